@@ -1,0 +1,1 @@
+"""The advisers, their sessions, and the way from talk to a decision."""

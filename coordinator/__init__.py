@@ -1,0 +1,1 @@
+"""Scores how well something fits one person, and learns from what they do."""

@@ -1,0 +1,1 @@
+"""People, ventures, their limits, and the record of what they decided."""

@@ -1,0 +1,18 @@
+"""A pytest plugin, loaded before Django: tests see none of the developer's keys or data."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from hypothesis import settings
+
+for name in list(os.environ):
+    if name.startswith(("ANTHROPIC_", "CLAUDE_", "BOARDROOM_")):
+        del os.environ[name]
+
+os.environ["BOARDROOM_DATA_DIR"] = tempfile.mkdtemp(prefix="boardroom-test-")
+atexit.register(shutil.rmtree, os.environ["BOARDROOM_DATA_DIR"], ignore_errors=True)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
