@@ -1,1 +1,149 @@
-INSTALLED_APPS: list[str] = []
+"""The one settings module. `docs/settings.md` lists what an operator can set."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+
+from config import environment as env
+
+django_stubs_ext.monkeypatch()
+
+# A wheel carries templates/ and static/ inside this package; a checkout keeps them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+DATA_DIR = env.open_data_dir()
+
+DEBUG = env.flag("BOARDROOM_DEBUG")
+SECRET_KEY = env.text("BOARDROOM_SECRET_KEY") or (DATA_DIR / "secret_key").read_text().strip()
+
+# The model
+
+ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
+ANTHROPIC_BASE_URL = env.url("ANTHROPIC_BASE_URL", "https", "http")
+BOARDROOM_MODEL = env.text("BOARDROOM_MODEL")
+BOARDROOM_LOCAL_MODEL = env.text("BOARDROOM_LOCAL_MODEL")
+BOARDROOM_CONTEXT_TOKENS = env.count("BOARDROOM_CONTEXT_TOKENS", 0, least=2048)
+BOARDROOM_MODEL_PATIENCE = env.count("BOARDROOM_MODEL_PATIENCE", 120, least=1)
+BOARDROOM_LEASE_SECONDS = env.count("BOARDROOM_LEASE_SECONDS", 30, least=2)
+BOARDROOM_EXCHANGES_PER_MINUTE = env.count("BOARDROOM_EXCHANGES_PER_MINUTE", 20)
+BOARDROOM_DAILY_TOKENS = env.count("BOARDROOM_DAILY_TOKENS", 0)
+
+# The public address, and all that follows from it
+
+BOARDROOM_URL = env.public_url()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if BOARDROOM_URL:
+    ALLOWED_HOSTS.append(urlsplit(BOARDROOM_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [BOARDROOM_URL]
+if BOARDROOM_URL.startswith("https:"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+# Browsers share cookies between the ports of a host, so Django's names would clash with others'.
+SESSION_COOKIE_NAME = "boardroom_session"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "base-uri": [NONE],
+        "object-src": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+
+# Storage
+
+DATABASES = {"default": env.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+MEDIA_ROOT = DATA_DIR / "uploads"
+FILE_UPLOAD_PERMISSIONS = 0o600
+REDIS_URL = env.url("REDIS_URL", "redis", "rediss", "unix")
+
+# Django
+
+INSTALLED_APPS = [
+    "preferences.admin_config.BoardroomAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "django_htmx",
+    "servestatic",
+    "template_partials",
+    # Last, so that their admin modules can unregister what the others register.
+    "preferences",
+    "coordinator",
+    "board",
+    "config",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "config.middleware.PageMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_ALLOW_ALL_ORIGINS = False
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Accounts
+
+AUTH_USER_MODEL = "preferences.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "preferences.sign_in.InvitedOnlyAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+MFA_TOTP_ISSUER = "Boardroom"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

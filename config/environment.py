@@ -1,0 +1,95 @@
+"""Reads settings from the environment. A bad value stops start-up with a line that names it."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+from preferences.private_files import create_private
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def count(name: str, default: int, *, least: int = 0) -> int:
+    value = text(name)
+    if not value:
+        return default
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(
+            f"{name} must be a whole number of {least} or more, not {value!r}."
+        )
+    return int(value)
+
+
+def flag(name: str) -> bool:
+    value = text(name).lower()
+    if value not in ("", "0", "false", "no", "off", "1", "true", "yes", "on"):
+        raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
+    return value in ("1", "true", "yes", "on")
+
+
+def url(name: str, *schemes: str) -> str:
+    """The value is never echoed, since an address can hold a password."""
+    value = text(name)
+    if not value:
+        return ""
+    try:
+        parts = urlsplit(value)
+        valid = parts.scheme in schemes and bool(parts.netloc or parts.path) and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or (parts.scheme.startswith("http") and not parts.hostname):
+        starts = " or ".join(f"{scheme}://" for scheme in schemes)
+        raise ImproperlyConfigured(f"{name} must be an address that starts with {starts}")
+    return value
+
+
+def public_url() -> str:
+    value = url("BOARDROOM_URL", "https", "http").rstrip("/")
+    parts = urlsplit(value)
+    if parts.path or parts.query or parts.fragment or parts.username:
+        raise ImproperlyConfigured(
+            "BOARDROOM_URL must be a scheme and a host alone, such as https://board.example.com"
+        )
+    return value.lower()
+
+
+def open_data_dir() -> Path:
+    """Make the data folder if it is new, and load its `.env`, which the environment outranks."""
+    chosen = text("BOARDROOM_DATA_DIR") or platformdirs.user_data_dir("boardroom", appauthor=False)
+    folder = Path(chosen).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if (folder / ".env").exists():
+            environ.Env.read_env(folder / ".env", encoding="utf-8-sig")
+        if not text("BOARDROOM_SECRET_KEY"):
+            create_private(folder / "secret_key", secrets.token_urlsafe(50).encode())
+    except (OSError, UnicodeDecodeError) as error:
+        raise ImproperlyConfigured(f"BOARDROOM_DATA_DIR cannot be used: {error}") from error
+    return folder
+
+
+def database(data_dir: Path) -> dict[str, Any]:
+    address = url("DATABASE_URL", "postgresql", "postgres", "sqlite")
+    config: dict[str, Any] = (
+        environ.Env.db_url_config(address)
+        if address
+        else {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir / "boardroom.sqlite3"}
+    )
+    options = config.setdefault("OPTIONS", {})
+    if config["ENGINE"].endswith("sqlite3"):
+        options.update(
+            transaction_mode="IMMEDIATE", timeout=20, init_command="PRAGMA journal_mode=WAL"
+        )
+    else:
+        size = count("BOARDROOM_DATABASE_POOL", 20, least=2)
+        options["pool"] = {"min_size": 1, "max_size": size, "timeout": 10}
+        config["CONN_HEALTH_CHECKS"] = True
+    return config

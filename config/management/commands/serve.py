@@ -1,0 +1,57 @@
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from preferences import links
+from preferences.command import BoardroomCommand
+from preferences.errors import Refused
+
+
+class Command(BoardroomCommand):
+    help = "Serve Boardroom. On the first run, print the link that creates the first account."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        # Importing the server installs an event loop, which no other command wants.
+        from config.asgi import application
+        from config.server import BoardroomServer
+
+        listener = _bind(host, port)
+        port = listener.getsockname()[1]
+        address = self._address(host, port)
+        links.remember_address(address)
+
+        async def started() -> None:
+            self.stdout.write(f"Listening on {host}:{port}. Ctrl+C stops it.")
+            self.stdout.write(f"Boardroom is at {address}/")
+            self.stdout.flush()
+
+        async def drain() -> None:
+            pass
+
+        BoardroomServer(application, listener, started=started, drain=drain).run()
+
+    def _address(self, host: str, port: int) -> str:
+        if settings.BOARDROOM_URL:
+            return settings.BOARDROOM_URL
+        if host in ("0.0.0.0", "::"):
+            self.stderr.write("To be reached from other machines, also set BOARDROOM_URL.")
+            host = "127.0.0.1"
+        name = f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append(name)
+        return f"http://{name}:{port}"
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError) as error:
+        raise Refused(
+            f"Cannot listen on {host}:{port}: {error}. Choose another with --host or --port."
+        ) from error

@@ -1,0 +1,29 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import urlencode
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from preferences.errors import BoardroomError
+
+
+class PageMiddleware(MiddlewareMixin):
+    """What every page does when a service refuses, or the sign-in has run out."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, BoardroomError):
+            return None
+        if HtmxDetails(request):
+            return HttpResponse(str(error), "text/plain; charset=utf-8", status=error.status)
+        context = {"heading": error.heading, "sentence": str(error)}
+        return render(request, "error.html", context, status=error.status)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """htmx would follow a redirect to sign-in itself, and put the form inside a panel."""
+        htmx, sign_in = HtmxDetails(request), reverse("account_login")
+        if htmx and response.get("Location", "").startswith(sign_in):
+            query = urlencode({"next": htmx.current_url_abs_path or "/"})
+            return HttpResponseClientRedirect(f"{sign_in}?{query}")
+        return response

@@ -1,0 +1,108 @@
+"""daphne, with a cap on request bodies and a shutdown that lets running work finish."""
+
+import asyncio
+import json
+import signal
+import socket
+import sys
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+if sys.platform != "win32":
+    import uvloop
+
+    # daphne makes its event loop when it is imported, so this comes first.
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+
+from daphne.http_protocol import HTTPFactory, WebRequest
+from daphne.server import Server, twisted_loop
+from twisted.internet import reactor
+
+MEGABYTE = 1024 * 1024
+SOCKET_FRAME_BYTES = 128 * 1024
+JSON_CAP = (MEGABYTE, "A request can be at most 1 MB.")
+# The spare megabyte is for the form around the file, whose own size the view checks.
+UPLOAD_CAP = (26 * MEGABYTE, "An upload can be at most 25 MB.")
+
+
+class CappedRequest(WebRequest):  # type: ignore[misc]
+    """Twisted would hold any body, and parse a form in memory, before Django could refuse it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, parsePOSTFormSubmission=False, **kwargs)
+        self._received = 0
+
+    def gotLength(self, length: int | None) -> None:
+        is_upload = (self.getHeader("content-type") or "").lower().startswith("multipart/")
+        self._cap, self._refusal = UPLOAD_CAP if is_upload else JSON_CAP
+        super().gotLength(length)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        # The excess is read and dropped: a client that is cut off mid-body never sees the reason.
+        self._received += len(data)
+        if self._received <= self._cap:
+            super().handleContentChunk(data)
+
+    def process(self) -> Any:
+        if self._received <= self._cap:
+            return super().process()
+        self.server.protocol_disconnected(self)
+        self.setResponseCode(413)
+        self.setHeader("content-type", "application/json")
+        self.write(json.dumps({"success": False, "error": self._refusal}).encode())
+        return self.finish()
+
+
+class CappedFactory(HTTPFactory):  # type: ignore[misc]
+    def buildProtocol(self, addr: Any) -> Any:
+        protocol = super().buildProtocol(addr)
+        protocol.requestFactory = CappedRequest
+        return protocol
+
+
+class BoardroomServer(Server):  # type: ignore[misc]
+    """Serves on a socket that is already bound. A second signal stops it without waiting."""
+
+    def __init__(
+        self,
+        application: Any,
+        listener: socket.socket,
+        *,
+        started: Callable[[], Awaitable[None]],
+        drain: Callable[[], Awaitable[None]],
+    ) -> None:
+        super().__init__(
+            application,
+            endpoints=["bound"],
+            signal_handlers=False,
+            ready_callable=self._listen,
+            websocket_max_message_size=SOCKET_FRAME_BYTES,
+            websocket_max_frame_size=SOCKET_FRAME_BYTES,
+            server_name="Boardroom",
+        )
+        self.endpoints: list[str] = []
+        self._listener, self._started, self._drain = listener, started, drain
+        self._closing: asyncio.Task[None] | None = None
+
+    def _listen(self) -> None:
+        self._listener.setblocking(False)
+        self._port = reactor.adoptStreamPort(
+            self._listener.fileno(), self._listener.family, CappedFactory(self)
+        )
+        self._listener.close()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: twisted_loop.call_soon_threadsafe(self._signalled))
+        self._starting = asyncio.ensure_future(self._started(), loop=twisted_loop)
+
+    def _signalled(self) -> None:
+        if self._closing:
+            self._closing.cancel()
+        else:
+            self._closing = twisted_loop.create_task(self._close())
+
+    async def _close(self) -> None:
+        self._port.stopListening()
+        try:
+            await self._drain()
+        finally:
+            self.stop()

@@ -1,0 +1,15 @@
+from django.contrib import admin
+from django.urls import include, path, re_path
+
+from config import api, views
+
+urlpatterns = [
+    path("", include("board.urls")),
+    path("", include("coordinator.urls")),
+    path("", include("preferences.urls")),
+    path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
+    path("api/v1/", api.api.urls),
+    re_path(r"^api/", api.no_such_route),
+    path("healthz", views.healthz, name="healthz"),
+]

@@ -1,0 +1,3 @@
+from preferences.admin import people
+
+__all__ = ["people"]

@@ -1,0 +1,6 @@
+from ninja import Router
+
+from preferences.api import ventures
+
+router = Router()
+router.add_router("", ventures.router)

@@ -1,0 +1,32 @@
+"""Shapes that every part of the API shares."""
+
+from decimal import Decimal
+from typing import Any
+
+from ninja import Schema
+from ninja.renderers import JSONRenderer
+from ninja.responses import NinjaJSONEncoder
+from pydantic import ConfigDict
+
+
+class Body(Schema):
+    """A request's body. A misspelt field is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Success(Schema):
+    success: bool = True
+
+
+class NumberEncoder(NinjaJSONEncoder):
+    """Writes a decimal as a JSON number, where Django would write a string."""
+
+    def default(self, o: Any) -> Any:
+        if isinstance(o, Decimal):
+            return int(o) if o == o.to_integral_value() else float(o)
+        return super().default(o)
+
+
+class NumberRenderer(JSONRenderer):
+    encoder_class = NumberEncoder

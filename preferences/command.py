@@ -1,0 +1,96 @@
+"""What every Boardroom command shares."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from preferences import access, accounts
+from preferences.api.shapes import NumberEncoder
+from preferences.errors import BoardroomError, Missing, Refused
+from preferences.models import Role, User, Venture
+from preferences.text import clean_line
+
+
+class BoardroomCommand(BaseCommand):
+    """Works on a new data folder, and ends a user's mistake with one line and exit code 1."""
+
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+    #: False for a command that must work with no database, or on one as it stands.
+    migrates = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.migrates:
+                migrate_if_needed()
+            return super().execute(*args, **options)
+        except BoardroomError as error:
+            raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {clean_line(str(error))}") from error
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+    def write_json(self, value: object) -> None:
+        self.stdout.write(json.dumps(value, cls=NumberEncoder, indent=2))
+
+
+def migrate_if_needed() -> None:
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", interactive=False, verbosity=0)
+
+
+def add_user_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--user", metavar="NAME", help="may be left out when there is one chairman")
+
+
+def add_venture_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--venture", metavar="NAME", help="the venture's name")
+
+
+def add_json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print only JSON")
+
+
+def named_user(name: str | None) -> User:
+    """The account that `--user` means.
+
+    A new data folder gets its first chairman here. The first-run page later names that account.
+    """
+    if name:
+        user = accounts.find_account(name)
+        if user is None or not user.is_active:
+            raise Missing(f"There is no active account called {clean_line(name)}.")
+        return user
+    chairmen = list(User.objects.filter(chairman__isnull=False, is_active=True)[:2])
+    if len(chairmen) > 1:
+        raise Refused("There is more than one chairman. Say which with --user NAME.")
+    return chairmen[0] if chairmen else accounts.create_account(name="chairman", role=Role.CHAIRMAN)
+
+
+def named_venture(user: User, name: str | None) -> Venture | None:
+    """The venture that `--venture` means. The person's own outranks one that they joined."""
+    if not name:
+        return None
+    ventures = access.ventures_of(user).select_related("chairman")
+    found = [each for each in ventures if each.name.casefold() == clean_line(name).casefold()]
+    if not found:
+        known = ", ".join(each.name for each in ventures) or "none yet"
+        raise Missing(f"There is no venture called {clean_line(name)}. Yours are: {known}.")
+    return min(found, key=lambda venture: venture.chairman.user_id != user.pk)

@@ -1,0 +1,33 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from preferences import accounts
+from preferences.command import BoardroomCommand
+from preferences.errors import Refused
+from preferences.models import Role, TokenScope
+
+
+class Command(BoardroomCommand):
+    help = "Print a new API token, creating the account if it is new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", metavar="NAME", help="the account's name")
+        parser.add_argument(
+            "--role",
+            choices=Role.values,
+            help="a new account is a chairman by default; an existing one gains this role",
+        )
+        parser.add_argument("--scope", choices=TokenScope.values, default=TokenScope.FULL.value)
+        parser.add_argument("--label", default="Command line", help="the token's own name")
+
+    def handle(
+        self, *, name: str, role: str | None, scope: str, label: str, **options: Any
+    ) -> None:
+        user = accounts.find_account(name)
+        if user is None:
+            user = accounts.create_account(name=name, role=Role(role or Role.CHAIRMAN))
+        elif not user.is_active:
+            raise Refused(f"The account {user} is deactivated.")
+        elif role:
+            accounts.grant_role(user=user, role=Role(role))
+        self.stdout.write(accounts.issue_token(user=user, name=label, scope=TokenScope(scope)))

@@ -1,0 +1,28 @@
+import uuid
+
+from django.db import models
+
+from preferences.models.user import User
+
+
+class NumberFormat(models.TextChoices):
+    """Named for the decimal mark."""
+
+    POINT = "point", "1,234.50"
+    COMMA = "comma", "1.234,50"
+
+
+class Chairman(models.Model):
+    """The owner of ventures, preferences and decisions."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.OneToOneField(User, on_delete=models.PROTECT, related_name="chairman")
+    currency = models.CharField(max_length=3, default="USD")
+    number_format = models.CharField(max_length=5, choices=NumberFormat, default=NumberFormat.POINT)
+    time_zone = models.CharField(max_length=64, default="UTC")
+
+    class Meta:
+        verbose_name_plural = "chairmen"
+
+    def __str__(self) -> str:
+        return self.user.username

@@ -1,0 +1,109 @@
+"""Joining, signing in by a link, and a person's own account."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import SetPasswordForm
+from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from preferences import access, accounts, links
+from preferences.errors import Conflict, Refused
+from preferences.models import Invitation, SignInLink, TokenScope, User
+
+_MAY_SET_PASSWORD = "signed_in_by_link"
+
+
+class NewAccountForm(forms.Form):
+    name = forms.CharField(
+        label="Your name",
+        max_length=150,
+        help_text="You sign in with it.",
+        widget=forms.TextInput({"autocomplete": "username"}),
+    )
+    password = forms.CharField(
+        strip=False,
+        help_text="At least eight characters.",
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        validate_password(password, User(username=self.cleaned_data.get("name", "")))
+        return password
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What it is for", max_length=80)
+    scope = forms.TypedChoiceField(label="It can reach", choices=TokenScope, coerce=TokenScope)
+
+
+@require_http_methods(["GET", "POST"])
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    invitation = links.find_link(Invitation, secret, invited_by__is_active=True)
+    if request.method == "POST" and isinstance(request.user, User):
+        links.accept_invitation(invitation=invitation, user=request.user)
+        return redirect("home")
+    form = NewAccountForm(request.POST or None)
+    if form.is_valid():
+        try:
+            auth.login(request, links.join(invitation=invitation, **form.cleaned_data))
+            return redirect("home")
+        except (Conflict, Refused) as error:
+            form.add_error("name", str(error))
+    return render(request, "account/join.html", {"invitation": invitation, "form": form})
+
+
+@require_GET
+def sign_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = links.find_link(SignInLink, secret, user__is_active=True)
+    links.spend(link=link)
+    auth.login(request, link.user)
+    request.session[_MAY_SET_PASSWORD] = True
+    return redirect("new-password")
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def new_password(request: HttpRequest) -> HttpResponse:
+    """Whoever came by a sign-in link is not asked for the password that they forgot."""
+    if not request.session.get(_MAY_SET_PASSWORD):
+        return redirect("account_change_password")
+    form = SetPasswordForm(access.person(request), request.POST or None)
+    if form.is_valid():
+        auth.update_session_auth_hash(request, form.save())
+        del request.session[_MAY_SET_PASSWORD]
+        messages.success(request, "Your password is set.")
+        return redirect("home")
+    return render(request, "account/new_password.html", {"form": form})
+
+
+@login_required
+@never_cache
+@require_http_methods(["GET", "POST"])
+def account(request: HttpRequest) -> HttpResponse:
+    user = access.person(request)
+    form = TokenForm(request.POST or None)
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        context = {
+            "form": TokenForm(),
+            "secret": accounts.issue_token(user=user, **form.cleaned_data),
+        }
+    context["tokens"] = user.tokens.filter(revoked_at=None).order_by("-created_at")
+    return render(request, "account/account.html", context)
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, token_id: UUID) -> HttpResponse:
+    token = get_object_or_404(access.person(request).tokens, pk=token_id)
+    accounts.revoke_token(token=token)
+    messages.success(request, f"The token “{token}” no longer works.")
+    return redirect("account")

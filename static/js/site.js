@@ -1,0 +1,38 @@
+// What every page does: the phone menu, confirmations, and failed htmx requests.
+
+const menu = document.querySelector(".menu-button");
+menu?.addEventListener("click", () => {
+  menu.ariaExpanded = String(menu.ariaExpanded !== "true");
+});
+
+const here = [...document.querySelectorAll(".masthead nav a")]
+  .filter(({ pathname }) =>
+    pathname === "/" ? location.pathname === "/" : location.pathname.startsWith(pathname),
+  )
+  .sort((a, b) => b.pathname.length - a.pathname.length)[0];
+here?.setAttribute("aria-current", "page");
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+/** The sentence that explains why an htmx request failed. */
+export function reasonFor(xhr) {
+  const type = xhr.getResponseHeader("Content-Type") ?? "";
+  if (type.startsWith("text/plain")) return xhr.responseText;
+  if (type.startsWith("application/json")) return JSON.parse(xhr.responseText).error;
+  if (xhr.status === 0) return "Boardroom cannot be reached. Check the connection and try again.";
+  return "That did not work. Reload the page and try again.";
+}
+
+let toastTimer;
+for (const failure of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(failure, ({ target, detail }) => {
+    if (target.closest?.("[data-own-errors]")) return;
+    const toast = document.getElementById("toast");
+    toast.textContent = reasonFor(detail.xhr);
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => toast.replaceChildren(), 10_000);
+  });
+}

@@ -1,0 +1,81 @@
+"""Chromium, driven against a real server."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.people import signed_in
+
+DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 375, "height": 740}
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    # Playwright keeps an event loop in this thread, which Django would take for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    with sync_playwright() as playwright:
+        names = ("chromium", "chromium-browser", "google-chrome")
+        path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
+        if not Path(path).exists():
+            pytest.skip("NO BROWSER: install Chromium, or run `playwright install chromium`")
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browse(chromium):
+    """`browse(url, user)` opens a page as that person. An error in its console fails the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        # Chromium logs every refused request and dropped socket, which tests cause on purpose.
+        expected = ("status of 4", "net::ERR_", "WebSocket connection", "Response Status Error")
+        missing_asset = "/static/" in message.location["url"] and "status of 4" in message.text
+        if message.type == "error" and (
+            missing_asset or not any(words in message.text for words in expected)
+        ):
+            errors.append(message.text)
+
+    def open_page(url, user=None, **options):
+        context = chromium.new_context(**{"viewport": DESKTOP, **options})
+        contexts.append(context)
+        context.on("console", note)
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        if user:
+            cookies = signed_in(user).cookies.items()
+            context.add_cookies(
+                [
+                    {"name": k, "value": v.value, "domain": "127.0.0.1", "path": "/"}
+                    for k, v in cookies
+                ]
+            )
+        page = context.new_page()
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def assert_accessible(page):
+    """axe finds nothing and nothing scrolls sideways, in light and dark, on desktop and phone."""
+    rules = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+    # Preloading copies stylesheets inline, which the content policy forbids.
+    options = {"runOnly": rules, "resultTypes": ["violations"], "preload": False}
+    for size in (PHONE, DESKTOP):
+        page.set_viewport_size(size)
+        for scheme in ("dark", "light"):
+            page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            found = Axe().run(page, options=options)
+            assert not found.violations_count, (
+                f"{page.url} {scheme} {size}\n{found.generate_report()}"
+            )
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], page.url
