@@ -1,0 +1,114 @@
+"""Everything that the gate reads, and the stored form from which a verdict is derived again."""
+
+import hashlib
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any, Self
+
+from preferences.amounts import Notation, plain
+from preferences.gate.figures import clean_figures
+from preferences.gate.numbers import ZERO, json_ready
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A venture's baseline plus its commitments. `cash` is None with no baseline."""
+
+    cash: Decimal | None = None
+    monthly_cost: Decimal = ZERO
+    monthly_revenue: Decimal = ZERO
+    other_ventures_monthly_cost: Decimal = ZERO
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """A resolved preference. An inferred one is advisory."""
+
+    value: Any
+    scope: str = "global"
+    inferred: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        value = json_ready(self.value)
+        kinds = {bool: "boolean", str: "string", list: "array", dict: "object"}
+        entry = {"value": value, "scope": self.scope, "valueType": kinds.get(type(value), "number")}
+        return entry | {"source": "inferred"} if self.inferred else entry
+
+
+@dataclass(frozen=True, slots=True)
+class Waiver:
+    """A waiver that is in force. The gate has no clock, so the caller leaves out ended ones."""
+
+    key: str
+    id: str
+    reason: str
+    ends_on: date
+
+
+@dataclass(frozen=True, slots=True)
+class GateInput:
+    figures: Mapping[str, object]
+    limits: Mapping[str, Limit]
+    position: Position = field(default_factory=Position)
+    not_applicable: Collection[str] = ()
+    waivers: Collection[Waiver] = ()
+    notation: Notation = field(default_factory=Notation)
+
+    def snapshot(self) -> dict[str, Any]:
+        return {key: limit.as_json() for key, limit in self.limits.items()}
+
+    def stored(self) -> dict[str, Any]:
+        """All but the snapshot, as JSON. Decimals are strings, which no database rewrites."""
+        figures = clean_figures(self.figures)
+        position = self.position
+        return {
+            "format": FORMAT,
+            "numbers": {name: plain(v) for name, v in figures.items() if isinstance(v, Decimal)},
+            "other_figures": {
+                name: json_ready(v) for name, v in figures.items() if not isinstance(v, Decimal)
+            },
+            "position": {
+                "cash": None if position.cash is None else plain(position.cash),
+                "monthly_cost": plain(position.monthly_cost),
+                "monthly_revenue": plain(position.monthly_revenue),
+                "other_ventures_monthly_cost": plain(position.other_ventures_monthly_cost),
+            },
+            "not_applicable": sorted(set(self.not_applicable)),
+            "waivers": [
+                {"key": w.key, "id": w.id, "reason": w.reason, "ends_on": w.ends_on.isoformat()}
+                for w in sorted(self.waivers, key=lambda waiver: (waiver.key, waiver.id))
+            ],
+            "currency": self.notation.currency,
+            "number_format": self.notation.number_format,
+        }
+
+    @classmethod
+    def restore(cls, stored: Mapping[str, Any], snapshot: Mapping[str, Any]) -> Self:
+        if stored["format"] != FORMAT:
+            raise ValueError(f"Gate inputs of format {stored['format']} need a newer Boardroom.")
+        numbers = {name: Decimal(text) for name, text in stored["numbers"].items()}
+        position = {name: Decimal(v) for name, v in stored["position"].items() if v is not None}
+        return cls(
+            figures=numbers | stored["other_figures"],
+            limits={
+                key: Limit(entry["value"], entry["scope"], entry.get("source") == "inferred")
+                for key, entry in snapshot.items()
+            },
+            position=Position(**position),
+            not_applicable=tuple(stored["not_applicable"]),
+            waivers=tuple(
+                Waiver(w["key"], w["id"], w["reason"], date.fromisoformat(w["ends_on"]))
+                for w in stored["waivers"]
+            ),
+            notation=Notation(stored["currency"], stored["number_format"]),
+        )
+
+    def version(self) -> str:
+        """A digest that changes whenever any input does."""
+        text = json.dumps([self.stored(), self.snapshot()], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,38 @@
+"""The gate's arithmetic: exact decimals, to twelve places, whatever the caller's context."""
+
+from collections.abc import Mapping
+from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from typing import Any
+
+LARGEST = 10**15
+ZERO = Decimal(0)
+EXACT = Context(prec=80, rounding=ROUND_HALF_EVEN)
+_STEP = Decimal("1e-12")
+
+
+def to_decimal(value: object) -> Decimal | None:
+    """The number as a decimal, or None for a boolean, text, NaN or anything too large."""
+    if type(value) is int:
+        return Decimal(value) if -LARGEST <= value <= LARGEST else None
+    if isinstance(value, float):
+        value = Decimal(str(value))
+    if not isinstance(value, Decimal) or not value.is_finite() or value.copy_abs() > LARGEST:
+        return None
+    rounded = value.quantize(_STEP, context=EXACT)
+    return value if rounded == value else rounded
+
+
+def quotient(numerator: Decimal, denominator: Decimal) -> Decimal:
+    """Rounded down, so that it reaches an "at least" limit exactly when the true ratio does."""
+    return EXACT.divide(numerator, denominator).quantize(_STEP, ROUND_FLOOR, EXACT)
+
+
+def json_ready(value: object) -> Any:
+    """The same data with JSON numbers for decimals, and lists for tuples."""
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral_value() else float(value)
+    if isinstance(value, Mapping):
+        return {key: json_ready(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_ready(item) for item in value]
+    return value

@@ -1,0 +1,126 @@
+"""What the gate answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+from preferences.gate.figures import Value
+from preferences.gate.inputs import GateInput
+from preferences.gate.limits import limit_label
+from preferences.gate.numbers import json_ready
+
+
+class Status(StrEnum):
+    OK = "ok"
+    BREACH = "breach"
+    UNKNOWN = "unknown"
+    NOT_APPLICABLE = "not_applicable"
+    WAIVED = "waived"
+    ADVISORY = "advisory"
+
+
+class Verdict(StrEnum):
+    """Worst first."""
+
+    KILL = "kill"
+    FAIL = "fail"
+    INCOMPLETE = "incomplete"
+    PASS = "pass"
+
+    @property
+    def health_score(self) -> str:
+        return {Verdict.INCOMPLETE: "yellow", Verdict.PASS: "green"}.get(self, "red")
+
+    @property
+    def recommendation(self) -> str:
+        return {"kill": "kill", "fail": "fix", "incomplete": "pause", "pass": "proceed"}[self]
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Adding `change` to the option's `figure` makes the finding pass."""
+
+    figure: str
+    change: Decimal
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    key: str
+    status: Status
+    limit: Any
+    actual: Value | None
+    scope: str
+    sentence: str
+    figure: str
+    on_breach: Verdict = Verdict.FAIL
+    needed: Decimal | None = None
+    fix: Fix | None = None
+
+    @property
+    def label(self) -> str:
+        return limit_label(self.key)
+
+    @property
+    def verdict(self) -> Verdict:
+        """The verdict that this finding alone would give."""
+        if self.status is Status.BREACH:
+            return self.on_breach
+        return Verdict.INCOMPLETE if self.status is Status.UNKNOWN else Verdict.PASS
+
+    def as_json(self) -> dict[str, Any]:
+        fix = self.fix and {"figure": self.fix.figure, "change": json_ready(self.fix.change)}
+        return {
+            "key": self.key,
+            "label": self.label,
+            "status": self.status.value,
+            "limit": json_ready(self.limit),
+            "actual": json_ready(self.actual),
+            "scope": self.scope,
+            "sentence": self.sentence,
+            "figure": self.figure,
+            "on_breach": self.on_breach.value,
+            "needed": json_ready(self.needed),
+            "fix": fix,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class GateResult:
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    figures: Mapping[str, Value]  # With the derived ones.
+    inputs: GateInput
+
+    @property
+    def risks(self) -> list[str]:
+        """The keys that a person must answer for in order to proceed."""
+        return [f.key for f in self.findings if f.verdict is not Verdict.PASS]
+
+    @property
+    def primary_key(self) -> str | None:
+        """The key behind the worst finding, else the first that binds, else the first."""
+        order = list(Verdict)
+        worst = min(
+            self.findings,
+            key=lambda f: (
+                order.index(f.verdict),
+                f.status is not Status.WAIVED,
+                f.status is Status.ADVISORY,
+            ),
+            default=None,
+        )
+        return worst.key if worst else None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict.value,
+            "health_score": self.verdict.health_score,
+            "recommendation": self.verdict.recommendation,
+            "findings": [finding.as_json() for finding in self.findings],
+            "figures": json_ready(self.figures),
+            "preference_snapshot": self.inputs.snapshot(),
+            "gate_version": self.inputs.version(),
+        }
