@@ -1,17 +1,41 @@
 from preferences.models.chairman import Chairman, NumberFormat
 from preferences.models.credentials import ApiToken, Invitation, SignInLink, TokenScope
+from preferences.models.decision import Decision, Health, Ruling
+from preferences.models.ledger import LedgerEntry
+from preferences.models.position import Baseline, Closing, Commitment
+from preferences.models.preference import (
+    Action,
+    Preference,
+    PreferenceChange,
+    Scope,
+    Source,
+    ValueType,
+)
 from preferences.models.user import Role, User
 from preferences.models.venture import Stage, Venture
 
 __all__ = [
+    "Action",
     "ApiToken",
+    "Baseline",
     "Chairman",
+    "Closing",
+    "Commitment",
+    "Decision",
+    "Health",
     "Invitation",
+    "LedgerEntry",
     "NumberFormat",
+    "Preference",
+    "PreferenceChange",
     "Role",
+    "Ruling",
+    "Scope",
     "SignInLink",
+    "Source",
     "Stage",
     "TokenScope",
     "User",
+    "ValueType",
     "Venture",
 ]

@@ -2,6 +2,7 @@ import uuid
 
 from django.db import models
 
+from preferences.amounts import Notation
 from preferences.models.user import User
 
 
@@ -20,9 +21,22 @@ class Chairman(models.Model):
     currency = models.CharField(max_length=3, default="USD")
     number_format = models.CharField(max_length=5, choices=NumberFormat, default=NumberFormat.POINT)
     time_zone = models.CharField(max_length=64, default="UTC")
+    # Every preference write adds one, so that a cache in any process can tell that it is stale.
+    preferences_version = models.PositiveBigIntegerField(default=0, editable=False)
 
     class Meta:
         verbose_name_plural = "chairmen"
 
     def __str__(self) -> str:
         return self.user.username
+
+    @property
+    def notation(self) -> Notation:
+        return Notation(self.currency, self.number_format)
+
+    def lock(self) -> "Chairman":
+        """Hold off this chairman's other writers until the transaction ends; return a fresh row.
+
+        On SQLite the transaction itself already holds the only write lock.
+        """
+        return Chairman.objects.select_for_update(no_key=True).get(pk=self.pk)

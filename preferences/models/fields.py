@@ -1,0 +1,22 @@
+from decimal import Decimal
+from typing import Any
+
+from django.db import models
+
+from preferences.amounts import plain
+
+
+class AmountField(models.Field[Decimal, Decimal]):
+    """An exact decimal, stored as text: SQLite would keep a decimal column as a float."""
+
+    def get_internal_type(self) -> str:
+        return "TextField"
+
+    def from_db_value(self, value: str | None, *args: Any) -> Decimal | None:
+        return self.to_python(value)
+
+    def to_python(self, value: Any) -> Decimal | None:
+        return None if value is None else Decimal(value)
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return None if value is None else plain(Decimal(value))

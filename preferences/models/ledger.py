@@ -1,0 +1,49 @@
+import json
+from typing import Any
+
+from django.db import models
+
+from preferences.errors import Conflict
+from preferences.models.chairman import Chairman
+
+
+class Permanent(models.Model):
+    """A row that is written once."""
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise Conflict(f"A {self._meta.verbose_name} never changes.")
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        raise Conflict(f"A {self._meta.verbose_name} is never deleted.")
+
+
+class LedgerEntry(Permanent):
+    """`body` is the bytes that were hashed. The other columns repeat parts of it, for look-ups."""
+
+    chairman = models.ForeignKey(Chairman, on_delete=models.PROTECT, related_name="entries")
+    number = models.PositiveBigIntegerField()
+    kind = models.CharField(max_length=40)
+    subject_id = models.UUIDField(db_index=True)
+    body = models.BinaryField()
+    hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "chairman_ledger"
+        verbose_name_plural = "ledger entries"
+        constraints = [
+            models.UniqueConstraint(fields=["chairman", "number"], name="one_entry_per_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Entry {self.number}"
+
+    @property
+    def document(self) -> dict[str, Any]:
+        document: dict[str, Any] = json.loads(bytes(self.body))
+        return document

@@ -1,0 +1,111 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+
+from preferences import keys
+from preferences.models.chairman import Chairman
+from preferences.models.credentials import ApiToken
+from preferences.models.user import User
+from preferences.models.venture import Venture
+
+
+class ValueType(models.TextChoices):
+    NUMBER = "number"
+    STRING = "string"
+    BOOLEAN = "boolean"
+    OBJECT = "object"
+    ARRAY = "array"
+
+
+class Source(models.TextChoices):
+    DIRECTIVE = "chairman_directive", "Your directive"
+    SYSTEM = "system", "Set by the system"
+    INFERRED = "inferred", "Suggestion"
+
+
+class Scope(models.TextChoices):
+    VENTURE = "venture"
+    GLOBAL = "global"
+
+
+class Preference(models.Model):
+    """Written only by `preferences.store`, which keeps the history and the ledger."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    chairman = models.ForeignKey(Chairman, on_delete=models.PROTECT, related_name="preferences")
+    venture = models.ForeignKey(
+        Venture, null=True, blank=True, on_delete=models.PROTECT, related_name="preferences"
+    )
+    preference_key = models.CharField("key", max_length=200)
+    preference_value = models.JSONField("value", blank=True)
+    value_type = models.CharField(max_length=7, choices=ValueType)
+    source = models.CharField(max_length=18, choices=Source, default=Source.DIRECTIVE)
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField("changed", auto_now=True)
+
+    class Meta:
+        db_table = "chairman_preferences"
+        constraints = [
+            # NULLs are distinct in a unique index, so global rows need their own.
+            models.UniqueConstraint(
+                fields=["chairman", "preference_key"],
+                condition=Q(venture=None),
+                name="one_global_row_per_key",
+            ),
+            models.UniqueConstraint(
+                fields=["chairman", "venture", "preference_key"],
+                condition=Q(venture__isnull=False),
+                name="one_venture_row_per_key",
+            ),
+            models.CheckConstraint(
+                condition=Q(value_type__in=ValueType.values), name="known_value_type"
+            ),
+            models.CheckConstraint(condition=Q(source__in=Source.values), name="known_source"),
+        ]
+
+    def __str__(self) -> str:
+        return keys.key_label(self.preference_key)
+
+    @property
+    def scope(self) -> Scope:
+        return Scope.VENTURE if self.venture_id else Scope.GLOBAL
+
+
+class Action(models.TextChoices):
+    SET = "set"
+    DELETED = "deleted"
+    CONFIRMED = "confirmed"
+    DISMISSED = "dismissed"
+    CLEARED = "cleared", "Cleared by a directive"
+    REVERTED = "reverted"
+
+
+class PreferenceChange(models.Model):
+    """One step of history. A value is null, and its source blank, where there was no row."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    chairman = models.ForeignKey(Chairman, on_delete=models.PROTECT, related_name="changes")
+    venture = models.ForeignKey(Venture, null=True, on_delete=models.PROTECT, related_name="+")
+    version = models.PositiveBigIntegerField(help_text="The chairman's version after this change.")
+    preference_key = models.CharField("key", max_length=200)
+    action = models.CharField(max_length=9, choices=Action)
+    value_before = models.JSONField(null=True)
+    value_after = models.JSONField(null=True)
+    source_before = models.CharField(max_length=18, choices=Source, blank=True)
+    source_after = models.CharField(max_length=18, choices=Source, blank=True)
+    by = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")
+    token = models.ForeignKey(ApiToken, null=True, on_delete=models.PROTECT, related_name="+")
+    created_at = models.DateTimeField("when", auto_now_add=True)
+
+    class Meta:
+        ordering = ["-version"]
+        verbose_name = "change"
+        verbose_name_plural = "history"
+        indexes = [models.Index(fields=["chairman", "preference_key"], name="changes_by_key")]
+        constraints = [
+            models.UniqueConstraint(fields=["chairman", "version"], name="one_change_per_version")
+        ]
+
+    def __str__(self) -> str:
+        return f"{keys.key_label(self.preference_key)}: {self.get_action_display().lower()}"

@@ -1,0 +1,315 @@
+"""The preference store. Bad input gives a failed result; a database failure raises."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Generic, ParamSpec, TypeVar
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from preferences import keys as known_keys
+from preferences import ledger
+from preferences.errors import BoardroomError, Conflict, Missing, Refused
+from preferences.models import (
+    Action,
+    ApiToken,
+    Chairman,
+    Preference,
+    PreferenceChange,
+    Scope,
+    Source,
+    User,
+    ValueType,
+    Venture,
+)
+from preferences.validation import check_key, checked_value, is_key, named
+
+P = ParamSpec("P")
+Record = TypeVar("Record")
+
+
+@dataclass(frozen=True)
+class Result(Generic[Record]):
+    record: Record | None = None
+    refusal: BoardroomError | None = None
+    warning: str | None = None
+
+    @property
+    def success(self) -> bool:
+        return self.refusal is None
+
+    @property
+    def error(self) -> str | None:
+        return None if self.refusal is None else str(self.refusal)
+
+    def unwrap(self) -> Record | None:
+        """The record, for a caller that would rather have the refusal raised."""
+        if self.refusal is not None:
+            raise self.refusal
+        return self.record
+
+
+@dataclass(frozen=True)
+class Resolved:
+    key: str
+    value: Any
+    value_type: ValueType
+    scope: Scope
+    source: Source
+    id: UUID
+
+    @property
+    def inferred(self) -> bool:
+        return self.source == Source.INFERRED
+
+
+def _write(function: Callable[P, Result[Preference]]) -> Callable[P, Result[Preference]]:
+    """Run in a transaction, and turn a refusal into a failed result."""
+
+    @wraps(function)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> Result[Preference]:
+        try:
+            with transaction.atomic():
+                return function(*args, **kwargs)
+        except BoardroomError as refusal:
+            return Result(refusal=refusal)
+
+    return guarded
+
+
+def get_preference(
+    *, chairman: Chairman, key: str, venture: Venture | None = None
+) -> Resolved | None:
+    return get_preferences(chairman=chairman, keys=[key], venture=venture).get(key)
+
+
+def get_preferences(
+    *, chairman: Chairman, keys: Iterable[str] | None = None, venture: Venture | None = None
+) -> dict[str, Resolved]:
+    """The values in force, in one query. With no `keys`, all of them."""
+    wanted = Q() if keys is None else Q(preference_key__in=[key for key in keys if is_key(key)])
+    return resolve(chairman=chairman, venture=venture, matching=wanted)
+
+
+def resolve(*, chairman: Chairman, venture: Venture | None, matching: Q) -> dict[str, Resolved]:
+    _check_owner(chairman, venture)
+    rows = chairman.preferences.filter(matching, Q(venture=None) | Q(venture=venture))
+    return {
+        row.preference_key: Resolved(
+            row.preference_key,
+            row.preference_value,
+            ValueType(row.value_type),
+            row.scope,
+            Source(row.source),
+            row.pk,
+        )
+        # The venture's row comes second, and so takes the place of the global one.
+        for row in rows.order_by("preference_key", F("venture").asc(nulls_first=True))
+    }
+
+
+def current_version(chairman: Chairman) -> int:
+    """Read from the database. It grows with every change to the chairman's preferences."""
+    return Chairman.objects.values_list("preferences_version", flat=True).get(pk=chairman.pk)
+
+
+@_write
+def set_preference(
+    *,
+    chairman: Chairman,
+    key: str,
+    value: object,
+    value_type: str | None = None,
+    venture: Venture | None = None,
+    source: str = Source.DIRECTIVE,
+    by: User | None = None,
+    token: ApiToken | None = None,
+) -> Result[Preference]:
+    """Insert, or update in place. A directive is by the chairman unless `by` says otherwise."""
+    stored, kind = checked_value(key, value, value_type, for_venture=venture is not None)
+    if source not in Source.values:
+        raise Refused(f"The source of {named(key)} must be one of {', '.join(Source.values)}.")
+    if by is None and source == Source.DIRECTIVE:
+        by = chairman.user
+    slot = _Slot.locked(chairman, venture, key, by, token)
+    if source == Source.INFERRED and any(same(stored, old) for old in slot.dismissed()):
+        raise Conflict(f"That value of {named(key)} was dismissed, and is not suggested again.")
+    row = slot.put(stored, kind, Source(source), Action.SET)
+    meant = known_keys.near_miss(key)
+    return Result(row, warning=meant and f"{key} is not a known key. Did you mean {meant}?")
+
+
+@_write
+def delete_preference(
+    *,
+    chairman: Chairman,
+    key: str,
+    venture: Venture | None = None,
+    source: str | None = None,
+    by: User | None = None,
+    token: ApiToken | None = None,
+) -> Result[Preference]:
+    """Delete at exactly this scope. With `source`, only a row from that source."""
+    if by is None and source in (None, Source.DIRECTIVE):
+        by = chairman.user
+    slot = _Slot.locked(chairman, venture, key, by, token)
+    slot.remove(slot.existing(source), Action.DELETED)
+    return Result()
+
+
+@_write
+def confirm_preference(
+    *, chairman: Chairman, key: str, venture: Venture | None = None, token: ApiToken | None = None
+) -> Result[Preference]:
+    """Make an inferred value a directive."""
+    slot = _Slot.locked(chairman, venture, key, chairman.user, token)
+    row = slot.existing(Source.INFERRED)
+    kind = ValueType(row.value_type)
+    return Result(slot.put(row.preference_value, kind, Source.DIRECTIVE, Action.CONFIRMED))
+
+
+@_write
+def dismiss_preference(
+    *, chairman: Chairman, key: str, venture: Venture | None = None, token: ApiToken | None = None
+) -> Result[Preference]:
+    """Delete an inferred value, and refuse to have it inferred again at this scope."""
+    slot = _Slot.locked(chairman, venture, key, chairman.user, token)
+    slot.remove(slot.existing(Source.INFERRED), Action.DISMISSED)
+    return Result()
+
+
+def dismissed_values(*, chairman: Chairman, key: str, venture: Venture | None = None) -> list[Any]:
+    return _Slot(chairman, venture, key, None, None).dismissed()
+
+
+@_write
+def revert_change(*, change: PreferenceChange, token: ApiToken | None = None) -> Result[Preference]:
+    """Put back what stood before a change. That is itself a change, so nothing is forgotten."""
+    chairman, key = change.chairman, change.preference_key
+    slot = _Slot.locked(chairman, change.venture, key, chairman.user, token)
+    if not change.source_before:
+        if row := slot.rows.filter(venture=change.venture).first():
+            slot.remove(row, Action.REVERTED)
+        return Result()
+    stored, kind = checked_value(key, change.value_before, for_venture=change.venture is not None)
+    source = Source(change.source_before)
+    if source == Source.INFERRED:
+        # Only the chairman's own revert may take a directive back to a suggestion.
+        slot.refuse_over_directive(Q(venture=None) if change.venture else Q(pk=None))
+    return Result(slot.put(stored, kind, source, Action.REVERTED))
+
+
+def same(one: object, other: object) -> bool:
+    """Equal as JSON, where Python would call `True` and `1` the same."""
+    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
+
+
+def _check_owner(chairman: Chairman, venture: Venture | None) -> None:
+    if venture is not None and venture.chairman_id != chairman.pk:
+        raise Missing("There is no such venture.")
+
+
+@dataclass(frozen=True)
+class _Slot:
+    """One key at one scope, and who is changing it."""
+
+    chairman: Chairman
+    venture: Venture | None
+    key: str
+    by: User | None
+    token: ApiToken | None
+
+    @classmethod
+    def locked(
+        cls,
+        chairman: Chairman,
+        venture: Venture | None,
+        key: str,
+        by: User | None,
+        token: ApiToken | None,
+    ) -> "_Slot":
+        check_key(key)
+        _check_owner(chairman, venture)
+        return cls(chairman.lock(), venture, key, by, token)
+
+    @property
+    def rows(self) -> QuerySet[Preference]:
+        return self.chairman.preferences.filter(preference_key=self.key)
+
+    def existing(self, source: str | None) -> Preference:
+        row = self.rows.filter(venture=self.venture).first()
+        if row is None:
+            where = f"for {self.venture}" if self.venture else "globally"
+            raise Missing(f"{named(self.key)} is not set {where}.")
+        if source not in (None, row.source):
+            raise Conflict(f"The source of {named(self.key)} is {row.source}, not {source}.")
+        return row
+
+    def dismissed(self) -> list[Any]:
+        changes = self.chairman.changes.filter(
+            venture=self.venture, preference_key=self.key, action=Action.DISMISSED
+        )
+        return list(changes.values_list("value_before", flat=True))
+
+    def refuse_over_directive(self, scopes: Q) -> None:
+        if self.rows.filter(scopes).exclude(source=Source.INFERRED).exists():
+            raise Conflict(
+                f"{named(self.key)} has a directive, which an inferred value cannot replace."
+            )
+
+    def put(self, value: Any, kind: ValueType, source: Source, action: Action) -> Preference:
+        if source == Source.INFERRED and action == Action.SET:
+            self.refuse_over_directive(Q(venture=None) | Q(venture=self.venture))
+        row = self.rows.filter(venture=self.venture).first()
+        before = (row.preference_value, row.source) if row else (None, "")
+        if row and same(before, (value, source)):
+            return row
+        row = row or Preference(
+            chairman=self.chairman, venture=self.venture, preference_key=self.key
+        )
+        row.preference_value, row.value_type, row.source = value, kind, source
+        row.save()
+        self._note(row, action, before, (value, source))
+        if self.venture is None and source != Source.INFERRED:
+            for suggestion in self.rows.filter(source=Source.INFERRED):
+                self.remove(suggestion, Action.CLEARED)
+        return row
+
+    def remove(self, row: Preference, action: Action) -> None:
+        self._note(row, action, (row.preference_value, row.source), (None, ""))
+        row.delete()
+
+    def _note(
+        self, row: Preference, action: Action, before: tuple[Any, str], after: tuple[Any, str]
+    ) -> None:
+        self.chairman.preferences_version += 1
+        self.chairman.save(update_fields=["preferences_version"])
+        change = self.chairman.changes.create(
+            venture_id=row.venture_id,
+            version=self.chairman.preferences_version,
+            preference_key=self.key,
+            action=action,
+            value_before=before[0],
+            source_before=before[1],
+            value_after=after[0],
+            source_after=after[1],
+            by=self.by,
+            token=self.token,
+        )
+        was, now = (
+            None if source in ("", Source.INFERRED) else {"value": value, "source": source}
+            for value, source in (before, after)
+        )
+        if was or now:
+            content = {"key": self.key, "venture_id": row.venture_id, "preference_id": row.pk}
+            ledger.append(
+                chairman=self.chairman,
+                kind="preference",
+                subject_id=change.pk,
+                content=content | {"action": action, "before": was, "after": now},
+                by=self.by,
+                token=self.token,
+            )
