@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from preferences.errors import Forbidden, Missing
-from preferences.models import Chairman, User, Venture
+from preferences.models import Chairman, Decision, Invitation, PreferenceChange, User, Venture
 
 
 def person(request: HttpRequest) -> User:
@@ -48,3 +48,53 @@ def owned_venture(user: User, venture_id: UUID) -> Venture:
     if venture.chairman.user_id != user.pk:
         raise Forbidden("Only the venture's chairman can do this.")
     return venture
+
+
+def own_scope(user: User, venture_id: UUID | None) -> tuple[Chairman, Venture | None]:
+    """Whose preferences a chairman means, and at which scope."""
+    if venture_id is None:
+        return chairman_of(user), None
+    venture = owned_venture(user, venture_id)
+    return venture.chairman, venture
+
+
+def gate_scope(user: User, venture_id: UUID | None) -> tuple[Chairman, Venture | None]:
+    """Whose limits a check runs under. A teammate may check on a venture that they joined."""
+    if venture_id is None:
+        return chairman_of(user), None
+    venture = venture_for(user, venture_id)
+    return venture.chairman, venture
+
+
+def change_for(user: User, change_id: UUID) -> PreferenceChange:
+    change = chairman_of(user).changes.filter(pk=change_id).first()
+    if change is None:
+        raise Missing("There is no such change.")
+    return change
+
+
+def decisions_of(user: User) -> QuerySet[Decision]:
+    """A chairman reads their own decisions, and an auditor everyone's."""
+    if user.is_auditor:
+        return Decision.objects.all()
+    return user.chairman.decisions.all() if user.is_chairman else Decision.objects.none()
+
+
+def decision_for(user: User, decision_id: UUID) -> Decision:
+    found = decisions_of(user).select_related("venture", "chairman").filter(pk=decision_id).first()
+    if found is None:
+        raise Missing("There is no such decision.")
+    return found
+
+
+def is_decider(user: User, decision: Decision) -> bool:
+    return decision.chairman.user_id == user.pk
+
+
+def require_decider(user: User, decision: Decision) -> None:
+    if not is_decider(user, decision_for(user, decision.pk)):
+        raise Forbidden("Only the venture's chairman can do this.")
+
+
+def invitations_of(user: User) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(invited_by=user)

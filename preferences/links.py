@@ -3,6 +3,7 @@
 import secrets
 from datetime import timedelta
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
@@ -62,6 +63,11 @@ def invite(*, by: User, role: Role, venture: Venture | None = None) -> str:
     if venture:
         access.owned_venture(by, venture.pk)
     return _issue(Invitation, "join", INVITATION_LIFE, role=role, venture=venture, invited_by=by)
+
+
+def withdraw_invitation(*, invitation_id: UUID, by: User) -> None:
+    if not access.invitations_of(by).filter(pk=invitation_id, used_at=None).delete()[0]:
+        raise Missing("There is no such invitation, or it has been used.")
 
 
 def find_link(model: type[Link], secret: str, **filters: Any) -> Link:

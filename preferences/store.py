@@ -185,6 +185,17 @@ def dismissed_values(*, chairman: Chairman, key: str, venture: Venture | None = 
     return _Slot(chairman, venture, key, None, None).dismissed()
 
 
+def history(
+    *, chairman: Chairman, key: str | None = None, venture: Venture | None = None
+) -> QuerySet[PreferenceChange]:
+    """Changes, newest first: all of them, or those of one key or one venture."""
+    changes = chairman.changes.select_related("by", "venture")
+    if key:
+        check_key(key)
+        changes = changes.filter(preference_key=key)
+    return changes.filter(venture=venture) if venture else changes
+
+
 @_write
 def revert_change(*, change: PreferenceChange, token: ApiToken | None = None) -> Result[Preference]:
     """Put back what stood before a change. That is itself a change, so nothing is forgotten."""
@@ -196,9 +207,9 @@ def revert_change(*, change: PreferenceChange, token: ApiToken | None = None) ->
         return Result()
     stored, kind = checked_value(key, change.value_before, for_venture=change.venture is not None)
     source = Source(change.source_before)
-    if source == Source.INFERRED:
-        # Only the chairman's own revert may take a directive back to a suggestion.
-        slot.refuse_over_directive(Q(venture=None) if change.venture else Q(pk=None))
+    # A revert may take a directive back to a suggestion, but that must not hide a global one.
+    if source == Source.INFERRED and change.venture:
+        slot.refuse_over_directive(Q(venture=None))
     return Result(slot.put(stored, kind, source, Action.REVERTED))
 
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from preferences import keys
+from preferences.amounts import Notation
 from preferences.errors import Refused, TooLarge
 from preferences.keys.registry import type_of
 from preferences.models import ValueType
@@ -43,6 +44,17 @@ def check_key(key: object) -> None:
 def named(key: str) -> str:
     known = keys.find(key)
     return f"{known.label} ({key})" if known else key
+
+
+def read_value(key: str, text: str, notation: Notation, value_type: str | None = None) -> Any:
+    """What a person typed, as a value. An unknown key takes it as it is if it is a `string`."""
+    check_key(key)
+    if value_type == ValueType.STRING and not keys.find(key):
+        return text
+    try:
+        return keys.parse_value(key, text, notation)
+    except ValueError as error:
+        raise Refused(f"{named(key)}: {clean_line(str(error))}") from error
 
 
 def checked_value(

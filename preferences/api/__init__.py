@@ -1,6 +1,7 @@
 from ninja import Router
 
-from preferences.api import ventures
+from preferences.api import chairman, decisions, store, ventures
 
 router = Router()
-router.add_router("", ventures.router)
+for module in (chairman, ventures, store, decisions):
+    router.add_router("", module.router)

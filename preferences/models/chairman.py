@@ -1,6 +1,9 @@
 import uuid
+from datetime import date
+from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.utils import timezone
 
 from preferences.amounts import Notation
 from preferences.models.user import User
@@ -33,6 +36,9 @@ class Chairman(models.Model):
     @property
     def notation(self) -> Notation:
         return Notation(self.currency, self.number_format)
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
 
     def lock(self) -> "Chairman":
         """Hold off this chairman's other writers until the transaction ends; return a fresh row.

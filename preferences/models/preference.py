@@ -71,6 +71,14 @@ class Preference(models.Model):
     def scope(self) -> Scope:
         return Scope.VENTURE if self.venture_id else Scope.GLOBAL
 
+    @property
+    def text(self) -> str:
+        return keys.show_value(self.preference_key, self.preference_value, self.chairman.notation)
+
+    @property
+    def sentence(self) -> str:
+        return f"{self} is now {self.text} for {self.venture or 'all ventures'}."
+
 
 class Action(models.TextChoices):
     SET = "set"
@@ -109,3 +117,17 @@ class PreferenceChange(models.Model):
 
     def __str__(self) -> str:
         return f"{keys.key_label(self.preference_key)}: {self.get_action_display().lower()}"
+
+    @property
+    def before_text(self) -> str:
+        return self._text(self.value_before, self.source_before)
+
+    @property
+    def after_text(self) -> str:
+        return self._text(self.value_after, self.source_after)
+
+    def _text(self, value: object, source: str) -> str:
+        if not source:
+            return "not set"
+        text = keys.show_value(self.preference_key, value, self.chairman.notation)
+        return f"{text} (suggested)" if source == Source.INFERRED else text

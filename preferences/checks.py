@@ -1,0 +1,54 @@
+"""Running the gate on what the database holds now. Nothing here writes."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from preferences import gate, positions
+from preferences.amounts import Notation
+from preferences.errors import Refused
+from preferences.limits import resolve_limits
+from preferences.models import Chairman, Decision, Venture
+from preferences.store import Resolved
+from preferences.text import clean_line
+from preferences.validation import is_key
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A venture's limits and position, read once, to hold any number of options against."""
+
+    limits: Mapping[str, Resolved]
+    position: gate.Position
+    notation: Notation
+    waivers: Collection[gate.Waiver] = ()
+
+    def check(
+        self, figures: Mapping[str, object], not_applicable: Collection[str] = ()
+    ) -> gate.GateResult:
+        for key in not_applicable:
+            if not (is_key(key) and gate.is_limit(key)):
+                raise Refused(f"not_applicable takes the keys of limits, not “{clean_line(key)}”.")
+        limits = {
+            key: gate.Limit(found.value, found.scope.value, found.inferred)
+            for key, found in self.limits.items()
+        }
+        inputs = gate.GateInput(
+            figures, limits, self.position, tuple(not_applicable), self.waivers, self.notation
+        )
+        try:
+            return gate.evaluate(inputs)
+        except gate.FigureError as error:
+            raise Refused(str(error)) from error
+
+
+def standing(
+    *, chairman: Chairman, venture: Venture | None = None, supersedes: Decision | None = None
+) -> Standing:
+    """What a decision that `supersedes` another is held against leaves that one's money out."""
+    if supersedes and (venture is None or supersedes.venture_id != venture.pk):
+        raise Refused("A decision can supersede only one of the same venture.")
+    return Standing(
+        resolve_limits(chairman=chairman, venture=venture),
+        positions.portfolio_of(chairman, without=supersedes).position(venture),
+        chairman.notation,
+    )

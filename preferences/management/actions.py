@@ -1,0 +1,83 @@
+"""A command with several actions, such as `preferences set` and `preferences get`."""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+from uuid import UUID
+
+from ninja import Schema
+
+from preferences import access
+from preferences.command import (
+    BoardroomCommand,
+    add_json_option,
+    add_user_option,
+    add_venture_option,
+    named_user,
+    named_venture,
+)
+from preferences.errors import Refused
+from preferences.models import Chairman, Venture
+from preferences.text import clean_line
+
+AddAction = Callable[[str, str], ArgumentParser]
+
+
+class ActionsCommand(BoardroomCommand):
+    """Runs the method `do_ACTION`. `--user`, `--venture` and `--json` go before or after it."""
+
+    def add_actions(self, add: AddAction) -> None:
+        raise NotImplementedError
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        after = ArgumentParser(add_help=False, argument_default=SUPPRESS)
+        for each in (parser, after):
+            for add_option in (add_user_option, add_venture_option, add_json_option):
+                add_option(each)
+        actions = parser.add_subparsers(dest="action", required=True)
+        self.add_actions(
+            lambda name, text: actions.add_parser(
+                name, help=text, description=text, parents=[after]
+            )
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.options = Namespace(**options)
+        self.user = named_user(options["user"])
+        self.venture = named_venture(self.user, options["venture"])
+        getattr(self, f"do_{options['action']}")(self.options)
+
+    @property
+    def chairman(self) -> Chairman:
+        return access.own_scope(self.user, self.venture.pk if self.venture else None)[0]
+
+    def own_venture(self) -> Venture:
+        if self.venture:
+            return access.owned_venture(self.user, self.venture.pk)
+        active = list(self.chairman.ventures.filter(archived_at=None)[:2])
+        if len(active) != 1:
+            raise Refused("Say which venture with --venture NAME.")
+        return active[0]
+
+    def reply(self, data: object, text: str) -> None:
+        if self.options.json:
+            self.write_json(data)
+        else:
+            self.stdout.write(text)
+
+
+def as_json(schema: type[Schema], value: object) -> dict[str, Any]:
+    return schema.from_orm(value).dict()
+
+
+def an_id(text: str) -> UUID:
+    try:
+        return UUID(text)
+    except ValueError:
+        raise Refused(f"“{clean_line(text)}” is not an id.") from None
+
+
+def table(rows: Iterable[Sequence[object]], empty: str = "") -> str:
+    cells = [[clean_line(str(cell)) for cell in row] for row in rows]
+    widths = [min(max(map(len, column)), 44) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells) or empty

@@ -1,0 +1,101 @@
+import sys
+from argparse import Namespace
+from typing import Any
+
+from preferences import access, checks, decisions, gate, positions
+from preferences.amounts import AmountError, Notation
+from preferences.api.replies import DecisionOut
+from preferences.errors import Refused
+from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.models import Decision, Ruling
+from preferences.text import clean_line
+
+
+class Command(ActionsCommand):
+    help = "Check figures against the limits, and record and read decisions."
+
+    def add_actions(self, add: AddAction) -> None:
+        check = add("check", "print the verdict; exit 0 on a pass, else 3")
+        record = add("record", "record a decision")
+        record.add_argument("decision", choices=Ruling.values)
+        record.add_argument("title", metavar="TITLE")
+        record.add_argument("--reason", default="", help="needed to proceed against the gate")
+        record.add_argument("--fix", action="append", default=[], help="a change that you made")
+        record.add_argument("--gate-version", metavar="DIGEST", help="refuse if an input changed")
+        for parser in (check, record):
+            parser.add_argument("figures", nargs="*", metavar="NAME=VALUE", help="monthly_cost=3k")
+            parser.add_argument("--not-applicable", action="append", default=[], metavar="KEY")
+            parser.add_argument("--supersedes", metavar="ID", help="the decision that it corrects")
+        add("list", "print decisions, newest first")
+        add("show", "print one decision").add_argument("id", metavar="ID")
+        end = add("end", "take a decision's money out of the position")
+        end.add_argument("id", metavar="ID")
+        end.add_argument("--reason", default="")
+
+    def do_check(self, options: Namespace) -> None:
+        chairman, venture = access.gate_scope(self.user, self.venture.pk if self.venture else None)
+        standing = checks.standing(chairman=chairman, venture=venture, supersedes=self._earlier())
+        result = standing.check(self._figures(chairman.notation), options.not_applicable)
+        data = result.as_json()
+        self.reply(data, _findings(data))
+        if result.verdict is not gate.Verdict.PASS:
+            sys.exit(3)
+
+    def do_record(self, options: Namespace) -> None:
+        decision = decisions.record_decision(
+            venture=self.own_venture(),
+            title=options.title,
+            figures=self._figures(self.chairman.notation),
+            decision=options.decision,
+            override_reason=options.reason,
+            not_applicable=options.not_applicable,
+            quick_fixes_applied=options.fix,
+            supersedes=self._earlier(),
+            gate_version=options.gate_version,
+            by=self.user,
+        )
+        self._show(decision)
+
+    def do_list(self, options: Namespace) -> None:
+        found = access.decisions_of(self.user)
+        found = found.select_related("venture", "commitment", "superseded_by")
+        if self.venture:
+            found = found.filter(venture=self.venture)
+        rows = ((d.pk, d.created_at.date(), d.venture, d.verdict, d.decision, d) for d in found)
+        self.reply([as_json(DecisionOut, d) for d in found], table(rows, "No decisions yet."))
+
+    def do_show(self, options: Namespace) -> None:
+        self._show(access.decision_for(self.user, an_id(options.id)))
+
+    def do_end(self, options: Namespace) -> None:
+        decision = access.decision_for(self.user, an_id(options.id))
+        positions.end_commitment(decision=decision, reason=options.reason, by=self.user)
+        self.reply(as_json(DecisionOut, decision), f"Ended the commitment of “{decision}”.")
+
+    def _show(self, decision: Decision) -> None:
+        data = as_json(DecisionOut, decision)
+        lines = [f"{decision.pk}  {decision.decision}: {decision}", _findings(data)]
+        if decision.override_reason:
+            lines.append(f"Reason: {decision.override_reason}")
+        self.reply(data, "\n".join(lines))
+
+    def _earlier(self) -> Decision | None:
+        text = self.options.supersedes
+        return access.decision_for(self.user, an_id(text)) if text else None
+
+    def _figures(self, notation: Notation) -> dict[str, object]:
+        figures: dict[str, object] = {}
+        for pair in self.options.figures:
+            name, equals, text = clean_line(pair).partition("=")
+            if not equals or name in figures:
+                raise Refused(f"Give each figure once, as NAME=VALUE, not “{clean_line(pair)}”.")
+            try:
+                figures[name] = gate.parse_figure(name, text, notation)
+            except AmountError as error:
+                raise Refused(f"The figure {name}: {error}") from error
+        return figures
+
+
+def _findings(result: dict[str, Any]) -> str:
+    rows = ((f["status"], f["label"], f["scope"], f["sentence"]) for f in result["findings"])
+    return f"Verdict: {result['verdict']}\n{table(rows, 'No limit is set.')}"

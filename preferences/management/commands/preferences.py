@@ -1,0 +1,105 @@
+from argparse import Namespace
+from typing import Any
+
+from preferences import access, keys, store
+from preferences.api.replies import ChangeOut, ResolvedOut, WrittenOut
+from preferences.api.store import KnownKeyOut
+from preferences.errors import Missing
+from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.models import Preference, Source, ValueType
+from preferences.validation import check_key, read_value
+
+
+class Command(ActionsCommand):
+    help = "Set, read and delete limits and other preferences, and see their history."
+
+    def add_actions(self, add: AddAction) -> None:
+        setter = add("set", "set a value, globally or for --venture")
+        setter.add_argument("key", metavar="KEY")
+        setter.add_argument("value", metavar="VALUE", help="such as 15%%, 5k, yes, or JSON")
+        setter.add_argument("--type", metavar="|".join(ValueType.values))
+        setter.add_argument("--source", choices=Source.values, default=Source.DIRECTIVE.value)
+        for name, text in (
+            ("get", "print the value in force"),
+            ("delete", "delete at exactly this scope"),
+            ("confirm", "make an inferred value a directive"),
+            ("dismiss", "drop an inferred value for good"),
+        ):
+            add(name, text).add_argument("key", metavar="KEY")
+        add("list", "print every value in force")
+        add("keys", "print the known keys")
+        add("history", "print changes, newest first").add_argument("key", metavar="KEY", nargs="?")
+        add("revert", "put back what stood before a change").add_argument("id", metavar="ID")
+
+    def do_set(self, options: Namespace) -> None:
+        value = read_value(options.key, options.value, self.chairman.notation, options.type)
+        result = store.set_preference(
+            **self._slot(),
+            value=value,
+            value_type=options.type,
+            source=options.source,
+            by=self.user,
+        )
+        self._written(result, "")
+
+    def do_get(self, options: Namespace) -> None:
+        check_key(options.key)
+        found = store.get_preference(**self._slot())
+        if found is None:
+            raise Missing(f"{options.key} is not set.")
+        self.reply(as_json(ResolvedOut, found), table([self._row(found)[1:]]))
+
+    def do_list(self, options: Namespace) -> None:
+        found = store.get_preferences(chairman=self.chairman, venture=self.venture)
+        self.reply(
+            {key: as_json(ResolvedOut, each) for key, each in found.items()},
+            table(map(self._row, found.values()), "Nothing is set. See `preferences keys`."),
+        )
+
+    def do_delete(self, options: Namespace) -> None:
+        self._written(store.delete_preference(**self._slot()), f"Deleted {options.key}.")
+
+    def do_confirm(self, options: Namespace) -> None:
+        self._written(store.confirm_preference(**self._slot()), "")
+
+    def do_dismiss(self, options: Namespace) -> None:
+        self._written(store.dismiss_preference(**self._slot()), f"Dismissed {options.key}.")
+
+    def do_keys(self, options: Namespace) -> None:
+        known = keys.known_keys()
+        self.reply(
+            [as_json(KnownKeyOut, each) for each in known],
+            table((each.key, each.unit or each.control.value_type, each.label) for each in known),
+        )
+
+    def do_history(self, options: Namespace) -> None:
+        changes = store.history(chairman=self.chairman, key=options.key, venture=self.venture)
+        rows = (
+            (
+                c.pk,
+                f"{c.created_at:%Y-%m-%d %H:%M} UTC",
+                c.by or "the system",
+                c.preference_key,
+                c.venture or "global",
+                f"{c.before_text} -> {c.after_text}",
+            )
+            for c in changes
+        )
+        self.reply([as_json(ChangeOut, c) for c in changes], table(rows, "Nothing has changed."))
+
+    def do_revert(self, options: Namespace) -> None:
+        change = access.change_for(self.user, an_id(options.id))
+        self._written(store.revert_change(change=change), f"{change.preference_key} is not set.")
+
+    def _slot(self) -> dict[str, Any]:
+        return {"chairman": self.chairman, "venture": self.venture, "key": self.options.key}
+
+    def _row(self, found: store.Resolved) -> tuple[str, ...]:
+        value = keys.show_value(found.key, found.value, self.user.chairman.notation)
+        return found.key, value, found.scope, found.source
+
+    def _written(self, result: store.Result[Preference], otherwise: str) -> None:
+        row = result.unwrap()
+        self.reply(as_json(WrittenOut, result), row.sentence if row else otherwise)
+        if result.warning:
+            self.stderr.write(result.warning)

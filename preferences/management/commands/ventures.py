@@ -1,0 +1,124 @@
+from argparse import Namespace
+from datetime import date
+from decimal import Decimal
+
+from preferences import access, chairmen, links, positions, ventures
+from preferences.amounts import AmountError, Unit, format_amount, parse_amount
+from preferences.api.chairman import ChairmanOut
+from preferences.api.replies import VentureOut, position_reply
+from preferences.errors import Refused
+from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.models import NumberFormat, Role, Stage, Venture
+
+AMOUNTS = ("cash", "monthly_cost", "monthly_revenue")
+
+
+class Command(ActionsCommand):
+    help = "Create ventures, set their baselines and currency, and invite people."
+
+    def add_actions(self, add: AddAction) -> None:
+        add("list", "print your ventures")
+        create, update = add("create", "create a venture"), add("update", "change a venture")
+        create.add_argument("name", metavar="NAME")
+        update.add_argument("--name")
+        for parser in (create, update):
+            parser.add_argument("--description")
+            parser.add_argument("--stage", choices=Stage.values)
+        baseline = add("baseline", "set the baseline, which absorbs the open commitments")
+        baseline.add_argument("--cash", required=True, metavar="AMOUNT")
+        baseline.add_argument("--monthly-cost", default="0", metavar="AMOUNT")
+        baseline.add_argument("--monthly-revenue", default="0", metavar="AMOUNT")
+        baseline.add_argument("--as-of", type=date.fromisoformat, metavar="YYYY-MM-DD")
+        baseline.add_argument(
+            "--carry-over", nargs="+", default=[], metavar="ID", help="decisions not yet paid"
+        )
+        add("position", "print the baseline plus the commitments")
+        add("archive", "close a venture to new decisions")
+        add("restore", "open an archived venture again")
+        invite = add("invite", "print an invitation link")
+        invite.add_argument("--role", choices=Role.values, default=Role.TEAMMATE.value)
+        settings = add("settings", "print or change what all your ventures share")
+        settings.add_argument("--currency", metavar="CODE")
+        settings.add_argument("--number-format", choices=NumberFormat.values)
+        settings.add_argument("--time-zone", metavar="NAME")
+
+    def do_list(self, options: Namespace) -> None:
+        found = access.ventures_of(self.user)
+        rows = ((each.name, each.stage, "archived" if each.archived_at else "") for each in found)
+        self.reply([as_json(VentureOut, each) for each in found], table(rows, "No ventures yet."))
+
+    def do_create(self, options: Namespace) -> None:
+        venture = ventures.create_venture(
+            chairman=self.chairman,
+            name=options.name,
+            description=options.description or "",
+            stage=Stage(options.stage or Stage.IDEA),
+        )
+        self.reply(as_json(VentureOut, venture), f"Created {venture}.")
+
+    def do_update(self, options: Namespace) -> None:
+        venture = ventures.update_venture(
+            venture=self.own_venture(),
+            name=options.name,
+            description=options.description,
+            stage=options.stage,
+        )
+        self.reply(as_json(VentureOut, venture), f"Saved {venture}.")
+
+    def do_baseline(self, options: Namespace) -> None:
+        try:
+            cash, cost, revenue = (
+                parse_amount(getattr(options, name), self.chairman.notation, Unit.MONEY)
+                for name in AMOUNTS
+            )
+        except AmountError as error:
+            raise Refused(str(error)) from error
+        positions.set_baseline(
+            venture=self.own_venture(),
+            cash=cash,
+            monthly_cost=cost,
+            monthly_revenue=revenue,
+            as_of=options.as_of,
+            carry_over=[an_id(text) for text in options.carry_over],
+            by=self.user,
+        )
+        self.do_position(options)
+
+    def do_position(self, options: Namespace) -> None:
+        venture = self.own_venture()
+        position = positions.position_of(venture)
+
+        def money(amount: Decimal | None) -> str:
+            return "unknown" if amount is None else format_amount(amount, venture.chairman.notation)
+
+        totals = table((name, money(getattr(position, name))) for name in AMOUNTS)
+        commitments = table(
+            (c.pk, c, f"{money(c.monthly_cost)} a month", f"{money(c.one_off_cost)} once")
+            for c in positions.open_commitments(venture)
+        )
+        self.reply(position_reply(venture), f"{totals}\n{commitments}".strip())
+
+    def do_archive(self, options: Namespace) -> None:
+        self._archive(self.own_venture(), True)
+
+    def do_restore(self, options: Namespace) -> None:
+        self._archive(self.own_venture(), False)
+
+    def do_invite(self, options: Namespace) -> None:
+        link = links.invite(by=self.user, role=Role(options.role), venture=self.venture)
+        self.reply({"link": link}, link)
+
+    def do_settings(self, options: Namespace) -> None:
+        chairman = chairmen.update_chairman(
+            chairman=self.chairman,
+            currency=options.currency,
+            number_format=options.number_format,
+            time_zone=options.time_zone,
+        )
+        data = as_json(ChairmanOut, chairman)
+        self.reply(data, table(item for item in data.items() if item[0] != "id"))
+
+    def _archive(self, venture: Venture, archived: bool) -> None:
+        ventures.set_archived(venture=venture, archived=archived, by=self.user)
+        done = "Archived" if archived else "Restored"
+        self.reply(as_json(VentureOut, venture), f"{done} {venture}.")

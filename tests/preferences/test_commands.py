@@ -1,0 +1,80 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from tests.support.server import boardroom, new_data_folder
+
+BUDGET = "budget.max_monthly_usd"
+
+
+def run(*arguments):
+    output = StringIO()
+    call_command(*arguments, stdout=output, stderr=output)
+    return json.loads(output.getvalue()) if "--json" in arguments else output.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "stored"),
+    [
+        (BUDGET, "$5,000", 5000),
+        ("risk.max_drawdown_pct", "12,5%", 12.5),
+        ("vendor.approved", "AWS, Stripe", ["AWS", "Stripe"]),
+        ("vendor.approved", "[]", []),
+        ("gate.auto_proceed", "no", False),
+        ("my.key", '{"a": 1}', {"a": 1}),
+        ("my.key", "some words", "some words"),
+    ],
+)
+def test_values_are_typed_as_people_write_them(api, chairman, key, typed, stored):
+    run("preferences", "set", key, typed)
+
+    listed = run("preferences", "list", "--json")
+    assert listed == api(chairman.user).get("/preferences").json()
+    assert listed[key]["value"] == stored
+
+
+def test_scopes_history_and_revert(venture):
+    run("preferences", "set", BUDGET, "5k")
+    said = run("preferences", "--venture", "bakery", "set", BUDGET, "0")
+
+    assert said == "Monthly budget is now $0 for Bakery.\n"
+    assert run("preferences", "get", BUDGET, "--venture", "Bakery").startswith("$0  venture")
+    assert "not set -> $5,000" in run("preferences", "history")
+    run("preferences", "revert", run("preferences", "history", "--json")[0]["id"])
+    assert run("preferences", "get", BUDGET, "--venture", "Bakery", "--json")["scope"] == "global"
+    run("preferences", "delete", BUDGET)
+    with pytest.raises(CommandError, match="is not set"):
+        run("preferences", "get", BUDGET)
+    assert "Did you mean" in run("preferences", "set", "budget.max_monthly", "1")
+    assert BUDGET in run("preferences", "keys")
+
+
+def test_from_a_venture_to_an_ended_commitment(chairman):
+    run("ventures", "settings", "--currency", "EUR", "--number-format", "comma")
+    run("ventures", "create", "Van")
+    run("ventures", "baseline", "--cash", "60.000 €")
+    run("preferences", "set", BUDGET, "5.000")
+
+    made = run("decisions", "record", "proceed", "Driver", "monthly_cost=4k", "--json")
+
+    assert "4.000 € a month" in run("ventures", "position")
+    with pytest.raises(SystemExit, match="3"):
+        run("decisions", "check", "monthly_cost=3k", "--venture", "Van")
+    with pytest.raises(CommandError, match="not in EUR"):
+        run("decisions", "check", "monthly_cost=$3")
+    run("decisions", "end", made["id"])
+    assert "Verdict: pass" in run("decisions", "check", "monthly_cost=3k", "--venture", "Van")
+    assert "Driver" in run("decisions", "list")
+    assert run("decisions", "show", made["id"], "--json")["commitment"] == "ended"
+    run("ventures", "archive")
+    assert "archived" in run("ventures", "list")
+
+
+def test_a_mistake_on_a_new_data_folder_is_one_line(tmp_path):
+    done = boardroom("preferences", "set", BUDGET, "lots", env=new_data_folder(tmp_path))
+
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.endswith(f"Monthly budget ({BUDGET}): “lots” is not a number.\n")
+    assert done.stderr.count("\n") == 1
