@@ -80,6 +80,11 @@ def decisions_of(user: User) -> QuerySet[Decision]:
     return user.chairman.decisions.all() if user.is_chairman else Decision.objects.none()
 
 
+def ventures_on_record(user: User) -> QuerySet[Venture]:
+    """The ventures whose decisions a person may read."""
+    return Venture.objects.all() if user.is_auditor else Venture.objects.filter(chairman__user=user)
+
+
 def decision_for(user: User, decision_id: UUID) -> Decision:
     found = decisions_of(user).select_related("venture", "chairman").filter(pk=decision_id).first()
     if found is None:
@@ -98,3 +103,9 @@ def require_decider(user: User, decision: Decision) -> None:
 
 def invitations_of(user: User) -> QuerySet[Invitation]:
     return Invitation.objects.filter(invited_by=user)
+
+
+def accounts_of(user: User) -> QuerySet[User]:
+    """The accounts that a person manages."""
+    require_superuser(user)
+    return User.objects.select_related("chairman").order_by("username")

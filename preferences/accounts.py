@@ -5,6 +5,7 @@ import secrets
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from preferences import access
 from preferences.errors import Conflict
 from preferences.models import ApiToken, Chairman, Role, TokenScope, User
 from preferences.text import clean_line, required_line
@@ -43,6 +44,15 @@ def grant_role(*, user: User, role: Role) -> None:
     user.is_auditor |= role == Role.AUDITOR
     user.is_staff |= role != Role.TEAMMATE
     user.save(update_fields=["is_superuser", "is_teammate", "is_auditor", "is_staff"])
+
+
+def set_active(*, user: User, active: bool, by: User) -> None:
+    """Accounts are deactivated, never deleted, so that the record can still name them."""
+    access.require_superuser(by)
+    if user == by and not active:
+        raise Conflict("You cannot deactivate your own account.")
+    user.is_active = active
+    user.save(update_fields=["is_active"])
 
 
 def issue_token(*, user: User, name: str, scope: TokenScope = TokenScope.FULL) -> str:

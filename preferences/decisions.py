@@ -37,6 +37,15 @@ class StaleVerdict(Conflict):
         )
 
 
+class ReasonNeeded(Refused):
+    def __init__(self, keys: Sequence[str]) -> None:
+        self.labels = ", ".join(map(limit_label, keys))
+        super().__init__(
+            "Proceeding needs a reason (override_reason), because these limits are breached or "
+            f"not checked: {', '.join(keys)}."
+        )
+
+
 @transaction.atomic
 def record_decision(
     *,
@@ -103,11 +112,7 @@ def record_decision(
         token=token,
     )
     if row.risks_acknowledged and not row.override_reason:
-        limits = ", ".join(f"{limit_label(key)} ({key})" for key in row.risks_acknowledged)
-        raise Refused(
-            f"Proceeding needs an override_reason, because these are not met or not checked: "
-            f"{limits}."
-        )
+        raise ReasonNeeded(row.risks_acknowledged)
     link_decision_to_preferences(decision=row, result=result, preferences=standing.limits).unwrap()
     _write(row, attachment)
     _move_money(row, result)

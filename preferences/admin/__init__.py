@@ -1,3 +1,3 @@
-from preferences.admin import people
+from preferences.admin import decisions, history, people, preferences, ventures
 
-__all__ = ["people"]
+__all__ = ["decisions", "history", "people", "preferences", "ventures"]

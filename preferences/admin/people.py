@@ -1,9 +1,170 @@
+from typing import Any
+
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
-from django.contrib import admin
+from django import forms
+from django.contrib import admin, messages
 from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+from django.utils import timezone
+
+from preferences import access, accounts, chairmen, links
+from preferences.admin.base import RoleAdmin, chairman_of, errors_into
+from preferences.models import Chairman, Invitation, NumberFormat, Role, User
 
 # Roles, not groups, decide what a person may do, and their sign-in secrets are their own.
 for model in (Group, EmailAddress, Authenticator):
     if admin.site.is_registered(model):
         admin.site.unregister(model)
+
+_ROLES = {
+    Role.TEAMMATE: "Teammate: holds sessions and submits proposals, under your limits",
+    Role.AUDITOR: "Auditor: reads every chairman's decisions, and changes nothing",
+    Role.CHAIRMAN: "Chairman: has ventures and limits of their own",
+}
+
+
+class InvitationForm(forms.Form):
+    def __init__(self, request: HttpRequest) -> None:
+        start = {"role": Role.TEAMMATE, "venture": request.GET.get("venture")}
+        super().__init__(request.POST or None, initial=start)
+        roles = _ROLES if access.person(request).is_superuser else [Role.TEAMMATE]
+        self.fields["role"] = forms.TypedChoiceField(
+            choices=[(role, _ROLES[role]) for role in roles], coerce=Role, widget=forms.RadioSelect
+        )
+        self.fields["venture"] = forms.ModelChoiceField(
+            chairman_of(request).ventures.filter(archived_at=None),
+            required=False,
+            empty_label="None",
+            help_text="For a teammate.",
+        )
+
+
+@admin.register(Invitation)
+class InvitationAdmin(RoleAdmin[Invitation]):
+    intro = "An invitation is a link that works once, within a week."
+    when_empty = "Add an invitation to bring in a teammate."
+    allows = ("add",)
+    list_display = ["role", "venture", "sent", "state", "undo"]
+    list_display_links = None
+    ordering = ["-created_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
+        return access.invitations_of(access.person(request)).select_related("venture")
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.row_route("withdraw", self.withdraw), *super().get_urls()]
+
+    def sent(self, invitation: Invitation) -> str:
+        return f"{timezone.localtime(invitation.created_at):%d %b %Y}"
+
+    def state(self, invitation: Invitation) -> str:
+        if invitation.used_at:
+            return "Accepted"
+        return "Waiting" if invitation.expires_at > timezone.now() else "Ran out"
+
+    def undo(self, invitation: Invitation) -> str:
+        return "" if invitation.used_at else self.row_button(invitation, "withdraw")
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
+        form = InvitationForm(request)
+        if form.is_valid():
+            with errors_into(form):
+                link = links.invite(by=access.person(request), **form.cleaned_data)
+                return self.page(
+                    request, "preferences/invitation/link", title="Send this link", link=link
+                )
+        return self.page(request, "form", title="Invite someone", form=form, verb="Make the link")
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        self.get_object(request, object_id)
+        return redirect("admin:preferences_invitation_changelist")
+
+    def withdraw(self, request: HttpRequest, invitation: Invitation) -> HttpResponse:
+        links.withdraw_invitation(invitation_id=invitation.pk, by=access.person(request))
+        messages.success(request, "That link no longer works.")
+        return redirect("admin:preferences_invitation_changelist")
+
+
+class ChairmanForm(forms.Form):
+    currency = forms.CharField(
+        max_length=3,
+        help_text="Such as USD or EUR. Nothing is converted, and your first decision fixes it.",
+    )
+    number_format = forms.ChoiceField(choices=NumberFormat, widget=forms.RadioSelect)
+    time_zone = forms.ChoiceField(choices=lambda: [(name, name) for name in chairmen.time_zones()])
+
+
+@admin.register(Chairman)
+class ChairmanAdmin(RoleAdmin[Chairman]):
+    """Each chairman has one row, so the list is its form."""
+
+    tab = "Money and time"
+    allows = ("change",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Chairman]:
+        return Chairman.objects.filter(pk=chairman_of(request).pk)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        chairman = chairman_of(request)
+        form = ChairmanForm(request.POST or None, initial=vars(chairman).copy())
+        form.fields["currency"].disabled = chairman.decisions.exists()
+        if form.is_valid():
+            with errors_into(form):
+                chairmen.update_chairman(chairman=chairman, **form.cleaned_data)
+                messages.success(request, "Saved.")
+                return redirect("admin:preferences_chairman_changelist")
+        return self.page(request, "form", title=self.tab, form=form)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        self.get_object(request, object_id)
+        return self.changelist_view(request)
+
+
+@admin.register(User)
+class AccountAdmin(RoleAdmin[User]):
+    tab = "Accounts"
+    intro = "A deactivated account cannot sign in or use its tokens. The record still names it."
+    list_display = ["username", "held", "state", "switch"]
+    list_display_links = None
+    ordering = ["username"]
+
+    def may_enter(self, request: HttpRequest) -> bool:
+        return getattr(request.user, "is_superuser", False)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return access.accounts_of(access.person(request))
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return False  # A filter on the password's hash would spell it out.
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.row_route("activate", lambda request, user: self._set(request, user, True)),
+            self.row_route("deactivate", lambda request, user: self._set(request, user, False)),
+            *super().get_urls(),
+        ]
+
+    @admin.display(description="Roles")
+    def held(self, user: User) -> str:
+        return ", ".join(role.label for role in user.roles)
+
+    def state(self, user: User) -> str:
+        return "Active" if user.is_active else "Deactivated"
+
+    @admin.display(description="Change")
+    def switch(self, user: User) -> str:
+        verb = "deactivate" if user.is_active else "activate"
+        return "" if user.is_superuser else self.row_button(user, verb)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        self.get_object(request, object_id)
+        return redirect("admin:preferences_user_changelist")
+
+    def _set(self, request: HttpRequest, user: User, active: bool) -> HttpResponse:
+        accounts.set_active(user=user, active=active, by=access.person(request))
+        messages.success(request, f"{user} is {'active' if active else 'deactivated'}.")
+        return redirect("admin:preferences_user_changelist")

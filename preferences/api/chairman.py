@@ -7,10 +7,11 @@ from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 
-from preferences import access, chairmen, links, starting_limits
+from preferences import access, accounts, chairmen, links, starting_limits
 from preferences.api.auth import token_of
 from preferences.api.shapes import Body, Success
-from preferences.models import Chairman, Invitation, NumberFormat, Role
+from preferences.errors import Missing
+from preferences.models import Chairman, Invitation, NumberFormat, Role, User
 
 router = Router(tags=["chairman"])
 
@@ -47,6 +48,17 @@ class InvitationOut(Schema):
     venture_id: UUID | None
     expires_at: datetime
     used_at: datetime | None
+
+
+class AccountOut(Schema):
+    id: UUID
+    username: str
+    roles: list[Role]
+    is_active: bool
+
+
+class AccountChangesIn(Body):
+    is_active: bool
 
 
 @router.get("/chairman", response=ChairmanOut)
@@ -89,3 +101,19 @@ def list_invitations(request: HttpRequest) -> QuerySet[Invitation]:
 def withdraw_invitation(request: HttpRequest, invitation_id: UUID) -> Success:
     links.withdraw_invitation(invitation_id=invitation_id, by=access.person(request))
     return Success()
+
+
+@router.get("/accounts", response=list[AccountOut])
+@paginate
+def list_accounts(request: HttpRequest) -> QuerySet[User]:
+    return access.accounts_of(access.person(request))
+
+
+@router.patch("/accounts/{account_id}", response=AccountOut)
+def update_account(request: HttpRequest, account_id: UUID, body: AccountChangesIn) -> User:
+    by = access.person(request)
+    user = access.accounts_of(by).filter(pk=account_id).first()
+    if user is None:
+        raise Missing("There is no such account.")
+    accounts.set_active(user=user, active=body.is_active, by=by)
+    return user

@@ -81,7 +81,7 @@ class _Option:
     burn: Decimal | None
 
     def finding(self, kind: LimitKind, bound: Any, limit: Limit) -> Finding:
-        actual = self.figures.get(kind.figure)
+        actual = self.figures.get(kind.figure, ZERO if kind.figure == "monthly_revenue" else None)
         if kind.key == PORTFOLIO and isinstance(actual, Decimal):
             actual += self.inputs.position.other_ventures_monthly_cost
         try:

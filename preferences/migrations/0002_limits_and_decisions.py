@@ -379,7 +379,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "change",
-                "verbose_name_plural": "history",
                 "ordering": ["-version"],
             },
         ),

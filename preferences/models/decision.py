@@ -3,6 +3,7 @@ from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 
 from preferences.gate import GateInput, Verdict
@@ -83,7 +84,7 @@ class Decision(Permanent):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return f"/decisions/{self.pk}/"
+        return reverse("decision", args=[self.pk])
 
     @property
     def inputs(self) -> GateInput:

@@ -109,7 +109,6 @@ class PreferenceChange(models.Model):
     class Meta:
         ordering = ["-version"]
         verbose_name = "change"
-        verbose_name_plural = "history"
         indexes = [models.Index(fields=["chairman", "preference_key"], name="changes_by_key")]
         constraints = [
             models.UniqueConstraint(fields=["chairman", "version"], name="one_change_per_version")

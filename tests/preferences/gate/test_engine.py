@@ -166,6 +166,15 @@ def test_only_a_missing_figure_of_some_limits_can_be_not_applicable():
     assert result.risks == [DRAWDOWN, BUDGET]
 
 
+def test_missing_revenue_counts_as_zero_but_a_missing_one_off_cost_is_unknown():
+    earns = {"figure": "monthly_revenue", "op": ">=", "limit": 10}
+
+    result = gate({"monthly_cost": 1, "cash": 100}, {RUNWAY: 6, "rules.earns": earns})
+
+    assert [finding.status for finding in result.findings] == ["unknown", "breach"]
+    assert result.findings[0].sentence == "Not checked: give the one-off cost."
+
+
 def test_an_inferred_limit_does_not_count():
     result = gate({"drawdown_pct": 20}, {DRAWDOWN: Limit(15, inferred=True)})
 

@@ -1,0 +1,150 @@
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+
+from preferences import access, positions, ventures
+from preferences.admin.base import RoleAdmin, chairman_of, errors_into
+from preferences.admin.overview import values_in_force
+from preferences.amounts import format_amount
+from preferences.forms.fields import AmountField
+from preferences.models import Stage, Venture
+
+PAGE = "admin:preferences_venture_change"
+
+
+class VentureForm(forms.Form):
+    name = forms.CharField(max_length=120)
+    description = forms.CharField(
+        required=False,
+        help_text="The board reads this in every session.",
+        widget=forms.Textarea({"rows": 3}),
+    )
+    stage = forms.ChoiceField(choices=Stage)
+
+
+class BaselineForm(forms.Form):
+    def __init__(self, data: Mapping[str, Any] | None, *, venture: Venture) -> None:
+        super().__init__(data)
+        notation, last = venture.chairman.notation, positions.current_baseline(venture)
+        for name, label in (
+            ("cash", "Cash in the bank"),
+            ("monthly_cost", "Monthly cost"),
+            ("monthly_revenue", "Monthly revenue"),
+        ):
+            was = (
+                f"The last baseline: {format_amount(getattr(last, name), notation)}."
+                if last
+                else ""
+            )
+            self.fields[name] = AmountField(notation, label=label, help_text=was)
+        self.fields["as_of"] = forms.DateField(
+            initial=venture.chairman.today(), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+        )
+        commitments = [
+            (
+                each.pk,
+                f"{each}: {format_amount(each.monthly_cost, notation)} a month, "
+                f"{format_amount(each.one_off_cost, notation)} once",
+            )
+            for each in positions.open_commitments(venture)
+        ]
+        if commitments:
+            self.fields["carry_over"] = forms.TypedMultipleChoiceField(
+                label="Carry over what is not yet paid",
+                help_text="The figures above absorb each commitment that you leave unticked.",
+                choices=commitments,
+                coerce=UUID,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+
+
+@admin.register(Venture)
+class VentureAdmin(RoleAdmin[Venture]):
+    when_empty = "Add a venture to give it limits, a baseline and decisions."
+    allows = ("add", "change")
+    list_display = ["name", "stage", "decided", "state"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Venture]:
+        own = chairman_of(request).ventures.order_by("created_at")
+        return own.annotate(decision_count=Count("decisions"))
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.row_route("baseline", self.baseline, page=True),
+            self.row_route("archive", self.archive),
+            self.row_route("remove_teammate", self.remove_teammate),
+            *super().get_urls(),
+        ]
+
+    @admin.display(description="Decisions", ordering="decision_count")
+    def decided(self, venture: Any) -> int:
+        return int(venture.decision_count)
+
+    @admin.display(ordering="archived_at")
+    def state(self, venture: Venture) -> str:
+        return "Archived" if venture.archived_at else "Active"
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
+        chairman, form = chairman_of(request), VentureForm(request.POST or None)
+        if form.is_valid():
+            with errors_into(form):
+                venture = ventures.create_venture(chairman=chairman, **form.cleaned_data)
+                return redirect(PAGE, venture.pk)
+        return self.page(request, "form", title="A new venture", form=form)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        venture = self.get_object(request, object_id)
+        form = VentureForm(request.POST or None, initial=vars(venture).copy())
+        if form.is_valid():
+            with errors_into(form):
+                ventures.update_venture(venture=venture, **form.cleaned_data)
+                messages.success(request, f"{venture} is saved.")
+                return redirect(PAGE, venture.pk)
+            venture.refresh_from_db()
+        return self.page(
+            request,
+            "preferences/venture/view",
+            title=venture.name,
+            venture=venture,
+            form=form,
+            notation=venture.chairman.notation,
+            values=values_in_force(venture.chairman, venture),
+            position=positions.position_of(venture),
+            baseline=positions.current_baseline(venture),
+            commitments=positions.open_commitments(venture),
+            latest=venture.decisions.order_by("-entry_number").first(),
+        )
+
+    def baseline(self, request: HttpRequest, venture: Venture) -> HttpResponse:
+        form = BaselineForm(request.POST or None, venture=venture)
+        if form.is_valid():
+            with errors_into(form):
+                by = access.person(request)
+                positions.set_baseline(venture=venture, by=by, **form.cleaned_data)
+                messages.success(request, "The baseline is set.")
+                return redirect(PAGE, venture.pk)
+        intro = "What the books say. Each decision to proceed is counted on top of it."
+        return self.page(request, "form", title=f"Baseline of {venture}", intro=intro, form=form)
+
+    def archive(self, request: HttpRequest, venture: Venture) -> HttpResponse:
+        archived = "restore" not in request.POST
+        ventures.set_archived(venture=venture, archived=archived, by=access.person(request))
+        messages.success(request, f"{venture} is {'archived' if archived else 'restored'}.")
+        return redirect(PAGE, venture.pk)
+
+    def remove_teammate(self, request: HttpRequest, venture: Venture) -> HttpResponse:
+        teammate = ventures.remove_teammate(
+            venture=venture, teammate_id=request.POST.get("teammate"), by=access.person(request)
+        )
+        messages.success(request, f"{teammate} is no longer on {venture}.")
+        return redirect(PAGE, venture.pk)

@@ -1,0 +1,87 @@
+"""`{% load limits %}`: amounts, verdicts and a decision's inputs, as a page shows them."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import template
+from django.utils import dateformat
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from preferences import access, gate, keys
+from preferences.amounts import Notation, format_amount
+from preferences.gate.figures import show
+from preferences.gate.rules import exact
+from preferences.models import Chairman, Decision, User
+
+register = template.Library()
+
+_LOOKS = {
+    "kill": ("red", "Kill review"),
+    "fail": ("red", "Fail"),
+    "incomplete": ("yellow", "Incomplete"),
+    "pass": ("green", "Pass"),
+    "ok": ("green", "Met"),
+    "breach": ("red", "Breached"),
+    "unknown": ("yellow", "Unknown"),
+    "not_applicable": ("grey", "Not applicable"),
+    "waived": ("yellow", "Waived"),
+    "advisory": ("grey", "Advisory"),
+}
+
+
+@register.filter
+def badge(verdict_or_status: str) -> SafeString:
+    return format_html('<span class="status {}">{}</span>', *_LOOKS[verdict_or_status])
+
+
+@register.filter
+def money(amount: Decimal | None, notation: Notation) -> str:
+    return "unknown" if amount is None else format_amount(amount, notation)
+
+
+@register.filter
+def moment(when: datetime, chairman: Chairman) -> str:
+    return dateformat.format(when.astimezone(ZoneInfo(chairman.time_zone)), "j M Y, H:i T")
+
+
+@register.filter
+def decided_for(decision: Decision, user: User) -> bool:
+    return access.is_decider(user, decision)
+
+
+@register.filter
+def limit_label(key: str) -> str:
+    return gate.limit_label(key)
+
+
+@register.filter
+def limits_then(decision: Decision) -> list[dict[str, Any]]:
+    inputs = decision.inputs
+    order = [*gate.LIMITS, *sorted(inputs.limits.keys() - gate.LIMITS.keys())]
+    return [
+        {
+            "label": gate.limit_label(key),
+            "text": keys.show_value(key, inputs.limits[key].value, inputs.notation),
+            "scope": inputs.limits[key].scope,
+            "inferred": inputs.limits[key].inferred,
+        }
+        for key in order
+        if key in inputs.limits
+    ]
+
+
+@register.filter
+def figures_then(decision: Decision) -> list[dict[str, Any]]:
+    notation, rows = decision.inputs.notation, []
+    for name in [*gate.FIGURES, *sorted(decision.figures.keys() - gate.FIGURES.keys())]:
+        if name in decision.figures:
+            formula = gate.FIGURES[name].formula if name in gate.FIGURES else ""
+            value = exact(decision.figures[name])
+            if formula and isinstance(value, Decimal):
+                value = value.quantize(Decimal("0.01"), "ROUND_DOWN")
+            label, text = gate.figure_label(name), show(name, value, notation)
+            rows.append({"label": label, "text": text, "formula": formula})
+    return rows
