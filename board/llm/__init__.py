@@ -1,0 +1,1 @@
+"""The only place that knows a model vendor. `interface` says what both adapters do."""

@@ -1,0 +1,74 @@
+"""Which model speaks: the environment's if it names one, else the Model page's."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from django.conf import settings
+
+from board.llm.errors import ErrorKind, ModelError
+from board.llm.interface import Model
+from preferences.private_files import replace_private
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Choice:
+    hosted: bool = False
+    api_key: str = field(default="", repr=False)
+    base_url: str = ""
+    model: str = ""
+    #: Empty means the best that this machine can run.
+    local_model: str = ""
+
+
+def _file() -> Path:
+    return Path(settings.DATA_DIR, "model.json")
+
+
+def saved_choice() -> Choice | None:
+    try:
+        stored = json.loads(_file().read_text())
+        if stored.pop("version") == FORMAT_VERSION:
+            return Choice(**stored)
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        pass
+    raise ModelError(ErrorKind.MODEL, "model.json in the data folder cannot be read.")
+
+
+def save_choice(choice: Choice) -> None:
+    replace_private(_file(), json.dumps({"version": FORMAT_VERSION, **asdict(choice)}).encode())
+
+
+def variables_in_force() -> list[str]:
+    names = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "BOARDROOM_MODEL", "BOARDROOM_LOCAL_MODEL")
+    return [name for name in names if getattr(settings, name)]
+
+
+def effective_choice() -> Choice:
+    if settings.ANTHROPIC_API_KEY or settings.ANTHROPIC_BASE_URL:
+        # Nothing of the page's is mixed in, so its key can never go to the environment's server.
+        key, url = settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL
+        return Choice(hosted=True, api_key=key, base_url=url, model=settings.BOARDROOM_MODEL)
+    if settings.BOARDROOM_LOCAL_MODEL:
+        return Choice(local_model=settings.BOARDROOM_LOCAL_MODEL)
+    choice = saved_choice() or Choice()
+    return replace(choice, model=settings.BOARDROOM_MODEL or choice.model)
+
+
+def open_model(choice: Choice) -> Model:
+    # Each adapter's libraries take a while to import, and most commands need neither.
+    window = settings.BOARDROOM_CONTEXT_TOKENS
+    if choice.hosted:
+        from board.llm.claude.adapter import ClaudeModel
+
+        return ClaudeModel(
+            name=choice.model, key=choice.api_key, base_url=choice.base_url, context_tokens=window
+        )
+    from board.llm.local.adapter import LocalModel
+
+    store = settings.DATA_DIR / "models"
+    return LocalModel(name=choice.local_model, store=store, context_tokens=window)

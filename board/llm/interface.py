@@ -1,0 +1,190 @@
+"""What the board asks of a model, and the events that it gets back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Generic, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+FACILITATOR = "mary"
+
+
+class Disposition(StrEnum):
+    SUPPORTIVE = "supportive"
+    CAUTIOUS = "cautious"
+    OPPOSED = "opposed"
+    NEUTRAL = "neutral"
+
+
+@dataclass(frozen=True)
+class Position:
+    stance: str = ""
+    concern: str = ""
+    disposition: Disposition = Disposition.NEUTRAL
+    changed_because: str = ""
+
+
+# What is asked
+
+
+def fold(name: str) -> str:
+    """A name as it is compared: without case, spaces, punctuation or a leading "the"."""
+    return "".join(filter(str.isalnum, name.casefold().strip().removeprefix("the ")))
+
+
+@dataclass(frozen=True)
+class Cast:
+    seated: tuple[str, ...]
+    #: From every folded key, name and alias to its key, for unseated members too.
+    known: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Spoken:
+    speaker: str
+    name: str
+    text: str
+    handoff_reason: str
+    position: Position
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One exchange: the user's words, what code added to them, and the board's speeches."""
+
+    number: int
+    text: str
+    reminder: str
+    speeches: tuple[Spoken, ...] = ()
+
+
+@dataclass(frozen=True)
+class Solo:
+    """One speech for a model that is too small to chair itself, so that code picks who speaks."""
+
+    speaker: str
+    name: str
+    system: str
+    #: The same in a line or two, which is all that a tiny model can follow.
+    short_system: str
+    handoff_reason: str
+    openings: tuple[str, ...]
+    #: Whether the speech is about what the others have just said.
+    responds: bool = False
+
+
+@dataclass(frozen=True)
+class Talk:
+    """An exchange to answer. The last turn is the open one."""
+
+    system: tuple[str, ...]
+    turns: tuple[Turn, ...]
+    cast: Cast
+    solos: tuple[Solo, ...]
+    may_offer_taylor: bool = False
+    seems_personal: bool = False
+    modes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Question(Generic[Shape]):
+    """A request whose reply must have one shape."""
+
+    system: str
+    text: str
+    shape: type[Shape]
+    max_tokens: int = 2000
+
+
+# What comes back. A speech is one FloorGiven, then any Words, then one Finished.
+
+
+@dataclass(frozen=True)
+class FloorGiven:
+    speaker: str
+    handoff_reason: str
+    fell_back: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    text: str
+
+
+@dataclass(frozen=True)
+class Finished:
+    complete: bool
+    #: Repeated here, because a model may write it after the speech.
+    handoff_reason: str
+    position: Position
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class TaylorOffered:
+    pass
+
+
+@dataclass(frozen=True)
+class ModeSwitched:
+    mode: str
+
+
+@dataclass(frozen=True)
+class Working:
+    """The model is loading or thinking: there is nothing to show, but it has not hung."""
+
+
+@dataclass
+class Usage:
+    """One request, sent when it ends, however it ends."""
+
+    model: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    first_word_ms: int | None = None
+    stop_reason: str = ""
+    fell_back: bool = False
+
+
+Event = FloorGiven | Words | Finished | TaylorOffered | ModeSwitched | Working | Usage
+Emit = Callable[[Event], None]
+
+
+@dataclass(frozen=True)
+class Status:
+    """What a page says about the model."""
+
+    name: str
+    is_local: bool
+    is_tiny: bool = False
+    #: What it is doing before it can speak, such as "Downloading".
+    activity: str = ""
+    percent: int | None = None
+    note: str = ""
+    problem: str = ""
+
+
+class Model(Protocol):
+    """Every method that asks the model raises `ModelError`, and closes its stream if cancelled."""
+
+    def status(self) -> Status: ...
+
+    def prepare(self) -> None:
+        """Start getting ready, in the background."""
+
+    async def context_tokens(self) -> int: ...
+
+    def measure(self, talk: Talk) -> int:
+        """Estimate the tokens of the largest request that `talk` needs."""
+
+    async def discuss(self, talk: Talk, emit: Emit) -> None: ...
+
+    async def answer(self, question: Question[Shape], emit: Emit) -> Shape: ...
+
+    async def close(self) -> None: ...

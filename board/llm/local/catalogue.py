@@ -1,0 +1,29 @@
+"""The embedded models on offer, and which suits this machine."""
+
+import os
+import re
+import sys
+
+from board.llm.local.engine import cores
+
+LARGE = "Qwen/Qwen3-4B-GGUF"
+SMALL = "Qwen/Qwen3-1.7B-GGUF"
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+DOWNLOAD_SIZES = {LARGE: "2.5 GB", SMALL: "1.8 GB", TINY: "270 MB"}
+
+
+def default_names() -> tuple[str, ...]:
+    """Best first. The later ones stand in when the hub refuses the earlier."""
+    roomy = cores() >= 4 and _memory_bytes() >= 7.5e9
+    return (LARGE, SMALL, TINY) if roomy else (SMALL, TINY)
+
+
+def is_tiny(name: str) -> bool:
+    """Whether the name states a size under a billion parameters, as in "135M" or "0.6B"."""
+    return bool(re.search(r"(?<![\d.a-z])(\d{2,3}m|0\.\db)(?![a-z])", name, re.IGNORECASE))
+
+
+def _memory_bytes() -> float:
+    if sys.platform == "win32":
+        return 8e9
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

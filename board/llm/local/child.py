@@ -1,0 +1,91 @@
+"""The child process. Internal: `engine` starts it and is the only reader of its output.
+
+It reads one line of JSON, reports each stage as a line of JSON, and serves on loopback until its
+standard input closes.
+"""
+
+import json
+import os
+import socket
+import sys
+import threading
+from pathlib import Path
+from typing import Any, NoReturn
+
+import xllamacpp
+
+from board.llm.local.weights import find_weights
+
+
+def main() -> None:
+    order = json.loads(sys.stdin.readline())
+    parent_gone = threading.Thread(target=_exit_with_parent)
+    parent_gone.start()
+    name, weights = _first_available(order["names"], Path(order["store"]))
+    _report(stage="loading", name=name)
+    try:
+        server = xllamacpp.Server(_parameters(weights, order))
+    except RuntimeError:
+        _fail(f"{name} could not be loaded. The file may be damaged, or too large for the memory.")
+    _report(stage="listening", name=name, url=server.listening_address)
+    parent_gone.join()
+
+
+def _exit_with_parent() -> None:
+    sys.stdin.read()
+    os._exit(0)
+
+
+def _first_available(names: list[str], store: Path) -> tuple[str, Path]:
+    for name in names:
+
+        def report(stage: str, done: int, total: int, name: str = name) -> None:
+            _report(stage=stage, name=name, done=done, total=total)
+
+        report("finding", 0, 0)
+        try:
+            return name, find_weights(name, store, report)
+        except Exception as error:  # noqa: BLE001 (the hub's client and the readers share no base)
+            problem = f"{name} could not be had: {_reason(error)}."
+    return _fail(problem)
+
+
+def _reason(error: Exception) -> str:
+    if status := getattr(getattr(error, "response", None), "status_code", None):
+        return f"the model hub refused it with status {status}"
+    if type(error).__module__.startswith("httpx"):
+        return "the model hub cannot be reached, and the first use needs a connection"
+    return (str(error).splitlines() or [type(error).__name__])[0].rstrip(".")
+
+
+def _parameters(weights: Path, order: dict[str, Any]) -> Any:
+    with weights.open("rb") as file:
+        if file.read(4) != b"GGUF":
+            _fail(f"{weights.name} is not a GGUF file.")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    parameters = xllamacpp.CommonParams()
+    parameters.model.path = str(weights)
+    parameters.hostnames, parameters.port = ["127.0.0.1"], port
+    parameters.api_keys = [order["key"]]
+    parameters.ui = parameters.endpoint_slots = False
+    # Requests queue for one slot: it keeps the whole window, and a CPU gains little from more.
+    parameters.n_parallel = 1
+    parameters.n_ctx = order["context_tokens"]
+    parameters.cache_ram_mib = 512
+    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = order["threads"]
+    parameters.verbosity = 0
+    return parameters
+
+
+def _report(**fields: object) -> None:
+    print(json.dumps(fields), flush=True)
+
+
+def _fail(problem: str) -> NoReturn:
+    _report(stage="failed", problem=problem)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

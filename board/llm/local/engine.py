@@ -1,0 +1,141 @@
+"""Starts the child process, follows its progress, and starts it again if it dies."""
+
+import asyncio
+import json
+import logging
+import os
+import secrets
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from board.llm.errors import ErrorKind, ModelError
+from board.llm.interface import Emit, Working
+
+# Shown in the terminal, where a person waits for the download.
+progress_log = logging.getLogger("boardroom.progress")
+
+_ACTIVITIES = {
+    "finding": "Looking for",
+    "downloading": "Downloading",
+    "converting": "Converting",
+    "loading": "Loading",
+}
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str = "idle"
+    name: str = ""
+    done: int = 0
+    total: int = 0
+    url: str = ""
+    problem: str = ""
+
+    @property
+    def percent(self) -> int | None:
+        return 100 * self.done // self.total if self.total else None
+
+    @property
+    def activity(self) -> str:
+        if self.stage not in _ACTIVITIES:
+            return ""
+        size = f": {self.done / 1e6:,.0f} of {self.total / 1e6:,.0f} MB" if self.total else ""
+        return f"{_ACTIVITIES[self.stage]} {self.name}{size}"
+
+
+class Engine:
+    """Serves the first of `names` that can be had."""
+
+    def __init__(self, names: tuple[str, ...], store: Path, context_tokens: int) -> None:
+        self.key = secrets.token_urlsafe(24)
+        self.progress = Progress(name=names[0])
+        self._order = {
+            "names": names,
+            "store": str(store),
+            "key": self.key,
+            "context_tokens": context_tokens,
+            # One core stays free: llama.cpp's threads spin, and stall each other when crowded.
+            "threads": max(1, min(cores() - 1, 8)),
+        }
+        self._child: subprocess.Popen[str] | None = None
+        self._lock = threading.Lock()
+
+    def start(self) -> None:
+        with self._lock:
+            if self._child and self._child.poll() is None and self.progress.stage != "failed":
+                return
+            self.progress = Progress("finding", self.progress.name)
+            self._child = child = subprocess.Popen(
+                [sys.executable, "-m", "board.llm.local.child"],
+                env=_child_environment(),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                text=True,
+                errors="replace",
+                # Ctrl+C must reach only the server, which lets running exchanges finish.
+                start_new_session=True,
+            )
+            threading.Thread(target=self._follow, args=[child], daemon=True).start()
+
+    def stop(self) -> None:
+        with self._lock:
+            child, self._child = self._child, None
+            self.progress = Progress(name=self.progress.name)
+        if child:
+            child.kill()
+
+    async def address(self, emit: Emit) -> str:
+        self.start()
+        seen = None
+        while (progress := self.progress).stage != "listening":
+            if progress.stage in ("failed", "idle"):
+                raise ModelError(ErrorKind.MODEL, progress.problem)
+            if progress != seen or progress.stage != "downloading":
+                emit(Working())
+            seen = progress
+            await asyncio.sleep(0.1)
+        return progress.url
+
+    def _follow(self, child: subprocess.Popen[str]) -> None:
+        assert child.stdin is not None
+        assert child.stdout is not None
+        with suppress(BrokenPipeError), child:
+            print(json.dumps(self._order), file=child.stdin, flush=True)
+            for line in child.stdout:
+                if line.startswith('{"stage"'):
+                    self._advance(
+                        child, Progress(**{"name": self.progress.name} | json.loads(line))
+                    )
+        if self.progress.stage != "failed":
+            problem = "Its process ended. The machine may be short of memory."
+            self._advance(child, Progress("failed", self.progress.name, problem=problem))
+
+    def _advance(self, child: subprocess.Popen[str], progress: Progress) -> None:
+        with self._lock:
+            if child is not self._child:
+                return
+            before, self.progress = self.progress, progress
+        if _milestone(before) != _milestone(progress) and progress.stage != "finding":
+            ready = f"The board speaks through {progress.name}, on this machine."
+            progress_log.info(progress.activity or progress.problem or ready)
+
+
+def cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _milestone(progress: Progress) -> tuple[str, int]:
+    return progress.stage, (progress.percent or 0) // 10
+
+
+def _child_environment() -> dict[str, str]:
+    """Python is told not to import from the working folder, so it needs this package's own."""
+    paths = [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH", "")]
+    return {**os.environ, "PYTHONSAFEPATH": "1", "PYTHONPATH": os.pathsep.join(filter(None, paths))}

@@ -1,0 +1,51 @@
+"""Grammars (GBNF) that keep a tiny model to the point.
+
+Left free, it waffles, invents figures, and gives a disposition at odds with its stance. So it
+starts from one of the member's opening phrases, and may use only figures that the user gave.
+"""
+
+import json
+import re
+from collections.abc import Iterable
+
+from board.llm.interface import Disposition
+
+_FIGURE = re.compile(r"[$€£]?\d(?:[\d,.]*\d)?[km%]?", re.IGNORECASE)
+_ADVICE = {
+    "You should go ahead and": Disposition.SUPPORTIVE,
+    "You should first": Disposition.CAUTIOUS,
+    "You should wait until": Disposition.CAUTIOUS,
+    "You should not": Disposition.OPPOSED,
+}
+
+
+def speech_grammar(openings: Iterable[str], users_words: str) -> str:
+    root = f'root ::= ({_any_of(openings)}) " " sentence (" " sentence){{1,2}}'
+    return f"{root}\nsentence ::= words [.?]\n{_words(users_words)}"
+
+
+def position_grammar(users_words: str) -> str:
+    def record(advice: str, disposition: Disposition) -> str:
+        parts = (
+            f'{{"stance": "{advice} ',
+            '.", "concern": "The main risk is ',
+            f'.", "disposition": "{disposition}"}}',
+        )
+        return " words ".join(map(_literal, parts))
+
+    records = " | ".join(record(*pair) for pair in _ADVICE.items())
+    return f"root ::= {records}\n{_words(users_words)}"
+
+
+def _words(users_words: str) -> str:
+    figures = list(dict.fromkeys(_FIGURE.findall(users_words)))[-30:]
+    word = "[A-Za-z] [A-Za-z'-]*" + (f" | {_any_of(figures)}" if figures else "")
+    return f'words ::= word (","? " " word)+\nword ::= {word}'
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    return " | ".join(map(_literal, texts))
+
+
+def _literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,148 @@
+"""Turns a model's `switch_speaker` records and plain text into speeches. Both adapters use it."""
+
+import time
+from dataclasses import dataclass, field
+
+from board.llm.interface import (
+    FACILITATOR,
+    Cast,
+    Disposition,
+    Emit,
+    Finished,
+    FloorGiven,
+    Position,
+    Usage,
+    Words,
+    fold,
+)
+from board.llm.scanner import FieldScanner
+from board.llm.scrubber import Scrubber, scrubbed
+
+LONGEST_LINE = 300
+
+
+@dataclass
+class _Speech:
+    #: None until the speaker is known. Words wait in `unsaid` meanwhile.
+    speaker: str | None = None
+    fell_back: bool = False
+    fields: dict[str, str] = field(default_factory=dict)
+    ended_fields: set[str] = field(default_factory=set)
+    scrubber: Scrubber = field(default_factory=Scrubber)
+    unsaid: str = ""
+    begun: bool = False
+
+    def line(self, key: str) -> str:
+        text = " ".join(scrubbed(self.fields.get(key, "")).split())
+        return text if len(text) <= LONGEST_LINE else f"{text[: LONGEST_LINE - 1]}…"
+
+
+class SpeechParser:
+    """One lives for a whole exchange, since the floor carries over from request to request."""
+
+    def __init__(self, cast: Cast, emit: Emit) -> None:
+        self._cast, self._emit = cast, emit
+        self._speech = _Speech(FACILITATOR, fell_back=True)
+        self._scanner: FieldScanner | None = None
+        self._usage, self._asked_at = Usage(""), 0.0
+        self._floor = ""
+        self._call_was_silent = False
+        #: How many speeches have begun.
+        self.count = 0
+
+    @property
+    def wants_more(self) -> bool:
+        """Whether the response's last call left the floor with the board."""
+        return self._floor == "board" or self._call_was_silent
+
+    @property
+    def speaker_is_seated(self) -> bool:
+        return self._speech.speaker in self._cast.seated
+
+    def begin_request(self, usage: Usage) -> None:
+        """`usage` is told the time to the first word, and whether attribution fell back."""
+        self._usage, self._asked_at = usage, time.monotonic()
+        self._floor, self._call_was_silent = "", False
+        if self._scanner or not self.speaker_is_seated:
+            self._speech, self._scanner = _Speech(FACILITATOR, fell_back=True), None
+
+    def text(self, piece: str) -> None:
+        """Plain text, which belongs to whoever has the floor."""
+        self._say(self._speech.scrubber.feed(piece))
+
+    def begin_call(self) -> None:
+        self.end_speech(complete=True)
+        self._speech = _Speech()
+        self._scanner = FieldScanner(self._field_text, self._field_end)
+
+    def call_json(self, piece: str) -> None:
+        if self._scanner:
+            self._scanner.feed(piece)
+
+    def end_call(self) -> dict[str, str]:
+        """Returns the fields that could be read."""
+        if self._scanner is None:
+            return {}
+        self._scanner.close()
+        self._scanner = None
+        speech = self._speech
+        if speech.speaker is None:
+            self._seat("")
+        self.end_speech(complete="speech" in speech.ended_fields)
+        self._floor = speech.line("floor").lower()
+        self._call_was_silent = not speech.begun and not (self.count and speech.unsaid)
+        return speech.fields
+
+    def end_speech(self, *, complete: bool) -> None:
+        """A call with no words keeps its position for the plain text that may follow it."""
+        speech = self._speech
+        self._say(speech.scrubber.close())
+        speech.scrubber = Scrubber()
+        if not speech.begun:
+            return
+        disposition = speech.line("disposition").lower()
+        position = Position(
+            speech.line("stance"),
+            speech.line("concern"),
+            Disposition(disposition) if disposition in set(Disposition) else Disposition.NEUTRAL,
+            speech.line("changed_because"),
+        )
+        self._emit(Finished(complete, speech.line("handoff_reason"), position, speech.line("note")))
+        self._speech = _Speech(speech.speaker, speech.fell_back)
+
+    def _field_text(self, key: str, piece: str) -> None:
+        speech = self._speech
+        if key not in speech.ended_fields:
+            speech.fields[key] = speech.fields.get(key, "") + piece
+            if key == "speech":
+                self._say(speech.scrubber.feed(piece))
+
+    def _field_end(self, key: str) -> None:
+        self._speech.ended_fields.add(key)
+        if key == "speaker_key" and self._speech.speaker is None:
+            self._seat(self._speech.fields.get(key, ""))
+
+    def _seat(self, name: str) -> None:
+        speech, key = self._speech, self._cast.known.get(fold(name))
+        speech.speaker, speech.fell_back = key or FACILITATOR, key is None
+        unsaid, speech.unsaid = speech.unsaid, ""
+        self._say(unsaid)
+
+    def _say(self, words: str) -> None:
+        speech = self._speech
+        if not words:
+            return
+        if not speech.begun:
+            if speech.speaker is None or not self.speaker_is_seated:
+                speech.unsaid += words
+                return
+            self._begin(speech, speech.speaker)
+        self._emit(Words(words))
+
+    def _begin(self, speech: _Speech, speaker: str) -> None:
+        speech.begun, self._call_was_silent = True, False
+        self.count += 1
+        self._usage.fell_back |= speech.fell_back
+        if self._usage.first_word_ms is None:
+            self._usage.first_word_ms = round((time.monotonic() - self._asked_at) * 1000)
+        self._emit(FloorGiven(speaker, speech.line("handoff_reason"), speech.fell_back))
