@@ -1,12 +1,26 @@
 import os
 from typing import Any
 
-from channels.routing import ProtocolTypeRouter
+from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
 from django.core.asgi import get_asgi_application
+from django.urls import path, re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-_router = ProtocolTypeRouter({"http": get_asgi_application()})
+_http = get_asgi_application()
+
+from board.page.consumer import SessionConsumer  # noqa: E402 (it needs Django to be set up)
+
+
+async def _no_such_socket(scope: Any, receive: Any, send: Any) -> None:
+    await send({"type": "websocket.close"})
+
+
+_sockets: Any = [
+    path("ws/sessions/<uuid:session_id>/", SessionConsumer.as_asgi()),  # type: ignore[arg-type]
+    re_path("", _no_such_socket),  # type: ignore[arg-type]
+]
+_router = ProtocolTypeRouter({"http": _http, "websocket": URLRouter(_sockets)})
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

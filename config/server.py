@@ -60,6 +60,22 @@ class CappedFactory(HTTPFactory):  # type: ignore[misc]
         return protocol
 
 
+class Valve:
+    """Twisted pauses this while a peer is not reading, and resumes it when the peer catches up."""
+
+    def __init__(self) -> None:
+        self.open = asyncio.Event()
+        self.open.set()
+
+    def pauseProducing(self) -> None:
+        self.open.clear()
+
+    def resumeProducing(self) -> None:
+        self.open.set()
+
+    stopProducing = resumeProducing
+
+
 class BoardroomServer(Server):  # type: ignore[misc]
     """Serves on a socket that is already bound. A second signal stops it without waiting."""
 
@@ -83,6 +99,17 @@ class BoardroomServer(Server):  # type: ignore[misc]
         self.endpoints: list[str] = []
         self._listener, self._started, self._drain = listener, started, drain
         self._closing: asyncio.Task[None] | None = None
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """daphne buffers without limit for a socket that is not read. Here the sender waits."""
+        details = self.connections.get(protocol, {})
+        if message["type"] == "websocket.accept" and "disconnected" not in details:
+            details["valve"] = Valve()
+            protocol.transport.unregisterProducer()
+            protocol.transport.registerProducer(details["valve"], streaming=True)
+        elif message["type"] == "websocket.send" and "valve" in details:
+            await details["valve"].open.wait()
+        await super().handle_reply(protocol, message)
 
     def _listen(self) -> None:
         self._listener.setblocking(False)

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from config import api, views
+from config import api, first_run, views
 
 urlpatterns = [
     path("", include("board.urls")),
@@ -11,5 +11,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", api.api.urls),
     re_path(r"^api/", api.no_such_route),
+    path("first-run/<str:secret>/", first_run.first_run, name="first-run"),
     path("healthz", views.healthz, name="healthz"),
 ]

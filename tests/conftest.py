@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-pytest_plugins = ["tests.support.people", "tests.support.server", "tests.support.browser"]
+pytest_plugins = [f"tests.support.{name}" for name in ("people", "stand_in", "server", "browser")]
 
 
 @pytest.fixture(scope="session")

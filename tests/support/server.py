@@ -87,13 +87,14 @@ class Server:
 
 
 @pytest.fixture(scope="session")
-def _shared_server(django_db_setup):
-    with Server(shared_database()) as server:
+def _shared_server(django_db_setup, _shared_stand_in):
+    unlimited = {"BOARDROOM_EXCHANGES_PER_MINUTE": "0"}
+    with Server(shared_database() | _shared_stand_in.env | unlimited) as server:
         yield server
 
 
 @pytest.fixture
-def server(_shared_server, transactional_db):
+def server(_shared_server, transactional_db, claude):
     """A running server that sees what the test stores. A traceback in its log fails the test."""
     before = len(_shared_server.output)
     yield _shared_server

@@ -1,12 +1,20 @@
+import asyncio
 import socket
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 
+from board import model_settings
+from board.exchange import control, lease
+from board.feed.hub import hub
+from board.llm.current import close_models
 from preferences import links
 from preferences.command import BoardroomCommand
 from preferences.errors import Refused
+
+DRAIN_SECONDS = 60
 
 
 class Command(BoardroomCommand):
@@ -25,14 +33,27 @@ class Command(BoardroomCommand):
         port = listener.getsockname()[1]
         address = self._address(host, port)
         links.remember_address(address)
+        lease.abandon_orphans()
+        greeting = f"Boardroom is at {address}/"
+        if links.is_first_run():
+            greeting = (
+                f"Open this link to create the first account:\n\n  {links.first_run_link()}\n"
+            )
+        connection.close()
 
         async def started() -> None:
             self.stdout.write(f"Listening on {host}:{port}. Ctrl+C stops it.")
-            self.stdout.write(f"Boardroom is at {address}/")
+            self.stdout.write(greeting)
             self.stdout.flush()
+            hub.attach()
+            model_settings.warm_up()
 
         async def drain() -> None:
-            pass
+            if count := control.running_count():
+                self.stdout.write(f"Letting {count} exchange(s) finish. Ctrl+C again stops now.")
+            await control.drain(DRAIN_SECONDS)
+            await close_models()
+            await asyncio.sleep(0.2 if count else 0)  # For their last words to reach the pages.
 
         BoardroomServer(application, listener, started=started, drain=drain).run()
 

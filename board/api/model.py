@@ -1,0 +1,54 @@
+from django.http import HttpRequest
+from ninja import Router, Schema
+from pydantic import StrictBool
+
+from board import model_settings
+from board.llm.choice import Choice
+from board.llm.current import model_status
+from board.llm.interface import Status
+from preferences.access import person, require_superuser
+from preferences.api.shapes import Body
+
+router = Router(tags=["model"])
+
+
+class ModelIn(Body):
+    hosted: StrictBool
+    api_key: str = ""
+    base_url: str = ""
+    model: str = ""
+    local_model: str = ""
+
+
+class ModelOut(Schema):
+    name: str
+    is_local: bool
+    is_tiny: bool
+    activity: str
+    percent: int | None
+    note: str
+    problem: str
+
+
+class TrialOut(Schema):
+    success: bool
+    error: str | None
+
+
+@router.get("/model", response=ModelOut)
+def get_model(request: HttpRequest) -> Status:
+    return model_status()
+
+
+@router.put("/model", response=ModelOut)
+def choose_model(request: HttpRequest, body: ModelIn) -> Status:
+    require_superuser(person(request))
+    model_settings.choose_model(Choice(**body.dict()))
+    return model_status()
+
+
+@router.post("/model/trial", response=TrialOut)
+async def try_model(request: HttpRequest) -> TrialOut:
+    require_superuser(person(request))
+    problem = await model_settings.try_model()
+    return TrialOut(success=not problem, error=problem or None)

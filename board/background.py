@@ -1,0 +1,76 @@
+"""Work that outlives a request, and the database calls that it makes."""
+
+import asyncio
+import contextvars
+import logging
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, ParamSpec, TypeVar
+
+from django.db import InterfaceError, OperationalError, connection
+
+logger = logging.getLogger(__name__)
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+#: What a database that is busy or restarting raises. It is worth trying again.
+DATABASE_DOWN = (OperationalError, InterfaceError)
+
+_pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="board-db")
+_tasks: set[asyncio.Task[Any]] = set()
+
+
+async def in_pool(
+    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Run ORM work on a small pool of its own, so that no task holds a connection as it waits."""
+
+    def call() -> Result:
+        try:
+            return function(*args, **kwargs)
+        finally:
+            # PostgreSQL's goes back to its pool. SQLite's is nobody else's, and slow to reopen.
+            if connection.vendor != "sqlite":
+                connection.close()
+
+    return await asyncio.get_running_loop().run_in_executor(_pool, call)
+
+
+def spawn(coroutine: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
+    """An empty context cuts the task loose from the request's thread, which is about to end."""
+    task = asyncio.create_task(coroutine, context=contextvars.Context())
+    _tasks.add(task)
+    task.add_done_callback(_tasks.discard)
+    return task
+
+
+async def detached(coroutine: Coroutine[Any, Any, Result]) -> Result:
+    """Wait for work that must finish even if the caller is cancelled, as by a closed tab."""
+    return await asyncio.shield(spawn(coroutine))
+
+
+class Patrol:
+    """Calls `check` every `seconds` for as long as `needed()` holds, once it is started."""
+
+    def __init__(
+        self,
+        check: Callable[[], Coroutine[Any, Any, None]],
+        *,
+        seconds: float,
+        needed: Callable[[], object],
+    ) -> None:
+        self._check, self._seconds, self._needed = check, seconds, needed
+        self._task: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        if self._task is None or self._task.done():
+            self._task = spawn(self._run())
+
+    async def _run(self) -> None:
+        while self._needed():
+            await asyncio.sleep(self._seconds)
+            try:
+                await self._check()
+            except DATABASE_DOWN as error:
+                logger.warning("The database cannot be reached: %s", type(error).__name__)

@@ -1,0 +1,48 @@
+"""Gathers from the database what the board is told for one exchange."""
+
+from itertools import groupby
+
+from board import memory, seating, terms
+from board.cues import Cues
+from board.llm.interface import Disposition, Position, Spoken, Turn
+from board.models import USER, Session, TaylorState
+from board.prompt import Briefing
+
+_FIELDS = (
+    *("exchange__number", "exchange__reminder", "speaker", "name", "text", "handoff_reason"),
+    *("stance", "concern", "disposition"),
+)
+
+
+def brief(session: Session, board: seating.Board, cues: Cues, *, direct_after: int) -> Briefing:
+    venture, turns = session.venture, _turns(session)
+    return Briefing(
+        board=board,
+        venture=f"{venture.name}. {venture.description}".strip() if venture else "",
+        limits=terms.limits_for(session),
+        manner=terms.manner_for(session),
+        notes=memory.recall(session),
+        summary=session.summary,
+        turns=turns,
+        cues=cues,
+        mode=session.mode,
+        may_offer_taylor=session.taylor in (TaylorState.DORMANT, TaylorState.OFFERED),
+        may_ask_directly=turns[-1].number > direct_after,
+    )
+
+
+def _turns(session: Session) -> tuple[Turn, ...]:
+    """Those not yet summarised. The open one has no speeches, even if an attempt left some."""
+    rows = session.messages.filter(exchange__number__gt=session.summary_through).order_by("number")
+    turns = []
+    for (number, reminder), group in groupby(rows.values_list(*_FIELDS), key=lambda row: row[:2]):
+        asked, speeches = "", []
+        for *_, speaker, name, text, handoff, stance, concern, disposition in group:
+            if speaker == USER:
+                asked = text
+            else:
+                position = Position(stance, concern, Disposition(disposition or "neutral"))
+                speeches.append(Spoken(speaker, name, text, handoff, position))
+        turns.append(Turn(number, asked, reminder, tuple(speeches)))
+    last = turns.pop()
+    return (*turns, Turn(last.number, last.text, last.reminder))

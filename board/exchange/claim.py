@@ -1,0 +1,113 @@
+"""Begins an attempt: the user's message is stored, and the session is this process's to answer."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from board import access, allowance, prompt, seating, sessions, terms
+from board.briefing import brief
+from board.cues import Cues, read_cues
+from board.exchange import lease
+from board.exchange.lease import Claim
+from board.members import Member
+from board.models import USER, Exchange, ExchangeStatus, Session, TaylorState
+from board.prompt import Briefing
+from preferences.errors import Conflict, Refused
+from preferences.models import User
+from preferences.text import bounded_text, clean_line
+
+LONGEST_MESSAGE = 20_000
+
+
+def checked_message(text: str) -> str:
+    text = bounded_text(text, what="A message", most=LONGEST_MESSAGE)
+    if not text:
+        raise Refused("The message is empty. Write what you want to ask the board.")
+    return text
+
+
+def claim_message(*, user: User, session_id: UUID, text: str) -> tuple[Claim, Briefing]:
+    with transaction.atomic():
+        session, last = _take(user, session_id)
+        text = checked_message(text)
+        exchange = session.exchanges.create(
+            number=last.number + 1 if last else 1,
+            holder=lease.this_process(),
+            lease_until=lease.new_expiry(),
+        )
+        board = seating.board_of(session)
+        cues = read_cues(text, _everyone(board))
+        message = session.messages.create(
+            exchange=exchange,
+            number=_last_number(session) + 1,
+            speaker=USER,
+            name=user.username,
+            text=text,
+            search_text=text.casefold(),
+            points_to_help=cues.crisis,
+        )
+        if not session.title:
+            sessions.rename_session(session=session, title=Truncator(clean_line(text)).chars(90))
+        if _heed_word_on_taylor(session, cues):
+            board = seating.board_of(session)
+        return _begin(session, exchange, board, cues, after=message.number)
+
+
+def claim_retry(*, user: User, session_id: UUID) -> tuple[Claim, Briefing]:
+    with transaction.atomic():
+        session, exchange = _take(user, session_id)
+        if exchange is None or exchange.status == ExchangeStatus.COMPLETE:
+            raise Conflict("There is nothing to retry: no exchange has failed or been stopped.")
+        exchange.attempt += 1
+        exchange.status, exchange.stop_requested = ExchangeStatus.RUNNING, False
+        exchange.holder, exchange.lease_until = lease.this_process(), lease.new_expiry()
+        exchange.error_kind = exchange.error_message = ""
+        exchange.save()
+        board = seating.board_of(session)
+        cues = read_cues(exchange.messages.get(speaker=USER).text, _everyone(board))
+        return _begin(session, exchange, board, cues, after=_last_number(session))
+
+
+def _take(user: User, session_id: UUID) -> tuple[Session, Exchange | None]:
+    """The update locks the session's row, so of two claims the second sees the first's exchange."""
+    sessions.revise(session_id, active_at=timezone.now(), archived_at=None)
+    session = access.session_for(user, session_id)
+    last = lease.last_exchange(session_id)
+    if last and last.status == ExchangeStatus.RUNNING:
+        raise Conflict("The board is still speaking. Wait for it or stop it, then send this again.")
+    allowance.count_start(user=user)
+    return session, last
+
+
+def _everyone(board: seating.Board) -> tuple[Member, ...]:
+    return board.seated + board.unseated
+
+
+def _last_number(session: Session) -> int:
+    last: int | None = session.messages.aggregate(last=Max("number"))["last"]
+    return last or 0
+
+
+def _heed_word_on_taylor(session: Session, cues: Cues) -> bool:
+    on_offer = session.taylor == TaylorState.OFFERED
+    declines = on_offer and cues.declines_offer
+    accepts = cues.names_taylor or (on_offer and cues.accepts_offer)
+    if accepts or declines:
+        sessions.seat_taylor(session=session, accept=not declines)
+    return accepts or declines
+
+
+def _begin(
+    session: Session, exchange: Exchange, board: seating.Board, cues: Cues, *, after: int
+) -> tuple[Claim, Briefing]:
+    direct_after = terms.direct_after(session)
+    briefing = brief(session, board, cues, direct_after=direct_after)
+    exchange.reminder = prompt.reminder_for(briefing, unlocks=exchange.number == direct_after)
+    exchange.save(update_fields=["reminder"])
+    turns = (*briefing.turns[:-1], replace(briefing.turns[-1], reminder=exchange.reminder))
+    claim = Claim(session, exchange.pk, exchange.number, exchange.attempt, after)
+    return claim, replace(briefing, turns=turns)

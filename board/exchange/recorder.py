@@ -1,0 +1,122 @@
+"""Takes a model's events, keeps the speeches that they make, and feeds them to watchers."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+
+from board.exchange.lease import Claim, Ending
+from board.feed.events import Grew, Line, Stored
+from board.feed.hub import hub
+from board.llm.interface import (
+    Event,
+    Finished,
+    FloorGiven,
+    ModeSwitched,
+    TaylorOffered,
+    Usage,
+    Words,
+)
+from board.members import Member
+from board.models import MessageState
+
+#: Words are gathered for this long before they go out as one frame.
+FRAME_SECONDS = 0.05
+
+
+class Recorder:
+    """A speech's start and end are announced only once stored, so no watcher sees a phantom."""
+
+    def __init__(self, claim: Claim, members: Mapping[str, Member]) -> None:
+        self._claim, self._members = claim, members
+        self.ending = Ending()
+        #: Set when a speech begins or ends, which should be stored at once.
+        self.urgent = asyncio.Event()
+        self.heard_at = time.monotonic()
+        self._finished: list[Line] = []
+        self._open: Line | None = None
+        self._number, self._text = claim.after, ""
+        #: How much of the open speech watchers have, or None before it is announced.
+        self._sent: int | None = None
+        self._frame: asyncio.TimerHandle | None = None
+
+    @property
+    def has_spoken(self) -> bool:
+        return self._number > self._claim.after
+
+    def hear(self, event: Event, purpose: str = "exchange") -> None:
+        self.heard_at = time.monotonic()
+        match event:
+            case Words():
+                self._text += event.text
+                self._schedule_frame()
+            case FloorGiven():
+                self._begin(event)
+            case Finished():
+                self._end(event)
+            case Usage():
+                self.ending.requests.setdefault(purpose, []).append(event)
+            case TaylorOffered():
+                self.ending.offers_taylor = True
+            case ModeSwitched():
+                self.ending.mode = event.mode
+
+    def unstored(self) -> list[Line]:
+        return self._finished + ([replace(self._open, text=self._text)] if self._open else [])
+
+    def cut_short(self) -> None:
+        if self._open:
+            self._close(replace(self._open, state=MessageState.CUT_SHORT))
+
+    def announce(self, stored: list[Line]) -> None:
+        for line in stored:
+            if not line.speaking:
+                self._finished.remove(line)
+                hub.publish(self._claim.session.pk, Stored(line))
+            elif self._open and self._open.number == line.number and self._sent is None:
+                self._sent = len(line.text)
+                hub.publish(self._claim.session.pk, Stored(line))
+                self._schedule_frame()
+
+    def _begin(self, given: FloorGiven) -> None:
+        member = self._members[given.speaker]
+        self._number += 1
+        self._open = Line(
+            self._number,
+            member.key,
+            member.name,
+            member.role,
+            member.colour,
+            text="",
+            state=MessageState.SPEAKING,
+            handoff_reason=given.handoff_reason,
+            fell_back=given.fell_back,
+        )
+        self.urgent.set()
+
+    def _end(self, end: Finished) -> None:
+        assert self._open is not None
+        if end.note:
+            self.ending.facts[self._number] = end.note
+        state = MessageState.COMPLETE if end.complete else MessageState.CUT_SHORT
+        position = asdict(end.position)
+        self._close(replace(self._open, state=state, handoff_reason=end.handoff_reason, **position))
+
+    def _close(self, line: Line) -> None:
+        self._send_frame()
+        self._finished.append(replace(line, text=self._text))
+        self._open, self._text, self._sent = None, "", None
+        self.urgent.set()
+
+    def _schedule_frame(self) -> None:
+        if self._frame is None:
+            self._frame = asyncio.get_running_loop().call_later(FRAME_SECONDS, self._send_frame)
+
+    def _send_frame(self) -> None:
+        if self._frame:
+            self._frame.cancel()
+            self._frame = None
+        if self._sent is not None and self._sent < len(self._text):
+            words = Grew(self._number, self._sent, self._text[self._sent :])
+            self._sent = len(self._text)
+            hub.publish(self._claim.session.pk, words)

@@ -1,0 +1,66 @@
+"""An attempt as a program sees it: its events as they happen, and its reply once it is over."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing
+from typing import Any
+
+from board.background import in_pool
+from board.exchange import control
+from board.exchange.lease import Claim
+from board.exchange.run import Run
+from board.feed.events import Grew, Line
+from board.feed.follow import Said, follow
+from board.models import ExchangeStatus, Message
+from board.shapes import ErrorOut, MessageOut, PositionOut, ReplyOut
+
+Event = tuple[str, dict[str, Any]]
+
+
+async def reply_of(run: Run) -> ReplyOut:
+    await control.finished(run)
+    speeches = await in_pool(_speeches, run.claim)
+    ending = run.ending
+    error = ErrorOut(kind=ending.error.kind, message=str(ending.error)) if ending.error else None
+    return ReplyOut(
+        session_id=run.claim.session.pk, status=ending.status, error=error, messages=speeches
+    )
+
+
+async def events_of(run: Run) -> AsyncIterator[Event]:
+    claim, speaker = run.claim, ""
+    async with aclosing(follow(claim.session.pk, after=claim.after)) as updates:
+        async for update in updates:
+            if isinstance(update, Grew):
+                yield "text", _text(update.number, speaker, update.offset, update.text)
+            elif isinstance(update, Said):
+                if update.line.is_users:
+                    break
+                speaker = update.line.speaker
+                for event in _events_in(update.line, update.seen):
+                    yield event
+            elif not (now := update.exchange) or (now.pk, now.attempt, now.status) != (
+                claim.exchange_id,
+                claim.attempt,
+                ExchangeStatus.RUNNING,
+            ):
+                break
+    yield "done", (await reply_of(run)).model_dump(mode="json")
+
+
+def _events_in(line: Line, seen: int | None) -> Iterator[Event]:
+    if seen is None:
+        names = ("number", "speaker", "name", "role", "handoff_reason")
+        yield "speaker_change", {name: getattr(line, name) for name in names}
+    if rest := line.text[seen:]:
+        yield "text", _text(line.number, line.speaker, seen or 0, rest)
+    if line.stance:
+        yield "position", PositionOut.model_validate(line).model_dump(mode="json")
+
+
+def _text(number: int, speaker: str, offset: int, text: str) -> dict[str, Any]:
+    return {"number": number, "speaker": speaker, "offset": offset, "text": text}
+
+
+def _speeches(claim: Claim) -> list[MessageOut]:
+    spoken = Message.objects.filter(exchange_id=claim.exchange_id, number__gt=claim.after)
+    return [MessageOut.model_validate(Line.of(each)) for each in spoken.order_by("number")]

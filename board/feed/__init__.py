@@ -1,0 +1,1 @@
+"""Carries an exchange to whoever is watching. The database is the truth; events are only hints."""

@@ -1,0 +1,68 @@
+from dataclasses import dataclass, fields
+from typing import Self
+
+from board.models import USER, Message, MessageState
+
+
+@dataclass(frozen=True)
+class Line:
+    """A message as it stands at one moment."""
+
+    number: int
+    speaker: str
+    name: str
+    role: str
+    colour: str
+    text: str
+    state: str
+    handoff_reason: str = ""
+    stance: str = ""
+    concern: str = ""
+    disposition: str = ""
+    changed_because: str = ""
+    fell_back: bool = False
+    points_to_help: bool = False
+    pinned: bool = False
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        return cls(**{name: getattr(message, name) for name in LINE_FIELDS})
+
+    @property
+    def is_users(self) -> bool:
+        return self.speaker == USER
+
+    @property
+    def speaking(self) -> bool:
+        return self.state == MessageState.SPEAKING
+
+    @property
+    def complete(self) -> bool:
+        return self.state == MessageState.COMPLETE
+
+
+LINE_FIELDS = tuple(field.name for field in fields(Line))
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A speech has begun or ended, and its row says the same."""
+
+    line: Line
+
+
+@dataclass(frozen=True, slots=True)
+class Grew:
+    """More words of a speech. `offset` counts the characters before them."""
+
+    number: int
+    offset: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Changed:
+    """Look at the database again."""
+
+
+Hint = Stored | Grew | Changed

@@ -1,0 +1,30 @@
+from board.models.memory import MemorySetting, Note
+from board.models.seating import CustomMember, VentureBoard
+from board.models.session import (
+    USER,
+    Exchange,
+    ExchangeStatus,
+    Message,
+    MessageState,
+    Mode,
+    Session,
+    TaylorState,
+)
+from board.models.usage import ExchangeStart, ModelRequest
+
+__all__ = [
+    "USER",
+    "CustomMember",
+    "Exchange",
+    "ExchangeStart",
+    "ExchangeStatus",
+    "MemorySetting",
+    "Message",
+    "MessageState",
+    "Mode",
+    "ModelRequest",
+    "Note",
+    "Session",
+    "TaylorState",
+    "VentureBoard",
+]

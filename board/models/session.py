@@ -1,0 +1,141 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from preferences.models import User, Venture
+
+#: The `speaker` of the user's own messages.
+USER = "user"
+
+
+class TaylorState(models.TextChoices):
+    DORMANT = "dormant"
+    OFFERED = "offered"
+    IN = "in"
+    DECLINED = "declined"
+
+
+class Mode(models.TextChoices):
+    INQUISITIVE = "inquisitive"
+    DEVILS_ADVOCATE = "devils_advocate", "Devil's Advocate"
+    ENCOURAGING = "encouraging"
+    REALISTIC = "realistic"
+
+
+class Session(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(User, on_delete=models.CASCADE, related_name="board_sessions")
+    venture = models.ForeignKey(
+        Venture, null=True, blank=True, on_delete=models.CASCADE, related_name="sessions"
+    )
+    title = models.CharField(max_length=120, blank=True)
+    search_title = models.TextField(blank=True)
+    seats = models.JSONField(help_text="Members' ids. Taylor's seat follows from her state.")
+    taylor = models.CharField(max_length=8, choices=TaylorState, default=TaylorState.DORMANT)
+    taylor_offered = models.BooleanField(default=False)
+    taylor_joined = models.BooleanField(default=False)
+    mode = models.CharField(
+        max_length=16, choices=Mode, blank=True, help_text="Set only while Mary is alone."
+    )
+    summary = models.TextField(blank=True)
+    summary_through = models.PositiveIntegerField(default=0, help_text="An exchange's number.")
+    revision = models.PositiveBigIntegerField(
+        default=0, help_text="Grows when an open page has something new to show."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    active_at = models.DateTimeField(default=timezone.now)
+    archived_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["owner", "-active_at"])]
+
+    def __str__(self) -> str:
+        return self.title or "New session"
+
+    def get_absolute_url(self) -> str:
+        return reverse("session", args=[self.pk])
+
+
+class ExchangeStatus(models.TextChoices):
+    RUNNING = "running"
+    COMPLETE = "complete"
+    STOPPED = "stopped"
+    FAILED = "failed"
+
+
+class Exchange(models.Model):
+    """One user message and the board's reply. Whoever holds its lease may write to it."""
+
+    session = models.ForeignKey(Session, on_delete=models.CASCADE, related_name="exchanges")
+    number = models.PositiveIntegerField()
+    attempt = models.PositiveIntegerField(default=1)
+    status = models.CharField(max_length=8, choices=ExchangeStatus, default=ExchangeStatus.RUNNING)
+    holder = models.CharField(max_length=300, help_text="The process that runs it, as pid@host.")
+    lease_until = models.DateTimeField()
+    stop_requested = models.BooleanField(default=False)
+    reminder = models.TextField(blank=True, help_text="What code added to the user's message.")
+    error_kind = models.CharField(max_length=16, blank=True)
+    error_message = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["session", "number"], name="one_exchange_per_number"),
+            models.UniqueConstraint(
+                fields=["session"],
+                condition=models.Q(status="running"),
+                name="one_running_exchange_per_session",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Exchange {self.number}"
+
+
+class MessageState(models.TextChoices):
+    SPEAKING = "speaking"
+    COMPLETE = "complete"
+    CUT_SHORT = "cut_short"
+
+
+class Message(models.Model):
+    """The user's message or a member's speech. It keeps the member as they were at the time."""
+
+    session = models.ForeignKey(Session, on_delete=models.CASCADE, related_name="messages")
+    exchange = models.ForeignKey(Exchange, on_delete=models.CASCADE, related_name="messages")
+    number = models.PositiveIntegerField(help_text="From 1 in each session, with no gaps.")
+    speaker = models.CharField(max_length=40)
+    name = models.CharField(max_length=150)
+    role = models.CharField(max_length=60, blank=True)
+    colour = models.CharField(max_length=16, blank=True)
+    text = models.TextField()
+    search_text = models.TextField(help_text="Case-folded, since SQLite folds only ASCII.")
+    state = models.CharField(max_length=9, choices=MessageState, default=MessageState.COMPLETE)
+    handoff_reason = models.TextField(blank=True)
+    stance = models.TextField(blank=True)
+    concern = models.TextField(blank=True)
+    disposition = models.CharField(max_length=10, blank=True)
+    changed_because = models.TextField(blank=True)
+    fell_back = models.BooleanField(default=False, help_text="Mary's only for want of a speaker.")
+    points_to_help = models.BooleanField(default=False, help_text="It showed signs of crisis.")
+    pinned = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["session", "number"], name="one_message_per_number")
+        ]
+        indexes = [
+            models.Index(
+                fields=["session", "speaker", "number"],
+                condition=models.Q(stance__gt=""),
+                name="positions_by_member",
+            ),
+            models.Index(
+                fields=["session", "number"], condition=models.Q(pinned=True), name="insights"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Message {self.number}"

@@ -1,0 +1,1 @@
+"""The live session page: its fragments, and the socket that carries them."""

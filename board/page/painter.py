@@ -1,0 +1,67 @@
+"""Turns a feed's updates into the HTML fragments that htmx swaps in."""
+
+from html import escape
+
+from django.template.loader import render_to_string
+
+from board.background import in_pool
+from board.feed.events import Grew
+from board.feed.follow import Said, Standing, Update
+from board.page.room import Card, Room, load_room
+from board.templatetags.speech import message
+
+_PARTS = ("title", "turn", "views", "mode", "limits", "insights")
+
+
+class Painter:
+    """One for each socket. It sends a part only when that differs from what the page has."""
+
+    def __init__(self) -> None:
+        self._room: Room | None = None
+        self._painted: dict[str, int] = {}
+        self._open_speaker = ""
+
+    async def paint(self, update: Update) -> str:
+        if isinstance(update, Grew):
+            words = escape(update.text, quote=False)
+            return f'<span hx-swap-oob="beforeend:#words-{update.number}">{words}</span>'
+        if isinstance(update, Said):
+            return self._said(update)
+        return await self._standing(update)
+
+    def _said(self, said: Said) -> str:
+        self._open_speaker = said.line.speaker if said.line.speaking else ""
+        html = f'<div hx-swap-oob="beforeend:#transcript">{message(said.line)}</div>'
+        if self._room and (card := self._room.hear(said.line)):
+            html += self._card(self._room, card) + self._part(self._room, "views")
+        return html
+
+    async def _standing(self, standing: Standing) -> str:
+        before = self._room
+        self._room = room = await in_pool(load_room, standing.session, standing.exchange, before)
+        if card := room.cards.get(self._open_speaker):
+            card.speaking = True
+        html = "".join(self._part(room, name) for name in _PARTS)
+        if before and _seats(before) == _seats(room):
+            return html
+        # The cards are now all painted afresh, so what is remembered of each no longer holds.
+        self._painted = {name: self._painted[name] for name in _PARTS}
+        return html + self._part(room, "cards")
+
+    def _part(self, room: Room, name: str) -> str:
+        return self._if_changed(name, render_to_string(f"board/room.html#{name}", {"room": room}))
+
+    def _card(self, room: Room, card: Card) -> str:
+        html = render_to_string("board/card.html", {"room": room, "card": card})
+        return self._if_changed(f"card {card.member.key}", html)
+
+    def _if_changed(self, name: str, html: str) -> str:
+        painted, self._painted[name] = self._painted.get(name), hash(html)
+        if painted == self._painted[name]:
+            return ""
+        # Only here, since the same parts inside a whole page must not be swapped out of it.
+        return html.strip().replace(" id=", ' hx-swap-oob="true" id=', 1)
+
+
+def _seats(room: Room) -> list[object]:
+    return [(card.member, card.seated, card.can_be_asked) for card in room.cards.values()]

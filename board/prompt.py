@@ -1,0 +1,151 @@
+"""Turns a briefing into what a model is asked. The wording is in `templates/prompts/`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from django.conf import settings
+from django.template import Engine, Library
+
+from board.cues import Cues
+from board.llm.interface import FACILITATOR, Solo, Talk, Turn
+from board.llm.material import defused, material
+from board.members import Member
+from board.models import Mode
+from board.seating import Board
+from preferences.limits import LimitInForce
+
+register = Library()
+register.filter("material", material)
+register.filter("defused", defused)
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """All that the board is told. The chairman's learned taste has no field here, on purpose."""
+
+    board: Board
+    venture: str
+    limits: Sequence[LimitInForce]
+    manner: str
+    notes: str
+    summary: str
+    turns: tuple[Turn, ...]
+    cues: Cues
+    mode: str
+    may_offer_taylor: bool
+    may_ask_directly: bool
+
+    @property
+    def asked(self) -> list[Member]:
+        seated = {member.key: member for member in self.board.seated}
+        return [seated[key] for key in self.cues.asked if key in seated]
+
+    @property
+    def too_early(self) -> bool:
+        """Mary can always be asked, and so can Taylor, whom only the user brings in."""
+        guarded = (each for each in self.asked if each.key != FACILITATOR and not each.opt_in)
+        return not self.may_ask_directly and any(guarded)
+
+
+@cache
+def _engine() -> Engine:
+    folder = settings.ASSETS_DIR / "templates" / "prompts"
+    return Engine(dirs=[str(folder)], autoescape=False, builtins=[__name__])
+
+
+def render_prompt(name: str, **context: object) -> str:
+    return re.sub(r"\n{3,}", "\n\n", _engine().render_to_string(f"{name}.md", context)).strip()
+
+
+def fixed_prompt(members: Sequence[Member], *, alone: bool = False) -> str:
+    return render_prompt("board", members=members, alone=alone)
+
+
+def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
+    """What is added to the open message. It is stored, so that later requests repeat it exactly."""
+    cues, board = briefing.cues, briefing.board
+    others = [member.name for member in board.seated if member.key != FACILITATOR]
+    text = render_prompt(
+        "reminder",
+        limits=briefing.limits,
+        mode=Mode(briefing.mode).label if briefing.mode else "",
+        crisis=cues.crisis,
+        too_early=briefing.too_early,
+        roundtable=others if cues.roundtable else [],
+        asked=[member.name for member in briefing.asked],
+        absent=[each.name for each in board.unseated if each.key in cues.asked and not each.opt_in],
+        unlocks=unlocks,
+    )
+    return "\n".join(filter(None, map(str.strip, defused(text).splitlines())))
+
+
+def talk_for(briefing: Briefing) -> Talk:
+    facts = {
+        "venture": briefing.venture,
+        "limits": briefing.limits,
+        "manner": briefing.manner,
+        "notes": briefing.notes,
+        "summary": briefing.summary,
+    }
+    context = render_prompt("context", **facts)
+    order = speaking_order(briefing)
+    solos = tuple(
+        Solo(
+            member.key,
+            member.name,
+            system=render_prompt("solo", member=member, context=context),
+            short_system=render_prompt("solo_short", member=member, **facts),
+            handoff_reason="" if member.key == FACILITATOR else member.looks_at,
+            openings=_openings(member, briefing),
+            responds=briefing.cues.roundtable and member is order[-1],
+        )
+        for member in order
+    )
+    return Talk(
+        system=(fixed_prompt(briefing.board.seated, alone=bool(briefing.mode)), context),
+        turns=briefing.turns,
+        cast=briefing.board.cast,
+        solos=solos,
+        may_offer_taylor=briefing.may_offer_taylor,
+        seems_personal=briefing.cues.personal and not briefing.cues.crisis,
+        modes=tuple(Mode.values) if briefing.mode else (),
+    )
+
+
+def _openings(member: Member, briefing: Briefing) -> tuple[str, ...]:
+    """A tiny model cannot follow a reminder, so Mary's first words have to carry it."""
+    if member.key == FACILITATOR:
+        for occasion, applies in (
+            ("crisis", briefing.cues.crisis),
+            ("too_early", briefing.too_early),
+            ("roundtable", briefing.cues.roundtable and not briefing.mode),
+            (briefing.mode, briefing.mode),
+        ):
+            if applies:
+                return (member.occasions[occasion],)
+    # They take turns, since the model would pick its favourite every time.
+    return (member.openings[(briefing.turns[-1].number - 1) % len(member.openings)],)
+
+
+def speaking_order(briefing: Briefing) -> list[Member]:
+    """Who speaks when the model is too small to choose: by topic, then by longest silence."""
+    mary, *others = briefing.board.seated
+    if briefing.cues.crisis or briefing.too_early or not others:
+        return [mary]
+    if briefing.cues.roundtable:
+        return [*others, mary]
+    if briefing.asked:
+        return briefing.asked[:3]
+
+    words = briefing.turns[-1].text.casefold()
+    heard = {each.speaker: turn.number for turn in briefing.turns for each in turn.speeches}
+    now = briefing.turns[-1].number
+
+    def claim(member: Member) -> int:
+        on_topic = sum(bool(re.search(rf"\b{re.escape(stem)}", words)) for stem in member.topics)
+        return 2 * min(on_topic, 2) + min(now - heard.get(member.key, -9), 4)
+
+    chosen = sorted(others, key=claim, reverse=True)[:2]
+    return chosen if heard else [mary, *chosen]

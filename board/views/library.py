@@ -1,0 +1,103 @@
+"""Starting, finding and keeping sessions."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET, require_POST
+
+from board import access, exports, sessions
+from board.models import Session
+from board.views.live import own_session
+from preferences.access import person, ventures_of
+from preferences.errors import Missing
+from preferences.models import User, Venture
+
+
+class StartForm(forms.Form):
+    venture = forms.ModelChoiceField(
+        Venture.objects.none(), required=False, empty_label="No venture", label="About"
+    )
+    mary_alone = forms.BooleanField(required=False)
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        field = self.fields["venture"]
+        assert isinstance(field, forms.ModelChoiceField)
+        field.queryset = ventures = ventures_of(user).filter(archived_at=None)
+        last = access.sessions_of(user).order_by("-active_at").first()
+        field.initial = last.venture_id if last else ventures.first()
+
+
+@login_required
+@require_GET
+def index(request: HttpRequest) -> HttpResponse:
+    user = access.require_session_role(person(request))
+    search, archived = request.GET.get("q", ""), "archived" in request.GET
+    found = sessions.find_sessions(user, search=search, archived=archived).exclude(title="")
+    context = {
+        "form": StartForm(user),
+        "page": Paginator(found, 30).get_page(request.GET.get("page")),
+        "search": search,
+        "archived": archived,
+    }
+    return render(request, "board/sessions.html", context)
+
+
+@login_required
+@require_POST
+def start(request: HttpRequest) -> HttpResponse:
+    user = access.require_session_role(person(request))
+    form = StartForm(user, request.POST)
+    if not form.is_valid():
+        raise Missing("There is no such venture.")
+    return redirect(sessions.open_session(owner=user, **form.cleaned_data))
+
+
+@login_required
+@require_POST
+def rename(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session = own_session(request, session_id)
+    sessions.rename_session(session=session, title=request.POST.get("title", ""))
+    return redirect(session)
+
+
+@login_required
+@require_POST
+def archive(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session, archived = own_session(request, session_id), request.POST.get("archived") == "yes"
+    sessions.set_archived(session=session, archived=archived)
+    messages.success(request, f"“{session}” is {'archived' if archived else 'back in the list'}.")
+    return redirect("sessions")
+
+
+@login_required
+@require_POST
+def delete(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    sessions.delete_session(session=own_session(request, session_id))
+    messages.success(request, "The session and its notes are deleted.")
+    return redirect("sessions")
+
+
+@login_required
+@require_GET
+def export(request: HttpRequest, session_id: UUID, extension: str) -> HttpResponse:
+    return download(own_session(request, session_id), extension)
+
+
+def download(session: Session, extension: str) -> HttpResponse:
+    response: HttpResponse
+    if extension == "json":
+        response = JsonResponse(exports.as_json(session), json_dumps_params={"indent": 2})
+    else:
+        response = HttpResponse(exports.as_markdown(session), "text/markdown; charset=utf-8")
+    name = f"{slugify(session.title)[:50].strip('-') or 'session'}.{extension}"
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response

@@ -1,0 +1,8 @@
+import "./composer.js";
+import "./drawer.js";
+import "./welcome.js";
+import { connect } from "./socket.js";
+import { apply, wholeUpTo } from "./transcript.js";
+
+const { session } = document.getElementById("chat").dataset;
+connect(() => `/ws/sessions/${session}/?after=${wholeUpTo()}`, apply);

@@ -1,0 +1,122 @@
+// Swaps the socket's fragments in, leaving the reader's scroll, selection and focus alone.
+
+const scroller = document.getElementById("scroller");
+const transcript = document.getElementById("transcript");
+const announcer = document.getElementById("announcer");
+
+/** Finished speeches that wait, by id, because the reader has selected text in them. */
+const waiting = new Map();
+let following = !location.hash;
+let lastTop = 0;
+
+/** The number of the last message that the page has whole. */
+export function wholeUpTo() {
+  const last = [...transcript.querySelectorAll(".message:not([data-speaking])")].at(-1);
+  return last?.dataset.number ?? 0;
+}
+
+export function follow() {
+  following = true;
+  scroller.scrollTop = scroller.scrollHeight;
+}
+
+export function apply(html) {
+  const frame = document.createElement("template");
+  frame.innerHTML = html;
+  noteScroll();
+  for (const fragment of [...frame.content.children]) {
+    const [how, where] = fragment.getAttribute("hx-swap-oob").split(":");
+    if (where === "#transcript") showMessage(fragment.firstElementChild);
+    else if (how === "beforeend") document.querySelector(where)?.append(fragment.textContent);
+    else showPart(fragment);
+  }
+  if (following && !hasSelection(scroller)) follow();
+  lastTop = scroller.scrollTop;
+}
+
+function showMessage(message) {
+  const shown = document.getElementById(message.id);
+  const speaking = "speaking" in message.dataset;
+  const speech = message.querySelector(".speech");
+  if (speech && !shown) announce(speech.ariaLabel);
+  if (speech && !speaking) announce(speech.querySelector(".words").textContent);
+
+  if (!shown) {
+    htmx.swap(transcript, message.outerHTML, { swapStyle: "beforeend", settleDelay: 0 });
+  } else if (!speaking && hasSelection(shown)) {
+    delete shown.dataset.speaking;
+    waiting.set(message.id, message);
+  } else {
+    replace(shown, message);
+  }
+}
+
+function showPart(part) {
+  const shown = document.getElementById(part.id);
+  part.removeAttribute("hx-swap-oob");
+  if (!shown) return;
+  for (const { id } of shown.querySelectorAll("details[open]")) {
+    part.querySelector(`#${CSS.escape(id)}`)?.setAttribute("open", "");
+  }
+  if (shown.outerHTML === part.outerHTML) return;
+  for (const { textContent } of part.querySelectorAll("[data-announce]")) {
+    if (!shown.textContent.includes(textContent)) announce(textContent);
+  }
+  const hadFocus = shown.contains(document.activeElement);
+  replace(shown, part);
+  if (hadFocus && document.activeElement === document.body) document.getElementById("text").focus();
+  if (part.id === "turn") htmx.trigger(document.body, "board:turn");
+}
+
+function replace(shown, fresh) {
+  htmx.swap(shown, fresh.outerHTML, { swapStyle: "outerHTML", settleDelay: 0 });
+}
+
+function announce(text) {
+  announcer.appendChild(document.createElement("p")).textContent = text;
+  if (announcer.children.length > 20) announcer.firstChild.remove();
+}
+
+function hasSelection(element) {
+  const selection = getSelection();
+  return !selection.isCollapsed && selection.containsNode(element, true);
+}
+
+/** Called before each frame too, since the scroll event may come after it. */
+function noteScroll() {
+  const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 24;
+  if (atEnd || scroller.scrollTop < lastTop) following = atEnd;
+  lastTop = scroller.scrollTop;
+}
+
+scroller.addEventListener("scroll", noteScroll);
+
+document.addEventListener("selectionchange", () => {
+  for (const [id, message] of waiting) {
+    const shown = document.getElementById(id);
+    if (!hasSelection(shown)) {
+      waiting.delete(id);
+      replace(shown, message);
+    }
+  }
+});
+
+// Earlier messages go in above the view, which must not move, and focus goes on to them.
+let anchor;
+transcript.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.target.matches(".earlier")) return;
+  const message = detail.target.nextElementSibling;
+  anchor = { message, top: message.getBoundingClientRect().top };
+});
+transcript.addEventListener("htmx:afterSwap", () => {
+  if (!anchor) return;
+  scroller.scrollTop += anchor.message.getBoundingClientRect().top - anchor.top;
+  anchor.message.tabIndex = -1;
+  anchor.message.focus({ preventScroll: true });
+  anchor = undefined;
+});
+
+if (following) {
+  follow();
+  document.fonts.ready.then(() => following && follow());
+}
