@@ -265,7 +265,8 @@ def _parse(
     readings = {
         name: value for name, value in ((POINT, point), (COMMA, comma)) if value is not None
     }
-    if len(signs) > 1 or not readings:
+    scale = _SCALES.get(match["scale"].lower()) if match["scale"] else 0
+    if len(signs) > 1 or not readings or scale is None:
         raise _not_a_number(shown)
 
     marked = _marked_unit(match, shown, notation)
@@ -273,7 +274,7 @@ def _parse(
         assert marked is not None
         raise AmountError(f"“{shown}” is {_UNIT_NAMES[marked]}, not {_UNIT_NAMES[unit]}.")
 
-    power = _SCALES.get((match["scale"] or "").lower(), 0) + int(match["exponent"] or 0)
+    power = scale + int(match["exponent"] or 0)
     for name, value in readings.items():
         value = value.scaleb(power, _WIDE)
         readings[name] = Decimal(plain(value.copy_negate() if signs == "-" else value))

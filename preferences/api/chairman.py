@@ -9,7 +9,7 @@ from ninja.pagination import paginate
 
 from preferences import access, accounts, chairmen, links, starting_limits
 from preferences.api.auth import token_of
-from preferences.api.shapes import Body, Success
+from preferences.api.shapes import Body, Pages, Success
 from preferences.errors import Missing
 from preferences.models import Chairman, Invitation, NumberFormat, Role, User
 
@@ -92,7 +92,7 @@ def invite(request: HttpRequest, body: InvitationIn) -> Status[dict[str, str]]:
 
 
 @router.get("/invitations", response=list[InvitationOut])
-@paginate
+@paginate(Pages)
 def list_invitations(request: HttpRequest) -> QuerySet[Invitation]:
     return access.invitations_of(access.person(request)).order_by("-created_at")
 
@@ -104,7 +104,7 @@ def withdraw_invitation(request: HttpRequest, invitation_id: UUID) -> Success:
 
 
 @router.get("/accounts", response=list[AccountOut])
-@paginate
+@paginate(Pages)
 def list_accounts(request: HttpRequest) -> QuerySet[User]:
     return access.accounts_of(access.person(request))
 

@@ -9,7 +9,7 @@ from ninja.pagination import paginate
 from preferences import access, checks, decisions, positions
 from preferences.api.auth import TokenAuth, token_of
 from preferences.api.replies import DecisionOut, GateOut
-from preferences.api.shapes import Body
+from preferences.api.shapes import Body, Pages
 from preferences.gate import Verdict
 from preferences.models import Decision, Ruling
 
@@ -65,7 +65,7 @@ def record_decision(request: HttpRequest, body: DecisionIn) -> Status[Decision]:
 
 
 @router.get("/decisions", response=list[DecisionOut])
-@paginate
+@paginate(Pages)
 def list_decisions(
     request: HttpRequest, venture_id: UUID | None = None, verdict: Verdict | None = None
 ) -> QuerySet[Decision]:

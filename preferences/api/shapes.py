@@ -4,9 +4,10 @@ from decimal import Decimal
 from typing import Any
 
 from ninja import Schema
+from ninja.pagination import LimitOffsetPagination
 from ninja.renderers import JSONRenderer
 from ninja.responses import NinjaJSONEncoder
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 
 class Body(Schema):
@@ -17,6 +18,14 @@ class Body(Schema):
 
 class Success(Schema):
     success: bool = True
+
+
+class Pages(LimitOffsetPagination):
+    """For `@paginate(Pages)`. Ninja's own lets an offset overflow the database's integers."""
+
+    class Input(Schema):
+        limit: int = Field(100, ge=1, le=10**9)
+        offset: int = Field(0, ge=0, le=10**9)
 
 
 class NumberEncoder(NinjaJSONEncoder):

@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 from preferences import access, store
 from preferences.api.auth import token_of
 from preferences.api.replies import ChangeOut, ResolvedOut, WrittenOut
-from preferences.api.shapes import Body, Success
+from preferences.api.shapes import Body, Pages, Success
 from preferences.errors import Missing
 from preferences.keys import KnownKey, known_keys
 from preferences.models import Preference, PreferenceChange, Source, ValueType
@@ -110,13 +110,13 @@ def dismiss_preference(request: HttpRequest, key: str, venture_id: UUID | None =
 
 
 @router.get("/preference-keys", response=list[KnownKeyOut])
-@paginate
+@paginate(Pages)
 def list_known_keys(request: HttpRequest) -> list[KnownKey]:
     return known_keys()
 
 
 @router.get("/preference-changes", response=list[ChangeOut])
-@paginate
+@paginate(Pages)
 def list_changes(
     request: HttpRequest, key: str | None = None, venture_id: UUID | None = None
 ) -> QuerySet[PreferenceChange]:

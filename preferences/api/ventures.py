@@ -12,7 +12,7 @@ from pydantic import StrictFloat, StrictInt
 from preferences import access, positions, ventures
 from preferences.api.auth import token_of
 from preferences.api.replies import PositionOut, VentureOut, position_reply
-from preferences.api.shapes import Body, Success
+from preferences.api.shapes import Body, Pages, Success
 from preferences.models import Stage, User, Venture
 
 router = Router(tags=["ventures"])
@@ -58,7 +58,7 @@ def create_venture(request: HttpRequest, body: VentureIn) -> Status[Venture]:
 
 
 @router.get("/ventures", response=list[VentureOut])
-@paginate
+@paginate(Pages)
 def list_ventures(request: HttpRequest) -> QuerySet[Venture]:
     return access.ventures_of(access.person(request))
 
@@ -93,7 +93,7 @@ def set_baseline(request: HttpRequest, venture_id: UUID, body: BaselineIn) -> St
 
 
 @router.get("/ventures/{venture_id}/teammates", response=list[TeammateOut])
-@paginate
+@paginate(Pages)
 def list_teammates(request: HttpRequest, venture_id: UUID) -> QuerySet[User]:
     return access.owned_venture(access.person(request), venture_id).teammates.order_by("username")
 

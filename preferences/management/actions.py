@@ -52,12 +52,14 @@ class ActionsCommand(BoardroomCommand):
         return access.own_scope(self.user, self.venture.pk if self.venture else None)[0]
 
     def own_venture(self) -> Venture:
-        if self.venture:
-            return access.owned_venture(self.user, self.venture.pk)
-        active = list(self.chairman.ventures.filter(archived_at=None)[:2])
-        if len(active) != 1:
+        venture = self.venture or self.only_venture()
+        if venture is None:
             raise Refused("Say which venture with --venture NAME.")
-        return active[0]
+        return access.owned_venture(self.user, venture.pk)
+
+    def only_venture(self) -> Venture | None:
+        active = list(access.ventures_of(self.user).filter(archived_at=None)[:2])
+        return active[0] if len(active) == 1 else None
 
     def reply(self, data: object, text: str) -> None:
         if self.options.json:

@@ -56,7 +56,21 @@ def test_amounts_are_read_as_people_write_them(text, notation, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "lots", "NaN", "1.2.3", "1,23,4", "--5", "(-5)", "5 cats", "5 6", "$5%", "5²", "9" * 99],
+    [
+        "",
+        "lots",
+        "NaN",
+        "1.2.3",
+        "1,23,4",
+        "--5",
+        "(-5)",
+        "5 cats",
+        "5 6",
+        "5 MİLLION",
+        "$5%",
+        "5²",
+        "9" * 99,
+    ],
 )
 def test_other_text_is_refused(text):
     with pytest.raises(AmountError, match="number"):

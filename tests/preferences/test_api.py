@@ -90,6 +90,10 @@ def test_a_bad_figure_is_refused(ada, body, cause):
     assert cause in reply.json()["error"]
 
 
+def test_an_offset_too_large_for_the_database_is_refused(ada):
+    assert ada.get(f"/decisions?offset={10**30}").status_code == 422
+
+
 def test_a_bad_baseline_makes_no_venture(ada):
     reply = ada.post("/ventures", {"name": "Van", "baseline": {"cash": 1, "monthly_cost": -1}})
 

@@ -57,17 +57,18 @@ def test_from_a_venture_to_an_ended_commitment(chairman):
     run("ventures", "baseline", "--cash", "60.000 €")
     run("preferences", "set", BUDGET, "5.000")
 
-    made = run("decisions", "record", "proceed", "Driver", "monthly_cost=4k", "--json")
+    made = run("decisions", "record", "proceed", "Driver", "--json", "monthly_cost=4k")
 
     assert "4.000 € a month" in run("ventures", "position")
     with pytest.raises(SystemExit, match="3"):
-        run("decisions", "check", "monthly_cost=3k", "--venture", "Van")
+        run("decisions", "check", "monthly_cost=3k")
     with pytest.raises(CommandError, match="not in EUR"):
         run("decisions", "check", "monthly_cost=$3")
     run("decisions", "end", made["id"])
     assert "Verdict: pass" in run("decisions", "check", "monthly_cost=3k", "--venture", "Van")
     assert "Driver" in run("decisions", "list")
     assert run("decisions", "show", made["id"], "--json")["commitment"] == "ended"
+    assert "kill: Stop" in run("decisions", "record", "kill", "Stop")
     run("ventures", "archive")
     assert "archived" in run("ventures", "list")
 

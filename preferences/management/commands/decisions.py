@@ -23,7 +23,10 @@ class Command(ActionsCommand):
         record.add_argument("--fix", action="append", default=[], help="a change that you made")
         record.add_argument("--gate-version", metavar="DIGEST", help="refuse if an input changed")
         for parser in (check, record):
-            parser.add_argument("figures", nargs="*", metavar="NAME=VALUE", help="monthly_cost=3k")
+            figures = parser.add_argument(
+                "figures", nargs="+", default=[], metavar="NAME=VALUE", help="monthly_cost=3k"
+            )
+            figures.required = False  # With nargs="*", figures could not follow an option.
             parser.add_argument("--not-applicable", action="append", default=[], metavar="KEY")
             parser.add_argument("--supersedes", metavar="ID", help="the decision that it corrects")
         add("list", "print decisions, newest first")
@@ -33,11 +36,13 @@ class Command(ActionsCommand):
         end.add_argument("--reason", default="")
 
     def do_check(self, options: Namespace) -> None:
-        chairman, venture = access.gate_scope(self.user, self.venture.pk if self.venture else None)
+        venture = self.venture or self.only_venture()
+        chairman, venture = access.gate_scope(self.user, venture.pk if venture else None)
         standing = checks.standing(chairman=chairman, venture=venture, supersedes=self._earlier())
         result = standing.check(self._figures(chairman.notation), options.not_applicable)
         data = result.as_json()
-        self.reply(data, _findings(data))
+        scope = f"For {venture}" if venture else "For no venture, so under the global limits alone"
+        self.reply(data, f"{scope}\n{_findings(data)}")
         if result.verdict is not gate.Verdict.PASS:
             sys.exit(3)
 
