@@ -4,9 +4,11 @@ from itertools import groupby
 
 from board import memory, seating, terms
 from board.cues import Cues
+from board.home.context import record_for
 from board.llm.interface import Disposition, Position, Spoken, Turn
 from board.models import USER, Session, TaylorState
 from board.prompt import Briefing
+from board.proposals.context import verdicts_for
 
 _FIELDS = (
     *("exchange__number", "exchange__reminder", "speaker", "name", "text", "handoff_reason"),
@@ -28,6 +30,8 @@ def brief(session: Session, board: seating.Board, cues: Cues, *, direct_after: i
         mode=session.mode,
         may_offer_taylor=session.taylor in (TaylorState.DORMANT, TaylorState.OFFERED),
         may_ask_directly=turns[-1].number > direct_after,
+        record=record_for(session),
+        verdicts=verdicts_for(session),
     )
 
 

@@ -36,6 +36,12 @@ class Briefing:
     mode: str
     may_offer_taylor: bool
     may_ask_directly: bool
+    #: Past decisions and outcomes, and the gate's verdicts on the open proposal.
+    record: str = ""
+    verdicts: str = ""
+    #: The board pack, whole or else as the passages that match the open message.
+    documents: str = ""
+    passages: str = ""
 
     @property
     def asked(self) -> list[Member]:
@@ -77,8 +83,9 @@ def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
         asked=[member.name for member in briefing.asked],
         absent=[each.name for each in board.unseated if each.key in cues.asked and not each.opt_in],
         unlocks=unlocks,
+        verdicts=briefing.verdicts,
     )
-    return "\n".join(filter(None, map(str.strip, defused(text).splitlines())))
+    return "\n".join(filter(None, map(str.strip, text.splitlines())))
 
 
 def talk_for(briefing: Briefing) -> Talk:
@@ -88,6 +95,9 @@ def talk_for(briefing: Briefing) -> Talk:
         "manner": briefing.manner,
         "notes": briefing.notes,
         "summary": briefing.summary,
+        "record": briefing.record,
+        "documents": briefing.documents,
+        "passages": briefing.passages,
     }
     context = render_prompt("context", **facts)
     order = speaking_order(briefing)

@@ -23,6 +23,7 @@ class MessageOut(Shape):
     complete: bool
     pinned: bool
     points_to_help: bool
+    quotations: list[dict[str, str]]
 
 
 class PositionOut(Shape):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from board.views import home, library, live, members, model, notes
+from board.views import library, live, members, model, notes
 
 session = [
     path("", live.page, name="session"),
@@ -21,7 +21,9 @@ session = [
 ]
 
 urlpatterns = [
-    path("", home.home, name="home"),
+    path("", include("board.home.urls")),
+    path("", include("board.documents.urls")),
+    path("", include("board.proposals.urls")),
     path("sessions/", library.index, name="sessions"),
     path("sessions/new/", library.start, name="session-start"),
     path("sessions/<uuid:session_id>/", include(session)),

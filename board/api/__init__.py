@@ -1,7 +1,10 @@
 from ninja import Router
 
 from board.api import exchanges, members, model, notes, sessions
+from board.documents import api as documents
+from board.home import api as home
+from board.proposals import api as proposals
 
 router = Router()
-for module in (sessions, exchanges, members, notes, model):
+for module in (sessions, exchanges, members, notes, model, documents, proposals, home):
     router.add_router("", module.router)

@@ -11,8 +11,10 @@ from django.utils.text import Truncator
 from board import access, allowance, prompt, seating, sessions, terms
 from board.briefing import brief
 from board.cues import Cues, read_cues
+from board.documents.context import pack_for
 from board.exchange import lease
 from board.exchange.lease import Claim
+from board.llm.material import material
 from board.members import Member
 from board.models import USER, Exchange, ExchangeStatus, Session, TaylorState
 from board.prompt import Briefing
@@ -21,6 +23,7 @@ from preferences.models import User
 from preferences.text import bounded_text, clean_line
 
 LONGEST_MESSAGE = 20_000
+_MOST_PACK_TOKENS = 30_000
 
 
 def checked_message(text: str) -> str:
@@ -72,6 +75,18 @@ def claim_retry(*, user: User, session_id: UUID) -> tuple[Claim, Briefing]:
         return _begin(session, exchange, board, cues, after=_last_number(session))
 
 
+def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
+    """A step of its own, since how much of the board pack fits depends on the model."""
+    assert claim.session.venture is not None
+    turn, share = briefing.turns[-1], min(window // 5, _MOST_PACK_TOKENS)
+    pack = pack_for(claim.session.venture, turn.text, tokens=share)
+    if not pack.passages:
+        return replace(briefing, documents=pack.whole)
+    reminder = f"{turn.reminder}\n{material(pack.passages, 'documents')}".strip()
+    lease.store_reminder(claim, reminder)
+    return _with_reminder(replace(briefing, passages=pack.passages), reminder)
+
+
 def _take(user: User, session_id: UUID) -> tuple[Session, Exchange | None]:
     """The update locks the session's row, so of two claims the second sees the first's exchange."""
     sessions.revise(session_id, active_at=timezone.now(), archived_at=None)
@@ -108,6 +123,10 @@ def _begin(
     briefing = brief(session, board, cues, direct_after=direct_after)
     exchange.reminder = prompt.reminder_for(briefing, unlocks=exchange.number == direct_after)
     exchange.save(update_fields=["reminder"])
-    turns = (*briefing.turns[:-1], replace(briefing.turns[-1], reminder=exchange.reminder))
     claim = Claim(session, exchange.pk, exchange.number, exchange.attempt, after)
-    return claim, replace(briefing, turns=turns)
+    return claim, _with_reminder(briefing, exchange.reminder)
+
+
+def _with_reminder(briefing: Briefing, reminder: str) -> Briefing:
+    *earlier, last = briefing.turns
+    return replace(briefing, turns=(*earlier, replace(last, reminder=reminder)))

@@ -3,7 +3,7 @@
 import os
 import socket
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from board import allowance, memory, sessions
+from board.documents.quotations import check_quotations
 from board.feed.events import Line
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Usage
@@ -58,12 +59,15 @@ def _held(claim: Claim) -> QuerySet[Exchange]:
 
 
 @transaction.atomic
-def renew(claim: Claim, lines: Sequence[Line]) -> bool:
-    """Store speeches so far. False means that the user said stop, or that the lease is lost."""
+def renew(claim: Claim, lines: Sequence[Line]) -> list[Line] | None:
+    """Store speeches so far, and return them. None means Stop, or that the lease is lost."""
     if not _held(claim).filter(stop_requested=False).update(lease_until=new_expiry()):
-        return False
-    _store(claim, lines)
-    return True
+        return None
+    return [_store(claim, line) for line in lines]
+
+
+def store_reminder(claim: Claim, reminder: str) -> None:
+    _held(claim).update(reminder=reminder)
 
 
 @transaction.atomic
@@ -76,7 +80,8 @@ def store_summary(claim: Claim, summary: str, through: int) -> None:
 def finish(claim: Claim, lines: Sequence[Line], ending: Ending) -> None:
     session = Session.objects.filter(pk=claim.session.pk)
     if _lock(claim.session.pk) and _end(_held(claim), ending):
-        _store(claim, lines)
+        for line in lines:
+            _store(claim, line)
         memory.take_notes(session=claim.session, exchange_id=claim.exchange_id, facts=ending.facts)
         if ending.offers_taylor:
             session.filter(taylor=TaylorState.DORMANT).update(
@@ -148,10 +153,11 @@ def _end(attempt: QuerySet[Exchange], ending: Ending) -> bool:
     return bool(attempt.update(status=ending.status, error_kind=kind, error_message=message))
 
 
-def _store(claim: Claim, lines: Sequence[Line]) -> None:
-    for line in lines:
-        fields = asdict(line) | {"search_text": line.text.casefold()}
-        del fields["pinned"]
-        row = Message.objects.filter(session=claim.session, number=line.number)
-        if not row.update(**fields):
-            Message.objects.create(session=claim.session, exchange_id=claim.exchange_id, **fields)
+def _store(claim: Claim, line: Line) -> Line:
+    if not line.speaking:
+        line = replace(line, quotations=check_quotations(claim.session, line.text))
+    fields = asdict(line) | {"search_text": line.text.casefold()}
+    del fields["pinned"]
+    if not Message.objects.filter(session=claim.session, number=line.number).update(**fields):
+        Message.objects.create(session=claim.session, exchange_id=claim.exchange_id, **fields)
+    return line

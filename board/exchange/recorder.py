@@ -71,7 +71,7 @@ class Recorder:
     def announce(self, stored: list[Line]) -> None:
         for line in stored:
             if not line.speaking:
-                self._finished.remove(line)
+                del self._finished[0]
                 hub.publish(self._claim.session.pk, Stored(line))
             elif self._open and self._open.number == line.number and self._sent is None:
                 self._sent = len(line.text)

@@ -12,6 +12,7 @@ from django.conf import settings
 from board import allowance
 from board.background import DATABASE_DOWN, in_pool, spawn
 from board.exchange import lease
+from board.exchange.claim import add_documents
 from board.exchange.recorder import Recorder
 from board.exchange.window import fitted_talk
 from board.llm.current import borrow_model
@@ -50,6 +51,9 @@ class Run:
         if settings.BOARDROOM_DAILY_TOKENS:
             await in_pool(allowance.check_tokens, self.claim.session.owner_id)
         async with borrow_model() as model:
+            if self.claim.session.venture:
+                window = await model.context_tokens()
+                briefing = await in_pool(add_documents, self.claim, briefing, window)
             talk = await fitted_talk(
                 briefing,
                 model,
@@ -81,9 +85,8 @@ class Run:
         await self._finish()
 
     async def _store(self) -> None:
-        lines = self._recorder.unstored()
         try:
-            held = await in_pool(lease.renew, self.claim, lines)
+            stored = await in_pool(lease.renew, self.claim, self._recorder.unstored())
         except DATABASE_DOWN as error:
             logger.warning("An exchange could not be stored yet: %s", type(error).__name__)
             return
@@ -91,10 +94,10 @@ class Run:
             logger.exception("An exchange could not be stored")
             self.stop(ModelError(ErrorKind.INTERRUPTED))
             return
-        if held:
-            self._recorder.announce(lines)
-        else:
+        if stored is None:
             self.stop()
+        else:
+            self._recorder.announce(stored)
 
     async def _finish(self) -> None:
         ending, lines = self._recorder.ending, self._recorder.unstored()

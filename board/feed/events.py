@@ -1,3 +1,4 @@
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
@@ -23,6 +24,7 @@ class Line:
     fell_back: bool = False
     points_to_help: bool = False
     pinned: bool = False
+    quotations: Sequence[Mapping[str, str]] = ()
 
     @classmethod
     def of(cls, message: Message) -> Self:

@@ -1,3 +1,4 @@
+from board.models import documents, proposals
 from board.models.memory import MemorySetting, Note
 from board.models.seating import CustomMember, VentureBoard
 from board.models.session import (
@@ -27,4 +28,6 @@ __all__ = [
     "Session",
     "TaylorState",
     "VentureBoard",
+    "documents",
+    "proposals",
 ]

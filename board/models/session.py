@@ -119,6 +119,7 @@ class Message(models.Model):
     changed_because = models.TextField(blank=True)
     fell_back = models.BooleanField(default=False, help_text="Mary's only for want of a speaker.")
     points_to_help = models.BooleanField(default=False, help_text="It showed signs of crisis.")
+    quotations = models.JSONField(default=list, blank=True, help_text="Each with its source.")
     pinned = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -139,7 +139,7 @@ class LocalModel:
             )
             if usage.stop_reason == "max_tokens":
                 return
-            parser.call_json('", "floor": "user", ')
+            parser.call_json('", "floor": "user"}')
             sum_up["messages"] = [
                 *messages,
                 _message("assistant", speech),

@@ -1,0 +1,1 @@
+"""The board pack: a venture's documents, which members read and quote."""

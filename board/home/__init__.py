@@ -1,0 +1,1 @@
+"""The home page: what needs the chairman, and how past decisions turned out."""

@@ -1,0 +1,1 @@
+"""Proposals, their options and their votes."""

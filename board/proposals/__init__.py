@@ -1,0 +1,1 @@
+"""Options with traced figures, from a draft to a recorded decision."""
