@@ -2,6 +2,7 @@ from preferences.models.chairman import Chairman, NumberFormat
 from preferences.models.credentials import ApiToken, Invitation, SignInLink, TokenScope
 from preferences.models.decision import Decision, Health, Ruling
 from preferences.models.ledger import LedgerEntry
+from preferences.models.outcome import Outcome, Result, Review, Tripwire
 from preferences.models.position import Baseline, Closing, Commitment
 from preferences.models.preference import (
     Action,
@@ -26,8 +27,11 @@ __all__ = [
     "Invitation",
     "LedgerEntry",
     "NumberFormat",
+    "Outcome",
     "Preference",
     "PreferenceChange",
+    "Result",
+    "Review",
     "Role",
     "Ruling",
     "Scope",
@@ -35,6 +39,7 @@ __all__ = [
     "Source",
     "Stage",
     "TokenScope",
+    "Tripwire",
     "User",
     "ValueType",
     "Venture",

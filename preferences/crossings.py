@@ -1,0 +1,91 @@
+"""Which tripwires and limits a decision's actual figures cross."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from preferences import checks, gate
+from preferences.gate.figures import UNLIMITED, Value, show
+from preferences.gate.limits import PORTFOLIO
+from preferences.gate.rules import holds
+from preferences.models import Decision, Review
+
+_NOT_BINDING = (gate.Status.ADVISORY, gate.Status.WAIVED)
+
+
+@dataclass(frozen=True)
+class Crossing:
+    kind: str  # "tripwire", with the figure as its key, or "limit".
+    key: str
+    sentence: str
+
+
+def crossings(
+    decision: Decision, review: Review, actuals: dict[str, Decimal], today: date
+) -> Iterator[Crossing]:
+    """Hold the actual figures, in place of the planned ones, against today's limits."""
+    if not actuals:
+        return
+    then = decision.inputs
+    standing = checks.standing(chairman=decision.chairman, venture=decision.venture)
+    standing = replace(standing, position=then.position)
+    derived = {name for name, figure in gate.FIGURES.items() if figure.formula}
+    # Today's cash has had the one-off cost taken out already, so it must not feed the formulas.
+    supplied = {name: v for name, v in actuals.items() if name not in {*derived, "cash"}}
+    planned = standing.check(then.figures)
+    actual = standing.check({**then.figures, **supplied})
+
+    known: dict[str, Value] = {
+        name: actual.figures[name]
+        for name in derived & actual.figures.keys()
+        if supplied.keys() & _inputs_of(name)
+    }
+    known |= actuals
+    for wire in review.tripwires.filter(date__lte=today):
+        value = known.get(wire.figure)
+        if value is not None and holds(wire.figure, value, wire.op, wire.value):
+            shown = show(wire.figure, _rounded(value), standing.notation)
+            sentence = f"{wire.describe(standing.notation)}: it is {shown}."
+            yield Crossing("tripwire", wire.figure, sentence)
+
+    accepted = {f.key: f for f in planned.findings if f.status is gate.Status.BREACH}
+    for finding in actual.findings:
+        if finding.figure in derived & actuals.keys():
+            finding = _as_reported(finding, actuals[finding.figure], standing)
+        if finding.status is gate.Status.BREACH and _is_worse(finding, accepted.get(finding.key)):
+            yield Crossing("limit", finding.key, finding.sentence)
+
+
+def _as_reported(finding: gate.Finding, value: Decimal, standing: checks.Standing) -> gate.Finding:
+    """The finding on a figure that the gate would derive, when the chairman gives it instead."""
+    if finding.key not in standing.limits or finding.status in _NOT_BINDING:
+        return finding
+    key, name, notation = finding.key, finding.figure, standing.notation
+    op = gate.LIMITS[key].op if key in gate.LIMITS else standing.limits[key].value["op"]
+    if key == PORTFOLIO:
+        value += standing.position.other_ventures_monthly_cost
+    status = gate.Status.OK if holds(name, value, op, finding.limit) else gate.Status.BREACH
+    rule = f"{gate.OPERATORS[op]} {show(name, finding.limit, notation)}"
+    sentence = f"{finding.label}: it is {show(name, value, notation)}, but must be {rule}."
+    return replace(finding, status=status, actual=value, sentence=sentence)
+
+
+def _inputs_of(name: str) -> set[str]:
+    sources = set(gate.FIGURES[name].sources)
+    return sources | {"monthly_revenue"} if name == "runway_months" else sources
+
+
+def _rounded(value: Value) -> object:
+    return round(value, 2) if isinstance(value, Decimal) else UNLIMITED
+
+
+def _is_worse(breach: gate.Finding, planned: gate.Finding | None) -> bool:
+    """A breach that was in the plan reopens nothing, unless it has grown."""
+    if planned is None:
+        return True
+    if isinstance(breach.actual, Decimal) and isinstance(planned.actual, Decimal):
+        bound = breach.limit
+        if isinstance(bound, Decimal):
+            return abs(breach.actual - bound) > abs(planned.actual - bound)
+    return breach.actual != planned.actual

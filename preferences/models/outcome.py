@@ -1,0 +1,86 @@
+import uuid
+from decimal import Decimal
+
+from django.db import models
+from django.db.models import Q
+
+from preferences.amounts import Notation
+from preferences.gate import OPERATORS, figure_label
+from preferences.gate.figures import show
+from preferences.models.decision import Decision
+from preferences.models.fields import AmountField
+from preferences.models.ledger import Permanent
+from preferences.models.user import User
+
+
+class Result(models.TextChoices):
+    MET = "met", "Met"
+    NOT_MET = "not_met", "Not met"
+    TOO_EARLY = "too_early", "Too early to say"
+
+
+class Review(models.Model):
+    """Where the follow-up of a decision stands. It is a row of its own because it changes."""
+
+    decision = models.OneToOneField(
+        Decision, primary_key=True, on_delete=models.PROTECT, related_name="review"
+    )
+    success_test = models.TextField(blank=True)
+    review_date = models.DateField(null=True)
+    due_on = models.DateField(
+        null=True, db_index=True, help_text="The first date, a tripwire's too, with no outcome yet."
+    )
+    reminded_for = models.DateField(null=True, help_text="The `due_on` that was last mailed.")
+    result = models.CharField(max_length=9, choices=Result, blank=True, help_text="The latest.")
+    reopened_at = models.DateTimeField(null=True)
+    upheld_reason = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Review of {self.decision}"
+
+
+class Tripwire(models.Model):
+    """It is crossed when, on its date or later, the actual `figure` is `op` `value`."""
+
+    review = models.ForeignKey(Review, on_delete=models.CASCADE, related_name="tripwires")
+    figure = models.CharField(max_length=100)
+    op = models.CharField(max_length=2)
+    value = AmountField()
+    date = models.DateField()
+
+    class Meta:
+        ordering = ["date", "id"]
+
+    def __str__(self) -> str:
+        return self.describe(self.review.decision.chairman.notation)
+
+    def describe(self, notation: Notation) -> str:
+        value = show(self.figure, self.value, notation)
+        return f"{figure_label(self.figure)} is {OPERATORS[self.op]} {value}"
+
+
+class Outcome(Permanent):
+    """How a decision turned out, as its chairman saw it on one day. The latest one counts."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    decision = models.ForeignKey(Decision, on_delete=models.PROTECT, related_name="outcomes")
+    result = models.CharField(max_length=9, choices=Result)
+    stored_actuals = models.JSONField(default=dict, help_text="Decimals, as strings.")
+    note = models.TextField(blank=True)
+    crossed = models.JSONField(default=list, help_text="Each has a kind, a key and a sentence.")
+    recorded_by = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    entry_number = models.PositiveBigIntegerField()
+    created_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-entry_number"]
+        constraints = [
+            models.CheckConstraint(condition=Q(result__in=Result.values), name="known_result")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.decision}: {self.get_result_display()}"
+
+    @property
+    def actuals(self) -> dict[str, Decimal]:
+        return {name: Decimal(text) for name, text in sorted(self.stored_actuals.items())}
