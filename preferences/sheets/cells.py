@@ -1,0 +1,98 @@
+"""What every kind of file is read into."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from preferences.amounts import plain
+from preferences.errors import Refused, TooLarge
+from preferences.gate import json_ready
+
+MOST_BYTES = 25 * 1024 * 1024
+MOST_ROWS = 50_000
+MOST_COLUMNS = 1000
+_MOST_PROBLEMS_SAID = 200
+
+
+class SheetError(Refused):
+    """The file cannot be read. The text names the cause."""
+
+
+class SheetProblems(SheetError):
+    """Every bad row of a file, each as a sentence that names its place."""
+
+    def __init__(self, problems: Sequence[str]) -> None:
+        self.problems = list(problems[:_MOST_PROBLEMS_SAID])
+        if more := len(problems) - len(self.problems):
+            self.problems.append(f"And {more:,} more.")
+        super().__init__("\n".join(self.problems))
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`value` is text, a Decimal, a boolean or None; from JSON, also a list or a dict.
+
+    `mark` is the `%` or currency that a workbook shows with a number, and a percentage's value is
+    as shown: 15, not 0.15. `flaw` says why a cell has no value that can be trusted.
+    """
+
+    value: Any = None
+    mark: str = ""
+    flaw: str = ""
+
+    @property
+    def empty(self) -> bool:
+        blank = self.value is None or (isinstance(self.value, str) and not self.value.strip())
+        return blank and not self.flaw
+
+    @property
+    def text(self) -> str:
+        match self.value:
+            case None:
+                return ""
+            case str():
+                return self.value.strip()
+            case Decimal():
+                gap = "" if self.mark in ("", "%") else " "
+                return f"{plain(self.value)}{gap}{self.mark}"
+        return json.dumps(json_ready(self.value), ensure_ascii=False)
+
+
+EMPTY = Cell()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`number` is the one that a spreadsheet shows. Empty cells at the end are left off."""
+
+    number: int
+    cells: tuple[Cell, ...]
+
+    def cell(self, column: int | None) -> Cell:
+        return self.cells[column] if column is not None and column < len(self.cells) else EMPTY
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """The rows that are not empty. `separator` is set for a text file, `name` for a workbook."""
+
+    name: str
+    rows: Sequence[Row]
+    separator: str = ""
+    from_json: bool = False
+
+
+def filled_rows(rows: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
+    kept: list[Row] = []
+    for number, cells in rows:
+        while cells and cells[-1].empty:
+            cells.pop()
+        if len(cells) > MOST_COLUMNS:
+            raise TooLarge(f"A sheet can have at most {MOST_COLUMNS:,} columns.")
+        if cells:
+            kept.append(Row(number, tuple(cells)))
+        if len(kept) > MOST_ROWS + 1:  # The header is not counted.
+            raise TooLarge(f"A sheet can have at most {MOST_ROWS:,} rows that are not empty.")
+    return kept

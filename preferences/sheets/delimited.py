@@ -1,0 +1,59 @@
+"""CSV, whatever separates its cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from preferences.sheets.cells import MOST_BYTES, Cell, Sheet, SheetError, filled_rows
+
+SEPARATORS = ",;\t|"
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+# A spreadsheet runs text that starts like this. An apostrophe before it keeps it text.
+FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]|'*[\t\r]")
+
+csv.field_size_limit(MOST_BYTES)
+
+
+def read_delimited(text: str, is_heading: Callable[[str], bool] | None) -> Sheet:
+    if declared := _DECLARED.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = max(SEPARATORS, key=lambda each: _fit(text[:200_000], each, is_heading))
+    return Sheet("", filled_rows(_rows(text, separator)), separator)
+
+
+def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[Cell]]]:
+    # A quote that is never closed swallows every later row, and this last one with them.
+    end = "\x00"
+    for number, fields in enumerate(_reader(f"{text}\n{end}", separator), 1):
+        if fields == [end]:
+            return
+        if fields and fields[-1].endswith(end):
+            raise SheetError(f"Row {number} opens a quotation mark that is never closed.")
+        yield number, [Cell(_unguarded(field)) for field in fields]
+
+
+def _unguarded(field: str) -> str:
+    return field[1:] if field.startswith("'") and FORMULA.match(field) else field
+
+
+def _fit(text: str, separator: str, is_heading: Callable[[str], bool] | None) -> tuple[int, ...]:
+    """More is better: the headings that it uncovers, then the rows that it gives one width."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(islice(filter(any, _reader(text, separator)), 200))
+    if is_heading and rows:
+        header = max(rows, key=lambda row: sum(map(is_heading, row[:300])))
+        if known := sum(map(is_heading, header[:300])):
+            return known, len(header), sum(len(row) == len(header) for row in rows)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width, count = widths.most_common(1)[0] if widths else (0, 0)
+    return 0, count, separator != ",", width

@@ -1,0 +1,39 @@
+from collections.abc import Callable
+
+from preferences.errors import TooLarge
+from preferences.sheets.cells import MOST_BYTES, Sheet, SheetError
+from preferences.sheets.delimited import read_delimited
+from preferences.sheets.encodings import decode_text
+from preferences.sheets.records import Unfold, looks_like_json, read_records
+
+_NOT_READ = {
+    b"\xd0\xcf\x11\xe0": "an old XLS file, or a workbook with a password",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "compressed",
+}
+
+
+def read_sheets(
+    data: bytes, *, is_heading: Callable[[str], bool] | None = None, unfold: Unfold | None = None
+) -> list[Sheet]:
+    """The visible sheets of a CSV, XLSX or JSON file. Its content says which, not its name.
+
+    `is_heading` knows the expected headings, which settles a doubtful separator.
+    Raises SheetError or TooLarge.
+    """
+    if len(data) > MOST_BYTES:
+        raise TooLarge("A file can be at most 25 MB.")
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        # openpyxl takes a quarter of a second to import, which every command would pay.
+        from preferences.sheets.workbook import read_workbook
+
+        return read_workbook(data)
+    for start, kind in _NOT_READ.items():
+        if data.startswith(start):
+            raise SheetError(f"The file is {kind}. Save it as XLSX, CSV or JSON.")
+    text = decode_text(data)
+    if not text.strip():
+        raise SheetError("The file is empty.")
+    if looks_like_json(text):
+        return [read_records(text, unfold)]
+    return [read_delimited(text, is_heading)]

@@ -1,0 +1,98 @@
+"""XLSX, read as it is shown: a percentage as one, and a merged cell in each of its rows."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
+
+from preferences.errors import BoardroomError, TooLarge
+from preferences.sheets.cells import EMPTY, MOST_COLUMNS, Cell, Sheet, SheetError, filled_rows
+
+MOST_UNPACKED = 250 * 1024 * 1024
+_LAST_ROW = 1_048_576
+_MERGE = re.compile(rb'mergeCell [^>]*?ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')
+_CURRENCY = re.compile(r'\[\$([^\]-]+)|"\s*([A-Z]{3})\s*"|(?<![\[_])([$€£¥₹₩₪₺₦₴₽₱₫฿])')
+
+
+def read_workbook(data: bytes) -> list[Sheet]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
+                raise TooLarge("A file can be at most 250 MB unpacked.")
+            if "xl/workbook.xml" not in archive.namelist():
+                raise SheetError("This is not an XLSX workbook. Save it as XLSX or CSV.")
+        with warnings.catch_warnings(action="ignore"):  # About styles and extensions it drops.
+            values, formulas = (
+                load_workbook(io.BytesIO(data), read_only=True, data_only=cached, keep_links=False)
+                for cached in (True, False)
+            )
+            return [
+                Sheet(sheet.title, filled_rows(_rows(sheet, formulas[sheet.title])))
+                for sheet in values.worksheets
+                if sheet.sheet_state == "visible"
+            ]
+    except BoardroomError:
+        raise
+    except Exception as error:  # openpyxl has no exception of its own for a damaged file.
+        raise SheetError("The workbook is damaged and cannot be read. Save it again.") from error
+
+
+def _rows(sheet: Any, twin: Any) -> Iterator[tuple[int, list[Cell]]]:
+    # Read-only mode, which keeps memory flat, has no public way to the merged ranges.
+    with sheet._get_source() as source:
+        xml = source.read()
+    merges: dict[int, list[tuple[int, int]]] = {}
+    for ref in _MERGE.findall(xml):
+        left, top, _, bottom = (edge or 0 for edge in range_boundaries(ref.decode()))
+        merges.setdefault(top, []).append((left - 1, bottom))
+    for each in (sheet, twin):
+        each.reset_dimensions()  # Some programs state a size that is too small.
+    written = twin.iter_rows() if _FORMULA.search(xml) else None
+    del xml
+    carried: dict[int, tuple[Cell, int]] = {}
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        if number > _LAST_ROW:
+            raise TooLarge(f"A sheet ends at row {_LAST_ROW:,}.")
+        sources = next(written) if written else row
+        cells = [_cell(*pair) for pair in zip(row, sources, strict=True)]
+        if any(not cell.empty for cell in cells):
+            carried = {column: each for column, each in carried.items() if each[1] >= number}
+            for column, (cell, _) in carried.items():
+                cells += [EMPTY] * (column + 1 - len(cells))
+                cells[column] = cell
+        for column, bottom in merges.get(number, ()):
+            if column < min(len(cells), MOST_COLUMNS):
+                carried[column] = cells[column], bottom
+        yield number, cells
+
+
+def _cell(cell: Any, source: Any) -> Cell:
+    value = cell.value
+    if value is None:
+        if source.data_type == "f" and cell.data_type not in ("s", "str"):
+            return Cell(flaw="holds a formula that was never worked out. Open the file and save it")
+        return EMPTY
+    if cell.data_type == "e":
+        return Cell(value, flaw=f"holds the error {value}")
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    if isinstance(value, date | time | timedelta):
+        return Cell(str(value))
+    if isinstance(value, bool | str):
+        return Cell(value)
+    # A spreadsheet shows 15 digits, and what lies past them is the noise of binary fractions.
+    number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
+    shown = cell.number_format or ""
+    if "%" in _LITERAL.sub("", shown):
+        return Cell(number * 100, "%")
+    currency = _CURRENCY.search(shown)
+    return Cell(number, "".join(currency.groups("")) if currency else "")
