@@ -1,0 +1,1 @@
+"""Minutes: what is frozen with a decision, and how it is printed."""

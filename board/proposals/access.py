@@ -1,0 +1,61 @@
+"""Who may reach a proposal. It is its author's alone until they submit it to the chairman."""
+
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from board.models.proposals import Proposal, ProposalStatus
+from preferences import access
+from preferences.errors import Forbidden, Missing
+from preferences.models import Decision, User
+
+_SHARED = (ProposalStatus.SUBMITTED, ProposalStatus.RETURNED, ProposalStatus.DECIDED)
+
+
+def proposals_of(user: User) -> QuerySet[Proposal]:
+    own = Q(author=user, venture__in=access.ventures_of(user))
+    shared = Q(venture__chairman__user=user, status__in=_SHARED)
+    return Proposal.objects.filter(own | shared).select_related("author", "venture__chairman")
+
+
+def inbox_of(user: User) -> QuerySet[Proposal]:
+    """What waits for a chairman's decision: submissions, and their own drafts."""
+    waiting = (ProposalStatus.SUBMITTED, ProposalStatus.DRAFT)
+    return proposals_of(user).filter(
+        venture__chairman__user=user, venture__archived_at=None, status__in=waiting
+    )
+
+
+def proposal_for(user: User, proposal_id: UUID) -> Proposal:
+    found = proposals_of(user).filter(pk=proposal_id).first()
+    if found is None:
+        raise Missing("There is no such proposal.")
+    return found
+
+
+def locked_proposal(user: User, proposal_id: UUID) -> Proposal:
+    """Inside a transaction: the proposal as it stands, with other writers held off."""
+    list(Proposal.objects.select_for_update().filter(pk=proposal_id).values_list("pk"))
+    return proposal_for(user, proposal_id)
+
+
+def chairs(user: User, proposal: Proposal) -> bool:
+    return proposal.venture.chairman.user_id == user.pk
+
+
+def require_author(user: User, proposal: Proposal) -> None:
+    if proposal.author_id != user.pk:
+        raise Forbidden("Only the proposal's author can do this.")
+
+
+def require_chair(user: User, proposal: Proposal) -> None:
+    if not chairs(user, proposal):
+        raise Forbidden("Only the venture's chairman can do this. Submit the proposal to them.")
+
+
+def minuted_decision(user: User, decision_id: UUID) -> Decision:
+    """Minutes are for whoever may read the decision, and for the author of its proposal."""
+    proposed = proposals_of(user).filter(decision=decision_id).first()
+    if proposed and proposed.decision:
+        return proposed.decision
+    return access.decision_for(user, decision_id)

@@ -1,0 +1,188 @@
+"""From a draft to a decision: submitting, returning, withdrawing and deciding."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from board.minutes import record
+from board.models.proposals import Option, Proposal, ProposalStatus
+from board.proposals import access
+from board.proposals.traced import values_of
+from board.proposals.writing import RATINGS, mark_confirmed, standing_of
+from preferences import gate, store
+from preferences.decisions import record_decision
+from preferences.errors import Conflict, Refused
+from preferences.keys.builtin import AUTO_PROCEED
+from preferences.ledger import canonical
+from preferences.models import ApiToken, Decision, Ruling, User
+from preferences.text import bounded_text, clean_text
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a chairman decides. `option_id` is None for none of the options."""
+
+    option_id: UUID | None
+    decision: str
+    override_reason: str = ""
+    #: The chosen option's assumed figures that are accepted, and `impact` for all the ratings.
+    confirmed: Collection[str] = ()
+    gate_version: str | None = None
+    review_date: date | None = None
+
+    @property
+    def digest(self) -> str:
+        reason = clean_text(self.override_reason).strip()
+        decided = [self.option_id, clean_text(self.decision), reason, self.review_date]
+        return hashlib.sha256(canonical(decided)).hexdigest()
+
+
+class Unconfirmed(Refused):
+    def __init__(self, names: Collection[str]) -> None:
+        self.labels = ", ".join(map(gate.figure_label, names))
+        super().__init__(
+            "These figures are the model's guesses, and must be confirmed or changed before they "
+            f"enter a decision (confirmed): {', '.join(names)}."
+        )
+
+
+@transaction.atomic
+def submit_proposal(*, proposal: Proposal, by: User) -> Proposal:
+    """Freeze it and put it in the chairman's inbox, where `gate.auto_proceed` may decide it."""
+    proposal = _locked(proposal, by)
+    access.require_author(by, proposal)
+    if not proposal.editable:
+        return proposal
+    if proposal.venture.archived_at:
+        raise Conflict(f"{proposal.venture} is archived, so nothing can be submitted on it.")
+    _require_no_open_vote(proposal)
+    proposal.status, proposal.submitted_at = ProposalStatus.SUBMITTED, timezone.now()
+    proposal.save()
+    if option := _may_proceed_alone(proposal):
+        ahead = proposal.success_by and proposal.success_by > proposal.venture.chairman.today()
+        review_date = proposal.success_by if ahead else None
+        _record(proposal, option, Choice(option.pk, Ruling.PROCEED, review_date=review_date), None)
+    return proposal
+
+
+@transaction.atomic
+def withdraw_proposal(*, proposal: Proposal, by: User) -> Proposal:
+    proposal = access.locked_proposal(by, proposal.pk)
+    access.require_author(by, proposal)
+    _require_undecided(proposal)
+    proposal.status, proposal.submitted_at = ProposalStatus.WITHDRAWN, None
+    proposal.save()
+    return proposal
+
+
+@transaction.atomic
+def return_proposal(*, proposal: Proposal, note: str, by: User) -> Proposal:
+    proposal = access.locked_proposal(by, proposal.pk)
+    access.require_chair(by, proposal)
+    if proposal.status != ProposalStatus.SUBMITTED:
+        raise Conflict("Only a submitted proposal can be returned.")
+    proposal.note = bounded_text(note, what="The note", most=2000)
+    if not proposal.note:
+        raise Refused("Returning a proposal needs a note that says what to change.")
+    proposal.status, proposal.submitted_at = ProposalStatus.RETURNED, None
+    proposal.save()
+    return proposal
+
+
+@transaction.atomic
+def decide_proposal(
+    *, proposal: Proposal, choice: Choice, by: User, token: ApiToken | None = None
+) -> tuple[Decision, bool]:
+    """The decision, and whether this call recorded it. The same choice again records nothing."""
+    proposal = _locked(proposal, by)
+    access.require_chair(by, proposal)
+    if proposal.decision and proposal.decided_with == choice.digest:
+        return proposal.decision, False
+    _require_undecided(proposal)
+    if proposal.status in (ProposalStatus.WITHDRAWN, ProposalStatus.RETURNED):
+        raise Conflict(f"The proposal is {proposal.status}. Its author must submit it again first.")
+    _require_no_open_vote(proposal)
+
+    options = proposal.options.in_bulk()
+    if choice.option_id and choice.option_id not in options:
+        raise Refused("The proposal has no option with that id.")
+    chosen = options[choice.option_id] if choice.option_id else None
+    if chosen is None and choice.decision == Ruling.PROCEED:
+        raise Refused("To proceed, choose an option.")
+    for option in options.values():
+        names = choice.confirmed if option is chosen else {RATINGS} & set(choice.confirmed)
+        mark_confirmed(option, names, by)
+    if chosen and (guesses := unconfirmed(chosen)):
+        raise Unconfirmed(guesses)
+    return _record(proposal, chosen, choice, by, token), True
+
+
+def unconfirmed(option: Option) -> list[str]:
+    return [name for name, figure in option.figures.items() if figure.unconfirmed]
+
+
+def _locked(proposal: Proposal, by: User) -> Proposal:
+    # The chairman's lock comes first, so that the minutes and the verdict read the same limits.
+    proposal.venture.chairman.lock()
+    return access.locked_proposal(by, proposal.pk)
+
+
+def _require_undecided(proposal: Proposal) -> None:
+    if proposal.status == ProposalStatus.DECIDED:
+        raise Conflict("The proposal is already decided. To change that, supersede its decision.")
+
+
+def _require_no_open_vote(proposal: Proposal) -> None:
+    if any(vote.running for vote in proposal.votes.all()):
+        raise Conflict("The board is still voting. Wait for the result.")
+
+
+def _may_proceed_alone(proposal: Proposal) -> Option | None:
+    """The system chooses between nothing, and confirms nothing."""
+    venture, (option, *others) = proposal.venture, proposal.options.all()
+    allowed = store.get_preference(chairman=venture.chairman, venture=venture, key=AUTO_PROCEED)
+    if not allowed or allowed.inferred or not allowed.value or others or unconfirmed(option):
+        return None
+    try:
+        # Whether a limit applies is the chairman's to judge, so the author's marks do not count.
+        verdict = standing_of(proposal).check(values_of(option.figures)).verdict
+    except Refused:
+        return None
+    return option if verdict is gate.Verdict.PASS else None
+
+
+def _record(
+    proposal: Proposal,
+    option: Option | None,
+    choice: Choice,
+    by: User | None,
+    token: ApiToken | None = None,
+) -> Decision:
+    proposal.chosen_id = choice.option_id
+    minutes = record.freeze(
+        proposal, standing_of(proposal), review_date=choice.review_date, tripwires=[]
+    )
+    title = f"{proposal.question} — {option.title if option else 'None of the options'}"
+    if len(title) > 200:
+        title = option.title if option else proposal.question
+    decision = record_decision(
+        venture=proposal.venture,
+        title=title,
+        figures=values_of(option.figures) if option else {},
+        not_applicable=option.not_applicable if option else (),
+        decision=choice.decision,
+        override_reason=choice.override_reason,
+        gate_version=choice.gate_version if option else None,
+        attachment=minutes,
+        by=by,
+        token=token,
+    )
+    proposal.status, proposal.decision = ProposalStatus.DECIDED, decision
+    proposal.decided_with = choice.digest
+    proposal.save()
+    return decision

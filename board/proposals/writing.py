@@ -1,0 +1,230 @@
+"""Creating and editing a proposal. What a person enters is labelled as stated by them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+
+from board.models import Session
+from board.models.proposals import LETTERS, Option, Proposal, ProposalStatus
+from board.proposals import access, fit
+from board.proposals.traced import FORM, Label, Traced, store, values_of
+from preferences import checks, gate
+from preferences.access import venture_for
+from preferences.errors import Conflict, Missing, Refused
+from preferences.gate.figures import Value, clean_figures
+from preferences.models import User, Venture
+from preferences.text import bounded_text, clean_line, required_line
+
+LONGEST_QUESTION, LONGEST_TEST, LONGEST_TITLE = 200, 300, 120
+LONGEST_SUMMARY, LONGEST_RISK, MOST_RISKS, MOST_RATINGS = 2000, 500, 10, 50
+#: Among the names of what is confirmed, this one stands for an option's ratings.
+RATINGS = "impact"
+
+
+@dataclass(frozen=True)
+class OptionText:
+    """A figure or rating is a plain value, or a `Traced` where code has already labelled it."""
+
+    title: str
+    summary: str = ""
+    risks: Sequence[str] = ()
+    figures: Mapping[str, object] = field(default_factory=dict)
+    impact: Mapping[str, object] = field(default_factory=dict)
+    not_applicable: Collection[str] = ()
+    engineering: Mapping[str, Any] = field(default_factory=dict)
+    #: In an edit, the option that this rewrites.
+    id: UUID | None = None
+
+
+@dataclass(frozen=True)
+class ProposalText:
+    question: str
+    options: Sequence[OptionText]
+    success_test: str = ""
+    success_by: date | None = None
+
+
+@transaction.atomic
+def create_proposal(
+    *,
+    venture: Venture,
+    text: ProposalText,
+    by: User,
+    session: Session | None = None,
+    drafted_by: str = "",
+) -> Proposal:
+    venture = venture_for(by, venture.pk)
+    if session and (session.owner_id, session.venture_id) != (by.pk, venture.pk):
+        raise Refused("That session is about another venture.")
+    if venture.archived_at:
+        raise Conflict(f"{venture} is archived. Restore it before proposing anything.")
+    proposal = Proposal(venture=venture, author=by, session=session, drafted_by=drafted_by)
+    return _write(proposal, text, by)
+
+
+@transaction.atomic
+def edit_proposal(
+    *, proposal: Proposal, text: ProposalText, by: User, revision: int | None = None
+) -> Proposal:
+    """Replace the whole text. With `revision`, refuse if it was edited since that was read."""
+    proposal = _open_to_edit(proposal, by)
+    if revision not in (None, proposal.revision):
+        raise Conflict("The proposal was changed elsewhere since you opened it.")
+    proposal.revision += 1
+    return _write(proposal, text, by)
+
+
+@transaction.atomic
+def set_figures(
+    *, proposal: Proposal, option_id: UUID, figures: Mapping[str, object], by: User
+) -> Proposal:
+    """Change some of one option's figures. None takes a figure away."""
+    proposal = _open_to_edit(proposal, by)
+    option = option_of(proposal, option_id)
+    option.stored_figures = _figures({**option.figures, **figures}, option, by)
+    standing_of(proposal).check(values_of(option.figures), option.not_applicable)
+    option.save()
+    return _revised(proposal)
+
+
+@transaction.atomic
+def confirm_values(
+    *, proposal: Proposal, option_id: UUID, names: Collection[str], by: User
+) -> Proposal:
+    """Accept the model's guesses. They stay labelled as assumed, with who confirmed them."""
+    proposal = _open_to_edit(proposal, by)
+    mark_confirmed(option_of(proposal, option_id), names, by)
+    return _revised(proposal)
+
+
+@transaction.atomic
+def delete_proposal(*, proposal: Proposal, by: User) -> None:
+    _open_to_edit(proposal, by).delete()
+
+
+def mark_confirmed(option: Option, names: Collection[str], by: User) -> None:
+    if unknown := sorted(set(names) - {RATINGS, *option.figures}):
+        raise Refused(f"“{option}” has no figure named “{clean_line(unknown[0])}” to confirm.")
+
+    def marked(values: Mapping[str, Traced], wanted: Collection[str]) -> dict[str, Any]:
+        confirmed = {
+            name: replace(each, confirmed_by=by.username)
+            for name, each in values.items()
+            if name in wanted and each.unconfirmed
+        }
+        return store({**values, **confirmed})
+
+    option.stored_figures = marked(option.figures, names)
+    option.stored_impact = marked(option.impact, option.impact if RATINGS in names else ())
+    option.save()
+
+
+def option_of(proposal: Proposal, option_id: UUID) -> Option:
+    option = proposal.options.filter(pk=option_id).first()
+    if option is None:
+        raise Missing("The proposal has no such option.")
+    return option
+
+
+def standing_of(proposal: Proposal) -> checks.Standing:
+    return checks.standing(chairman=proposal.venture.chairman, venture=proposal.venture)
+
+
+def _open_to_edit(proposal: Proposal, by: User) -> Proposal:
+    proposal = access.locked_proposal(by, proposal.pk)
+    access.require_author(by, proposal)
+    if proposal.status == ProposalStatus.DECIDED:
+        raise Conflict("The proposal is decided, and no longer changes.")
+    if not proposal.editable:
+        raise Conflict("The proposal is submitted, and so frozen. Withdraw it to change it.")
+    return proposal
+
+
+def _revised(proposal: Proposal) -> Proposal:
+    proposal.revision += 1
+    proposal.save()
+    return proposal
+
+
+def _write(proposal: Proposal, text: ProposalText, by: User) -> Proposal:
+    if not 1 <= len(text.options) <= len(LETTERS):
+        raise Refused(f"A proposal has 1 to {len(LETTERS)} options, not {len(text.options)}.")
+    proposal.question = required_line(text.question, what="The question", most=LONGEST_QUESTION)
+    proposal.success_test = bounded_text(
+        clean_line(text.success_test), what="The test of success", most=LONGEST_TEST
+    )
+    proposal.success_by = text.success_by
+    proposal.save()
+
+    standing, earlier = standing_of(proposal), proposal.options.in_bulk()
+    for number, written in enumerate(text.options):
+        if written.id and written.id not in earlier:
+            raise Refused(f"Option {LETTERS[number]} has an id that is not this proposal's.")
+        option = earlier.pop(written.id) if written.id else Option(proposal=proposal)
+        option.number = number
+        try:
+            _fill(option, written, by)
+            standing.check(values_of(option.figures), option.not_applicable)
+        except Refused as error:
+            raise Refused(f"Option {option.letter}: {error}") from error
+        option.save()
+    proposal.options.filter(pk__in=earlier).delete()
+    return proposal
+
+
+def _fill(option: Option, text: OptionText, by: User) -> None:
+    risks = [line for risk in text.risks if (line := clean_line(risk))]
+    if len(risks) > MOST_RISKS:
+        raise Refused(f"An option can list at most {MOST_RISKS} risks.")
+    option.title = required_line(text.title, what="Its title", most=LONGEST_TITLE)
+    option.summary = bounded_text(text.summary, what="Its summary", most=LONGEST_SUMMARY)
+    option.risks = [bounded_text(risk, what="A risk", most=LONGEST_RISK) for risk in risks]
+    option.stored_figures = _figures(text.figures, option, by)
+    option.stored_impact = _labelled(text.impact, _ratings(text.impact), option.impact, by)
+    option.not_applicable = sorted(set(text.not_applicable))
+    option.engineering = fit.checked_engineering(text.engineering)
+
+
+def _figures(given: Mapping[str, object], option: Option, by: User) -> dict[str, Any]:
+    try:
+        return _labelled(given, clean_figures(_bare(given)), option.figures, by)
+    except gate.FigureError as error:
+        raise Refused(str(error)) from error
+
+
+def _ratings(given: Mapping[str, object]) -> dict[str, Value]:
+    if len(given) > MOST_RATINGS:
+        raise Refused(f"An option can have at most {MOST_RATINGS} ratings.")
+    ratings: dict[str, Value] = {}
+    for name, value in _bare(given).items():
+        if name != required_line(name, what="A criterion's name", most=100):
+            raise Refused(f"“{clean_line(name)}” is not the name of a criterion.")
+        if value is not None:
+            number = gate.to_decimal(value)
+            if number is None or not 0 <= number <= 1:
+                raise Refused(f"The rating on {name} must be a number from 0 to 1.")
+            ratings[name] = number
+    return ratings
+
+
+def _bare(given: Mapping[str, object]) -> dict[str, object]:
+    return {name: each.value if isinstance(each, Traced) else each for name, each in given.items()}
+
+
+def _labelled(
+    given: Mapping[str, object], clean: Mapping[str, Value], before: Mapping[str, Traced], by: User
+) -> dict[str, Any]:
+    """A value that is sent back unchanged keeps its label, so saving a form confirms no guess."""
+    traced = {}
+    for name, value in clean.items():
+        if isinstance(labelled := given[name], Traced):
+            traced[name] = replace(labelled, value=value)
+        elif name in before and (type(old := before[name].value), old) == (type(value), value):
+            traced[name] = before[name]
+        else:
+            traced[name] = Traced(value, Label.STATED, FORM, author=by.username)
+    return store(traced)

@@ -1,0 +1,1 @@
+"""The sealed vote: one request a member, none of which sees another."""
