@@ -1,3 +1,84 @@
-from ninja import Router
+from datetime import datetime
+from uuid import UUID
 
-router = Router()
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from ninja import Field, File, Router, Schema, Status, UploadedFile
+from ninja.pagination import paginate
+
+from board.documents import access, pack, views
+from board.documents.passages import Excerpt, matching_passages
+from board.models.documents import Document, Passage
+from preferences.access import person, venture_for
+from preferences.api.shapes import Pages, Success
+
+router = Router(tags=["documents"])
+
+
+class DocumentOut(Schema):
+    id: UUID
+    venture_id: UUID
+    name: str
+    kind: str
+    size: int
+    sha256: str
+    extent: str
+    warning: str
+    uploader: str = Field(alias="uploaded_by.username")
+    created_at: datetime
+
+
+class PassageOut(Schema):
+    document_id: UUID
+    number: int
+    place: str
+    text: str
+
+
+class MatchOut(PassageOut):
+    document: str
+    link: str
+
+
+@router.post("/ventures/{venture_id}/documents", response={201: DocumentOut})
+def add_document(
+    request: HttpRequest, venture_id: UUID, file: File[UploadedFile]
+) -> Status[Document]:
+    user = person(request)
+    return Status(201, views.add_upload(venture_for(user, venture_id), file, user))
+
+
+@router.get("/ventures/{venture_id}/documents", response=list[DocumentOut])
+@paginate(Pages)
+def list_documents(request: HttpRequest, venture_id: UUID) -> QuerySet[Document]:
+    venture = venture_for(person(request), venture_id)
+    return Document.objects.filter(venture=venture).select_related("uploaded_by")
+
+
+@router.get("/ventures/{venture_id}/passages", response=list[MatchOut])
+@paginate(Pages)
+def search_passages(request: HttpRequest, venture_id: UUID, q: str) -> list[Excerpt]:
+    return matching_passages(venture_for(person(request), venture_id), q, tokens=20_000)
+
+
+@router.get("/documents/{document_id}", response=DocumentOut)
+def get_document(request: HttpRequest, document_id: UUID) -> Document:
+    return access.document_for(person(request), document_id)
+
+
+@router.get("/documents/{document_id}/passages", response=list[PassageOut])
+@paginate(Pages)
+def list_passages(request: HttpRequest, document_id: UUID) -> QuerySet[Passage]:
+    return access.document_for(person(request), document_id).passages.all()
+
+
+@router.get("/documents/{document_id}/file")
+def download_document(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    return views.file_response(access.document_for(person(request), document_id))
+
+
+@router.delete("/documents/{document_id}", response=Success)
+def remove_document(request: HttpRequest, document_id: UUID) -> Success:
+    user = person(request)
+    pack.remove_document(document=access.document_for(user, document_id), by=user)
+    return Success()

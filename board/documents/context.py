@@ -1,6 +1,14 @@
 from dataclasses import dataclass
+from itertools import groupby
 
+from django.db.models import Sum
+
+from board.documents.passages import matching_passages, opening_passages, passages_of
+from board.models.documents import Document
 from preferences.models import Venture
+
+# Passages stay in the history with their message, so each message takes only a few.
+_MOST_PASSAGE_TOKENS = 3000
 
 
 @dataclass(frozen=True)
@@ -14,4 +22,16 @@ class Pack:
 
 
 def pack_for(venture: Venture, question: str, *, tokens: int) -> Pack:
-    return Pack()
+    documents = Document.objects.filter(venture=venture)
+    size = documents.aggregate(size=Sum("tokens", default=0))["size"]
+    if not size:
+        return Pack()
+    if size > tokens:
+        room = min(tokens, _MOST_PASSAGE_TOKENS)
+        found = matching_passages(venture, question, tokens=room)
+        found = found or opening_passages(venture, tokens=room)
+        return Pack(passages="\n".join(f"[{each.source}] {each.text}" for each in found))
+    lines = []
+    for name, excerpts in groupby(passages_of(venture), key=lambda each: each.document):
+        lines += [f"## {name}", *(f"[{each.place}] {each.text}" for each in excerpts)]
+    return Pack(whole="\n".join(lines))

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from board.documents import views
+
+urlpatterns = [
+    path("ventures/<uuid:venture_id>/pack/", views.board_pack, name="board-pack"),
+    path("documents/<uuid:document_id>/", views.document, name="document"),
+    path("documents/<uuid:document_id>/file/", views.download, name="document-file"),
+    path("documents/<uuid:document_id>/remove/", views.remove, name="document-remove"),
+]

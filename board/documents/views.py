@@ -1,0 +1,99 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.files.uploadedfile import UploadedFile
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django_htmx.middleware import HtmxDetails
+
+from board.documents import access, pack
+from board.documents.passages import matching_passages
+from board.documents.reading.parts import MOST_BYTES
+from board.models.documents import Document
+from preferences.access import person, venture_for
+from preferences.errors import Conflict, Missing, Refused, TooLarge
+from preferences.models import User, Venture
+
+PASSAGES_A_PAGE = 200
+
+
+def add_upload(venture: Venture, upload: "UploadedFile[bytes]", by: User) -> Document:
+    data = upload.read(MOST_BYTES + 1)
+    return pack.add_document(venture=venture, name=upload.name or "", data=data, by=by)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def board_pack(request: HttpRequest, venture_id: UUID) -> HttpResponse:
+    user = person(request)
+    venture = venture_for(user, venture_id)
+    if request.method == "POST":
+        notices = [_add(venture, upload, user) for upload in request.FILES.getlist("file")]
+        notices = notices or [("error", "Choose a file first.")]
+        if HtmxDetails(request):
+            context = {"venture": venture, "notices": notices}
+            return render(request, "board/documents/panel.html#contents", context)
+        for level, sentence in notices:
+            messages.add_message(request, messages.DEFAULT_LEVELS[level.upper()], sentence)
+        return redirect("board-pack", venture.pk)
+    documents = Document.objects.filter(venture=venture).select_related("uploaded_by")
+    search = request.GET.get("q", "").strip()
+    found = matching_passages(venture, search, tokens=4000) if search else []
+    return render(
+        request,
+        "board/documents/pack.html",
+        {"venture": venture, "documents": documents, "search": search, "found": found},
+    )
+
+
+def _add(venture: Venture, upload: "UploadedFile[bytes]", by: User) -> tuple[str, str]:
+    try:
+        added = add_upload(venture, upload, by)
+    except (Conflict, Refused, TooLarge) as error:
+        return "error", str(error)
+    sentence = f"The board has “{added}”: {added.extent}. {added.warning}".strip()
+    return "warning" if added.warning else "success", sentence
+
+
+@login_required
+@require_GET
+def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    user = person(request)
+    found = access.document_for(user, document_id)
+    at = request.GET.get("at", "")[:9]
+    number = (int(at) - 1) // PASSAGES_A_PAGE + 1 if at.isdecimal() else request.GET.get("page")
+    page = Paginator(found.passages.defer("folded"), PASSAGES_A_PAGE).get_page(number)
+    context = {"document": found, "page": page, "may_remove": access.may_remove(user, found)}
+    return render(request, "board/documents/document.html", context)
+
+
+@login_required
+@require_GET
+def download(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    return file_response(access.document_for(person(request), document_id))
+
+
+def file_response(found: Document) -> HttpResponse:
+    """Always an attachment of no known type, so that no browser runs what someone uploaded."""
+    try:
+        with found.file.open("rb") as file:
+            response = HttpResponse(file.read(), "application/octet-stream")
+    except FileNotFoundError:
+        raise Missing(f"The file of “{found}” is no longer in the uploads folder.") from None
+    response["Content-Disposition"] = content_disposition_header(True, found.name) or ""
+    response["Cache-Control"] = "private, no-store"
+    return response
+
+
+@login_required
+@require_POST
+def remove(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    user = person(request)
+    found = access.document_for(user, document_id)
+    pack.remove_document(document=found, by=user)
+    messages.success(request, f"“{found}” is removed from the board pack.")
+    return redirect("board-pack", found.venture_id)

@@ -1,0 +1,110 @@
+from pathlib import Path
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import MULTIPART_CONTENT
+
+from board.documents.context import Pack, pack_for
+from board.documents.passages import passages_of
+from board.llm.tokens import estimate_tokens
+from preferences import ventures
+from preferences.errors import Conflict
+from tests.support.people import signed_in
+
+FILLER = [f"Paragraph {n} is about flour and the morning shift." for n in range(300)]
+
+
+def test_a_pack_that_fits_is_read_whole_whatever_the_question(add, venture):
+    assert pack_for(venture, "Rent?", tokens=500) == Pack()
+    add("plan.md", "Rent is high.\n\nFlour is cheap.")
+    whole = Pack(whole="## plan.md\n[line 1] Rent is high.\n[line 3] Flour is cheap.")
+    assert pack_for(venture, "Rent?", tokens=500) == pack_for(venture, "Hi", tokens=500) == whole
+
+
+def test_a_larger_pack_gives_the_passages_that_match(add, venture, chairman):
+    add("plan.md", "\n\n".join([*FILLER, "The lease runs five years.", "Аренда стоит дорого."]))
+    other = ventures.create_venture(chairman=chairman, name="Other")
+    add("other.md", "Leases, leases and more leases.", venture=other)
+    for question, first in (
+        ("What of the flour, and the leases?", "[plan.md, line 601] The lease runs"),
+        ("Что с АРЕНДОЙ?", "[plan.md, line 603] Аренда"),
+        ("Hello there", "[plan.md, line 1] Paragraph 0"),
+    ):
+        pack = pack_for(venture, question, tokens=120)
+        assert pack.passages.startswith(first)
+        assert estimate_tokens(pack.passages) <= 120
+        assert not pack.whole
+        assert "other.md" not in pack.passages
+
+
+def test_a_passage_names_its_source_and_its_link_opens_at_it(add, venture, teammate):
+    add("plan.md", "\n\n".join(FILLER), by=teammate)
+    last = list(passages_of(venture))[-1]
+    assert (last.source, last.uploader) == ("plan.md, line 599", "tess")
+    page = signed_in(teammate).get(last.link).text
+    assert 'id="passage-300"' in page
+    assert 'id="passage-1"' not in page
+
+
+def test_the_same_file_or_name_is_not_added_twice(add):
+    add("plan.md", "One.")
+    with pytest.raises(Conflict, match="already in the board pack, as “plan"):
+        add("copy.md", "One.")
+    with pytest.raises(Conflict, match="has that name"):
+        add("plan.md", "Two.")
+
+
+def test_only_the_ventures_people_reach_an_upload(
+    add, api, venture, chairman, teammate, stranger, auditor, client
+):
+    document = add("../Πλάνο <b>.md", "<script>alert(1)</script>")
+    path = f"/documents/{document.pk}"
+    for user in (chairman.user, teammate):
+        for got in (signed_in(user).get(f"{path}/file/"), api(user).get(f"{path}/file")):
+            assert got.content == b"<script>alert(1)</script>"
+            assert got["Content-Disposition"].startswith("attachment; filename*=utf-8''%CE%A0")
+        assert "<script>alert" not in signed_in(user).get(f"{path}/").text
+    venture.teammates.remove(teammate)
+    for user in (stranger.user, auditor, teammate):
+        for page in (f"{path}/", f"{path}/file/", f"/ventures/{venture.pk}/pack/"):
+            assert signed_in(user).get(page).status_code == 404
+        for route in (
+            path,
+            f"{path}/file",
+            f"{path}/passages",
+            f"/ventures/{venture.pk}/documents",
+        ):
+            assert api(user).get(route).status_code == 404
+    assert client.get(f"{path}/file/").status_code == 302
+
+
+def test_the_chairman_or_the_uploader_removes_a_document_and_its_file(
+    add, api, chairman, teammate, django_capture_on_commit_callbacks
+):
+    theirs, own = add("a.md", "One."), add("b.md", "Two.", by=teammate)
+    assert api(teammate).delete(f"/documents/{theirs.pk}").status_code == 403
+    with django_capture_on_commit_callbacks(execute=True):
+        assert api(teammate).delete(f"/documents/{own.pk}").status_code == 200
+    assert (Path(theirs.file.path).exists(), Path(own.file.path).exists()) == (True, False)
+
+
+def test_the_page_adds_the_good_files_and_names_the_bad(venture, chairman):
+    files = [SimpleUploadedFile("a.md", b"Rent is high."), SimpleUploadedFile("b.pdf", b"No.")]
+    client, path = signed_in(chairman.user), f"/ventures/{venture.pk}/pack/"
+    page = client.post(path, {"file": files}, follow=True).text
+    assert "The board has “a.md”" in page
+    assert "“b.pdf” was not added" in page
+    assert "a.md, line 1" in client.get(path, {"q": "rent\x00"}).text
+
+
+def test_the_api_uploads_and_searches(api, venture, chairman):
+    def upload(scope):
+        body = {"file": SimpleUploadedFile("a.csv", b"Item,Cost\nRent,9000")}
+        return api(chairman.user, scope).post(f"{path}/documents", body, MULTIPART_CONTENT)
+
+    path = f"/ventures/{venture.pk}"
+    assert upload("read").status_code == 403
+    added = upload("full")
+    assert (added.status_code, added.json()["uploader"]) == (201, "ada")
+    [match] = api(chairman.user).get(f"{path}/passages?q=rent").json()["items"]
+    assert (match["place"], match["text"]) == ("row 2", "Item: Rent | Cost: 9000")
