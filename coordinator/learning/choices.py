@@ -1,0 +1,150 @@
+"""What a person's choices say about their weights, and what they will pick next."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+
+from coordinator.inputs import InvalidInput, read_number, read_object, refuse
+from coordinator.learning import logit
+from coordinator.learning.changes import current_draws
+from coordinator.learning.logit import Array, Observations
+
+Options = Sequence[Mapping[str, float]]
+
+# These bound the cost of one prediction. The oldest choices and criteria are left out first.
+LONGEST_HISTORY = 2000
+MOST_CRITERIA = 64
+
+_USUAL_SPREAD = 0.3
+_SPREAD_FLOOR = 0.25
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The options that a person saw, rated from 0 to 1, and the index of the one they picked."""
+
+    options: Options
+    chosen: int
+
+    def __post_init__(self) -> None:
+        _check_options(self.options)
+        whole = isinstance(self.chosen, Integral) and not isinstance(self.chosen, bool)
+        if not whole or not 0 <= self.chosen < len(self.options):
+            raise refuse("chosen", f"an index from 0 to {len(self.options) - 1}", self.chosen)
+
+
+@dataclass(frozen=True)
+class Weight:
+    """A criterion's share of the whole, with the range that holds it four times in five."""
+
+    share: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Taste:
+    """The posterior over one person's weights, in the units of the ratings. Internal."""
+
+    criteria: tuple[str, ...]
+    draws: Array
+    mass: Array
+
+    def probabilities(self, options: Options) -> list[float]:
+        ratings = _ratings([options], self.criteria)[0][:, 0]
+        # Scoring each distinct option once makes twins tie exactly, whatever rounding does.
+        _, first, twin = np.unique(ratings, axis=0, return_index=True, return_inverse=True)
+        shares = logit.predict(self.draws, self.mass, ratings)[first][twin.ravel()]
+        return [float(share) for share in shares]
+
+    def weights(self, criteria: Sequence[str]) -> dict[str, Weight]:
+        """The shares that `criteria` have among themselves."""
+        draws = self.draws[:, [self.criteria.index(name) for name in criteria]]
+        shares = draws / draws.sum(axis=1, keepdims=True)
+        low, high = np.quantile(
+            shares, [0.1, 0.9], axis=0, weights=self.mass, method="inverted_cdf"
+        )
+        means = self.mass @ shares
+        return {
+            name: Weight(float(means[i]), float(low[i]), float(high[i]))
+            for i, name in enumerate(criteria)
+        }
+
+
+def choice_probabilities(history: Sequence[Choice], options: Options) -> list[float]:
+    """The chance that the person picks each option, given their earlier choices, oldest first.
+
+    Ratings run from 0 to 1 and higher is better. A rating that an option lacks counts as the
+    mean of the others' ratings. The same arguments always give the same result.
+    """
+    _check_options(options)
+    if not any(options):
+        return [1 / len(options)] * len(options)
+    return learn_taste(history, criteria_of(options)).probabilities(options)
+
+
+def learn_taste(history: Sequence[Choice], wanted: Iterable[str]) -> Taste:
+    """Learn the weights of the `wanted` criteria and of those in the history. Internal."""
+    history = list(history)[-LONGEST_HISTORY:]
+    names = dict.fromkeys(wanted)
+    for choice in reversed(history):
+        unseen = set().union(*choice.options) - names.keys()
+        names.update(dict.fromkeys(sorted(unseen)[: max(MOST_CRITERIA - len(names), 0)]))
+    criteria = tuple(sorted(names))
+    seen = observe(history, criteria)
+    spread = _spread(seen)
+    draws, mass = current_draws(Observations(seen.gaps / spread, seen.offered))
+    if not history:
+        # Nothing tells the criteria apart yet, so the noise of the draws must not either.
+        turns = [np.roll(draws[:: len(criteria)], turn, axis=1) for turn in range(len(criteria))]
+        turns += [turn[:, ::-1] for turn in turns]
+        draws, mass = np.concatenate(turns), np.tile(mass[:: len(criteria)], len(turns))
+    return Taste(criteria, draws / spread, mass / mass.sum())
+
+
+def criteria_of(options: Options) -> list[str]:
+    return sorted(set().union(*options))
+
+
+def observe(history: Sequence[Choice], criteria: Sequence[str]) -> Observations:
+    """The history as arrays. Internal."""
+    ratings, offered = _ratings([choice.options for choice in history], criteria)
+    chosen = np.array([choice.chosen for choice in history], dtype=np.intp)
+    gaps = ratings - ratings[chosen, np.arange(len(history))]
+    return Observations(gaps * offered[..., None], offered)
+
+
+def _ratings(menus: Sequence[Options], criteria: Sequence[str]) -> tuple[Array, Array]:
+    sizes = np.array([len(menu) for menu in menus])
+    offered = np.arange(max(sizes, default=1)) < sizes[:, None]
+    ratings = np.full((*offered.shape, len(criteria)), np.nan)
+    rows = [[option.get(name, np.nan) for name in criteria] for menu in menus for option in menu]
+    ratings[offered] = np.reshape(rows, (len(rows), len(criteria)))
+    rated = ~np.isnan(ratings)
+    mean = np.nansum(ratings, axis=1) / np.maximum(rated.sum(axis=1), 1)
+    filled = np.where(rated, ratings, mean[:, None])
+    return filled.transpose(1, 0, 2).copy(), offered.T.astype(np.float64)
+
+
+def _spread(seen: Observations) -> Array:
+    """How much each criterion usually differs among the options of one choice."""
+    sizes = seen.offered.sum(axis=0)[:, None]
+    centred = (seen.gaps - seen.gaps.sum(axis=0) / sizes) * seen.offered[..., None]
+    variance = (centred**2).sum(axis=(0, 1)) / max(sizes.sum(), 1)
+    varies = variance > 1e-12
+    usual = variance[varies].mean() if varies.any() else _USUAL_SPREAD**2
+    # Without a floor, a criterion that hardly varies would be credited with a huge weight.
+    spread: Array = np.sqrt(np.where(varies, np.maximum(variance, usual * _SPREAD_FLOOR**2), usual))
+    return spread
+
+
+def _check_options(options: Options) -> None:
+    if isinstance(options, str) or not isinstance(options, Sequence):
+        raise refuse("options", "a list of maps from criterion to rating", options)
+    if not options:
+        raise InvalidInput("options must hold at least one option.")
+    for index, option in enumerate(options):
+        for name, rating in read_object(option, f"options[{index}]").items():
+            read_number(rating, f"options[{index}].{name}", highest=1)

@@ -1,0 +1,88 @@
+"""From choices to the weights of a person's criteria, and how well the choices agree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from coordinator import weights
+from coordinator.learning.choices import MOST_CRITERIA, Choice, Weight, learn_taste, observe
+from coordinator.learning.confidence import beyond_chance
+from coordinator.learning.logit import Array
+
+STARTING_PAIRS = 8
+_RECENT = 30
+
+
+@dataclass(frozen=True)
+class Criteria:
+    weights: dict[str, Weight]
+    agreement: float
+
+
+def learn_criteria(choices: Sequence[Choice], stated: weights.Weights) -> Criteria:
+    """Weigh the criteria of the recent choices. `stated` are the ones the person started with."""
+    recent = choices[-_RECENT:]
+    latest_first = (name for c in reversed(recent) for o in c.options for name in sorted(o))
+    names = sorted(list(dict.fromkeys(latest_first))[:MOST_CRITERIA])
+    taste = learn_taste(choices, names)
+    learned = taste.weights(names)
+
+    # Choices among some of a person's criteria say nothing of the rest, which keep their share.
+    shares = weights.scaled(stated) if stated.keys() & learned.keys() else {}
+    kept = {name: share for name, share in sorted(shares.items()) if name not in learned}
+    left = 1 - sum(kept.values())
+    found = {n: Weight(w.share * left, w.low * left, w.high * left) for n, w in learned.items()}
+    found |= {name: Weight(share, share, share) for name, share in kept.items()}
+
+    seen = observe(recent, taste.criteria)
+    rivals = np.abs(seen.gaps).max(axis=2) > 0
+    if not rivals.any():
+        return Criteria(found, 0)
+    if _never_conflict(-seen.gaps[rivals]):
+        return Criteria(found, 1)
+    beaten = ((seen.gaps @ (taste.mass @ taste.draws) > 0) & rivals).any(axis=0)
+    by_chance = float((1 / (1 + rivals.sum(axis=0))).sum())
+    return Criteria(found, beyond_chance(int((~beaten).sum()), by_chance, len(recent)))
+
+
+def next_pair(choices: Sequence[Choice], criteria: Sequence[str]) -> list[dict[str, float]]:
+    """A trade between two of the least asked criteria, whose answer is the hardest to guess."""
+    taste = learn_taste(choices, criteria)
+
+    def traded(choice: Choice) -> set[str]:
+        return {n for n in criteria if len({option.get(n) for option in choice.options}) > 1}
+
+    trades = [traded(choice) for choice in choices]
+    fresh = sorted(criteria, key=lambda name: sum(name in trade for trade in trades))[:3]
+    usual = dict.fromkeys(criteria, 0.5)
+    pairs = [
+        [usual | {one: 0.9, other: low}, usual | {one: 0.1, other: high}]
+        for one, other in permutations(fresh, 2)
+        for low, high in ((0.1, 0.9), (0.3, 0.7), (0.5, 0.7))
+    ]
+
+    def dullness(pair: list[dict[str, float]]) -> float:
+        repeats = trades.count(traded(Choice(pair, 0)))
+        return abs(taste.probabilities(pair)[0] - 0.5) + 0.1 * repeats
+
+    # The larger gain is always the first option's, so change sides to keep position out of it.
+    return min(pairs, key=dullness, default=[])[:: -1 if len(choices) % 2 else 1]
+
+
+def _never_conflict(advantages: Array) -> bool:
+    """Whether some positive weights put every chosen option at least level with its rivals.
+
+    Newton's method on a logistic loss runs off towards such weights when they exist.
+    """
+    count = advantages.shape[1]
+    rows = np.vstack([advantages / np.linalg.norm(advantages, axis=1)[:, None], np.eye(count)])
+    guess = np.zeros(count)
+    for _ in range(40):
+        doubt = 1 / (1 + np.exp(np.clip(rows @ guess, -60, 60)))
+        curvature = (rows.T * doubt * (1 - doubt)) @ rows + 1e-9 * np.eye(count)
+        guess += np.linalg.solve(curvature, rows.T @ doubt)
+        if (rows @ guess).min() > -1e-5 * np.linalg.norm(guess):
+            return True
+    return False

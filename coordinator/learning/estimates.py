@@ -1,0 +1,169 @@
+"""What a run of answers says about one preference, with recent answers counting most. Internal."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from coordinator import weights
+from coordinator.learning.answers import CORRECTION_WEIGHT, FOCUS_STEPS, LEVEL_STEPS, Answer
+from coordinator.learning.confidence import beyond_chance
+from coordinator.recommendations import FIELDS
+from coordinator.traits import ASPECTS, DEFAULTS, LEVELS, Key
+
+HALF_LIFE = 8
+# An answer this far back weighs under half a percent of the latest.
+MEMORY = 64
+_THRESHOLD_MEMORY = 20
+_FOCUS_STEP = 0.15
+# About half of all random splits come close enough to their own centre.
+_FOCUS_CHANCE = 0.5
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`agreement` is None where the answers could not have conflicted.
+
+    `at_most` marks a threshold known only from above: accepting 0.97 does not refuse 0.92.
+    """
+
+    value: Any
+    agreement: float | None
+    at_most: bool = False
+
+
+def bears_on(answer: Answer, name: str) -> bool:
+    if name == "quality_focus" and _raised_aspects(answer):
+        return True
+    return answer.accepted(name)[0] is not None or _level_step(answer, name) != 0
+
+
+def estimate(answers: Sequence[Answer], name: str) -> Estimate:
+    """`answers` all bear on the field, and come oldest first."""
+    answers = answers[-MEMORY:]
+    match name:
+        case "quality_focus":
+            return _focus(answers)
+        case "auto_fix_confidence" | "expected_quality":
+            return _threshold(answers[-_THRESHOLD_MEMORY:], name)
+        case "needs_explanation":
+            return _explanation(answers)
+    return _vote(answers, name)
+
+
+def _recency(count: int) -> list[float]:
+    return [0.5 ** (age / HALF_LIFE) for age in reversed(range(count))]
+
+
+def _level_step(answer: Answer, name: str) -> int:
+    steps = (LEVEL_STEPS[m] for m in answer.modifications if m in LEVEL_STEPS)
+    return 0 if name in answer.corrected else sum(way for moved, way in steps if moved == name)
+
+
+def _vote(answers: Sequence[Answer], name: str) -> Estimate:
+    """Each answer backs the levels that it allows: "more than concise" allows two."""
+    levels: tuple[Any, ...] = LEVELS.get(FIELDS[name], (True, False))
+    total: dict[tuple[Any, ...], float] = defaultdict(float)
+    squares: dict[tuple[Any, ...], float] = defaultdict(float)
+    for answer, recency in zip(answers, _recency(len(answers)), strict=True):
+        value, weight = answer.accepted(name)
+        allowed = (value,)
+        if way := _level_step(answer, name):
+            start = levels.index(value or DEFAULTS[FIELDS[name]])
+            allowed, weight = levels[start::way][1:] or levels[start::way], CORRECTION_WEIGHT
+        total[allowed] += weight * recency
+        squares[allowed] += (weight * recency) ** 2
+
+    def support(level: Any) -> tuple[float, float]:
+        backing = sum(weight for allowed, weight in total.items() if level in allowed)
+        # Between levels that are allowed alike, the smaller step wins.
+        return round(backing, 9), sum(w for allowed, w in total.items() if allowed[0] == level)
+
+    agreed = by_chance = pairs = 0.0
+    for one in total:
+        for other in total:
+            mass = total[one] * total[other] - (squares[one] if one == other else 0)
+            pairs += mass
+            agreed += mass * bool(set(one) & set(other))
+            by_chance += mass * min(len(one) * len(other) / len(levels), 1)
+    testable = pairs - by_chance > 1e-9
+    agreement = beyond_chance(agreed, by_chance, pairs) if testable else None
+    return Estimate(max(levels, key=support), agreement)
+
+
+def _explanation(answers: Sequence[Answer]) -> Estimate:
+    """Taking explanations only sometimes is no conflict: it is what "when needed" means."""
+    values, weighs = zip(*(a.accepted("needs_explanation") for a in answers), strict=True)
+    if len(answers) > 5 and min(sum(values), len(values) - sum(values)) == 1:
+        return Estimate("always" if sum(values) > 1 else "minimal", None)
+    share = np.average(values, weights=np.multiply(weighs, _recency(len(answers))))
+    return Estimate("always" if share > 0.8 else "minimal" if share < 0.2 else "when_needed", None)
+
+
+def _threshold(answers: Sequence[Answer], name: str) -> Estimate:
+    """Accepting a value puts the threshold at or under it. Only a correction can raise it."""
+    accepted, demanded = [], []
+    for answer, recency in zip(answers, _recency(len(answers)), strict=True):
+        value, weight = answer.accepted(name)
+        accepted.append((value, weight * recency))
+        if value > answer.recommended.get(name, -1):
+            demanded.append((value, weight * recency))
+    values = sorted(value for value, _ in accepted)
+    if len(demanded) < 2:
+        # The second lowest, so that one odd approval does not lower the bar.
+        return Estimate(values[min(1, len(values) - 1)], None, at_most=True)
+
+    def conflict(bar: float) -> float:
+        under = sum(weight for value, weight in accepted if value < bar)
+        return float(under + sum(weight for value, weight in demanded if value > bar))
+
+    best, everything = min(values, key=conflict), sum(w for _, w in accepted + demanded)
+    return Estimate(best, beyond_chance(everything - conflict(best), everything / 2, everything))
+
+
+def _raised_aspects(answer: Answer) -> list[str]:
+    raised = [FOCUS_STEPS[m] for m in answer.modifications if m in FOCUS_STEPS]
+    return [] if "quality_focus" in answer.corrected else raised
+
+
+def _focus(answers: Sequence[Answer]) -> Estimate:
+    """The geometric median of the splits that were wanted, which an odd one barely moves."""
+    so_far: Mapping[str, float] = DEFAULTS[Key.PRIORITIES]
+    wanted, weighs = [], []
+    for answer in answers:
+        focus, weight = answer.accepted("quality_focus")
+        split = weights.aspect_shares(focus or so_far)
+        if raised := _raised_aspects(answer):
+            split, weight = _step(split, raised, so_far), CORRECTION_WEIGHT
+        wanted.append(split)
+        weighs.append(weight)
+        so_far = {a: so_far[a] + (split[a] - so_far[a]) * weight / HALF_LIFE for a in ASPECTS}
+
+    points = np.array([[split[aspect] for aspect in ASPECTS] for split in wanted])
+    mass = np.multiply(weighs, _recency(len(answers)))
+    centre = mass @ points / mass.sum()
+    for _ in range(40):
+        pull = mass / np.maximum(np.linalg.norm(points - centre, axis=1), 1e-9)
+        centre = pull @ points / pull.sum()
+    found = weights.rounded(dict(zip(ASPECTS, centre.tolist(), strict=True)))
+
+    def agrees(answer: Answer, split: weights.Weights) -> bool:
+        if raised := _raised_aspects(answer):
+            shown = weights.scaled(
+                answer.recommended.get("quality_focus", DEFAULTS[Key.PRIORITIES])
+            )
+            return sum(found[a] - shown[a] for a in raised) > -1e-3
+        return weights.overlap(split, found) >= weights.CLOSE_ENOUGH
+
+    agreed = np.average(list(map(agrees, answers, wanted)), weights=mass)
+    return Estimate(found, beyond_chance(float(agreed), _FOCUS_CHANCE, 1))
+
+
+def _step(split: weights.Weights, raised: list[str], so_far: weights.Weights) -> dict[str, float]:
+    """Asking for more of something never counts as asking for less than was believed."""
+    start = split if sum(split[a] - so_far[a] for a in raised) >= -_FOCUS_STEP else so_far
+    step = _FOCUS_STEP / len(raised)
+    moved = {a: start[a] * (1 - _FOCUS_STEP) + step * (a in raised) for a in ASPECTS}
+    return moved if sum(moved[a] - so_far[a] for a in raised) >= 0 else dict(so_far)

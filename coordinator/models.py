@@ -1,0 +1,84 @@
+import uuid
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from coordinator.learning.answers import Answer, Kind, read_answer
+from coordinator.learning.predictions import Prediction
+from preferences.models import ApiToken, Chairman, Venture
+
+
+class Evidence(models.Model):
+    """Something that a chairman did. It is never rewritten, only struck out or restored."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    chairman = models.ForeignKey(Chairman, on_delete=models.CASCADE, related_name="evidence")
+    venture = models.ForeignKey(Venture, null=True, on_delete=models.CASCADE, related_name="+")
+    number = models.PositiveBigIntegerField()
+    task_id = models.CharField(max_length=200)
+    title = models.CharField(max_length=200, blank=True)
+    kind = models.CharField(max_length=10, choices=[(k.value, k.title()) for k in Kind])
+    format = models.PositiveSmallIntegerField(default=1, help_text="The version of `content`.")
+    content = models.JSONField()
+    # What was predicted before the answer was known, which no later rebuild could tell.
+    credit = models.FloatField(null=True)
+    alignment = models.FloatField(null=True)
+    token = models.ForeignKey(ApiToken, null=True, on_delete=models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    struck_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        verbose_name_plural = "evidence"
+        constraints = [
+            models.UniqueConstraint(fields=["chairman", "task_id"], name="a_task_counts_once"),
+            models.UniqueConstraint(fields=["chairman", "number"], name="evidence_in_one_order"),
+            models.CheckConstraint(
+                condition=Q(kind__in=[kind.value for kind in Kind]), name="known_evidence_kind"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.task_id
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding and kwargs.get("update_fields") != ["struck_at"]:
+            raise TypeError("Evidence cannot be rewritten. Strike it out instead.")
+        super().save(*args, **kwargs)
+
+    @cached_property
+    def answer(self) -> Answer:
+        return read_answer(self.content)
+
+    @property
+    def prediction(self) -> Prediction:
+        return Prediction(Kind(self.kind), self.credit, self.alignment)
+
+
+class EvidenceVersion(models.Model):
+    """Changes with a chairman's evidence, so that a cache in any process can tell it is stale."""
+
+    chairman = models.OneToOneField(
+        Chairman, primary_key=True, on_delete=models.CASCADE, related_name="evidence_version"
+    )
+    stamp = models.UUIDField()
+
+    def __str__(self) -> str:
+        return str(self.stamp)
+
+
+class Dismissal(models.Model):
+    """A suggestion to change a directive that was turned down. The store notes the other kind."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    chairman = models.ForeignKey(Chairman, on_delete=models.CASCADE, related_name="dismissals")
+    venture = models.ForeignKey(Venture, null=True, on_delete=models.CASCADE, related_name="+")
+    key = models.CharField(max_length=200)
+    value = models.JSONField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.key

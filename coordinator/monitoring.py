@@ -1,0 +1,61 @@
+"""Warnings for work in progress that is drifting from a person's style or priorities."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from coordinator import weights
+from coordinator.inputs import read_object
+from coordinator.recommendations import FIELDS, Recommendation, read_recommendation
+from coordinator.scoring import score
+from coordinator.traits import Category, Key, Traits
+
+
+@dataclass(frozen=True)
+class Execution:
+    style: Mapping[str, str] = field(default_factory=dict)
+    time_spent: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Drift:
+    type: str
+    severity: str
+    message: str
+    suggestion: str
+    inferred_used: tuple[str, ...]
+
+
+def read_execution(value: object) -> Execution:
+    given = {k: v for k, v in read_object(value, "execution").items() if v is not None}
+    style = read_recommendation(given.get("code_style_analysis", {}), "code_style_analysis")
+    return Execution(
+        {k: v for k, v in style.fields.items() if FIELDS[k].category == Category.STYLE},
+        weights.read_split(given.get("time_spent", {}), "time_spent"),
+    )
+
+
+def monitor(execution: Execution, traits: Traits) -> list[Drift]:
+    warnings = []
+    style = score(Recommendation(execution.style), traits)
+    if style.alignment_score is not None and style.alignment_score < 100 * weights.CLOSE_ENOUGH:
+        warnings.append(
+            Drift(
+                "style_deviation",
+                "low",
+                f"The code matches {style.alignment_score:.0f}% of your style.",
+                " ".join(change.rationale for change in style.suggested_adjustments),
+                style.inferred_used,
+            )
+        )
+    overlap = weights.overlap(execution.time_spent, traits[Key.PRIORITIES])
+    if execution.time_spent and overlap < weights.CLOSE_ENOUGH:
+        warnings.append(
+            Drift(
+                "priority_deviation",
+                "medium",
+                f"{1 - overlap:.0%} of the time went where your priorities would not put it.",
+                weights.describe_shift(execution.time_spent, traits[Key.PRIORITIES]),
+                traits.inferred_among(Key.PRIORITIES),
+            )
+        )
+    return warnings

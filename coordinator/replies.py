@@ -1,0 +1,99 @@
+"""From a request's body to its reply, for the API and the command alike. Internal."""
+
+from typing import Any
+
+from coordinator import evidence, inputs, monitoring, plans, scoring, shapes
+from coordinator.learning.answers import read_answer
+from coordinator.profile import Profile
+from coordinator.recommendations import read_identifier, read_recommendations
+from coordinator.traits import ASPECTS, Category, Key, Traits, auto_fix_stance
+from preferences.errors import Refused
+from preferences.models import ApiToken, Chairman, Venture
+
+
+def profile(found: Profile) -> shapes.ProfileOut:
+    traits, learned = found.traits, found.learned
+
+    def section(category: Category) -> dict[str, Any]:
+        values = {key.short: traits[key] for key in Key if key.category == category}
+        return values | {"confidence": learned.confidence[category]}
+
+    stance = auto_fix_stance(traits[Key.AUTO_FIX])
+    return shapes.ProfileOut(
+        coding_style=shapes.StyleOut(**section(Category.STYLE)),
+        quality_priorities={aspect: traits[Key.PRIORITIES].get(aspect, 0) for aspect in ASPECTS}
+        | {"confidence": learned.confidence[Category.QUALITY]},
+        workflow=shapes.WorkflowOut(**section(Category.WORKFLOW), auto_fix_stance=stance),
+        communication=shapes.CommunicationOut(**section(Category.COMMUNICATION)),
+        decision_criteria=dict(sorted(traits[Key.CRITERIA].items())),
+        approved_patterns=list(learned.approved),
+        rejected_patterns=list(learned.rejected),
+        decision_confidence=learned.confidence[Category.DECISION],
+        learned_criteria=dict(learned.criteria),
+        sources={key.value: found.source(key) for key in Key},
+        evidence_count=found.evidence_count,
+        track_record=found.track_record,
+    )
+
+
+def score(body: shapes.ScoreIn, traits: Traits) -> shapes.ScoreOut:
+    return shapes.ScoreOut(recommendation_alignments=_alignments(body, traits))
+
+
+def fit(body: shapes.FitIn, traits: Traits) -> shapes.FitOut:
+    results = []
+    for index, value in enumerate(inputs.read_list(body.options, "options", longest=1000)):
+        where = f"options[{index}]"
+        option = inputs.read_object(value, where)
+        name = None if option.get("id") is None else read_identifier(option["id"], f"{where}.id")
+        impact = inputs.read_ratings(option.get("impact"), f"{where}.impact")
+        results.append(scoring.business_fit(impact, traits, option_id=name))
+    return shapes.FitOut(option_alignments=results)
+
+
+def review(body: shapes.ReviewIn, traits: Traits) -> shapes.ReviewOut:
+    return shapes.ReviewOut.from_orm(plans.review_plan(plans.read_plan(body.plan), traits))
+
+
+def monitor(body: shapes.MonitorIn, traits: Traits) -> shapes.MonitorOut:
+    execution = monitoring.read_execution(dict(body))
+    return shapes.MonitorOut(execution_warnings=monitoring.monitor(execution, traits))
+
+
+def advise(body: shapes.AdviseIn, traits: Traits) -> shapes.AdviceOut:
+    if body.recommendations is None and body.plan is None and body.execution is None:
+        raise Refused("Send at least one of recommendations, plan and execution.")
+    plan_review = None
+    if body.plan is not None:
+        found = plans.review_plan(plans.read_plan(body.plan), traits)
+        plan_review = shapes.PlanReviewOut(
+            overall_alignment=found.alignment_score,
+            issues=list(found.issues),
+            adjustments=list(found.suggested_adjustments),
+            inferred_used=list(found.inferred_used),
+        )
+    execution = monitoring.read_execution({} if body.execution is None else body.execution)
+    return shapes.AdviceOut(
+        recommendation_alignments=[] if body.recommendations is None else _alignments(body, traits),
+        plan_review=plan_review,
+        execution_warnings=monitoring.monitor(execution, traits),
+    )
+
+
+def record(
+    body: shapes.EvidenceIn, chairman: Chairman, venture: Venture | None, token: ApiToken | None
+) -> evidence.Lesson:
+    return evidence.record_evidence(
+        chairman=chairman,
+        venture=venture,
+        task_id=str(read_identifier(body.task_id, "task_id")),
+        answer=read_answer(dict(body)),
+        title=body.title,
+        token=token,
+    )
+
+
+def _alignments(body: shapes.ScoreIn | shapes.AdviseIn, traits: Traits) -> list[scoring.Alignment]:
+    named = "overlap" if body.method is None else body.method
+    method = scoring.Method(inputs.read_level(named, "method", list(scoring.Method)))
+    return [scoring.score(r, traits, method) for r in read_recommendations(body.recommendations)]

@@ -1,0 +1,136 @@
+import pytest
+
+from coordinator.traits import Key
+from tests.coordinator.examples import MATCHING, PLAN, PRIORITIES, approval, choice
+
+
+@pytest.fixture
+def agent(api, chairman):
+    return api(chairman.user, "coordinator")
+
+
+def test_an_agents_whole_loop(agent, example_profile):
+    profile = agent.get("/coordinator/profile").json()
+    assert profile["quality_priorities"] == PRIORITIES | {"confidence": 0.5}
+    assert profile["coding_style"]["verbosity"] == "concise"
+    assert profile["decision_criteria"]["wellbeing"] == 0.2
+
+    for method, expected in (("overlap", 95.5), ("classic", 79.45)):
+        body = {"recommendations": [MATCHING | {"id": "a"}], "method": method}
+        (result,) = agent.post("/coordinator/score", body).json()["recommendation_alignments"]
+        assert (result["recommendation_id"], result["alignment_score"]) == ("a", expected)
+
+    review = agent.post("/coordinator/review", {"plan": PLAN}).json()
+    assert list(review["suggested_adjustments"][0]["suggested_minutes"].values()) == [
+        24,
+        15,
+        12,
+        6,
+        3,
+    ]
+    warnings = agent.post("/coordinator/monitor", {"time_spent": {"docs": 5}}).json()
+    assert warnings["execution_warnings"][0]["type"] == "priority_deviation"
+
+    body = {"task_id": "t", "user_action": "rejected", "pattern": "mocks", "reason": "Brittle"}
+    assert [agent.post("/coordinator/evidence", body).status_code for _ in "ab"] == [201, 200]
+    body = {"recommendations": [MATCHING | {"pattern": "Mocks"}], "plan": PLAN}
+    advice = agent.post("/coordinator/advise", body).json()
+    assert "rejected before: Brittle" in advice["recommendation_alignments"][0]["alignment_note"]
+    assert advice["plan_review"]["overall_alignment"] == review["alignment_score"] == 47.5
+    assert advice["execution_warnings"] == []
+
+
+def test_a_venture_can_be_named_in_the_body_or_the_query(agent, venture, direct):
+    direct(Key.CRITERIA, {"taste": 3, "crust": 1}, venture=venture)
+    body = {"options": [{"impact": {"taste": 1, "crust": 0}}]}
+    for reply in (
+        agent.post("/coordinator/fit", body | {"venture_id": str(venture.pk)}),
+        agent.post(f"/coordinator/fit?venture_id={venture.pk}", body),
+    ):
+        assert reply.json()["option_alignments"][0]["alignment_score"] == 75
+
+
+def test_answering_a_pair_moves_the_prediction(agent):
+    options = agent.get("/coordinator/pair").json()["options"]
+    body = {"task_id": 1, "user_action": "chose", "options": options, "chosen": 1}
+    assert agent.post("/coordinator/evidence", body).json()["evidence"]["kind"] == "choice"
+    assert agent.post("/coordinator/predict", {"options": options}).json()["probabilities"][1] > 0.6
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "words"),
+    [
+        (
+            "score",
+            {"recommendations": [{"verbosity": "x"}]},
+            "[0].verbosity must be one of concise",
+        ),
+        (
+            "score",
+            {"recommendations": [{"quality_focus": {"tests": -1}}]},
+            "tests must be a number",
+        ),
+        ("score", {"recommendations": [{"quality_focus": {"fun": 1}}]}, "one of tests, doc"),
+        ("score", {"recommendations": [{"parallel_safe": 1}]}, "safe must be true or false"),
+        ("score", {"recommendations": [{"expected_quality": True}]}, "from 0 to 100"),
+        ("score", {"recommendations": [{"expected_quality": 10**400}]}, "from 0 to 100"),
+        ("score", {"recommendations": [{"auto_fix_confidence": float("nan")}]}, "from 0 to 1,"),
+        ("score", {"recommendations": {}}, "recommendations must be a list"),
+        ("score", {"recommendations": [], "method": "x"}, "one of overlap, classic"),
+        ("review", {"plan": {}}, "execution_priorities must be a list"),
+        ("review", {"plan": {"execution_priorities": [{"task": "a", "minutes": -1}]}}, "minutes"),
+        ("monitor", {"time_spent": {"tests": "long"}}, "time_spent.tests must be a number"),
+        ("advise", {}, "at least one of"),
+        ("evidence", {"task_id": "t", "user_action": "x"}, "approved, rejected, chose"),
+        ("evidence", {"task_id": " \x00", **approval()}, "task_id"),
+        ("evidence", {"task_id": "t", **approval(), "modifications": ["x"]}, "added_more_tests"),
+        ("evidence", {"task_id": "t", **approval(), "corrected": {"verbose": 1}}, "verbosity"),
+        ("evidence", {"task_id": "t", **choice("growth", "speed"), "chosen": 2}, "from 0 to 1"),
+    ],
+)
+def test_bad_input_names_the_field_and_what_is_allowed(agent, chairman, route, body, words):
+    reply = agent.post(f"/coordinator/{route}", body)
+    assert reply.status_code == 422
+    assert words in reply.json()["error"]
+    assert not chairman.evidence.exists()
+
+
+def test_odd_characters_are_stored_on_either_database(agent):
+    body = {
+        "task_id": "a\x00\ud800",
+        "user_action": "rejected",
+        "pattern": "b\x00",
+        "reason": "\ud800",
+    }
+    assert agent.post("/coordinator/evidence", body).status_code == 201
+    assert agent.get("/coordinator/profile").json()["rejected_patterns"][0]["pattern"] == "b"
+
+
+def test_only_a_full_token_strikes_out_and_answers_suggestions(api, agent, chairman, teach):
+    piece = teach(approval(verbosity="verbose"), 6).evidence
+    owner, reader = api(chairman.user), api(chairman.user, "read")
+    (suggestion,) = owner.get("/coordinator/suggestions").json()["items"]
+    paths = [
+        f"/coordinator/suggestions/{suggestion['id']}/confirm",
+        f"/coordinator/evidence/{piece.pk}/strike",
+        f"/coordinator/evidence/{piece.pk}/restore",
+        "/coordinator/rebuild",
+    ]
+    for path in paths:
+        assert [c.post(path).status_code for c in (agent, reader, owner)] == [403, 403, 200]
+    assert reader.post("/coordinator/score", {"recommendations": []}).status_code == 200
+    assert reader.post("/coordinator/evidence", {"task_id": "t", **approval()}).status_code == 403
+
+
+def test_others_see_nothing(api, stranger, teammate, auditor, venture, teach):
+    piece = teach(approval(verbosity="verbose")).evidence
+    other = api(getattr(stranger, "user", stranger))
+    assert other.get("/coordinator/evidence").json() == {"items": [], "count": 0}
+    assert other.post(f"/coordinator/evidence/{piece.pk}/strike").status_code == 404
+    assert other.get(f"/coordinator/profile?venture_id={venture.pk}").status_code == 404
+    for user in (teammate, auditor):
+        assert api(user).get(f"/coordinator/profile?venture_id={venture.pk}").status_code == 403
+
+
+def test_the_routes_are_in_the_openapi_document(agent):
+    assert "/api/v1/coordinator/advise" in agent.get("/openapi.json").json()["paths"]

@@ -1,0 +1,169 @@
+from dataclasses import asdict
+
+import pytest
+
+from coordinator import profile
+from coordinator.evidence import rebuild_profile, record_choice, set_struck
+from coordinator.profile import load_profile
+from coordinator.traits import Category, Key
+from preferences import store
+from tests.coordinator.examples import MATCHING, approval, choice
+
+
+def in_store(chairman, venture=None):
+    found = store.get_preferences(chairman=chairman, venture=venture)
+    return {key: (each.value, each.source, each.scope) for key, each in found.items()}
+
+
+def everything(chairman, venture=None):
+    found = load_profile(chairman=chairman, venture=venture)
+    return found.traits, found.learned, found.track_record, in_store(chairman, venture)
+
+
+def test_a_value_is_inferred_once_its_confidence_passes_the_bar(chairman, teach):
+    assert teach(approval(verbosity="verbose"), 5).confidence[Category.STYLE] == 0.6
+    assert in_store(chairman) == {}
+
+    (change,) = teach(approval(verbosity="verbose")).changes
+
+    assert (change.key, change.before, change.after) == (Key.VERBOSITY, "balanced", "verbose")
+    assert in_store(chairman) == {Key.VERBOSITY: ("verbose", "inferred", "global")}
+
+
+def test_evidence_never_overrides_a_directive(chairman, venture, teach, direct):
+    direct(Key.VERBOSITY, "concise")
+    teach(approval(verbosity="verbose"), 8, venture=venture)
+    assert in_store(chairman, venture)[Key.VERBOSITY][:2] == ("concise", "chairman_directive")
+
+
+def test_a_venture_can_depart_from_the_usual(chairman, venture, teach):
+    teach(approval(verbosity="verbose"), 6, venture=venture)
+    teach(approval(verbosity="concise"), 14)
+    assert load_profile(chairman=chairman).traits[Key.VERBOSITY] == "concise"
+    assert in_store(chairman, venture)[Key.VERBOSITY] == ("verbose", "inferred", "venture")
+
+
+def test_a_ventures_own_criteria_stay_out_of_the_others(chairman, venture, teach, direct):
+    direct(Key.CRITERIA, {"taste": 1, "crust": 1}, venture=venture)
+    options = [{"taste": 1, "crust": 0}, {"taste": 0, "crust": 1}]
+    teach({"user_action": "chose", "options": options, "chosen": 0}, 7, venture=venture)
+    assert "taste" not in profile.criteria(chairman=chairman)
+    assert load_profile(chairman=chairman, venture=venture).learned.criteria["taste"].share > 0.7
+
+
+def test_rebuilding_gives_the_same_profile(chairman, venture, teach):
+    teach(approval(**MATCHING), 7, venture=venture)
+    teach(approval(verbosity="verbose") | {"modifications": ["improved_security"]}, 9)
+    teach(choice("safety", "growth"), 7)
+    teach({"user_action": "rejected", "pattern": "god object", "reason": "Too big"})
+    before = everything(chairman), everything(chairman, venture)
+    for row in chairman.preferences.all():
+        store.delete_preference(chairman=chairman, key=row.preference_key, venture=row.venture)
+    assert in_store(chairman, venture) == {}
+
+    rebuild_profile(chairman=chairman)
+
+    assert (everything(chairman), everything(chairman, venture)) == before
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        approval(**MATCHING, pattern="small steps"),
+        choice("safety", "growth"),
+        {"user_action": "rejected", "pattern": "god object", "reason": "Too big"},
+    ],
+)
+@pytest.mark.parametrize("earlier", [0, 5, 8])
+def test_striking_out_a_piece_undoes_it(chairman, teach, body, earlier):
+    for _ in range(earlier):
+        teach(body)
+    before = everything(chairman)
+    piece = teach(body).evidence
+    after = everything(chairman)
+    assert after != before
+
+    set_struck(evidence=piece, struck=True)
+    assert everything(chairman) == before
+    set_struck(evidence=piece, struck=False)
+    assert everything(chairman) == after
+
+
+def test_evidence_cannot_be_rewritten(teach):
+    piece = teach(approval(verbosity="verbose")).evidence
+    with pytest.raises(TypeError, match="cannot be rewritten"):
+        piece.save()
+
+
+def test_the_same_task_counts_once(chairman):
+    options = choice("safety", "growth")["options"]
+    lessons = [
+        record_choice(chairman=chairman, task_id="t", options=options, chosen=n) for n in (0, 1)
+    ]
+    assert [lesson.recorded for lesson in lessons] == [True, False]
+    assert chairman.evidence.get().answer.choice.chosen == 0
+
+
+def test_the_track_record_is_of_predictions_made_before_the_answer(chairman, teach):
+    teach(choice("safety", "growth"), 2)
+    teach(choice("growth", "safety"))
+    assert [piece.credit for piece in chairman.evidence.all()] == [0.5, 1, 0]
+    teach(approval(**MATCHING))
+    record = load_profile(chairman=chairman).track_record
+    assert (record.predictions, record.right, record.mean_approved_alignment) == (4, 2.5, 83)
+
+
+def test_a_cached_profile_costs_one_query_and_shows_a_change_at_once(
+    transactional_db, chairman, direct, teach, django_assert_num_queries
+):
+    load_profile(chairman=chairman)
+    with django_assert_num_queries(1):
+        load_profile(chairman=chairman)
+
+    direct(Key.DETAIL, "brief")
+    assert load_profile(chairman=chairman).traits[Key.DETAIL] == "brief"
+    teach({"user_action": "rejected", "pattern": "god object"})
+    assert load_profile(chairman=chairman).traits.rejection_of("God_Object")
+
+
+def test_the_manner_is_the_communication_preferences_and_nothing_else(
+    chairman, venture, teach, direct
+):
+    direct(Key.DEPTH, "high", venture=venture)
+    teach(approval(**MATCHING | {"detail_level": "brief"}), 6)
+    assert asdict(profile.manner(chairman=chairman, venture=venture)) == {
+        "detail_level": "brief",
+        "technical_depth": "high",
+        "explanation_preference": "always",
+    }
+
+
+def test_choices_move_the_fit_but_not_the_order_of_the_criteria(chairman, teach):
+    names = profile.criteria(chairman=chairman)
+    safe = choice("safety", "growth")["options"][1]
+    assert profile.option_fit(chairman=chairman, impact=safe).alignment_score == 50
+
+    teach(choice("safety", "growth"), 6)
+
+    fit = profile.option_fit(chairman=chairman, impact=safe)
+    assert fit.alignment_score > 55
+    assert fit.inferred_used == ("decision.criteria",)
+    assert profile.criteria(chairman=chairman) == names
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "words"),
+    [
+        (Key.VERBOSITY, "chatty", "concise, balanced, verbose"),
+        (Key.PRIORITIES, {"tests": 1.2, "security": -0.2}, "0 or more"),
+        (Key.PRIORITIES, {"tests": 0.94}, "sum to 1"),
+        (Key.PRIORITIES, {"tests": 0.5, "confidence": 0.5}, "code_quality"),
+        (Key.AUTO_FIX, 90, "between 0 and 1"),
+        (Key.PARALLEL, "yes", "boolean"),
+        (Key.CONFIRMATIONS, ["lunch"], "breaking_changes"),
+    ],
+)
+def test_a_bad_value_names_the_key_and_what_is_allowed(chairman, key, value, words):
+    error = store.set_preference(chairman=chairman, key=key.value, value=value).error
+    assert key in error
+    assert words in error
