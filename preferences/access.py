@@ -108,4 +108,4 @@ def invitations_of(user: User) -> QuerySet[Invitation]:
 def accounts_of(user: User) -> QuerySet[User]:
     """The accounts that a person manages."""
     require_superuser(user)
-    return User.objects.select_related("chairman").order_by("username")
+    return User.objects.filter(sample_of=None).select_related("chairman").order_by("username")

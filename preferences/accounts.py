@@ -53,6 +53,8 @@ def set_active(*, user: User, active: bool, by: User) -> None:
         raise Conflict("You cannot deactivate your own account.")
     user.is_active = active
     user.save(update_fields=["is_active"])
+    if not active:
+        User.objects.filter(sample_of=user).update(is_active=False)
 
 
 def issue_token(*, user: User, name: str, scope: TokenScope = TokenScope.FULL) -> str:

@@ -54,6 +54,8 @@ def invite(*, by: User, role: Role, venture: Venture | None = None) -> str:
 
     Only the superuser invites a chairman or an auditor, since an auditor reads everyone's record.
     """
+    if by.sample_of_id:
+        raise Forbidden("Nobody can be invited to the sample company.")
     if role == Role.TEAMMATE:
         access.chairman_of(by)
     elif not by.is_superuser:

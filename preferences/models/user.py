@@ -19,6 +19,11 @@ class User(AbstractUser):
     is_teammate = models.BooleanField("teammate", default=False)
     is_auditor = models.BooleanField("auditor", default=False)
 
+    # Set on the account that chairs a sample company, which its owner steps into.
+    sample_of = models.ForeignKey(
+        "self", null=True, editable=False, on_delete=models.PROTECT, related_name="samples"
+    )
+
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_account_per_name")]
 
