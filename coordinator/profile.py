@@ -121,5 +121,4 @@ def _with_local(overall: Learned, own: Learned, keys: set[Key]) -> Learned:
         | {key: belief for key, belief in own.beliefs.items() if key in keys},
         confidence={**overall.confidence, **{c: own.confidence[c] for c in categories}},
         evidence={**overall.evidence, **{c: own.evidence[c] for c in categories}},
-        criteria=own.criteria if Key.CRITERIA in keys else overall.criteria,
     )

@@ -29,7 +29,7 @@ def profile(found: Profile) -> shapes.ProfileOut:
         approved_patterns=list(learned.approved),
         rejected_patterns=list(learned.rejected),
         decision_confidence=learned.confidence[Category.DECISION],
-        learned_criteria=dict(learned.criteria),
+        learned_criteria=dict(learned.ranges(Key.CRITERIA)),
         sources={key.value: found.source(key) for key in Key},
         evidence_count=found.evidence_count,
         track_record=found.track_record,

@@ -53,6 +53,13 @@ class Suggestion:
         return keys.key_label(self.key)
 
     @property
+    def is_news(self) -> bool:
+        """False for an inferred value that only bears out the default."""
+        known = keys.find(self.key)
+        usual = self.venture_id is None and known is not None and known.default == self.value
+        return not (self.grounds == Grounds.INFERRED and usual)
+
+    @property
     def reason(self) -> str:
         if self.grounds == Grounds.OVERRIDES:
             return f"You went ahead despite this limit {len(self.decisions)} times."
@@ -66,12 +73,14 @@ class Suggestion:
 
 def suggestions_for(*, chairman: Chairman, venture: Venture | None = None) -> list[Suggestion]:
     dismissed = Dismissed(chairman)
-    return [
+    standing = [
         found
         for found in (*_from_overrides(chairman, venture), *_from_evidence(chairman, venture))
         if found.grounds == Grounds.INFERRED
         or not dismissed.covers(found.key, found.venture_id, found.value)
     ]
+    # What is already in use can wait, so it comes last.
+    return sorted(standing, key=lambda found: found.grounds == Grounds.INFERRED)
 
 
 @transaction.atomic

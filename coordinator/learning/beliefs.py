@@ -30,6 +30,7 @@ class Belief:
     evidence: tuple[int, ...]
     held: bool
     at_most: bool = False
+    ranges: Mapping[str, Weight] = field(default_factory=dict)
 
     def differs_from(self, value: Any) -> bool:
         """Whether the evidence speaks against `value`, by more than noise."""
@@ -47,7 +48,9 @@ class Learned:
     evidence: Mapping[Category, tuple[int, ...]]
     approved: tuple[Pattern, ...]
     rejected: tuple[Pattern, ...]
-    criteria: Mapping[str, Weight] = field(default_factory=dict)
+
+    def ranges(self, key: Key) -> Mapping[str, Weight]:
+        return self.beliefs[key].ranges if key in self.beliefs else {}
 
     def inferred(self) -> dict[Key, Any]:
         """The values to use where the person has set none."""
@@ -66,13 +69,11 @@ def learn(answers: Sequence[Answer], criteria: weights.Weights = DEFAULTS[Key.CR
     """Learn from answers, oldest first. `criteria` are the ones that the person started with."""
     beliefs: dict[Key, Belief] = {}
     sureness, evidence = {}, {}
-    ranges: dict[str, Weight] = {}
     for category in Category:
         keys = [key for key in Key if key.category == category]
         behind = {key: [i for i, a in enumerate(answers) if teaches(a, key)] for key in keys}
         positions = evidence[category] = tuple(sorted(set().union(*behind.values())))
-        found, sureness[category], shares = _learn_category(answers, behind, criteria)
-        ranges |= shares
+        found, sureness[category] = _learn_category(answers, behind, criteria)
         for cut in positions[: -_GRACE - 1 : -1]:
             if all(b.held or len(b.evidence) <= 6 for b in found.values()):
                 break
@@ -81,7 +82,7 @@ def learn(answers: Sequence[Answer], criteria: weights.Weights = DEFAULTS[Key.CR
                 if was.held and _alike(was.value, found[key].value):
                     found[key] = replace(found[key], held=True)
         beliefs |= found
-    return Learned(beliefs, sureness, evidence, *_patterns(answers), ranges)
+    return Learned(beliefs, sureness, evidence, *_patterns(answers))
 
 
 def teaches(answer: Answer, key: Key) -> bool:
@@ -92,16 +93,14 @@ def teaches(answer: Answer, key: Key) -> bool:
 
 def _learn_category(
     answers: Sequence[Answer], behind: Mapping[Key, list[int]], criteria: weights.Weights
-) -> tuple[dict[Key, Belief], float, dict[str, Weight]]:
+) -> tuple[dict[Key, Belief], float]:
     estimates: dict[Key, Estimate] = {}
-    ranges: dict[str, Weight] = {}
     for key, positions in behind.items():
         relevant = [answers[position] for position in positions]
         if relevant and key == Key.CRITERIA:
             learned = learn_criteria([a.choice for a in relevant if a.choice], criteria)
-            ranges = learned.weights
-            shares = weights.rounded({name: weight.share for name, weight in ranges.items()})
-            estimates[key] = Estimate(shares, learned.agreement)
+            shares = weights.rounded({name: w.share for name, w in learned.weights.items()})
+            estimates[key] = Estimate(shares, learned.agreement, ranges=learned.weights)
         elif relevant:
             estimates[key] = estimate(relevant, _LEARNED_FROM[key])
 
@@ -112,8 +111,10 @@ def _learn_category(
         # What could not have conflicted is trusted as far as the rest of its category is.
         sure = confidence(len(behind[key]), tested.get(key, overall))
         held = sure > SURE_ENOUGH
-        beliefs[key] = Belief(found.value, sure, tuple(behind[key]), held, found.at_most)
-    return beliefs, confidence(len(set().union(*behind.values())), overall), ranges
+        beliefs[key] = Belief(
+            found.value, sure, tuple(behind[key]), held, found.at_most, found.ranges
+        )
+    return beliefs, confidence(len(set().union(*behind.values())), overall)
 
 
 def _alike(one: Any, other: Any) -> bool:

@@ -67,7 +67,7 @@ def next_pair(choices: Sequence[Choice], criteria: Sequence[str]) -> list[dict[s
         repeats = trades.count(traded(Choice(pair, 0)))
         return abs(taste.probabilities(pair)[0] - 0.5) + 0.1 * repeats
 
-    # The larger gain is always the first option's, so change sides to keep position out of it.
+    # The first option always has the larger gain, so change sides to keep position out of it.
     return min(pairs, key=dullness, default=[])[:: -1 if len(choices) % 2 else 1]
 
 

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from coordinator import weights
 from coordinator.learning.answers import CORRECTION_WEIGHT, FOCUS_STEPS, LEVEL_STEPS, Answer
+from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import beyond_chance
 from coordinator.recommendations import FIELDS
 from coordinator.traits import ASPECTS, DEFAULTS, LEVELS, Key
@@ -32,6 +33,7 @@ class Estimate:
     value: Any
     agreement: float | None
     at_most: bool = False
+    ranges: Mapping[str, Weight] = field(default_factory=dict)
 
 
 def bears_on(answer: Answer, name: str) -> bool:
@@ -158,7 +160,9 @@ def _focus(answers: Sequence[Answer]) -> Estimate:
         return weights.overlap(split, found) >= weights.CLOSE_ENOUGH
 
     agreed = np.average(list(map(agrees, answers, wanted)), weights=mass)
-    return Estimate(found, beyond_chance(float(agreed), _FOCUS_CHANCE, 1))
+    low, high = np.quantile(points, [0.1, 0.9], axis=0, weights=mass, method="inverted_cdf")
+    ranges = {a: Weight(found[a], float(low[i]), float(high[i])) for i, a in enumerate(ASPECTS)}
+    return Estimate(found, beyond_chance(float(agreed), _FOCUS_CHANCE, 1), ranges=ranges)
 
 
 def _step(split: weights.Weights, raised: list[str], so_far: weights.Weights) -> dict[str, float]:

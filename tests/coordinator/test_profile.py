@@ -48,7 +48,10 @@ def test_a_ventures_own_criteria_stay_out_of_the_others(chairman, venture, teach
     options = [{"taste": 1, "crust": 0}, {"taste": 0, "crust": 1}]
     teach({"user_action": "chose", "options": options, "chosen": 0}, 7, venture=venture)
     assert "taste" not in profile.criteria(chairman=chairman)
-    assert load_profile(chairman=chairman, venture=venture).learned.criteria["taste"].share > 0.7
+    assert (
+        load_profile(chairman=chairman, venture=venture).learned.ranges(Key.CRITERIA)["taste"].share
+        > 0.7
+    )
 
 
 def test_rebuilding_gives_the_same_profile(chairman, venture, teach):

@@ -1,0 +1,144 @@
+"""The coordinator's results in words, for the terminal and the pages. Internal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from coordinator import weights
+from coordinator.evidence import Lesson
+from coordinator.keys import TITLES
+from coordinator.learning.answers import Answer, Kind
+from coordinator.learning.choices import Choice
+from coordinator.monitoring import Drift
+from coordinator.plans import Confirmation, Issue, Reallocation
+from coordinator.profile import Profile
+from coordinator.scoring import Alignment
+from coordinator.shapes import AdviceOut
+from coordinator.suggestions import Suggestion
+from coordinator.traits import Key, words
+from preferences.amounts import Notation
+from preferences.keys import key_label, show_value
+
+SOURCES = {
+    "chairman_directive": "set by you",
+    "system": "set by the system",
+    "inferred": "inferred",
+    "default": "default",
+}
+
+
+def summary(profile: Profile, notation: Notation) -> str:
+    lines = []
+    for category, title in TITLES.items():
+        lines.append(f"{title} (confidence {profile.learned.confidence[category]:.2f})")
+        lines += [
+            f"  {key_label(key)}: {show_value(key, profile.traits[key], notation)}"
+            f" ({SOURCES[profile.source(key)]})"
+            for key in Key
+            if key.category == category
+        ]
+    lines += [f"Approved: {p.pattern}" for p in profile.learned.approved]
+    lines += [f"Rejected: {p.pattern}. {p.reason}".rstrip() for p in profile.learned.rejected]
+    record = profile.track_record
+    lines.append(f"Pieces of evidence: {profile.evidence_count}")
+    if record.predictions:
+        lines.append(f"Predictions right: {record.right:g} of {record.predictions}")
+    if record.approved:
+        lines.append(f"Mean alignment of approved work: {record.mean_approved_alignment:g}")
+    return "\n".join(lines)
+
+
+def alignments(results: Sequence[Alignment]) -> str:
+    lines = []
+    for number, result in enumerate(results, start=1):
+        name = number if result.recommendation_id is None else result.recommendation_id
+        lines.append(f"{name}: {_score(result.alignment_score)}. {result.alignment_note}")
+        lines += [f"  +{a.gain:g}  {a.rationale}" for a in result.suggested_adjustments]
+        if result.inferred_used:
+            lines.append(f"  Inferred: {', '.join(result.inferred_used)}")
+        if result.ignored_fields:
+            lines.append(f"  Not scored: {', '.join(result.ignored_fields)}")
+    return "\n".join(lines) or "There was nothing to score."
+
+
+def review(
+    score: float | None, issues: Sequence[Issue], changes: Sequence[Reallocation | Confirmation]
+) -> str:
+    lines = [f"Plan: {_score(score)}."]
+    lines += [f"  {issue.task}: {issue.issue} {issue.recommendation}" for issue in issues]
+    for change in changes:
+        if isinstance(change, Confirmation):
+            lines.append(f"  {change.task}: {change.rationale}")
+        else:
+            minutes = ", ".join(f"{words(a)} {m:g}" for a, m in change.suggested_minutes.items())
+            lines.append(f"  {change.rationale} In minutes: {minutes}.")
+    return "\n".join(lines)
+
+
+def warnings(found: Sequence[Drift]) -> str:
+    return "\n".join(f"{w.severity}: {w.message} {w.suggestion}" for w in found) or "No warnings."
+
+
+def advice(out: AdviceOut) -> str:
+    parts = [alignments(out.recommendation_alignments)] if out.recommendation_alignments else []
+    if plan := out.plan_review:
+        parts.append(review(plan.overall_alignment, plan.issues, plan.adjustments))
+    return "\n".join([*parts, warnings(out.execution_warnings)])
+
+
+def lesson(found: Lesson, done: str, notation: Notation) -> str:
+    if not found.recorded:
+        return "That was done before. Nothing changed."
+    changes = (
+        f"{key_label(c.key)} is now {show_value(c.key, c.after, notation)} ({SOURCES[c.source]})."
+        for c in found.changes
+    )
+    return "\n".join([done, *changes])
+
+
+def suggested(suggestion: Suggestion, notation: Notation) -> str:
+    if suggestion.value is None:
+        return "worth another look"
+    return show_value(suggestion.key, suggestion.value, notation)
+
+
+def account(answer: Answer) -> str:
+    """What the person did, in a sentence or two."""
+    if answer.choice:
+        return _account_of_choice(answer.choice)
+    name = answer.pattern or answer.approach
+    if answer.kind == Kind.REJECTION:
+        return f"Rejected {f'“{name}”' if name else 'the work'}. {answer.reason}".rstrip()
+    what = f"“{name}”" if name else "the work"
+    if answer.kind == Kind.APPROVAL:
+        return f"Approved {what}: {', '.join(_fields(answer.recommended)) or 'no details'}."
+    changes = [*map(words, answer.modifications), *_fields(answer.corrected)]
+    return f"Corrected {what}: {', '.join(changes)}."
+
+
+def _account_of_choice(choice: Choice) -> str:
+    picked = choice.options[choice.chosen]
+    others = [option for index, option in enumerate(choice.options) if index != choice.chosen]
+    lead = {
+        name: round(rating - sum(o.get(name, rating) for o in others) / len(others), 6)
+        for name, rating in sorted(picked.items())
+    }
+    better = ", ".join(words(name) for name, gap in lead.items() if gap > 0)
+    worse = ", ".join(words(name) for name, gap in lead.items() if gap < 0)
+    text = f"Picked one of {len(choice.options)} options"
+    text += f", stronger on {better}" if better else ""
+    return text + (f" and weaker on {worse}." if worse else ".")
+
+
+def _fields(fields: Any) -> list[str]:
+    def shown(value: Any) -> str:
+        if isinstance(value, dict):
+            return f"({weights.describe(value)})"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return f"{value:g}" if isinstance(value, float) else str(value)
+
+    return [f"{words(name)} {shown(value)}" for name, value in sorted(fields.items())]
+
+
+def _score(score: float | None) -> str:
+    return "no score" if score is None else f"{score:g} of 100"

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.coordinator.examples import MATCHING, approval, choice
+from tests.support.people import signed_in
+
+PAGES = [f"/profile/{page}" for page in ("", "evidence/", "pairs/", "score/", "review/")]
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_is_the_chairmans_alone(path, client, chairman, venture, stranger, teammate, teach):
+    teach(choice("growth", "speed"), venture=venture)
+    url = f"{path}?venture={venture.pk}"
+    people = (chairman.user, stranger.user, teammate)
+    assert [signed_in(user).get(url).status_code for user in people] == [200, 404, 403]
+    assert client.get(url).status_code == 302
+
+
+def test_a_stranger_cannot_strike_out(stranger, teach):
+    piece = teach(choice("growth", "speed")).evidence
+    assert signed_in(stranger.user).post(f"/profile/evidence/{piece.pk}/strike/").status_code == 404
+
+
+def test_a_broken_answer_to_a_pair_is_refused(chairman):
+    assert signed_in(chairman.user).post("/profile/pairs/", {"options": "["}).status_code == 422
+
+
+def test_the_queries_do_not_grow_with_the_evidence(chairman, teach, django_assert_max_num_queries):
+    teach(approval(**MATCHING), 20)
+    browser = signed_in(chairman.user)
+    for path in PAGES[:2]:
+        with django_assert_max_num_queries(20):
+            assert browser.get(path).status_code == 200
