@@ -1,6 +1,6 @@
 """The choice learner on simulated people of many kinds, and its cost on long histories.
 
-    python -m benchmarks.simulated_choices [--people N] [--seed S]
+    python -m benchmarks.simulated_choices [--people N] [--seed S] [--only kinds|lengths]
 
 "Knows the weights" is the best that any predictor could do. "Fixed draws" is the plain method
 of weighting 2,000 draws from the prior, which is what the coordinator's sampler has to beat.
@@ -139,11 +139,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("--people", type=int, default=150, help="of each kind")
+    parser.add_argument("--people", type=int, default=100, help="of each kind")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", choices=("kinds", "lengths"))
     arguments = parser.parse_args()
-    compare_kinds(people=arguments.people, seed=arguments.seed)
-    compare_lengths(people=arguments.people, seed=arguments.seed)
+    if arguments.only != "lengths":
+        compare_kinds(people=arguments.people, seed=arguments.seed)
+    if arguments.only != "kinds":
+        compare_lengths(people=arguments.people, seed=arguments.seed)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from coordinator.inference import History, write_inferred
 from coordinator.inputs import read_text
-from coordinator.learning.answers import Answer, read_answer
+from coordinator.learning.answers import Answer, Kind, read_answer
 from coordinator.learning.beliefs import teaches
 from coordinator.learning.choices import Choice, Options, choice_probabilities
 from coordinator.learning.criteria import next_pair
@@ -144,7 +144,8 @@ def pair_to_ask(*, chairman: Chairman, venture: Venture | None = None) -> Pair:
 def _choices_behind(chairman: Chairman, venture: Venture | None, profile: Profile) -> list[Choice]:
     """The choices that a profile's criteria are learned from, oldest first."""
     scope = venture.pk if venture and Key.CRITERIA in profile.local else None
-    return [p.answer.choice for p in History.of(chairman).within(scope) if p.answer.choice]
+    pieces = (p for p in History.of(chairman).within(scope) if p.kind == Kind.CHOICE)
+    return [piece.answer.choice for piece in pieces if piece.answer.choice]
 
 
 def _relearn(

@@ -1,17 +1,22 @@
 """From a chairman's stored evidence to inferred preferences. Internal."""
 
+import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
+from django.core.cache import cache
+
 from coordinator import weights
+from coordinator.learning.answers import Kind
 from coordinator.learning.beliefs import Learned, learn
 from coordinator.models import Evidence
 from coordinator.traits import DEFAULTS, Key
 from preferences import store
 from preferences.models import Action, Chairman, Source, Venture
 
+CACHE_SECONDS = 300
 _SAME_THRESHOLD: Mapping[str, float] = {Key.AUTO_FIX: 0.03, Key.QUALITY_BAR: 3}
 
 
@@ -42,14 +47,22 @@ class History:
         if venture_id:
             return [piece for piece in self.pieces if piece.venture_id == venture_id]
         return [
-            p for p in self.pieces if not (p.answer.choice and self.has_own_criteria(p.venture_id))
+            p
+            for p in self.pieces
+            if not (p.kind == Kind.CHOICE and self.has_own_criteria(p.venture_id))
         ]
 
     def learned(self, venture_id: UUID | None) -> Learned:
         """What a scope's evidence teaches, with each piece named by its number."""
         pieces = self.within(venture_id)
         criteria = self.criteria.get(venture_id, self.criteria[None])
-        learned = learn([piece.answer for piece in pieces], criteria)
+        # Evidence never changes, so its ids say all that the result depends on.
+        facts = repr((sorted(criteria.items()), [piece.pk.int for piece in pieces]))
+        name = f"coordinator.learned.1:{hashlib.sha256(facts.encode()).hexdigest()}"
+        learned: Learned | None = cache.get(name)
+        if learned is None:
+            learned = learn([piece.answer for piece in pieces], criteria)
+            cache.set(name, learned, CACHE_SECONDS)
 
         def numbers(positions: Sequence[int]) -> tuple[int, ...]:
             return tuple(pieces[position].number for position in positions)

@@ -7,15 +7,13 @@ from django.core.cache import cache
 from django.db import transaction
 
 from coordinator import weights
-from coordinator.inference import History, departures
+from coordinator.inference import CACHE_SECONDS, History, departures
 from coordinator.learning.beliefs import Learned
 from coordinator.learning.predictions import TrackRecord, track_record
 from coordinator.scoring import Alignment, business_fit
 from coordinator.traits import Key, Traits
 from preferences import store
 from preferences.models import Chairman, Venture
-
-CACHE_SECONDS = 300
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ Array = NDArray[np.float64]
 # The prior on a log-weight is a part that all criteria share (how decisive the person is) plus
 # a part of its own (how much they care about this one).
 LOG_MEAN = -0.6
-SHARED_DEVIATION = 0.9
-OWN_DEVIATION = 1.0
+SHARED_DEVIATION = 0.7
+OWN_DEVIATION = 1.3
 # The share of answers taken to be slips. It bounds what one odd answer can do.
 LAPSE = 0.02
 

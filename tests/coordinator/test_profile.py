@@ -1,6 +1,7 @@
 from dataclasses import asdict
 
 import pytest
+from django.core.cache import cache
 
 from coordinator import profile
 from coordinator.evidence import rebuild_profile, record_choice, set_struck
@@ -63,6 +64,7 @@ def test_rebuilding_gives_the_same_profile(chairman, venture, teach):
     for row in chairman.preferences.all():
         store.delete_preference(chairman=chairman, key=row.preference_key, venture=row.venture)
     assert in_store(chairman, venture) == {}
+    cache.clear()
 
     rebuild_profile(chairman=chairman)
 
