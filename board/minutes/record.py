@@ -3,22 +3,26 @@
 The fit and the ratings are left out: they are the chairman's taste, and minutes are for others.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from datetime import date
 from typing import Any
 
 from board.models.proposals import Option, Proposal
-from board.proposals.traced import figure_text, values_of, with_computed
+from board.proposals.traced import Traced, figure_text, values_of, with_computed
 from board.votes.tally import Tally, tallies_of
 from preferences import gate
+from preferences.amounts import Notation
 from preferences.checks import Standing
 from preferences.errors import Refused
+from preferences.outcomes import Wire
+from preferences.text import clean_line
 
 KIND, FORMAT = "minutes", 1
 
 
 def freeze(
-    proposal: Proposal, standing: Standing, *, review_date: date | None, tripwires: Sequence[str]
+    proposal: Proposal, standing: Standing, review_date: date | None, tripwires: Sequence[Wire]
 ) -> dict[str, Any]:
     options = list(proposal.options.all())
     return {
@@ -36,7 +40,15 @@ def freeze(
         "chosen_id": proposal.chosen_id,
         "votes": [_vote(tally) for tally in tallies_of(proposal, options)],
         "review_date": review_date,
-        "tripwires": list(tripwires),
+        "tripwires": [
+            {
+                "figure": clean_line(wire.figure),
+                "op": clean_line(wire.op),
+                "value": gate.to_decimal(wire.value),
+                "date": wire.date or review_date,
+            }
+            for wire in tripwires
+        ],
     }
 
 
@@ -61,21 +73,21 @@ def _option(option: Option, standing: Standing) -> dict[str, Any]:
         "risks": option.risks,
         "verdict": verdict.value,
         "findings": findings,
-        "figures": [
-            {
-                "name": name,
-                "title": gate.figure_label(name),
-                "value": each.value,
-                "text": figure_text(name, each.value, standing.notation),
-                "label": each.label.value,
-                "source": each.source,
-                "excerpt": each.excerpt,
-                "author": each.author,
-                "confirmed_by": each.confirmed_by,
-            }
-            for name, each in figures.items()
-        ],
+        "figures": figure_rows(figures, standing.notation),
     }
+
+
+def figure_rows(figures: Mapping[str, Traced], notation: Notation) -> list[dict[str, Any]]:
+    return [
+        asdict(each)
+        | {
+            "name": name,
+            "title": gate.figure_label(name),
+            "text": figure_text(name, each.value, notation),
+            "label": each.label.value,
+        }
+        for name, each in figures.items()
+    ]
 
 
 def _vote(tally: Tally) -> dict[str, Any]:

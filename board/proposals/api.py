@@ -1,3 +1,241 @@
-from ninja import Router
+import asyncio
+from datetime import date
+from typing import Any, Literal
+from uuid import UUID
 
-router = Router()
+from channels.db import aclose_old_connections
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from ninja import Router, Status
+from ninja.pagination import paginate
+from pydantic import Field
+
+from board.access import session_for
+from board.background import in_pool
+from board.llm.errors import ErrorKind, ModelError
+from board.minutes import views as minutes
+from board.models.proposals import Proposal, ProposalStatus
+from board.proposals import access, deciding, drafting, writing
+from board.proposals.replies import (
+    DraftOut,
+    ProposalOut,
+    ProposalSummaryOut,
+    VoteOut,
+    proposal_reply,
+    vote_reply,
+)
+from board.votes import calling
+from board.votes.tally import tallies_of
+from preferences.access import person, venture_for
+from preferences.api.auth import token_of
+from preferences.api.outcomes import TripwireIn
+from preferences.api.replies import DecisionOut
+from preferences.api.shapes import Body, Pages, Success
+from preferences.models import Decision, Ruling, User
+
+router = Router(tags=["proposals"])
+
+Json = dict[str, Any]
+
+
+class OptionIn(Body):
+    id: UUID | None = Field(None, description="In an edit, the option that this rewrites.")
+    title: str
+    summary: str = ""
+    risks: list[str] | str = []
+    figures: Json = {}
+    impact: Json = {}
+    not_applicable: list[str] = []
+    engineering: Json = {}
+
+    def text(self) -> writing.OptionText:
+        risks = self.risks.splitlines() if isinstance(self.risks, str) else self.risks
+        fields: Json = {**dict(self), "risks": risks}
+        return writing.OptionText(**fields)
+
+
+class TextIn(Body):
+    question: str
+    options: list[OptionIn]
+    success_test: str | None = None
+    success_by: date | None = None
+
+    def text(self) -> writing.ProposalText:
+        options = [each.text() for each in self.options]
+        return writing.ProposalText(
+            self.question, options, self.success_test or "", self.success_by
+        )
+
+
+class ProposalIn(TextIn):
+    venture_id: UUID
+    session_id: UUID | None = None
+
+
+class EditIn(TextIn):
+    revision: int | None = Field(None, description="409 if the proposal has moved past it.")
+
+
+class FiguresIn(Body):
+    figures: Json = Field(description="Only those to change. Null takes one away.")
+
+
+class ConfirmIn(Body):
+    confirmed: list[str] = Field(description="Names of figures, and `impact` for the ratings.")
+
+
+class NoteIn(Body):
+    note: str = ""
+
+
+class DecideIn(Body):
+    option_id: UUID | None
+    decision: Ruling
+    override_reason: str | None = None
+    confirmed: list[str] | bool = Field(
+        [], description="Names of the option's assumed figures, and `impact`; or true for all."
+    )
+    gate_version: str | None = None
+    review_date: date | None = None
+    tripwires: list[TripwireIn] = []
+
+
+def _proposal(request: HttpRequest, proposal_id: UUID) -> Proposal:
+    return access.proposal_for(person(request), proposal_id)
+
+
+@router.post("/proposals", response={201: ProposalOut})
+def create_proposal(request: HttpRequest, body: ProposalIn) -> Status[Json]:
+    user = person(request)
+    proposal = writing.create_proposal(
+        venture=venture_for(user, body.venture_id),
+        text=body.text(),
+        session=session_for(user, body.session_id) if body.session_id else None,
+        by=user,
+    )
+    return Status(201, proposal_reply(proposal, user))
+
+
+@router.get("/proposals", response=list[ProposalSummaryOut])
+@paginate(Pages)
+def list_proposals(
+    request: HttpRequest, venture_id: UUID | None = None, status: ProposalStatus | None = None
+) -> QuerySet[Proposal]:
+    """A chairman's inbox is `?status=submitted`."""
+    wanted = {"venture": venture_id, "status": status}
+    return access.proposals_of(person(request)).filter(**{k: v for k, v in wanted.items() if v})
+
+
+@router.get("/proposals/{proposal_id}", response=ProposalOut)
+def get_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
+    return proposal_reply(_proposal(request, proposal_id), person(request))
+
+
+@router.put("/proposals/{proposal_id}", response=ProposalOut)
+def edit_proposal(request: HttpRequest, proposal_id: UUID, body: EditIn) -> Json:
+    user, proposal = person(request), _proposal(request, proposal_id)
+    edited = writing.edit_proposal(
+        proposal=proposal, text=body.text(), revision=body.revision, by=user
+    )
+    return proposal_reply(edited, user)
+
+
+@router.delete("/proposals/{proposal_id}", response=Success)
+def delete_proposal(request: HttpRequest, proposal_id: UUID) -> Success:
+    writing.delete_proposal(proposal=_proposal(request, proposal_id), by=person(request))
+    return Success()
+
+
+@router.patch("/proposals/{proposal_id}/options/{option_id}", response=ProposalOut)
+def set_figures(request: HttpRequest, proposal_id: UUID, option_id: UUID, body: FiguresIn) -> Json:
+    user, proposal = person(request), _proposal(request, proposal_id)
+    edited = writing.set_figures(
+        proposal=proposal, option_id=option_id, figures=body.figures, by=user
+    )
+    return proposal_reply(edited, user)
+
+
+@router.post("/proposals/{proposal_id}/options/{option_id}/confirm", response=ProposalOut)
+def confirm_values(
+    request: HttpRequest, proposal_id: UUID, option_id: UUID, body: ConfirmIn
+) -> Json:
+    user, proposal = person(request), _proposal(request, proposal_id)
+    edited = writing.confirm_values(
+        proposal=proposal, option_id=option_id, names=body.confirmed, by=user
+    )
+    return proposal_reply(edited, user)
+
+
+@router.post("/proposals/{proposal_id}/submit", response=ProposalOut)
+def submit_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
+    user, proposal = person(request), _proposal(request, proposal_id)
+    return proposal_reply(deciding.submit_proposal(proposal=proposal, by=user), user)
+
+
+@router.post("/proposals/{proposal_id}/withdraw", response=ProposalOut)
+def withdraw_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
+    user, proposal = person(request), _proposal(request, proposal_id)
+    return proposal_reply(deciding.withdraw_proposal(proposal=proposal, by=user), user)
+
+
+@router.post("/proposals/{proposal_id}/return", response=ProposalOut)
+def return_proposal(request: HttpRequest, proposal_id: UUID, body: NoteIn) -> Json:
+    user, proposal = person(request), _proposal(request, proposal_id)
+    return proposal_reply(
+        deciding.return_proposal(proposal=proposal, note=body.note, by=user), user
+    )
+
+
+@router.post("/proposals/{proposal_id}/decide", response={200: DecisionOut, 201: DecisionOut})
+def decide_proposal(request: HttpRequest, proposal_id: UUID, body: DecideIn) -> Status[Decision]:
+    proposal = _proposal(request, proposal_id)
+    confirmed = body.confirmed or []
+    if confirmed is True:
+        chosen = proposal.options.filter(pk=body.option_id) if body.option_id else []
+        confirmed = [writing.RATINGS, *(name for option in chosen for name in option.figures)]
+    choice = deciding.Choice(
+        body.option_id,
+        body.decision,
+        body.override_reason or "",
+        confirmed,
+        body.gate_version,
+        body.review_date,
+        [each.wire() for each in body.tripwires],
+    )
+    decision, recorded = deciding.decide_proposal(
+        proposal=proposal, choice=choice, by=person(request), token=token_of(request)
+    )
+    return Status(201 if recorded else 200, decision)
+
+
+@router.post("/proposals/{proposal_id}/votes", response={201: VoteOut})
+async def hold_vote(request: HttpRequest, proposal_id: UUID) -> Status[VoteOut]:
+    """Replies once the last ballot is in."""
+    await aclose_old_connections()
+    await asyncio.shield(await calling.call_vote(proposal_id=proposal_id, by=person(request)))
+    return Status(201, await in_pool(_last_vote, person(request), proposal_id))
+
+
+def _last_vote(user: User, proposal_id: UUID) -> VoteOut:
+    proposal = access.proposal_for(user, proposal_id)
+    return vote_reply(tallies_of(proposal, list(proposal.options.all()))[0])
+
+
+@router.post("/sessions/{session_id}/draft", response={200: DraftOut, 201: DraftOut})
+async def draft_options(request: HttpRequest, session_id: UUID) -> Status[Json]:
+    """201 with the proposal. If the model fails: 200 with the error, as an exchange replies."""
+    user = person(request)
+    await aclose_old_connections()
+    drafted = await asyncio.shield(await drafting.draft_options(session_id=session_id, by=user))
+    if drafted.proposal:
+        proposal = await in_pool(proposal_reply, drafted.proposal, user)
+        return Status(201, {"proposal": proposal, "error": None})
+    kind = drafted.error.kind if isinstance(drafted.error, ModelError) else ErrorKind.INTERRUPTED
+    return Status(200, {"proposal": None, "error": {"kind": kind, "message": str(drafted.error)}})
+
+
+@router.get("/decisions/{decision_id}/minutes")
+def get_minutes(
+    request: HttpRequest, decision_id: UUID, format: Literal["pdf", "md"] = "md"
+) -> HttpResponse:
+    return minutes.download(person(request), decision_id, format)

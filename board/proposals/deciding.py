@@ -1,8 +1,8 @@
 """From a draft to a decision: submitting, returning, withdrawing and deciding."""
 
 import hashlib
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import astuple, dataclass
 from datetime import date
 from uuid import UUID
 
@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from board.minutes import record
 from board.models.proposals import Option, Proposal, ProposalStatus
-from board.proposals import access
+from board.proposals import access, fit
 from board.proposals.traced import values_of
 from board.proposals.writing import RATINGS, mark_confirmed, standing_of
-from preferences import gate, store
+from preferences import gate, outcomes, store
 from preferences.decisions import record_decision
 from preferences.errors import Conflict, Refused
 from preferences.keys.builtin import AUTO_PROCEED
@@ -34,11 +34,16 @@ class Choice:
     confirmed: Collection[str] = ()
     gate_version: str | None = None
     review_date: date | None = None
+    tripwires: Sequence[outcomes.Wire] = ()
 
     @property
     def digest(self) -> str:
         reason = clean_text(self.override_reason).strip()
-        decided = [self.option_id, clean_text(self.decision), reason, self.review_date]
+        wires = [
+            [clean_text(figure), clean_text(op), gate.to_decimal(value), day]
+            for figure, op, value, day in map(astuple, self.tripwires)
+        ]
+        decided = [self.option_id, clean_text(self.decision), reason, self.review_date, wires]
         return hashlib.sha256(canonical(decided)).hexdigest()
 
 
@@ -119,7 +124,9 @@ def decide_proposal(
         mark_confirmed(option, names, by)
     if chosen and (guesses := unconfirmed(chosen)):
         raise Unconfirmed(guesses)
-    return _record(proposal, chosen, choice, by, token), True
+    decision = _record(proposal, chosen, choice, by, token)
+    fit.learn_from(proposal, decision, token)
+    return decision, True
 
 
 def unconfirmed(option: Option) -> list[str]:
@@ -164,9 +171,7 @@ def _record(
     token: ApiToken | None = None,
 ) -> Decision:
     proposal.chosen_id = choice.option_id
-    minutes = record.freeze(
-        proposal, standing_of(proposal), review_date=choice.review_date, tripwires=[]
-    )
+    minutes = record.freeze(proposal, standing_of(proposal), choice.review_date, choice.tripwires)
     title = f"{proposal.question} — {option.title if option else 'None of the options'}"
     if len(title) > 200:
         title = option.title if option else proposal.question
@@ -182,6 +187,15 @@ def _record(
         by=by,
         token=token,
     )
+    if choice.review_date or choice.tripwires or proposal.success_test:
+        outcomes.plan_review(
+            decision=decision,
+            review_date=choice.review_date,
+            tripwires=choice.tripwires,
+            success_test=proposal.success_test,
+            by=by,
+            token=token,
+        )
     proposal.status, proposal.decision = ProposalStatus.DECIDED, decision
     proposal.decided_with = choice.digest
     proposal.save()

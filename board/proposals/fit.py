@@ -3,10 +3,68 @@
 from collections.abc import Mapping
 from typing import Any
 
+from board.models.proposals import Option, Proposal
+from coordinator import evidence, profile
+from coordinator.recommendations import read_recommendation
+from coordinator.scoring import Alignment, score
+from preferences import gate
 from preferences.errors import Refused
+from preferences.models import ApiToken, Decision, Ruling, Venture
+
+
+def criteria_for(venture: Venture) -> tuple[str, ...]:
+    return profile.criteria(chairman=venture.chairman, venture=venture)
 
 
 def checked_engineering(fields: Mapping[str, Any]) -> dict[str, Any]:
-    if fields:
-        raise Refused("Engineering fields cannot be scored.")
-    return {}
+    read = read_recommendation(dict(fields), "engineering")
+    if read.ignored:
+        raise Refused(f"engineering has no field named {read.ignored[0]}.")
+    kept: dict[str, Any] = gate.json_ready(read.fields)
+    return kept | {"pattern": read.pattern} if read.pattern else kept
+
+
+def fit_of(option: Option, venture: Venture) -> Alignment:
+    return profile.option_fit(
+        chairman=venture.chairman,
+        venture=venture,
+        impact=_ratings(option),
+        option_id=str(option.pk),
+    )
+
+
+def engineering_fit_of(option: Option, venture: Venture) -> Alignment | None:
+    if not option.engineering:
+        return None
+    traits = profile.load_profile(chairman=venture.chairman, venture=venture).traits
+    return score(read_recommendation(option.engineering | {"id": str(option.pk)}), traits)
+
+
+def learn_from(proposal: Proposal, decision: Decision, token: ApiToken | None) -> None:
+    """Going ahead with one option over others is evidence, on ratings that a person stands behind.
+
+    Pausing or killing an option says nothing of which one the chairman prefers.
+    """
+    rated = {
+        option.pk: _ratings(option)
+        for option in proposal.options.all()
+        if option.impact and not any(each.unconfirmed for each in option.impact.values())
+    }
+    goes_ahead = decision.decision not in (Ruling.KILL, Ruling.PAUSE)
+    if not goes_ahead or proposal.chosen_id not in rated or len(rated) < 2:
+        return
+    shared = set.intersection(*map(set, rated.values())) & set(criteria_for(proposal.venture))
+    if shared:
+        evidence.record_choice(
+            chairman=proposal.venture.chairman,
+            venture=proposal.venture,
+            task_id=f"proposal:{proposal.pk}",
+            title=proposal.question,
+            options=[{name: each[name] for name in sorted(shared)} for each in rated.values()],
+            chosen=list(rated).index(proposal.chosen_id),
+            token=token,
+        )
+
+
+def _ratings(option: Option) -> dict[str, float]:
+    return {name: float(str(each.value)) for name, each in option.impact.items()}

@@ -1,3 +1,37 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from board.minutes import views as minutes
+from board.proposals import page, views
+
+proposal = [
+    path("", page.show, name="proposal"),
+    path("edit/", views.edit, name="proposal-edit"),
+    path("delete/", views.delete, name="proposal-delete"),
+    path("options/<uuid:option_id>/figure/", page.figure, name="proposal-figure"),
+    path("options/<uuid:option_id>/confirm/", page.confirm, name="proposal-confirm"),
+    path("vote/", page.vote, name="proposal-vote"),
+    path("submit/", page.submit, name="proposal-submit"),
+    path("withdraw/", page.withdraw, name="proposal-withdraw"),
+    path("return/", page.send_back, name="proposal-return"),
+]
+
+urlpatterns = [
+    path("proposals/", views.index, name="proposals"),
+    path("proposals/new/", views.new, name="proposal-new"),
+    path("proposals/<uuid:proposal_id>/", include(proposal)),
+    path("sessions/<uuid:session_id>/proposal/", views.panel, name="session-proposal"),
+    path("sessions/<uuid:session_id>/draft/", views.draft, name="session-draft"),
+    path("decisions/<uuid:decision_id>/minutes/", minutes.page, name="minutes"),
+    path(
+        "decisions/<uuid:decision_id>/minutes.pdf",
+        minutes.file,
+        {"extension": "pdf"},
+        name="minutes-pdf",
+    ),
+    path(
+        "decisions/<uuid:decision_id>/minutes.md",
+        minutes.file,
+        {"extension": "md"},
+        name="minutes-markdown",
+    ),
+]

@@ -73,11 +73,6 @@ class Tally:
     def backers(self, option_id: UUID | None) -> list[Ballot]:
         return [ballot for ballot in self.cast if ballot.choice == option_id]
 
-    def mean_forecast(self, option_id: UUID) -> int | None:
-        key = str(option_id)
-        given = [ballot.forecasts[key] for ballot in self.cast if key in ballot.forecasts]
-        return round(sum(given) / len(given)) if given else None
-
     @cached_property
     def ballots(self) -> list[Counted]:
         return [] if self.running else [self._count(ballot) for ballot in self.seats]

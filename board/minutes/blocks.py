@@ -1,0 +1,63 @@
+"""Minutes as plain blocks of text, which the page, the PDF and the Markdown each lay out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: ClassVar[str] = "heading"
+    text: str
+    minor: bool = False
+    tag: str = ""
+
+
+@dataclass(frozen=True)
+class Text:
+    kind: ClassVar[str] = "text"
+    text: str
+    lead: str = ""
+    quiet: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    note: str = ""
+    #: green, yellow, red or grey. The text always says the same.
+    tone: str = ""
+    code: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar[str] = "table"
+    head: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    #: Each column's share of the width.
+    widths: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Something set apart under a coloured edge: the decision, or a ballot."""
+
+    kind: ClassVar[str] = "statement"
+    title: str
+    lines: Sequence[Text]
+    colour: str
+    tag: str = ""
+    large: bool = False
+
+
+Block = Heading | Text | Table | Statement
+
+
+@dataclass(frozen=True)
+class Minutes:
+    venture: str
+    title: str
+    dateline: str
+    entry_number: int
+    blocks: Sequence[Block]

@@ -1,0 +1,45 @@
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_GET
+
+from board.minutes.compose import minutes_of
+from board.minutes.markdown import as_markdown
+from board.minutes.pdf import as_pdf
+from board.proposals.access import minuted_decision, proposals_of
+from preferences import access, outcomes
+from preferences.models import User
+
+
+def download(user: User, decision_id: UUID, extension: str) -> HttpResponse:
+    minutes = minutes_of(minuted_decision(user, decision_id))
+    if extension == "pdf":
+        response = HttpResponse(as_pdf(minutes), "application/pdf")
+    else:
+        response = HttpResponse(as_markdown(minutes), "text/markdown; charset=utf-8")
+    name = f"minutes-{minutes.entry_number}.{extension}"
+    response["Content-Disposition"] = f'attachment; filename="{name}"'
+    return response
+
+
+@login_required
+@require_GET
+def page(request: HttpRequest, decision_id: UUID) -> HttpResponse:
+    user = access.person(request)
+    decision = minuted_decision(user, decision_id)
+    context = {
+        "decision": decision,
+        "minutes": minutes_of(decision),
+        "proposal": proposals_of(user).filter(decision=decision).first(),
+        "on_record": access.decisions_of(user).filter(pk=decision_id).exists(),
+        "review": outcomes.review_of(decision) if access.is_decider(user, decision) else None,
+    }
+    return render(request, "board/proposals/minutes.html", context)
+
+
+@login_required
+@require_GET
+def file(request: HttpRequest, decision_id: UUID, extension: str) -> HttpResponse:
+    return download(access.person(request), decision_id, extension)

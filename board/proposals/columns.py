@@ -1,0 +1,151 @@
+"""What the comparison page draws for each option: its figures, and a gauge for each limit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from board.models.proposals import Ballot
+from board.proposals.comparison import Comparison, Reading
+from board.proposals.traced import Label, Traced, figure_text, in_order, with_computed
+from preferences import gate
+from preferences.amounts import Notation, Unit, format_number, unit_label
+from preferences.gate.advice import advise
+from preferences.gate.figures import UNLIMITED, number
+
+_ALWAYS_SHOWN = ("monthly_cost", "monthly_revenue", "one_off_cost")
+_HEADROOM = Decimal("1.08")
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    title: str
+    unit: str
+    traced: Traced | None
+    text: str
+    typed: str
+
+    @property
+    def slug(self) -> str:
+        """For an element's id. A chairman's own figure can have any name."""
+        return self.name if self.name in gate.FIGURES else f"own_{self.name.encode().hex()}"
+
+    @property
+    def computed(self) -> bool:
+        return bool(self.traced and self.traced.label == Label.COMPUTED)
+
+
+@dataclass(frozen=True)
+class Bar:
+    """Percentages of the gauge's width. All options share a scale, so lengths can be compared."""
+
+    length: str
+    mark: str
+    actual: str
+    limit: str
+
+
+@dataclass(frozen=True)
+class Gauge:
+    finding: gate.Finding
+    bar: Bar | None
+    #: The figure to change so that it passes, with the new value typed in, and what that does.
+    fix: Row | None
+    advice: str
+
+
+@dataclass(frozen=True)
+class Column:
+    reading: Reading
+    rows: list[Row]
+    computed: list[Row]
+    gauges: list[Gauge]
+    backers: list[Ballot]
+    #: Whether the last vote was held on this option at all.
+    voted_on: bool
+
+    @property
+    def guesses(self) -> list[Row]:
+        return [row for row in self.rows if row.traced and row.traced.unconfirmed]
+
+    @property
+    def fit_band(self) -> str:
+        """The first words of the coordinator's note, such as "Good"."""
+        note = self.reading.fit.alignment_note if self.reading.fit else ""
+        return note.partition(" fit")[0].partition(":")[0]
+
+    @property
+    def obstacles(self) -> list[gate.Finding]:
+        return [each.finding for each in self.gauges if each.finding.verdict != gate.Verdict.PASS]
+
+
+def columns_of(comparison: Comparison) -> list[Column]:
+    notation, tally = comparison.standing.notation, comparison.tally
+    findings = [f for each in comparison.readings if each.result for f in each.result.findings]
+    names, columns = _names(comparison, findings), []
+    for reading in comparison.readings:
+        result, key = reading.result, reading.option.pk
+        every = with_computed(reading.figures, result) if result else {}
+        derived = [_row(name, each, notation) for name, each in every.items()]
+        columns.append(
+            Column(
+                reading,
+                rows=[_row(name, reading.figures.get(name), notation) for name in names],
+                computed=[row for row in derived if row.computed and row.name != "cash"],
+                gauges=[_gauge(f, result, findings) for f in result.findings] if result else [],
+                backers=tally.backers(key) if tally else [],
+                voted_on=bool(tally and tally.cast and key in tally.titles),
+            )
+        )
+    return columns
+
+
+def _names(comparison: Comparison, findings: Sequence[gate.Finding]) -> list[str]:
+    """The figures that any option has, or that a limit would read."""
+    names = dict.fromkeys(_ALWAYS_SHOWN)
+    for reading in comparison.readings:
+        names |= dict.fromkeys(reading.figures)
+    for finding in findings:
+        known = gate.FIGURES.get(finding.figure)
+        names |= dict.fromkeys((known and known.sources) or [finding.figure])
+    if comparison.standing.position.cash is not None:
+        names.pop("cash", None)
+    return in_order(names)
+
+
+def _row(name: str, traced: Traced | None, notation: Notation) -> Row:
+    known = gate.FIGURES.get(name)
+    unit = unit_label((known and known.unit) or Unit.NUMBER, notation)
+    text = typed = figure_text(name, traced.value, notation) if traced else ""
+    if traced and isinstance(traced.value, Decimal):
+        typed = format_number(traced.value, notation)
+    return Row(name, gate.figure_label(name), unit, traced, text, typed)
+
+
+def _gauge(
+    finding: gate.Finding, result: gate.GateResult, everyones: Sequence[gate.Finding]
+) -> Gauge:
+    notation, fix = result.inputs.notation, finding.fix
+    bar = _bar(finding, [each for each in everyones if each.key == finding.key], notation)
+    # More cash is not a change to the option.
+    if fix is None or fix.figure == "cash" or finding.status != gate.Status.BREACH:
+        return Gauge(finding, bar, None, "")
+    fixed = Traced(number(result.figures, fix.figure) + fix.change, Label.STATED)
+    return Gauge(finding, bar, _row(fix.figure, fixed, notation), advise(fix, notation))
+
+
+def _bar(finding: gate.Finding, peers: Sequence[gate.Finding], notation: Notation) -> Bar | None:
+    limit, actual = finding.limit, finding.actual
+    endless = finding.figure == "runway_months" and actual == UNLIMITED
+    if not isinstance(limit, Decimal) or limit <= 0 or not (endless or isinstance(actual, Decimal)):
+        return None
+    longest = max([limit, *(each.actual for each in peers if isinstance(each.actual, Decimal))])
+    # One far-off option must not squeeze the limit against the edge for all of them.
+    scale = min(longest, 4 * limit) * _HEADROOM
+    length = min(max(actual / scale, Decimal(0)), Decimal(1)) if isinstance(actual, Decimal) else 1
+    return Bar(
+        f"{length:.1%}",
+        f"{limit / scale:.1%}",
+        figure_text(finding.figure, actual, notation),
+        figure_text(finding.figure, limit, notation),
+    )

@@ -1,0 +1,75 @@
+"""A proposal's options side by side, each with three readings that are kept apart."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from board.models.proposals import Option, Proposal
+from board.proposals import access, fit
+from board.proposals.traced import Traced, values_of
+from board.proposals.writing import standing_of
+from board.votes.tally import Tally, tallies_of
+from coordinator.scoring import Alignment
+from preferences import gate
+from preferences.checks import Standing
+from preferences.errors import Refused
+from preferences.models import User
+
+
+@dataclass(frozen=True)
+class Reading:
+    option: Option
+    #: None, with a `problem`, when a rule made since cannot read one of the figures.
+    result: gate.GateResult | None
+    problem: str
+    #: Both are None for a teammate: the chairman's taste is the chairman's.
+    fit: Alignment | None
+    engineering_fit: Alignment | None
+
+    @cached_property
+    def figures(self) -> dict[str, Traced]:
+        return self.option.figures
+
+    @property
+    def ratings_unconfirmed(self) -> bool:
+        return any(each.unconfirmed for each in self.option.impact.values())
+
+
+@dataclass(frozen=True)
+class Comparison:
+    proposal: Proposal
+    standing: Standing
+    readings: list[Reading]
+    tallies: list[Tally]
+
+    @property
+    def tally(self) -> Tally | None:
+        return self.tallies[0] if self.tallies else None
+
+    @property
+    def ratings_unconfirmed(self) -> bool:
+        return any(each.ratings_unconfirmed for each in self.readings)
+
+
+def compare(proposal: Proposal, viewer: User) -> Comparison:
+    """Against the limits as they are now; or, once it is decided, as they were then."""
+    standing, options = standing_of(proposal), list(proposal.options.all())
+    venture, chairs = proposal.venture, access.chairs(viewer, proposal)
+    readings = []
+    for option in options:
+        result, problem = None, ""
+        try:
+            result = _check(option, proposal, standing)
+        except (Refused, gate.FigureError) as error:
+            problem = str(error)
+        business = fit.fit_of(option, venture) if chairs else None
+        engineering = fit.engineering_fit_of(option, venture) if chairs else None
+        readings.append(Reading(option, result, problem, business, engineering))
+    return Comparison(proposal, standing, readings, tallies_of(proposal, options))
+
+
+def _check(option: Option, proposal: Proposal, standing: Standing) -> gate.GateResult:
+    figures = values_of(option.figures)
+    if proposal.decision is None:
+        return standing.check(figures, option.not_applicable)
+    then = proposal.decision.inputs
+    return gate.evaluate(replace(then, figures=figures, not_applicable=option.not_applicable))

@@ -1,0 +1,77 @@
+"""Asking the model outside an exchange: counted, timed, and detached from any request."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import timezone
+
+from board import allowance
+from board.background import DATABASE_DOWN, in_pool, spawn
+from board.llm.errors import ErrorKind, ModelError
+from board.llm.interface import Event, Model, Question, Shape, Usage
+from board.models.proposals import Drafting, Vote
+
+logger = logging.getLogger(__name__)
+
+INTERRUPTED = "Boardroom was interrupted before the model had answered."
+
+
+def new_lease() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.BOARDROOM_LEASE_SECONDS)
+
+
+@asynccontextmanager
+async def leased(errand: Drafting | Vote) -> AsyncIterator[None]:
+    """Keep the errand running until the block ends. If the process dies, its lease runs out."""
+    row = type(errand).objects.filter(pk=errand.pk)
+
+    def renew() -> None:
+        row.filter(lease_until__gt=timezone.now()).update(lease_until=new_lease())
+
+    async def keep() -> None:
+        while True:
+            await asyncio.sleep(settings.BOARDROOM_LEASE_SECONDS / 4)
+            with suppress(*DATABASE_DOWN):
+                await in_pool(renew)
+
+    keeper = spawn(keep())
+    try:
+        yield
+    except Exception:
+        logger.exception("An errand for the model broke")  # No request is left to raise it to.
+    finally:
+        keeper.cancel()
+        await in_pool(row.update, finished=True)
+
+
+async def ask(
+    model: Model, question: Question[Shape], *, user_id: UUID, purpose: str, among: int = 1
+) -> Shape:
+    """Raises `ModelError`, also when the day's tokens are spent or the model falls silent.
+
+    `among` is how many are asked at once. A server that takes them in turn keeps the last waiting.
+    """
+    await in_pool(allowance.check_tokens, user_id)
+    patience, requests = settings.BOARDROOM_MODEL_PATIENCE * among, []
+    silence = asyncio.timeout(patience)
+
+    def hear(event: Event) -> None:
+        if isinstance(event, Usage):
+            requests.append(event)
+        elif not silence.expired():
+            silence.reschedule(asyncio.get_running_loop().time() + patience)
+
+    try:
+        async with silence:
+            return await model.answer(question, hear)
+    except TimeoutError:
+        raise ModelError(ErrorKind.NETWORK, f"It was silent for {patience} seconds.") from None
+    finally:
+        await in_pool(
+            allowance.record_requests, user_id=user_id, purpose=purpose, requests=requests
+        )

@@ -1,0 +1,243 @@
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django import forms
+
+from board.models.proposals import LETTERS, Option, Proposal
+from board.proposals import fit, writing
+from board.proposals.comparison import Comparison
+from board.proposals.deciding import Choice
+from board.proposals.traced import values_of
+from board.proposals.writing import RATINGS, OptionText, ProposalText
+from preferences import checks, gate
+from preferences.amounts import AmountError, Notation, parse_amount
+from preferences.forms.decision import FiguresForm
+from preferences.gate.rules import ORDERINGS
+from preferences.models import Ruling, Venture
+from preferences.outcomes import Wire
+
+NONE = "none"
+TRIPWIRES = 3
+_USUAL_REVIEW = timedelta(days=90)
+
+
+def _date_field(**options: Any) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    return forms.DateField(required=False, widget=widget, **options)
+
+
+class OptionForm(forms.Form):
+    """One of the editor's four places. Left empty, it is no option."""
+
+    id = forms.UUIDField(required=False, widget=forms.HiddenInput)
+    title = forms.CharField(required=False, max_length=writing.LONGEST_TITLE)
+    summary = forms.CharField(
+        required=False, max_length=writing.LONGEST_SUMMARY, widget=forms.Textarea({"rows": 3})
+    )
+    risks = forms.CharField(
+        required=False, help_text="One a line.", widget=forms.Textarea({"rows": 2})
+    )
+    remove = forms.BooleanField(label="Remove this option", required=False)
+
+    def __init__(
+        self,
+        data: Mapping[str, Any] | None,
+        letter: str,
+        option: Option | None,
+        standing: checks.Standing,
+        criteria: tuple[str, ...],
+    ) -> None:
+        super().__init__(data, prefix=letter)
+        self.letter, self.option, self.criteria = letter, option, criteria
+        start, impact = None, values_of(option.impact) if option else {}
+        if option:
+            self.initial = {"id": option.pk, "title": option.title, "summary": option.summary}
+            self.initial["risks"] = "\n".join(option.risks)
+            given = values_of(option.figures).items()
+            figures = {name: list(v) if isinstance(v, tuple) else v for name, v in given}
+            start = gate.GateInput(figures, {}, not_applicable=option.not_applicable)
+        self.figures = FiguresForm(data, standing=standing, start=start)
+        self.figures.prefix = letter
+        for name in criteria:
+            self.fields[_rating(name)] = forms.DecimalField(
+                label=gate.figure_label(name),
+                required=False,
+                min_value=0,
+                max_value=1,
+                initial=impact.get(name),
+                widget=forms.NumberInput({"step": "0.05"}),
+            )
+
+    def ratings(self) -> list[forms.BoundField]:
+        return [self[_rating(name)] for name in self.criteria]
+
+    @property
+    def used(self) -> bool:
+        if not self.is_bound:
+            return self.option is not None
+        if self["remove"].value():
+            return False
+        return bool(self.option or self.has_changed() or self.figures.has_changed())
+
+    def clean_title(self) -> str:
+        title: str = self.cleaned_data["title"]
+        if self.used and not title:
+            raise forms.ValidationError("An option needs a title.")
+        return title
+
+    def text(self) -> OptionText:
+        """What the form has no field for stays as it was."""
+        data, option = self.cleaned_data, self.option
+        figures = values_of(option.figures) if option else {}
+        kept = {name: v for name, v in figures.items() if name not in self.figures.field_of}
+        impact: dict[str, object] = {**values_of(option.impact)} if option else {}
+        return OptionText(
+            data["title"],
+            data["summary"],
+            data["risks"].splitlines(),
+            kept | self.figures.figures(),
+            impact | {name: data[_rating(name)] for name in self.criteria},
+            self.figures.marked(),
+            option.engineering if option else {},
+            option.pk if option else None,
+        )
+
+
+def _rating(criterion: str) -> str:
+    return f"rating_{criterion.encode().hex()}"
+
+
+class ProposalForm(forms.Form):
+    question = forms.CharField(label="What must be decided?", max_length=writing.LONGEST_QUESTION)
+    success_test = forms.CharField(
+        label="Test of success",
+        required=False,
+        max_length=writing.LONGEST_TEST,
+        help_text="Plainly true or false later, such as “The shop covers its costs”.",
+    )
+    success_by = _date_field(label="By when")
+    revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(
+        self, data: Mapping[str, Any] | None, venture: Venture, proposal: Proposal | None
+    ) -> None:
+        initial = {name: getattr(proposal, name) for name in self.base_fields} if proposal else {}
+        super().__init__(data, initial=initial)
+        standing = checks.standing(chairman=venture.chairman, venture=venture)
+        stored, criteria = (
+            list(proposal.options.all()) if proposal else [],
+            fit.criteria_for(venture),
+        )
+        if data:  # Each place is the option that it was when the page was drawn.
+            options = [
+                next((o for o in stored if str(o.pk) == data.get(f"{letter}-id")), None)
+                for letter in LETTERS
+            ]
+        else:
+            options = [*stored, *[None] * (len(LETTERS) - len(stored))]
+        self.options = [
+            OptionForm(data, letter, option, standing, criteria)
+            for letter, option in zip(LETTERS, options, strict=True)
+        ]
+
+    def text(self) -> ProposalText | None:
+        """None if anything is invalid, with the reasons among the forms' errors."""
+        used = [each for each in self.options if each.used]
+        valid = [all([each.is_valid(), each.figures.result()]) for each in used if self.is_bound]
+        if not self.is_valid() or not all(valid):
+            return None
+        data = self.cleaned_data
+        options = [each.text() for each in used]
+        return ProposalText(data["question"], options, data["success_test"], data["success_by"])
+
+
+class TripwireForm(forms.Form):
+    figure = forms.ChoiceField(required=False)
+    op = forms.ChoiceField(label="Is", choices=[(op, gate.OPERATORS[op]) for op in ORDERINGS])
+    value = forms.CharField(required=False)
+    date = _date_field(label="From")
+
+    def __init__(
+        self, data: Mapping[str, Any] | None, number: int, names: list[str], notation: Notation
+    ) -> None:
+        super().__init__(data, prefix=f"wire{number}", initial={"op": "<"})
+        self.notation = notation
+        choices = [("", "None"), *((name, gate.figure_label(name)) for name in names)]
+        self.fields["figure"] = forms.ChoiceField(choices=choices, required=False)
+        self.fields["op"].required = False
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if name := data.get("figure"):
+            unit = gate.FIGURES[name].unit if name in gate.FIGURES else None
+            try:
+                data["value"] = parse_amount(data.get("value", ""), self.notation, unit)
+            except AmountError as error:
+                self.add_error("value", str(error))
+        elif data.get("value"):
+            self.add_error("figure", "Choose the figure to watch.")
+
+
+class DecideForm(forms.Form):
+    option = forms.ChoiceField()
+    decision = forms.ChoiceField(
+        label="Your decision", choices=Ruling, initial=Ruling.PROCEED, widget=forms.RadioSelect
+    )
+    override_reason = forms.CharField(
+        label="Your reason",
+        required=False,
+        help_text="It goes in the minutes. Needed when a limit is breached or not checked.",
+        widget=forms.Textarea({"rows": 3}),
+    )
+    review_date = _date_field(label="Review on", help_text="The decision comes back to you then.")
+    ratings = forms.BooleanField(
+        label="The assumed ratings are fair, so learn from my choice", required=False
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None, comparison: Comparison) -> None:
+        proposal, notation = comparison.proposal, comparison.standing.notation
+        today = proposal.venture.chairman.today()
+        by = proposal.success_by
+        super().__init__(
+            data, initial={"review_date": by if by and by > today else today + _USUAL_REVIEW}
+        )
+        keys = [*(str(each.option.pk) for each in comparison.readings), NONE]
+        self.fields["option"] = forms.ChoiceField(
+            choices=[(key, key) for key in keys],
+            error_messages=dict.fromkeys(
+                ("required", "invalid_choice"), "Choose an option, or none."
+            ),
+        )
+        names = [name for name, each in gate.FIGURES.items() if each.unit]
+        for reading in comparison.readings:
+            names += [
+                n for n, each in reading.figures.items() if gate.to_decimal(each.value) is not None
+            ]
+        watched = list(dict.fromkeys(names))
+        self.tripwires = [TripwireForm(data, n, watched, notation) for n in range(TRIPWIRES)]
+
+    @property
+    def has_tripwires(self) -> bool:
+        return any(each["figure"].value() or each["value"].value() for each in self.tripwires)
+
+    @property
+    def ticked(self) -> list[str]:
+        """The chosen option's assumed figures that were accepted."""
+        prefix = f"confirm-{self['option'].value()}-"
+        return [value for name, value in self.data.items() if name.startswith(prefix)]
+
+    def choice(self) -> Choice | None:
+        if not all([self.is_valid(), *(each.is_valid() for each in self.tripwires)]):
+            return None
+        data, key = self.cleaned_data, self.cleaned_data["option"]
+        return Choice(
+            None if key == NONE else UUID(key),
+            data["decision"],
+            data["override_reason"],
+            self.ticked + [RATINGS] * data["ratings"],
+            self.data.get(f"gate_version-{key}", ""),
+            data["review_date"],
+            [Wire(**each.cleaned_data) for each in self.tripwires if each.cleaned_data["figure"]],
+        )

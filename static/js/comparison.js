@@ -1,0 +1,10 @@
+// The comparison: Apply types a limit's advice into its figure, which is then checked as usual.
+
+document.addEventListener("click", ({ target }) => {
+  const advice = target.closest("[data-field]")?.dataset;
+  if (!advice) return;
+  const field = document.getElementById(advice.field);
+  field.value = advice.text;
+  field.form.requestSubmit();
+  field.focus({ preventScroll: true });
+});
