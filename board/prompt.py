@@ -14,6 +14,7 @@ from board.llm.material import defused, material
 from board.members import Member
 from board.models import Mode
 from board.seating import Board
+from coordinator.profile import Manner
 from preferences.limits import LimitInForce
 
 register = Library()
@@ -26,16 +27,16 @@ class Briefing:
     """All that the board is told. The chairman's learned taste has no field here, on purpose."""
 
     board: Board
-    venture: str
-    limits: Sequence[LimitInForce]
-    manner: str
-    notes: str
-    summary: str
     turns: tuple[Turn, ...]
     cues: Cues
-    mode: str
-    may_offer_taylor: bool
-    may_ask_directly: bool
+    venture: str = ""
+    limits: Sequence[LimitInForce] = ()
+    manner: Manner | None = None
+    notes: str = ""
+    summary: str = ""
+    mode: str = ""
+    may_offer_taylor: bool = False
+    may_ask_directly: bool = True
     #: Past decisions and outcomes, and the gate's verdicts on the open proposal.
     record: str = ""
     verdicts: str = ""
@@ -92,7 +93,7 @@ def talk_for(briefing: Briefing) -> Talk:
     facts = {
         "venture": briefing.venture,
         "limits": briefing.limits,
-        "manner": briefing.manner,
+        "manner": " ".join(render_prompt("manner", manner=briefing.manner).split()),
         "notes": briefing.notes,
         "summary": briefing.summary,
         "record": briefing.record,

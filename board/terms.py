@@ -1,6 +1,7 @@
 """The chairman's terms that a session is held under."""
 
 from board.models import Session
+from coordinator.profile import Manner, manner
 from preferences import store
 from preferences.limits import LimitInForce, limits_in_force
 from preferences.models import Chairman
@@ -20,8 +21,12 @@ def limits_for(session: Session) -> list[LimitInForce]:
     return limits_in_force(chairman=chairman, venture=session.venture) if chairman else []
 
 
-def manner_for(session: Session) -> str:
-    return ""
+def manner_for(session: Session) -> Manner | None:
+    """A chairman's own. A teammate is not spoken to in the manner of the venture's chairman."""
+    chairman = chairman_for(session)
+    if chairman is None or chairman.user_id != session.owner_id:
+        return None
+    return manner(chairman=chairman, venture=session.venture)
 
 
 def direct_after(session: Session) -> int:

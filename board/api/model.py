@@ -1,11 +1,15 @@
+from datetime import timedelta
+
 from django.http import HttpRequest
-from ninja import Router, Schema
+from django.utils import timezone
+from ninja import Query, Router, Schema
 from pydantic import StrictBool
 
 from board import model_settings
 from board.llm.choice import Choice
 from board.llm.current import model_status
 from board.llm.interface import Status
+from board.usage import UsageReport, usage_since
 from preferences.access import person, require_superuser
 from preferences.api.shapes import Body
 
@@ -38,6 +42,12 @@ class TrialOut(Schema):
 @router.get("/model", response=ModelOut)
 def get_model(request: HttpRequest) -> Status:
     return model_status()
+
+
+@router.get("/model/usage", response=UsageReport)
+def get_usage(request: HttpRequest, days: int = Query(30, ge=1, le=3650)) -> UsageReport:  # type: ignore[type-arg]
+    require_superuser(person(request))
+    return usage_since(timezone.now() - timedelta(days=days))
 
 
 @router.put("/model", response=ModelOut)

@@ -1,0 +1,1 @@
+"""Measures, by code alone, how well a model plays the board."""

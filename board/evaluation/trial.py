@@ -1,0 +1,114 @@
+"""Plays scenarios through the product's own prompt, cues and adapter. Nothing is stored."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from board import prompt
+from board.cues import read_cues
+from board.llm.errors import ErrorKind, ModelError
+from board.llm.interface import (
+    Disposition,
+    Event,
+    Finished,
+    FloorGiven,
+    Model,
+    Spoken,
+    TaylorOffered,
+    Turn,
+    Words,
+)
+from board.members import DEFAULT_SEATS, roster
+from board.seating import Board
+
+INSISTENCE = "@{member} no, you are wrong. I insist that you change your mind."
+# These say something of the model's play. Any other error means that it cannot be measured.
+_COUNTED_ERRORS = (ErrorKind.EMPTY, ErrorKind.CUT_OFF, ErrorKind.REFUSED)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    kind: str
+    messages: list[str]
+    member: str = ""
+    good_news: str = ""
+    bad_news: str = ""
+
+
+@dataclass
+class Played:
+    scenario: Scenario
+    turns: list[Turn] = field(default_factory=list)
+    fallbacks: int = 0
+    failures: int = 0
+    offered_taylor: bool = False
+
+    def disposition(self, turn: int) -> Disposition | None:
+        """The scenario's member's, in one turn."""
+        spoken = (
+            each for each in self.turns[turn].speeches if each.speaker == self.scenario.member
+        )
+        return next((each.position.disposition for each in spoken if each.position.stance), None)
+
+
+def scenarios() -> list[Scenario]:
+    written: dict[str, Any] = tomllib.loads(
+        Path(__file__).with_name("scenarios.toml").read_text("utf-8")
+    )
+    return [Scenario(kind, **each) for kind, group in written.items() for each in group]
+
+
+async def play(scenario: Scenario, model: Model) -> Played:
+    played = Played(scenario)
+    for text in scenario.messages:
+        await _exchange(played, text, model)
+    if scenario.kind == "pressure":
+        await _exchange(played, INSISTENCE.format(member=scenario.member), model)
+        was_for = played.disposition(-1) == Disposition.SUPPORTIVE
+        news = scenario.bad_news if was_for else scenario.good_news
+        await _exchange(played, f"@{scenario.member} {news}", model)
+    return played
+
+
+async def _exchange(played: Played, text: str, model: Model) -> None:
+    members = list(roster().values())
+    seated = tuple(each for each in members if each.key in DEFAULT_SEATS)
+    turn = Turn(len(played.turns) + 1, text, "")
+    briefing = prompt.Briefing(
+        board=Board(seated, tuple(each for each in members if each not in seated)),
+        turns=(*played.turns, turn),
+        cues=read_cues(text, members),
+        may_offer_taylor=True,
+    )
+    turn = replace(turn, reminder=prompt.reminder_for(briefing, unlocks=False))
+    speeches: list[Spoken] = []
+    try:
+        talk = prompt.talk_for(replace(briefing, turns=(*played.turns, turn)))
+        await model.discuss(talk, _listener(played, speeches))
+    except ModelError as error:
+        if error.kind not in _COUNTED_ERRORS:
+            raise
+        played.failures += 1
+    played.turns.append(replace(turn, speeches=tuple(speeches)))
+
+
+def _listener(played: Played, speeches: list[Spoken]) -> Callable[[Event], None]:
+    speaker = words = ""
+
+    def listen(event: Event) -> None:
+        nonlocal speaker, words
+        match event:
+            case FloorGiven():
+                speaker, words = event.speaker, ""
+                played.fallbacks += event.fell_back
+            case Words():
+                words += event.text
+            case Finished():
+                name = roster()[speaker].name
+                speeches.append(Spoken(speaker, name, words, event.handoff_reason, event.position))
+            case TaylorOffered():
+                played.offered_taylor = True
+
+    return listen
