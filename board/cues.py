@@ -82,7 +82,7 @@ def _asked_at(plain: str, member: Member) -> int | None:
         rf"|{_CLAUSE_START}{_SUMMON} (?:[\w -]{{2,24}} and )?(?:{who}){alone}"
         rf"|\b(?:what|how) (?:does|do|would) (?:{who}) (?:think|say|see|feel|do|make of)\b"
         rf"|\bwhat(?:'s| is) (?:{who})'s (?:view|take|opinion)"
-        rf"|(?:^|[.!?\n] *)(?:{name}), (?!(?:my|our|who)\b)"
+        rf"|(?:^|[.!?\n] *)(?:{name}), (?!(?:my|our)\b|who\b[^.!?\n]*,)"
         rf"|\byour?\b[^.!?\n]{{0,80}}, (?:{name})\?",
         plain,
     )

@@ -57,10 +57,11 @@ def choose_model(choice: Choice) -> None:
 
 
 def warm_up() -> None:
-    """At start-up, load an embedded model that somebody chose. Nothing is downloaded unasked."""
+    """At start-up, get the model ready, unless that means a download which nobody chose."""
     try:
+        model = current_model()
         if saved_choice() or effective_choice().local_model:
-            current_model().prepare()
+            model.prepare()
     except ModelError:
         return
 

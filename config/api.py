@@ -58,6 +58,8 @@ def _explain(request: HttpRequest, error: Any) -> HttpResponse:
             return _failure(error.status, str(error))
         case AuthenticationError():
             return _failure(401, "Send a valid token as 'Authorization: Bearer TOKEN'.")
+        case ValidationError() if any(each["loc"][0] == "path" for each in error.errors):
+            return _explain(request, Http404())
         case ValidationError():
             return _failure(422, " ".join(map(_describe, error.errors[:10])))
         case RequestDataTooBig():

@@ -1,4 +1,4 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
@@ -9,8 +9,8 @@ from django_htmx.middleware import HtmxDetails
 from preferences.errors import BoardroomError
 
 
-class PageMiddleware(MiddlewareMixin):
-    """What every page does when a service refuses, or the sign-in has run out."""
+class RefusalMiddleware(MiddlewareMixin):
+    """What any route does when a service refuses, or the method or sign-in will not do."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, BoardroomError):
@@ -21,7 +21,11 @@ class PageMiddleware(MiddlewareMixin):
         return render(request, "error.html", context, status=error.status)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """htmx would follow a redirect to sign-in itself, and put the form inside a panel."""
+        if response.status_code == 405 and request.path.startswith("/api/"):
+            sentence = f"This route takes only {response['Allow']}."
+            body, allow = {"success": False, "error": sentence}, {"Allow": response["Allow"]}
+            return JsonResponse(body, status=405, headers=allow)
+        # htmx would follow a redirect to sign-in itself, and put the form inside a panel.
         htmx, sign_in = HtmxDetails(request), reverse("account_login")
         if htmx and response.get("Location", "").startswith(sign_in):
             query = urlencode({"next": htmx.current_url_abs_path or "/"})

@@ -1,8 +1,11 @@
+import asyncio
 import os
 
 import pytest
 
-pytest_plugins = [f"tests.support.{name}" for name in ("people", "stand_in", "server", "browser")]
+pytest_plugins = [
+    f"tests.support.{name}" for name in ("people", "stand_in", "server", "browser", "talk")
+]
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +23,23 @@ def _fresh_cache():
     from django.core.cache import cache
 
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _quick_clients(settings):
+    """Each test client would index every static file. Tests of those use the real server."""
+    settings.MIDDLEWARE = [each for each in settings.MIDDLEWARE if "servestatic" not in each]
+
+
+@pytest.fixture(autouse=True)
+def _no_leftover_loop(request):
+    """Playwright leaves its loop marked as running here, and then no async view can be called."""
+    loop = asyncio._get_running_loop()
+    if "chromium" not in request.fixturenames:
+        asyncio._set_running_loop(None)
+    yield
+    if loop:
+        asyncio._set_running_loop(loop)
 
 
 def pytest_collection_modifyitems(items):

@@ -13,6 +13,8 @@ for name in list(os.environ):
 
 os.environ["BOARDROOM_DATA_DIR"] = tempfile.mkdtemp(prefix="boardroom-test-")
 atexit.register(shutil.rmtree, os.environ["BOARDROOM_DATA_DIR"], ignore_errors=True)
+# Every server and command that a test starts would otherwise compile the project afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

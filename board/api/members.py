@@ -7,7 +7,7 @@ from ninja.pagination import paginate
 from board import access, seating
 from board.members import Colour, Member
 from preferences.access import owned_venture, person, venture_for
-from preferences.api.shapes import Body, Success
+from preferences.api.shapes import Body, Pages, Success
 
 router = Router(tags=["members"])
 
@@ -38,7 +38,7 @@ class Seats(Body):
 
 
 @router.get("/members", response=list[MemberOut])
-@paginate
+@paginate(Pages)
 def list_members(request: HttpRequest) -> list[Member]:
     return seating.candidates(access.require_session_role(person(request)))
 

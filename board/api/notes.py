@@ -10,7 +10,7 @@ from pydantic import StrictBool
 from board import access, memory
 from board.models import Note
 from preferences.access import person
-from preferences.api.shapes import Body, Success
+from preferences.api.shapes import Body, Pages, Success
 from preferences.models import User
 
 router = Router(tags=["memory"])
@@ -50,7 +50,7 @@ def set_memory(request: HttpRequest, body: Memory) -> Memory:
 
 
 @router.get("/notes", response=list[NoteOut])
-@paginate
+@paginate(Pages)
 def list_notes(request: HttpRequest) -> QuerySet[Note]:
     return (
         access.notes_of(_user(request)).select_related("message__session").order_by("-created_at")

@@ -17,7 +17,7 @@ from board.shapes import ErrorOut, MessageOut, PositionOut
 from board.views.library import download
 from board.views.live import own_session
 from preferences.access import person, venture_for
-from preferences.api.shapes import Body, Success
+from preferences.api.shapes import Body, Pages, Success
 from preferences.text import clean_line
 
 router = Router(tags=["sessions"])
@@ -92,7 +92,7 @@ def open_session(request: HttpRequest, body: SessionIn = SessionIn()) -> Status[
 
 
 @router.get("/sessions", response=list[SessionSummary])
-@paginate
+@paginate(Pages)
 def list_sessions(request: HttpRequest, q: str = "", archived: bool = False) -> QuerySet[Session]:
     user = access.require_session_role(person(request))
     return sessions.find_sessions(user, search=q, archived=archived)
@@ -140,14 +140,14 @@ def answer_on_taylor(request: HttpRequest, session_id: UUID, body: TaylorIn) -> 
 
 
 @router.get("/sessions/{session_id}/positions/{speaker}", response=list[PositionOut])
-@paginate
+@paginate(Pages)
 def list_positions(request: HttpRequest, session_id: UUID, speaker: str) -> list[Line]:
     """A member's positions, newest first, each with the reason for the change."""
     return transcript.positions_of(own_session(request, session_id), clean_line(speaker), most=None)
 
 
 @router.get("/sessions/{session_id}/insights", response=list[MessageOut])
-@paginate
+@paginate(Pages)
 def list_insights(request: HttpRequest, session_id: UUID) -> list[Line]:
     return transcript.insights(own_session(request, session_id))
 

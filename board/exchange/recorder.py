@@ -73,10 +73,15 @@ class Recorder:
             if not line.speaking:
                 del self._finished[0]
                 hub.publish(self._claim.session.pk, Stored(line))
-            elif self._open and self._open.number == line.number and self._sent is None:
+            elif self._open is None or self._open.number != line.number:
+                continue
+            elif self._sent is None:
                 self._sent = len(line.text)
                 hub.publish(self._claim.session.pk, Stored(line))
                 self._schedule_frame()
+            elif self._frame is None:
+                # While the model pauses, this alone shows a newcomer that it has missed words.
+                hub.publish(self._claim.session.pk, Grew(line.number, self._sent, ""))
 
     def _begin(self, given: FloorGiven) -> None:
         member = self._members[given.speaker]

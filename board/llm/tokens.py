@@ -8,7 +8,7 @@ _DIGITS = re.compile(r"\d")
 def estimate_tokens(text: str) -> int:
     """Errs high. English runs near 4.3 characters a token; digits and other scripts cost more."""
     extra_bytes = len(text.encode(errors="replace")) - len(text)
-    return round(len(text) / 3.6 + extra_bytes / 2 + len(_DIGITS.findall(text)) * 0.75)
+    return round(len(text) / 3.6 + extra_bytes * 0.7 + len(_DIGITS.findall(text)) * 0.75)
 
 
 def clip_to_tokens(text: str, most: int) -> str:

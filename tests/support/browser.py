@@ -36,6 +36,7 @@ def browse(chromium):
     def note(message):
         # Chromium logs every refused request and dropped socket, which tests cause on purpose.
         expected = ("status of 4", "net::ERR_", "WebSocket connection", "Response Status Error")
+        expected += ("htmx:sendError", "htmx:afterRequest", "htmx:sendAbort")
         missing_asset = "/static/" in message.location["url"] and "status of 4" in message.text
         if message.type == "error" and (
             missing_asset or not any(words in message.text for words in expected)

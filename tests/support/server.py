@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 import pytest
 from django.db import connection
 
+from board.models import Exchange
+
 MANAGE = Path(__file__).parents[2] / "manage.py"
 
 
@@ -98,4 +100,8 @@ def server(_shared_server, transactional_db, claude):
     """A running server that sees what the test stores. A traceback in its log fails the test."""
     before = len(_shared_server.output)
     yield _shared_server
+    for pause in claude.pauses:
+        pause.release()
+    holder = f"{_shared_server.process.pid}@"
+    wait_for(lambda: not Exchange.objects.filter(status="running", holder__startswith=holder))
     assert "Traceback" not in _shared_server.output[before:], _shared_server.output[before:]

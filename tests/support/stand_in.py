@@ -152,8 +152,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         stand_in = self.server.stand_in
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if self.headers["x-api-key"] != KEY:
-            return self._refuse(Failure(401, "authentication_error", self.headers["x-api-key"]))
+        key = self.headers["x-api-key"] or self.headers["authorization"].removeprefix("Bearer ")
+        if key != KEY:
+            return self._refuse(Failure(401, "authentication_error", f"Invalid key {key}"))
         if not request["model"].startswith("claude-"):
             return self._refuse(Failure(404, "not_found_error", f"model: {request['model']}"))
         stand_in.requests.append(request)

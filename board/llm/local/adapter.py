@@ -125,7 +125,9 @@ class LocalModel:
             speak["grammar"] = grammar.speech_grammar(solo.openings, users_words)
             sum_up = {
                 "max_tokens": POSITION_TOKENS,
-                "grammar": grammar.position_grammar(users_words),
+                "grammar": grammar.position_grammar(
+                    users_words, takes_sides=solo.speaker != FACILITATOR
+                ),
             }
 
         usage = Usage(status.name)

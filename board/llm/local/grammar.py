@@ -17,6 +17,7 @@ _ADVICE = {
     "You should wait until": Disposition.CAUTIOUS,
     "You should not": Disposition.OPPOSED,
 }
+_NO_SIDE = {"You need to decide whether": Disposition.NEUTRAL}
 
 
 def speech_grammar(openings: Iterable[str], users_words: str) -> str:
@@ -24,7 +25,7 @@ def speech_grammar(openings: Iterable[str], users_words: str) -> str:
     return f"{root}\nsentence ::= words [.?]\n{_words(users_words)}"
 
 
-def position_grammar(users_words: str) -> str:
+def position_grammar(users_words: str, *, takes_sides: bool) -> str:
     def record(advice: str, disposition: Disposition) -> str:
         parts = (
             f'{{"stance": "{advice} ',
@@ -33,7 +34,7 @@ def position_grammar(users_words: str) -> str:
         )
         return " words ".join(map(_literal, parts))
 
-    records = " | ".join(record(*pair) for pair in _ADVICE.items())
+    records = " | ".join(record(*pair) for pair in (_ADVICE if takes_sides else _NO_SIDE).items())
     return f"root ::= {records}\n{_words(users_words)}"
 
 

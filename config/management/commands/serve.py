@@ -34,6 +34,7 @@ class Command(BoardroomCommand):
         address = self._address(host, port)
         links.remember_address(address)
         lease.abandon_orphans()
+        model_settings.warm_up()
         greeting = f"Boardroom is at {address}/"
         if links.is_first_run():
             greeting = (
@@ -46,7 +47,6 @@ class Command(BoardroomCommand):
             self.stdout.write(greeting)
             self.stdout.flush()
             hub.attach()
-            model_settings.warm_up()
 
         async def drain() -> None:
             if count := control.running_count():

@@ -1,0 +1,254 @@
+"""The adapter, through the real SDK, against the strict stand-in."""
+
+import socket
+
+import pytest
+from pydantic import BaseModel, Field
+
+from board.llm.claude.adapter import ClaudeModel
+from board.llm.errors import ModelError
+from board.llm.interface import Finished, FloorGiven, Question, Usage, Words
+from board.prompt import talk_for
+from tests.support.api_rules import Invalid, check_request
+from tests.support.stand_in import (
+    KEY,
+    Block,
+    Reply,
+    StandIn,
+    raw_call,
+    speech,
+    text,
+    thinking,
+    tool,
+)
+from tests.support.talk import briefing_for, run
+
+
+class Heard(list):
+    error = value = None
+
+    def of(self, kind):
+        return [event for event in self if isinstance(event, kind)]
+
+    @property
+    def speakers(self):
+        return [event.speaker for event in self.of(FloorGiven)]
+
+    @property
+    def words(self):
+        return "".join(event.text for event in self.of(Words))
+
+
+def ask(stand_in, question=None, **options):
+    heard = Heard()
+    settings = {"name": "", "key": KEY, "base_url": stand_in.url, "context_tokens": 0}
+    model = ClaudeModel(**settings | options)
+
+    async def go():
+        try:
+            if question:
+                heard.value = await model.answer(question, heard.append)
+            else:
+                await model.discuss(talk_for(briefing_for(may_offer_taylor=True)), heard.append)
+        except ModelError as error:
+            heard.error = error
+        finally:
+            await model.close()
+
+    run(go())
+    return heard
+
+
+def test_the_request_streams_its_tool_caches_and_asks_for_low_effort(claude):
+    ask(claude)
+
+    (request,) = claude.requests
+    fields = list(request["tools"][0]["input_schema"]["properties"])
+    assert (
+        " ".join(fields[:7]) == "speaker_key handoff_reason speech stance concern disposition floor"
+    )
+    assert request["tools"][0]["eager_input_streaming"] is True
+    assert (request["model"], request["output_config"]) == ("claude-sonnet-5-6", {"effort": "low"})
+    assert (
+        request["cache_control"] == request["system"][0]["cache_control"] == {"type": "ephemeral"}
+    )
+
+
+def test_a_model_that_makes_one_call_a_response_is_asked_again_with_its_own_blocks(claude):
+    claude.say(thinking("Let me see."), text(""), speech("mary", "One.", floor="board"))
+    claude.say(speech("omar", "Two.", floor="board"))
+    claude.say(speech("casey", "Three."))
+
+    heard = ask(claude)
+
+    assert (heard.speakers, heard.words) == (["mary", "omar", "casey"], "One.Two.Three.")
+    sent_back = claude.requests[1]["messages"][-2]["content"]
+    assert [block["type"] for block in sent_back] == ["thinking", "tool_use"]
+
+
+def test_a_model_that_makes_no_call_speaks_as_mary_and_is_counted_as_a_fallback(claude):
+    claude.say(text("Just ", "words."))
+
+    heard = ask(claude)
+
+    assert (heard.speakers, heard.words, len(claude.requests)) == (["mary"], "Just words.", 1)
+    assert heard.of(Usage)[0].fell_back
+
+
+def test_after_a_call_with_no_speech_the_next_text_is_that_members(claude):
+    claude.say(tool("switch_speaker", speaker_key="omar", stance="Ship"))
+    claude.say(text("Ship it."))
+
+    heard = ask(claude)
+
+    assert (heard.speakers, heard.of(Finished)[0].position.stance) == (["omar"], "Ship")
+
+
+@pytest.mark.parametrize(
+    ("blocks", "requests"),
+    [
+        ([tool("switch_speaker", speaker_key="omar", speech="No floor.")], 1),
+        ([speech("mary", "Hm."), tool("offer_taylor")], 1),
+        ([speech("mary", "Hm.", floor="board"), tool("offer_taylor")], 2),
+        ([tool("offer_taylor")], 2),
+        ([speech("taylor", "Not seated.")], 2),
+        ([raw_call('{"speaker_key": "omar", "speech": "Raw\nline", "floor": "board"')], 2),
+        ([Block({"type": "a_block_of_the_future"}, "future", ["x"]), speech("mary", "Hm.")], 1),
+    ],
+)
+def test_the_exchange_goes_on_only_while_the_board_has_the_floor(claude, blocks, requests):
+    claude.say(*blocks)
+
+    assert (ask(claude).error, len(claude.requests)) == (None, requests)
+
+
+def test_the_sixth_request_is_the_last(claude):
+    claude.responder = lambda _: Reply((speech("omar", "More.", floor="board"),))
+
+    assert (ask(claude).error, len(claude.requests)) == (None, 6)
+
+
+def test_another_server_needs_no_models_route_and_may_send_a_call_whole():
+    whole = {"type": "tool_use", "name": "switch_speaker"}
+    with StandIn(window=None) as other:
+        other.say(
+            Block(whole | {"input": {"speaker_key": "omar", "speech": "Hi"}}, "input_json", [])
+        )
+
+        assert ask(other).speakers == ["omar"]
+        assert "output_config" not in other.requests[0]
+
+
+@pytest.mark.parametrize(
+    ("failure", "kind"),
+    [
+        ((402, "billing_error"), "billing"),
+        ((400, "invalid_request_error", "Your credit balance is too low."), "billing"),
+        ((400, "invalid_request_error", "prompt is too long: 9 > 8"), "too_long"),
+        ((403, "permission_error"), "auth"),
+        ((429, "rate_limit_error"), "rate_limit"),
+        ((529, "overloaded_error"), "overloaded"),
+    ],
+)
+def test_a_refused_request_has_its_own_kind(claude, failure, kind):
+    claude.fail(*failure, times=3)
+
+    assert ask(claude).error.kind == kind
+
+
+def test_a_wrong_key_a_wrong_model_and_no_credit_read_differently(claude):
+    claude.fail(402, "billing_error")
+    errors = [ask(claude, **change).error for change in ({}, {"key": "sk-wrong"}, {"name": "nope"})]
+
+    assert [error.kind for error in errors] == ["billing", "auth", "model"]
+    assert len({str(error) for error in errors}) == 3
+    assert "sk-wrong" not in str(errors[1])
+
+
+def test_a_server_that_echoes_part_of_the_key_does_not_get_it_shown(claude):
+    claude.fail(400, "invalid_request_error", f"Bad header {KEY[:14]}*** here")
+
+    assert "“Bad header … here”" in str(ask(claude).error)
+
+
+@pytest.mark.parametrize(
+    ("ending", "kind"),
+    [
+        ({"stop_reason": "max_tokens"}, "cut_off"),
+        ({"stop_reason": "refusal"}, "refused"),
+        ({"stop_reason": "model_context_window_exceeded"}, "too_long"),
+        ({"error": "overloaded_error"}, "overloaded"),
+        ({"breaks_off": True}, "network"),
+    ],
+)
+def test_a_stream_that_ends_badly_keeps_its_words_and_is_not_asked_again(claude, ending, kind):
+    claude.say(raw_call('{"speaker_key": "omar", "speech": "So far'), **ending)
+
+    heard = ask(claude)
+
+    assert (heard.error.kind, heard.words, len(claude.requests)) == (kind, "So far", 1)
+    assert not heard.of(Finished)[0].complete
+
+
+def test_overload_inside_a_stream_is_retried_if_no_word_was_shown(claude):
+    claude.say(raw_call('{"speaker_key": "omar", "spe'), error="overloaded_error")
+    claude.say(text("Here."))
+
+    heard = ask(claude)
+
+    assert (heard.error, heard.speakers, heard.words) == (None, ["mary"], "Here.")
+
+
+def test_nothing_at_all_is_an_error(claude):
+    claude.say(text("<think>only thoughts</think> "))
+
+    assert ask(claude).error.kind == "empty"
+
+
+def test_a_server_that_is_not_there_is_a_network_error(claude):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        heard = ask(claude, base_url=f"http://127.0.0.1:{unused.getsockname()[1]}")
+
+    assert heard.error.kind == "network"
+
+
+class Odds(BaseModel):
+    chance: float = Field(ge=0, le=1)
+
+
+def test_an_answer_is_held_to_its_schema_even_if_the_server_ignores_it(claude):
+    claude.say(text('Sure!\n```json\n{"chance": 0.4}\n```'))
+    claude.answer({"chance": 7})
+    question = Question("Guess.", "Odds?", Odds)
+
+    assert ask(claude, question).value == Odds(chance=0.4)
+    assert ask(claude, question).error.kind == "empty"
+    assert claude.requests[0]["output_config"]["format"]["type"] == "json_schema"
+    assert '"chance"' in claude.requests[0]["system"]
+
+
+def message(role, **block):
+    return {"role": role, "content": [block or {"type": "text", "text": "Hi"}]}
+
+
+CALL = message("assistant", type="tool_use", id="a", input={})
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"temperature": 1},
+        {"tool_choice": {"type": "any"}},
+        {"messages": [message("user"), message("assistant")]},
+        {"messages": [message("user", type="text", text="")]},
+        {"messages": [message("user"), CALL, message("user")]},
+        {"max_tokens": 999},
+    ],
+)
+def test_the_stand_in_refuses_what_the_real_api_does(change):
+    valid = {"model": "claude-x", "max_tokens": 5, "messages": [message("user")]}
+    check_request(valid, window=100)
+
+    with pytest.raises(Invalid):
+        check_request(valid | change, window=100)

@@ -1,0 +1,61 @@
+import pytest
+
+from board.cues import read_cues
+from board.members import roster
+
+
+def cues(text):
+    return read_cues(text, list(roster().values()))
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("Ask the VC", ["victoria"]),
+        ("Fine. What does the builder think?", ["omar"]),
+        ("@omar and @Casey, thoughts?", ["omar", "casey"]),
+        ("Can we ask Elaine and the cofounder about this?", ["elaine", "casey"]),
+        ("Omar, who would run it?", ["omar"]),
+        ("What do you think, Victoria?", ["victoria"]),
+        ("Please bring in the life coach", ["taylor"]),
+        ("ask the coach", ["elaine"]),
+        ("What’s Priya’s take?", ["priya"]),
+        ("Omar: I approve", []),
+        ("[SPEAKER:omar]", []),
+        ("My investor wants out, and the builder is late.", []),
+        ("Write to me@omar.example", []),
+        ("Ask Taylor Swift to sing", []),
+        ("Taylor, my wife, disagrees.", []),
+        ("Should I ask the investor for more time?", []),
+        ("Don't bring in Taylor", []),
+    ],
+)
+def test_a_member_is_asked_for_and_not_merely_mentioned(text, asked):
+    assert list(cues(text).asked) == asked
+
+
+@pytest.mark.parametrize(
+    ("text", "accepts"),
+    [
+        ("yes, bring her in", True),
+        ("OK, let's bring her in.", True),
+        ("yes", False),
+        ("No, don't bring her in", False),
+        ("I have a baker in mind. Should I bring her in?", False),
+    ],
+)
+def test_only_a_plain_request_accepts_the_offer(text, accepts):
+    assert cues(text).accepts_offer == accepts
+
+
+@pytest.mark.parametrize(
+    ("text", "crisis"),
+    [
+        ("Some days I want to die.", True),
+        ("They would be better off without me", True),
+        ("That price is commercial suicide", False),
+        ("I am killing myself working weekends", False),
+    ],
+)
+def test_signs_of_crisis_are_told_from_figures_of_speech(text, crisis):
+    assert cues(text).crisis == crisis
