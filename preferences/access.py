@@ -8,8 +8,16 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from preferences.errors import Forbidden, Missing
-from preferences.models import Chairman, Decision, Invitation, PreferenceChange, User, Venture
+from preferences.errors import Forbidden, Missing, Refused
+from preferences.models import (
+    Chairman,
+    Decision,
+    Invitation,
+    PreferenceChange,
+    User,
+    Venture,
+    Waiver,
+)
 
 
 def person(request: HttpRequest) -> User:
@@ -74,15 +82,75 @@ def change_for(user: User, change_id: UUID) -> PreferenceChange:
 
 
 def decisions_of(user: User) -> QuerySet[Decision]:
-    """A chairman reads their own decisions, and an auditor everyone's."""
+    """A chairman reads their own decisions, and an auditor everyone's but a sample company's."""
     if user.is_auditor:
-        return Decision.objects.all()
+        return Decision.objects.exclude(chairman__in=_samples())
     return user.chairman.decisions.all() if user.is_chairman else Decision.objects.none()
 
 
 def ventures_on_record(user: User) -> QuerySet[Venture]:
     """The ventures whose decisions a person may read."""
-    return Venture.objects.all() if user.is_auditor else Venture.objects.filter(chairman__user=user)
+    if user.is_auditor:
+        return Venture.objects.exclude(chairman__in=_samples())
+    return Venture.objects.filter(chairman__user=user)
+
+
+def require_record_reader(user: User) -> None:
+    if not (user.is_auditor or user.is_chairman):
+        raise Forbidden("The record is for chairmen and auditors.")
+
+
+def _samples() -> QuerySet[Chairman]:
+    return Chairman.objects.filter(user__sample_of__isnull=False)
+
+
+def all_chairmen() -> QuerySet[Chairman]:
+    """But those of sample companies, whose made-up decisions are no part of the record."""
+    return (
+        Chairman.objects.filter(user__sample_of=None)
+        .select_related("user")
+        .order_by("user__username")
+    )
+
+
+def chairmen_on_record(user: User) -> QuerySet[Chairman]:
+    """Those whose ledgers a person may read."""
+    require_record_reader(user)
+    return all_chairmen() if user.is_auditor else Chairman.objects.filter(user=user).order_by("pk")
+
+
+def record_scope(
+    user: User, chairman_id: UUID | None, venture_id: UUID | None
+) -> tuple[Chairman, Venture | None]:
+    """Whose record is meant: the venture's chairman, the one named, oneself, or the only one."""
+    chairmen = chairmen_on_record(user)
+    if chairman_id:
+        chairmen = chairmen.filter(pk=chairman_id)
+    if venture_id:
+        venture = Venture.objects.filter(pk=venture_id, chairman__in=chairmen).first()
+        if venture is None:
+            raise Missing("There is no such venture.")
+        return venture.chairman, venture
+    if not chairman_id and user.is_chairman:
+        return user.chairman, None
+    found = list(chairmen[:2])
+    if not found:
+        raise Missing("There is no such chairman.")
+    if len(found) > 1:
+        raise Refused("There is more than one chairman. Name one, or a venture.")
+    return found[0], None
+
+
+def waivers_of(user: User) -> QuerySet[Waiver]:
+    found = Waiver.objects.filter(venture__chairman__in=chairmen_on_record(user))
+    return found.select_related("venture__chairman", "ending")
+
+
+def waiver_for(user: User, waiver_id: UUID) -> Waiver:
+    waiver = waivers_of(user).filter(pk=waiver_id).first()
+    if waiver is None:
+        raise Missing("There is no such waiver.")
+    return waiver
 
 
 def decision_for(user: User, decision_id: UUID) -> Decision:

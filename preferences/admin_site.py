@@ -13,7 +13,7 @@ from django.utils import timezone
 from preferences.errors import Forbidden
 
 # Other apps' pages stand between these two groups.
-_FIRST_TABS = ("Venture", "Preference", "PreferenceChange", "Decision")
+_FIRST_TABS = ("Venture", "Preference", "PreferenceChange", "Decision", "Waiver")
 _LAST_TABS = ("Invitation", "Chairman", "User")
 
 

@@ -1,5 +1,11 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class PreferencesConfig(AppConfig):
     name = "preferences"
+
+    def ready(self) -> None:
+        from preferences import triggers
+
+        post_migrate.connect(triggers.install, sender=self)

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from preferences import gate, positions
+from preferences import gate, positions, waivers
 from preferences.amounts import Notation
 from preferences.errors import Refused
 from preferences.limits import resolve_limits
 from preferences.models import Chairman, Decision, Venture
+from preferences.sheets.figures import CheckedFile, check_figures_file
 from preferences.store import Resolved
 from preferences.text import clean_line
 from preferences.validation import is_key
@@ -40,6 +41,10 @@ class Standing:
         except gate.FigureError as error:
             raise Refused(str(error)) from error
 
+    def check_file(self, data: bytes, sheet: str = "") -> CheckedFile:
+        """A CSV, XLSX or JSON file with one proposal a row."""
+        return check_figures_file(data, check=self.check, notation=self.notation, sheet=sheet)
+
 
 def standing(
     *, chairman: Chairman, venture: Venture | None = None, supersedes: Decision | None = None
@@ -51,4 +56,5 @@ def standing(
         resolve_limits(chairman=chairman, venture=venture),
         positions.portfolio_of(chairman, without=supersedes).position(venture),
         chairman.notation,
+        waivers.for_gate(venture),
     )

@@ -88,9 +88,15 @@ def named_venture(user: User, name: str | None) -> Venture | None:
     """The venture that `--venture` means. The person's own outranks one that they joined."""
     if not name:
         return None
-    ventures = access.ventures_of(user).select_related("chairman")
+    ventures = access.ventures_of(user) | access.ventures_on_record(user)
+    ventures = ventures.select_related("chairman")
     found = [each for each in ventures if each.name.casefold() == clean_line(name).casefold()]
     if not found:
         known = ", ".join(each.name for each in ventures) or "none yet"
         raise Missing(f"There is no venture called {clean_line(name)}. Yours are: {known}.")
     return min(found, key=lambda venture: venture.chairman.user_id != user.pk)
+
+
+def only_venture(user: User) -> Venture | None:
+    active = list(access.ventures_of(user).filter(archived_at=None)[:2])
+    return active[0] if len(active) == 1 else None

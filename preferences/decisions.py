@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 
-from preferences import access, checks, ledger, store
+from preferences import access, checks, ledger, store, waivers
 from preferences.errors import Conflict, Refused
 from preferences.gate import GateResult, Verdict, evaluate, limit_label
 from preferences.gate.figures import number
@@ -116,6 +116,7 @@ def record_decision(
     link_decision_to_preferences(decision=row, result=result, preferences=standing.limits).unwrap()
     _write(row, attachment)
     _move_money(row, result)
+    waivers.note_uses(decision=row, result=result)
     return row
 
 
@@ -139,6 +140,10 @@ def derive_again(decision: Decision) -> GateResult:
 def frozen_columns(decision: Decision) -> dict[str, Any]:
     """What the decision's ledger entry holds under `content.decision`."""
     return {column: getattr(decision, column) for column in _FROZEN_COLUMNS}
+
+
+def search_text(decision: Decision) -> str:
+    return f"{decision.title}\n{decision.override_reason}".casefold()
 
 
 def _check_still_possible(
@@ -174,7 +179,7 @@ def _write(row: Decision, attachment: Mapping[str, Any] | None) -> None:
         token=row.token,
     )
     row.entry_number = row.entry.number
-    row.search_text = f"{row.title}\n{row.override_reason}".casefold()
+    row.search_text = search_text(row)
     row.save()
 
 

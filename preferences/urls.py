@@ -1,6 +1,6 @@
 from django.urls import path
 
-from preferences.views import account, decisions, outcomes, starting_limits
+from preferences.views import account, audit, decisions, outcomes, starting_limits
 
 urlpatterns = [
     path("check/", decisions.pick_venture, name="check"),
@@ -10,6 +10,14 @@ urlpatterns = [
     path("decisions/<uuid:decision_id>/review/", outcomes.review, name="review"),
     path("decisions/<uuid:decision_id>/review.ics", outcomes.calendar, name="review-calendar"),
     path("decisions/<uuid:decision_id>/uphold/", outcomes.uphold, name="uphold"),
+    path("decisions/<uuid:decision_id>/keep/", decisions.keep, name="keep-decision"),
+    path("check/<uuid:venture_id>/file/", decisions.check_file, name="check-file"),
+    path("audit/", audit.decisions, name="audit"),
+    path("audit/exceptions/", audit.exceptions, name="audit-exceptions"),
+    path("audit/trend/", audit.trend, name="audit-trend"),
+    path("audit/past/", audit.past, name="audit-past"),
+    path("audit/verify/", audit.verify, name="audit-verify"),
+    path("audit/ledger/", audit.ledger, name="audit-ledger"),
     path("starting-limits/", starting_limits.offer, name="starting-limits"),
     path("account/", account.account, name="account"),
     path("account/new-password/", account.new_password, name="new-password"),

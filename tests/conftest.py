@@ -18,6 +18,18 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
         database["TEST"]["NAME"] = str(settings.DATA_DIR / "test.sqlite3")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _flush_past_the_triggers():
+    """A transactional test ends by emptying every table, which the record's triggers refuse."""
+    from django.core.management.commands.flush import Command
+
+    from preferences import triggers
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Command, "handle", triggers.lifted()(Command.handle))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _fresh_cache():
     from django.core.cache import cache

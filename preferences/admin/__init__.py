@@ -1,3 +1,3 @@
-from preferences.admin import decisions, history, people, preferences, ventures
+from preferences.admin import decisions, history, people, preferences, ventures, waivers
 
-__all__ = ["decisions", "history", "people", "preferences", "ventures"]
+__all__ = ["decisions", "history", "people", "preferences", "ventures", "waivers"]

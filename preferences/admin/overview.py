@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.http import HttpRequest
 
-from preferences import access, gate, keys, positions, store
+from preferences import access, gate, keys, positions, store, waivers
 from preferences.models import Chairman, Scope, Source, Venture
 
 
@@ -66,4 +66,5 @@ def overview(request: HttpRequest) -> dict[str, Any]:
             if venture.pk in portfolio.positions
         ],
         "portfolio": portfolio,
+        "waiver_reviews": waivers.reviews_due(chairman)[:20],
     }

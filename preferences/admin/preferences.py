@@ -5,13 +5,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern, path, reverse
 from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.text import Truncator
 
 from preferences import access, keys, store
+from preferences.admin import transfer
 from preferences.admin.base import RoleAdmin, ScopeFilter, chairman_of
 from preferences.forms.preference import PreferenceForm
 from preferences.gate import RULE_PREFIX
@@ -37,7 +38,22 @@ class PreferenceAdmin(RoleAdmin[Preference]):
 
     def get_urls(self) -> list[URLPattern]:
         verbs = {"confirm": self.confirm, "dismiss": self.dismiss, "reset": self.reset}
-        return [*(self.row_route(*verb) for verb in verbs.items()), *super().get_urls()]
+        files: dict[str, Any] = {
+            "import": lambda request: transfer.import_page(request, self.page),
+            "export": transfer.export_file,
+        }
+        return [
+            *(
+                path(
+                    f"{name}/",
+                    self.admin_site.admin_view(view),
+                    name=f"preferences_preference_{name}",
+                )
+                for name, view in files.items()
+            ),
+            *(self.row_route(*verb) for verb in verbs.items()),
+            *super().get_urls(),
+        ]
 
     @admin.display(description="Preference", ordering="preference_key")
     def name(self, row: Preference) -> str:
@@ -108,13 +124,14 @@ class PreferenceAdmin(RoleAdmin[Preference]):
             fixed_scope=bool(row or venture),
         )
         back = next_page(request, LIST)
-        if (result := form.save()) and result.record:
+        replay = form.replay() if "replay" in request.POST else None
+        if "replay" not in request.POST and (result := form.save()) and result.record:
             messages.success(request, Truncator(result.record.sentence).chars(300))
             if result.warning:
                 messages.warning(request, result.warning)
             return redirect(back)
         title = "A rule of your own" if key == RULE_PREFIX else form.known.label
-        context = {"form": form, "row": row, "venture": venture, "back": back}
+        context = {"form": form, "row": row, "venture": venture, "back": back, "replay": replay}
         return self.page(request, "preferences/preference/edit", title=title, **context)
 
     def confirm(self, request: HttpRequest, row: Preference) -> HttpResponse:

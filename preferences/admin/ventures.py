@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
 
-from preferences import access, positions, ventures
+from preferences import access, positions, ventures, waivers
 from preferences.admin.base import RoleAdmin, chairman_of, errors_into
 from preferences.admin.overview import values_in_force
 from preferences.amounts import format_amount
@@ -122,6 +122,7 @@ class VentureAdmin(RoleAdmin[Venture]):
             position=positions.position_of(venture),
             baseline=positions.current_baseline(venture),
             commitments=positions.open_commitments(venture),
+            waivers=waivers.in_force(venture),
             latest=venture.decisions.order_by("-entry_number").first(),
         )
 

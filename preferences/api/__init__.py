@@ -1,7 +1,7 @@
 from ninja import Router
 
-from preferences.api import chairman, decisions, outcomes, store, ventures
+from preferences.api import audit, chairman, decisions, files, outcomes, store, ventures, waivers
 
 router = Router()
-for module in (chairman, ventures, store, decisions, outcomes):
+for module in (chairman, ventures, store, decisions, outcomes, waivers, files, audit):
     router.add_router("", module.router)

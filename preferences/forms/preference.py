@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -9,9 +10,10 @@ from preferences.amounts import Unit
 from preferences.errors import BoardroomError, Conflict, Refused
 from preferences.forms.editors import editor_for
 from preferences.forms.fields import AmountField
-from preferences.gate import RULE_PREFIX
+from preferences.gate import RULE_PREFIX, is_limit
 from preferences.keys.registry import type_of
 from preferences.models import Chairman, Preference, Venture
+from preferences.replay import Replay
 from preferences.validation import named
 
 
@@ -66,7 +68,26 @@ class PreferenceForm(forms.Form):
             return None
         return result
 
-    def _write(self, data: Mapping[str, Any]) -> store.Result[Preference]:
+    @property
+    def is_limit(self) -> bool:
+        return is_limit(self.key)
+
+    def replay(self) -> dict[str, Any] | None:
+        """What the value would have changed, with nothing saved. None if it was refused."""
+        if not self.is_valid():
+            return None
+        try:
+            key, value, venture = self._chosen(self.cleaned_data)
+            replay = Replay(chairman=self.chairman, changes={key: value}, venture=venture)
+        except BoardroomError as error:
+            self.add_error(None, str(error))
+            return None
+        flips = iter(replay)
+        latest = list(islice(flips, 50))
+        count = len(latest) + sum(1 for _ in flips)
+        return {"flips": latest, "count": count, "checked": replay.checked, "venture": venture}
+
+    def _chosen(self, data: Mapping[str, Any]) -> tuple[str, Any, Venture | None]:
         key, venture = self.key or data["key"], data.get("venture", self.venture)
         if key == RULE_PREFIX:
             if not (name := slugify(data["name"]).replace("-", "_")):
@@ -81,6 +102,10 @@ class PreferenceForm(forms.Form):
             value = self.start if untouched else self.editor.value(data)
         except ValueError as error:
             raise Refused(f"{named(key)}: {error}") from error
+        return key, value, venture
+
+    def _write(self, data: Mapping[str, Any]) -> store.Result[Preference]:
+        key, value, venture = self._chosen(data)
         return store.set_preference(
             chairman=self.chairman,
             key=key,

@@ -2,6 +2,7 @@
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 from typing import Any
 from uuid import UUID
 
@@ -15,6 +16,7 @@ from preferences.command import (
     add_venture_option,
     named_user,
     named_venture,
+    only_venture,
 )
 from preferences.errors import Refused
 from preferences.models import Chairman, Venture
@@ -58,8 +60,7 @@ class ActionsCommand(BoardroomCommand):
         return access.owned_venture(self.user, venture.pk)
 
     def only_venture(self) -> Venture | None:
-        active = list(access.ventures_of(self.user).filter(archived_at=None)[:2])
-        return active[0] if len(active) == 1 else None
+        return only_venture(self.user)
 
     def reply(self, data: object, text: str) -> None:
         if self.options.json:
@@ -77,6 +78,13 @@ def an_id(text: str) -> UUID:
         return UUID(text)
     except ValueError:
         raise Refused(f"“{clean_line(text)}” is not an id.") from None
+
+
+def a_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise Refused(f"“{clean_line(text)}” is not a date such as 2027-01-31.") from None
 
 
 def table(rows: Iterable[Sequence[object]], empty: str = "") -> str:

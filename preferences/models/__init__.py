@@ -14,6 +14,7 @@ from preferences.models.preference import (
 )
 from preferences.models.user import Role, User
 from preferences.models.venture import Stage, Venture
+from preferences.models.waiver import Waiver, WaiverEnding, WaiverReview, WaiverUse
 
 __all__ = [
     "Action",
@@ -43,4 +44,8 @@ __all__ = [
     "User",
     "ValueType",
     "Venture",
+    "Waiver",
+    "WaiverEnding",
+    "WaiverReview",
+    "WaiverUse",
 ]

@@ -72,6 +72,10 @@ class Decision(Permanent):
             models.Index(fields=["-created_at", "-id"], name="decisions_by_time"),
             models.Index(fields=["chairman", "-created_at", "-id"], name="decisions_by_chairman"),
             models.Index(fields=["venture", "-entry_number"], name="decisions_by_venture"),
+            models.Index(
+                fields=["venture", "-created_at", "-id"], name="venture_decisions_by_time"
+            ),
+            models.Index(fields=["verdict", "-created_at", "-id"], name="decisions_by_verdict"),
         ]
         constraints = [
             models.UniqueConstraint(

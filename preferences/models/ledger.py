@@ -8,7 +8,7 @@ from preferences.models.chairman import Chairman
 
 
 class Permanent(models.Model):
-    """A row that is written once."""
+    """A row that is written once. `preferences.triggers` has the database hold to that too."""
 
     class Meta:
         abstract = True
@@ -36,6 +36,7 @@ class LedgerEntry(Permanent):
     class Meta:
         db_table = "chairman_ledger"
         verbose_name_plural = "ledger entries"
+        indexes = [models.Index(fields=["chairman", "kind", "number"], name="entries_by_kind")]
         constraints = [
             models.UniqueConstraint(fields=["chairman", "number"], name="one_entry_per_number")
         ]

@@ -65,10 +65,11 @@ EMPTY = Cell()
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`number` is the one that a spreadsheet shows. Empty cells at the end are left off."""
+    """`number` is the one that a spreadsheet shows. `width` counts empty cells at the end."""
 
     number: int
     cells: tuple[Cell, ...]
+    width: int = 0
 
     def cell(self, column: int | None) -> Cell:
         return self.cells[column] if column is not None and column < len(self.cells) else EMPTY
@@ -87,12 +88,13 @@ class Sheet:
 def filled_rows(rows: Iterable[tuple[int, list[Cell]]]) -> list[Row]:
     kept: list[Row] = []
     for number, cells in rows:
+        width = len(cells)
         while cells and cells[-1].empty:
             cells.pop()
         if len(cells) > MOST_COLUMNS:
             raise TooLarge(f"A sheet can have at most {MOST_COLUMNS:,} columns.")
         if cells:
-            kept.append(Row(number, tuple(cells)))
+            kept.append(Row(number, tuple(cells), width))
         if len(kept) > MOST_ROWS + 1:  # The header is not counted.
             raise TooLarge(f"A sheet can have at most {MOST_ROWS:,} rows that are not empty.")
     return kept

@@ -10,11 +10,12 @@ from django.utils import dateformat
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from preferences import access, gate, keys
+from preferences import access, gate, waivers
 from preferences.amounts import Notation, format_amount
+from preferences.audit import past, verify
 from preferences.gate.figures import show
 from preferences.gate.rules import exact
-from preferences.models import Chairman, Decision, User
+from preferences.models import Chairman, Decision, User, WaiverUse
 
 register = template.Library()
 
@@ -58,19 +59,18 @@ def limit_label(key: str) -> str:
 
 
 @register.filter
-def limits_then(decision: Decision) -> list[dict[str, Any]]:
-    inputs = decision.inputs
-    order = [*gate.LIMITS, *sorted(inputs.limits.keys() - gate.LIMITS.keys())]
-    return [
-        {
-            "label": gate.limit_label(key),
-            "text": keys.show_value(key, inputs.limits[key].value, inputs.notation),
-            "scope": inputs.limits[key].scope,
-            "inferred": inputs.limits[key].inferred,
-        }
-        for key in order
-        if key in inputs.limits
-    ]
+def then_and_now(decision: Decision) -> list[past.ThenAndNow]:
+    return past.then_and_now(decision)
+
+
+@register.filter
+def seal(decision: Decision) -> verify.Seal:
+    return verify.seal_of(decision)
+
+
+@register.filter
+def waivers_to_review(decision: Decision) -> list[WaiverUse]:
+    return list(waivers.reviews_due(decision.chairman).filter(decision=decision))
 
 
 @register.filter

@@ -10,10 +10,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.middleware import HtmxDetails
 
-from preferences import access, checks, decisions, positions
-from preferences.errors import Conflict, Refused
+from preferences import access, checks, decisions, positions, waivers
+from preferences.errors import Conflict, Refused, TooLarge
 from preferences.forms.decision import DecisionForm, FiguresForm
-from preferences.gate import GateResult
+from preferences.forms.files import SheetForm
+from preferences.gate import GateResult, Verdict
 from preferences.models import Decision, Venture
 from preferences.views.navigation import id_in_query
 
@@ -119,3 +120,30 @@ def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     positions.end_commitment(decision=found, reason=request.POST.get("reason", ""), by=user)
     messages.success(request, "The commitment has ended, and no longer counts in the position.")
     return redirect(found)
+
+
+@login_required
+@require_POST
+def keep(request: HttpRequest, decision_id: UUID) -> HttpResponse:
+    user = access.person(request)
+    found = access.decision_for(user, decision_id)
+    waivers.keep_decision(decision=found, note=request.POST.get("note", ""), by=user)
+    messages.success(request, "The decision stands.")
+    return redirect(found)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def check_file(request: HttpRequest, venture_id: UUID) -> HttpResponse:
+    venture = access.venture_for(access.person(request), venture_id)
+    form = SheetForm(request.POST, request.FILES) if request.method == "POST" else SheetForm()
+    context: dict[str, Any] = {"venture": venture, "form": form}
+    if form.is_valid():
+        standing = checks.standing(chairman=venture.chairman, venture=venture)
+        try:
+            checked = standing.check_file(form.content(), form.cleaned_data["sheet"])
+            passed = sum(row.result.verdict is Verdict.PASS for row in checked.rows)
+            context |= {"checked": checked, "rows": checked.rows[:500], "passed": passed}
+        except (Refused, TooLarge) as error:
+            context["problems"] = str(error).splitlines()
+    return render(request, "preferences/check_file.html", context)

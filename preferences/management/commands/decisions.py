@@ -5,8 +5,12 @@ from typing import Any
 from preferences import access, checks, decisions, gate, positions
 from preferences.amounts import AmountError, Notation
 from preferences.api.replies import DecisionOut
+from preferences.audit.search import find_decisions
+from preferences.audit.tables import write_decisions
 from preferences.errors import Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.management.files import add_output_arguments, format_of, write_file
+from preferences.management.filters import add_filter_options, filters_from
 from preferences.models import Decision, Ruling
 from preferences.text import clean_line
 
@@ -29,7 +33,10 @@ class Command(ActionsCommand):
             figures.required = False  # With nargs="*", figures could not follow an option.
             parser.add_argument("--not-applicable", action="append", default=[], metavar="KEY")
             parser.add_argument("--supersedes", metavar="ID", help="the decision that it corrects")
-        add("list", "print decisions, newest first")
+        add_filter_options(add("list", "print decisions, newest first"))
+        export = add("export", "write decisions as CSV, XLSX or JSON")
+        add_output_arguments(export)
+        add_filter_options(export)
         add("show", "print one decision").add_argument("id", metavar="ID")
         end = add("end", "take a decision's money out of the position")
         end.add_argument("id", metavar="ID")
@@ -62,12 +69,15 @@ class Command(ActionsCommand):
         self._show(decision)
 
     def do_list(self, options: Namespace) -> None:
-        found = access.decisions_of(self.user)
+        found = find_decisions(self.user, filters_from(options, self.venture))
         found = found.select_related("venture", "commitment", "superseded_by")
-        if self.venture:
-            found = found.filter(venture=self.venture)
         rows = ((d.pk, d.created_at.date(), d.venture, d.verdict, d.decision, d) for d in found)
         self.reply([as_json(DecisionOut, d) for d in found], table(rows, "No decisions yet."))
+
+    def do_export(self, options: Namespace) -> None:
+        found = find_decisions(self.user, filters_from(options, self.venture))
+        kind = format_of(options.file, options.format, as_json=options.json)
+        write_file(options.file, lambda file: write_decisions(file, kind, found))
 
     def do_show(self, options: Namespace) -> None:
         self._show(access.decision_for(self.user, an_id(options.id)))

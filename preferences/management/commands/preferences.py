@@ -1,17 +1,21 @@
 from argparse import Namespace
 from typing import Any
 
-from preferences import access, keys, store
+from preferences import access, keys, store, transfer
+from preferences.api.audit import ReplayOut
+from preferences.api.files import ImportOut, import_reply
 from preferences.api.replies import ChangeOut, ResolvedOut, WrittenOut
 from preferences.api.store import KnownKeyOut
-from preferences.errors import Missing
+from preferences.errors import Missing, Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.management.files import add_output_arguments, format_of, read_file, write_file
 from preferences.models import Preference, Source, ValueType
+from preferences.replay import Replay
 from preferences.validation import check_key, read_value
 
 
 class Command(ActionsCommand):
-    help = "Set, read and delete limits and other preferences, and see their history."
+    help = "Set, read, import and export limits and other preferences, and replay a change."
 
     def add_actions(self, add: AddAction) -> None:
         setter = add("set", "set a value, globally or for --venture")
@@ -30,6 +34,14 @@ class Command(ActionsCommand):
         add("keys", "print the known keys")
         add("history", "print changes, newest first").add_argument("key", metavar="KEY", nargs="?")
         add("revert", "put back what stood before a change").add_argument("id", metavar="ID")
+        importer = add("import", "apply a CSV, XLSX or JSON file, all or nothing")
+        importer.add_argument("file", metavar="FILE")
+        importer.add_argument("--dry-run", action="store_true", help="only show what would change")
+        importer.add_argument("--sheet", default="", metavar="NAME", help="of a workbook")
+        add_output_arguments(add("export", "write every preference as CSV, XLSX or JSON"))
+        add("replay", "print the past verdicts that other limits would flip").add_argument(
+            "changes", nargs="*", metavar="KEY=VALUE", help="KEY= takes the limit away"
+        )
 
     def do_set(self, options: Namespace) -> None:
         value = read_value(options.key, options.value, self.chairman.notation, options.type)
@@ -90,6 +102,59 @@ class Command(ActionsCommand):
     def do_revert(self, options: Namespace) -> None:
         change = access.change_for(self.user, an_id(options.id))
         self._written(store.revert_change(change=change), f"{change.preference_key} is not set.")
+
+    def do_import(self, options: Namespace) -> None:
+        chairman, data = self.chairman, read_file(options.file)
+        preview = transfer.preview_import(
+            chairman=chairman, data=data, venture=self.venture, sheet=options.sheet
+        )
+        if not options.dry_run:
+            transfer.apply_import(
+                chairman=chairman, writes=preview.writes, version=preview.version, by=self.user
+            )
+        for warning in preview.warnings:
+            self.stderr.write(warning)
+        rows = (
+            (
+                s.action,
+                s.key,
+                s.venture or "global",
+                f"{s.before_text} -> {s.text}" if s.action == "change" else s.text,
+            )
+            for s in preview.steps
+        )
+        verb = "Would change" if options.dry_run else "Changed"
+        self.reply(
+            as_json(ImportOut, import_reply(preview, applied=not options.dry_run)),
+            f"{table(rows)}\n{verb} {len(preview.writes):,} of {len(preview.steps):,}.".strip(),
+        )
+
+    def do_export(self, options: Namespace) -> None:
+        chairman, kind = (
+            self.chairman,
+            format_of(options.file, options.format, as_json=options.json),
+        )
+        write_file(
+            options.file, lambda f: transfer.write_preferences(f, kind, chairman, self.venture)
+        )
+
+    def do_replay(self, options: Namespace) -> None:
+        venture_id = self.venture.pk if self.venture else None
+        chairman, venture = access.record_scope(self.user, None, venture_id)
+        changes = {}
+        for key, equals, text in (change.partition("=") for change in options.changes):
+            if not equals:
+                raise Refused("Give each change as KEY=VALUE, such as budget.max_one_off=5k.")
+            changes[key] = read_value(key, text, chairman.notation) if text else None
+        replay = Replay(chairman=chairman, changes=changes, venture=venture)
+        if options.json:
+            self.write_json(as_json(ReplayOut, {"flips": list(replay), "checked": replay.checked}))
+            return
+        flips = 0
+        for flip in replay:
+            flips += 1
+            self.stdout.write(f"{flip.decision_id}  {flip.was} -> {flip.now}  {flip.title}")
+        self.stdout.write(f"{flips:,} of {replay.checked:,} verdicts would flip.")
 
     def _slot(self) -> dict[str, Any]:
         return {"chairman": self.chairman, "venture": self.venture, "key": self.options.key}

@@ -1,0 +1,47 @@
+"""The signed export: one entry a line, then a checkpoint."""
+
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from django.utils import timezone
+
+from preferences import ledger, signing
+from preferences.audit.offline import CHECKPOINT_FORMAT, CHECKPOINT_TYPE
+from preferences.models import Chairman, LedgerEntry
+
+BATCH = 200
+_LINE = b'{"entry":%b,"hash":"%b"}\n'
+
+
+def batches(chairman: Chairman) -> Iterator[list[LedgerEntry]]:
+    """A chain in order. Short queries, outside any transaction, hold up no writer."""
+    entries = chairman.entries.order_by("number")
+    batch = list(entries[:BATCH])
+    while batch:
+        yield batch
+        batch = list(entries.filter(number__gt=batch[-1].number)[:BATCH])
+
+
+def write_export(file: IO[bytes], chairmen: Iterable[Chairman]) -> int:
+    """Write the entries as they are stored, sound or not, and return how many."""
+    public_key, chains, total = signing.public_key(), [], 0
+    for chairman in chairmen:
+        count, head = 0, None
+        for batch in batches(chairman):
+            for entry in batch:
+                file.write(_LINE % (bytes(entry.body), entry.hash.encode()))
+            count, head = count + len(batch), batch[-1].hash
+        chains.append(
+            {"chairman": chairman.pk, "name": str(chairman), "count": count, "head": head}
+        )
+        total += count
+    checkpoint = {
+        "type": CHECKPOINT_TYPE,
+        "format": CHECKPOINT_FORMAT,
+        "at": timezone.now(),
+        "chains": chains,
+        "public_key": public_key.hex(),
+    }
+    signature = signing.sign(ledger.canonical(checkpoint)).hex()
+    file.write(ledger.canonical({"checkpoint": checkpoint, "signature": signature}) + b"\n")
+    return total

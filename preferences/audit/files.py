@@ -1,0 +1,40 @@
+"""The downloads that the audit pages and the API both offer."""
+
+from django.http import FileResponse, HttpRequest
+from django.utils import timezone
+
+from preferences import access
+from preferences.audit import tables
+from preferences.audit.exceptions import find_exceptions
+from preferences.audit.export import write_export
+from preferences.audit.search import Filters, find_decisions
+from preferences.downloads import download
+from preferences.sheets import Format
+
+
+def ledger_file(request: HttpRequest) -> FileResponse:
+    chairmen = access.chairmen_on_record(access.person(request))
+    name = _dated("ledger", "jsonl")
+    return download(request, name, "application/jsonl", lambda file: write_export(file, chairmen))
+
+
+def decisions_file(request: HttpRequest, filters: Filters, kind: Format) -> FileResponse:
+    found = find_decisions(access.person(request), filters)
+    name = _dated("decisions", kind)
+    return download(
+        request, name, kind.content_type, lambda f: tables.write_decisions(f, kind, found)
+    )
+
+
+def exceptions_file(
+    request: HttpRequest, filters: Filters, ground: str | None, kind: Format
+) -> FileResponse:
+    found = find_exceptions(access.person(request), filters, ground=ground)
+    name = _dated("exceptions", kind)
+    return download(
+        request, name, kind.content_type, lambda f: tables.write_exceptions(f, kind, found)
+    )
+
+
+def _dated(stem: str, extension: str) -> str:
+    return f"{stem}-{timezone.now():%Y-%m-%d}.{extension}"

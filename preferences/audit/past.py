@@ -1,0 +1,122 @@
+"""Preferences as they stood at any moment, worked out from the ledger alone."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from preferences import gate, keys
+from preferences.audit.chain import parse
+from preferences.errors import Conflict
+from preferences.limits import resolve_limits
+from preferences.models import Chairman, Decision, Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What one entry set. `value` is None where it deleted the row."""
+
+    key: str
+    venture_id: UUID | None
+    value: Any
+    source: str
+    entry_number: int
+    set_at: datetime
+    set_by: str | None
+
+    @property
+    def scope(self) -> Scope:
+        return Scope.VENTURE if self.venture_id else Scope.GLOBAL
+
+
+class Timeline:
+    """Every change to one chairman's preferences. Inferred values are not in the ledger."""
+
+    def __init__(self, chairman: Chairman) -> None:
+        self._slots: dict[tuple[str, UUID | None], list[Setting]] = {}
+        for entry in chairman.entries.filter(kind="preference").order_by("number").iterator():
+            try:
+                document = parse(bytes(entry.body)) or {}
+                content = document["content"]
+                after = content["after"] or {"value": None, "source": ""}
+                setting = Setting(
+                    content["key"],
+                    content["venture_id"] and UUID(content["venture_id"]),
+                    after["value"],
+                    after["source"],
+                    entry.number,
+                    entry.created_at,
+                    document["by"] and document["by"]["name"],
+                )
+            except (KeyError, TypeError, ValueError):
+                raise Conflict(f"Entry {entry.number} is damaged. Verify the ledger.") from None
+            self._slots.setdefault((setting.key, setting.venture_id), []).append(setting)
+        self.keys = sorted({key for key, _ in self._slots})
+
+    def at(self, moment: datetime, venture_id: UUID | None) -> list[Setting]:
+        """The values in force, limits first."""
+        found = []
+        for key in sorted(self.keys, key=lambda key: not gate.is_limit(key)):
+            for scope in (venture_id, None):
+                past = [s for s in self._slots.get((key, scope), ()) if s.set_at <= moment]
+                if past and past[-1].value is not None:
+                    found.append(past[-1])
+                    break
+        return found
+
+    def before(self, entry_number: int, key: str, venture_id: UUID) -> Any:
+        """The value in force just before an entry, or None."""
+        for scope in (venture_id, None):
+            settings = self._slots.get((key, scope), [])
+            place = bisect_left(settings, entry_number, key=lambda each: each.entry_number)
+            if place and settings[place - 1].value is not None:
+                return settings[place - 1].value
+        return None
+
+    def changes(self, key: str, venture_id: UUID, since: datetime, until: int) -> list[Setting]:
+        """Those that could reach the venture, from a moment up to an entry, oldest first."""
+        found: list[Setting] = []
+        for scope in (venture_id, None):
+            settings = self._slots.get((key, scope), [])
+            start = bisect_left(settings, since, key=lambda each: each.set_at)
+            found += settings[start : bisect_left(settings, until, key=lambda s: s.entry_number)]
+        return sorted(found, key=lambda each: each.entry_number)
+
+
+@dataclass(frozen=True)
+class ThenAndNow:
+    """`then` and `now` are shaped like entries of a snapshot, or None where the limit is unset."""
+
+    key: str
+    label: str
+    then: dict[str, Any] | None
+    now: dict[str, Any] | None
+    changed: bool
+
+
+def then_and_now(decision: Decision) -> list[ThenAndNow]:
+    def shown(key: str, limit: gate.Limit | None) -> dict[str, Any] | None:
+        if limit is None:
+            return None
+        return limit.as_json() | {"text": keys.show_value(key, limit.value, then_inputs.notation)}
+
+    then_inputs = decision.inputs
+    then = then_inputs.limits
+    now = {
+        key: gate.Limit(found.value, found.scope.value, found.inferred)
+        for key, found in resolve_limits(
+            chairman=decision.chairman, venture=decision.venture
+        ).items()
+    }
+    return [
+        ThenAndNow(
+            key,
+            gate.limit_label(key),
+            shown(key, then.get(key)),
+            shown(key, now.get(key)),
+            then.get(key) != now.get(key),
+        )
+        for key in (*gate.LIMITS, *sorted({*then, *now} - gate.LIMITS.keys()))
+        if key in then or key in now
+    ]

@@ -1,0 +1,31 @@
+"""Sending a file that may be far larger than memory."""
+
+import tempfile
+from collections.abc import AsyncIterator, Callable
+from typing import IO
+
+from asgiref.sync import sync_to_async
+from django.core.handlers.asgi import ASGIRequest
+from django.http import FileResponse, HttpRequest
+
+
+def download(
+    request: HttpRequest, name: str, content_type: str, write: Callable[[IO[bytes]], object]
+) -> FileResponse:
+    """It is written to disk first, so that a failure is an error and never a file cut short."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    try:
+        write(file)
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    response = FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
+    if isinstance(request, ASGIRequest):  # There, Django would read a plain file whole.
+        response.streaming_content = _chunks(file)
+    return response
+
+
+async def _chunks(file: IO[bytes]) -> AsyncIterator[bytes]:
+    while chunk := await sync_to_async(file.read, thread_sensitive=False)(256 * 1024):
+        yield chunk

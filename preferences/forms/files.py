@@ -1,0 +1,14 @@
+from django import forms
+
+from preferences.sheets import MOST_BYTES
+
+
+class SheetForm(forms.Form):
+    file = forms.FileField(
+        label="A CSV, XLSX or JSON file",
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.json,.jsonl"}),
+    )
+    sheet = forms.CharField(required=False, help_text="Only if a workbook has several tables.")
+
+    def content(self) -> bytes:
+        return bytes(self.cleaned_data["file"].read(MOST_BYTES + 1))

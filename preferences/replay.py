@@ -1,0 +1,78 @@
+"""What if the limit had been this? Each decision is judged again, and nothing is written."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from preferences import gate
+from preferences.errors import Refused
+from preferences.models import Chairman, Decision, Venture
+from preferences.validation import check_key, checked_value, named
+
+_BATCH = 200
+_COLUMNS = (
+    *("id", "venture_id", "title", "decision", "created_at", "verdict"),
+    *("gate_inputs", "preference_snapshot", "entry_number"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Flip:
+    decision_id: UUID
+    venture_id: UUID
+    title: str
+    decision: str
+    created_at: datetime
+    was: str
+    now: str
+    why: str
+
+
+class Replay:
+    """Iterate for the verdicts that flip, newest first. `checked` counts the decisions read.
+
+    A change of None takes the limit away. Each decision keeps its own position, so one flip does
+    not free or spend money for the next.
+    """
+
+    def __init__(
+        self, *, chairman: Chairman, changes: Mapping[str, Any], venture: Venture | None = None
+    ) -> None:
+        self.checked = 0
+        self._changes = {key: _limit(key, value, venture) for key, value in changes.items()}
+        self._decisions: QuerySet[Decision] = (venture or chairman).decisions.all()
+
+    def __iter__(self) -> Iterator[Flip]:
+        self.checked = 0
+        rows = self._decisions.order_by("-entry_number").values_list(*_COLUMNS)
+        batch = list(rows[:_BATCH])
+        while batch:
+            for *about, was, stored, snapshot, _ in batch:
+                self.checked += 1
+                now, why = self._judge(gate.GateInput.restore(stored, snapshot))
+                if now != was:
+                    yield Flip(*about, was, now, why)  # type: ignore[call-arg]
+            batch = list(rows.filter(entry_number__lt=batch[-1][-1])[:_BATCH])
+
+    def _judge(self, inputs: gate.GateInput) -> tuple[str, str]:
+        limits = {key: limit for key, limit in {**inputs.limits, **self._changes}.items() if limit}
+        try:
+            result = gate.evaluate(replace(inputs, limits=limits))
+        except gate.FigureError as error:  # A new rule does not suit an old figure's type.
+            return gate.Verdict.INCOMPLETE.value, str(error)
+        why = " ".join(f.sentence for f in result.findings if f.key in self._changes)
+        return result.verdict.value, why or "Without the limit."
+
+
+def _limit(key: str, value: object, venture: Venture | None) -> gate.Limit | None:
+    check_key(key)
+    if not gate.is_limit(key):
+        raise Refused(f"{named(key)} is not a limit, so it cannot change a verdict.")
+    if value is None:
+        return None
+    stored, _ = checked_value(key, value, for_venture=venture is not None)
+    return gate.Limit(stored, "venture" if venture else "global")

@@ -1,0 +1,193 @@
+"""A table with one proposal a row, held against the gate."""
+
+import difflib
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from preferences import gate
+from preferences.amounts import AmountError, Notation, Unit, parse_amount
+from preferences.errors import Refused
+from preferences.keys import Checkbox, NameList
+from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems
+from preferences.sheets.tables import Amounts, Table, read_table, simple, visible
+
+TITLE, NOT_APPLICABLE = "title", "not_applicable"
+_OTHER_TITLES = ("name", "option", "proposal")
+_NO_VALUE = {"-", "–", "—", "?", "n/a", "na", "null", "nan", "tbd", "unknown"}
+_TOTALS = {"total", "totals", "grandtotal", "sum"}
+_WITH_UNIT = re.compile(r"(.+?)\s*(?:[(\[](?:in )?(.+)[)\]]|[ _](?:in )?([A-Z]{3}|[$€£¥]))")
+
+Check = Callable[[Mapping[str, object], Collection[str]], gate.GateResult]
+
+
+@dataclass(frozen=True)
+class CheckedRow:
+    row: int
+    title: str
+    result: gate.GateResult
+
+    def as_json(self) -> dict[str, Any]:
+        return {"row": self.row, "title": self.title, **self.result.as_json()}
+
+
+@dataclass(frozen=True)
+class CheckedFile:
+    rows: list[CheckedRow]
+    warnings: list[str]
+
+
+def check_figures_file(
+    data: bytes, *, check: Check, notation: Notation, sheet: str = ""
+) -> CheckedFile:
+    """Each row is checked alone. If any is bad, SheetProblems names them all."""
+    findings = check({}, ()).findings
+    own = {f.figure: _kind(f.limit) for f in findings if f.figure not in gate.FIGURES}
+    names = {simple(name): name for name in (*own, *gate.FIGURES, TITLE, NOT_APPLICABLE)}
+    names = {simple(figure.label): name for name, figure in gate.FIGURES.items()} | names
+    table = read_table(
+        data,
+        is_heading=partial(_is_heading, names),
+        expected="the names of figures or their labels, such as monthly_cost or One-off cost",
+        sheet=sheet,
+    )
+    if not table.rows:
+        raise SheetError("The file has no proposals: there is no row under a header.")
+    columns = _columns(table, names, notation)
+    numeric = [n for n, name in columns.items() if _unit(name) or own.get(name) is Decimal]
+    amounts = table.amounts((row.cell(n) for row in table.rows for n in numeric), notation)
+    limits = {simple(text): f.key for f in findings for text in (f.label, f.key)}
+    limits |= {simple(text): key for key, kind in gate.LIMITS.items() for text in (kind.label, key)}
+    reader = _Reader(table, columns, own, limits, amounts, [])
+    warnings = [
+        f"No limit reads the column “{name}”."
+        for name in columns.values()
+        if name not in names.values()
+    ]
+    checked: list[CheckedRow] = []
+    for row in table.rows:
+        if checked and row is table.rows[-1] and simple(reader.title(row)) in _TOTALS:
+            warnings.append(f"{table.place(row)} is a total, and was left out.")
+        elif result := reader.check(row, check):
+            checked.append(CheckedRow(row.number, reader.title(row) or table.place(row), result))
+    if reader.problems:
+        raise SheetProblems(reader.problems)
+    return CheckedFile(checked, warnings)
+
+
+def _kind(limit: object) -> type:
+    return type(next(iter(limit), "") if isinstance(limit, list) else limit)
+
+
+def _unit(name: str) -> Unit | None:
+    return gate.FIGURES[name].unit if name in gate.FIGURES else None
+
+
+def _is_heading(names: Mapping[str, str], text: str) -> bool:
+    marked = _WITH_UNIT.fullmatch(text[:120].strip())
+    return simple(text[:120]) in names or bool(marked and simple(marked[1]) in names)
+
+
+def _columns(table: Table, names: Mapping[str, str], notation: Notation) -> dict[int, str]:
+    columns: dict[int, str] = {}
+    problems = []
+    for column, heading in table.headings:
+        try:
+            name = _figure_of(heading[:120], names, notation)
+            if name in columns.values():
+                raise ValueError(f"is a second column for {name}")
+            columns[column] = name
+        except ValueError as error:
+            problems.append(f"The heading “{heading[:120]}” {error}.")
+    if problems:
+        raise SheetProblems(problems)
+    stand_ins = [n for n, name in columns.items() if name in _OTHER_TITLES and name not in names]
+    if stand_ins and TITLE not in columns.values():
+        columns[stand_ins[0]] = TITLE
+    return columns
+
+
+def _figure_of(heading: str, names: Mapping[str, str], notation: Notation) -> str:
+    marked = _WITH_UNIT.fullmatch(heading)
+    if marked and (name := names.get(simple(marked[1]))):
+        mark = marked[2] or marked[3]
+        try:
+            fits = parse_amount(f"1 {mark}", notation, _unit(name)) == 1
+        except AmountError:
+            fits = False
+        if not fits and simple(heading) != simple(name):
+            raise ValueError(
+                f"is in “{mark}”, and nothing is converted. Give whole values, with money in "
+                f"{notation.currency}"
+            )
+    elif not (name := names.get(simple(heading))):
+        # A misspelt revenue would count as 0, so a near miss is never a custom figure.
+        if near := difflib.get_close_matches(simple(heading), names, n=1, cutoff=0.84):
+            raise ValueError(f"is not a figure. Did you mean {names[near[0]]}? Rename the column")
+        return "_".join(heading.casefold().split())
+    if name in gate.FIGURES and gate.FIGURES[name].formula:
+        raise ValueError("is worked out from the other figures. Remove the column")
+    return name
+
+
+@dataclass(frozen=True)
+class _Reader:
+    table: Table
+    columns: Mapping[int, str]
+    own: Mapping[str, type]
+    limits: Mapping[str, str]
+    amounts: Amounts
+    problems: list[str]
+
+    def _column(self, name: str) -> int | None:
+        return next((column for column, each in self.columns.items() if each == name), None)
+
+    def title(self, row: Row) -> str:
+        return visible(row.cell(self._column(TITLE)).text)[:200]
+
+    def check(self, row: Row, check: Check) -> gate.GateResult | None:
+        if problem := self.table.shape_problem(row):
+            self.problems.append(problem)
+            return None
+        before, figures = len(self.problems), {}
+        for column, name in self.columns.items():
+            try:
+                if name != TITLE and (value := self._value(name, row.cell(column))) is not None:
+                    figures[name] = value
+            except ValueError as error:
+                self.problems.append(f"{self.table.place(row, column)}: {visible(str(error))}")
+        marked = figures.pop(NOT_APPLICABLE, ())
+        try:
+            result = check(figures, marked)
+        except Refused as error:
+            at = self._column(getattr(error.__cause__, "figure", ""))
+            self.problems.append(f"{self.table.place(row, at)}: {error}")
+        return result if len(self.problems) == before else None
+
+    def _value(self, name: str, cell: Cell) -> Any:
+        if cell.flaw:
+            raise ValueError(f"It {cell.flaw}.")
+        kind = self.own.get(name)
+        if cell.empty or (cell.text.casefold() in _NO_VALUE and kind is not str):
+            return None
+        if _unit(name) or kind is Decimal:
+            return self.amounts.read(cell, _unit(name))
+        if name == NOT_APPLICABLE:
+            return [self.limits.get(simple(str(item)), str(item)) for item in self._names(cell)]
+        if name in gate.FIGURES:
+            return self._names(cell)
+        if kind is bool:
+            return Checkbox().parse(cell.text, self.amounts.notation)
+        if kind is str:
+            return cell.text
+        if isinstance(cell.value, bool | Decimal):
+            return cell.value
+        return gate.parse_figure(name, visible(cell.text)[:2000], self.amounts.notation)
+
+    def _names(self, cell: Cell) -> Any:
+        if isinstance(cell.value, list):
+            return cell.value
+        return NameList().parse(cell.text, self.amounts.notation)

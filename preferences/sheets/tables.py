@@ -1,0 +1,140 @@
+"""A sheet with its header found, and its cells read as amounts."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from preferences.amounts import COMMA, POINT, Notation, Unit, format_shown_by, parse_amount, plain
+from preferences.sheets.cells import Cell, Row, Sheet, SheetError
+from preferences.sheets.reading import read_sheets
+from preferences.sheets.records import Unfold
+from preferences.text import clean_line
+
+_HEADER_WITHIN = 50
+# Two cells, joined by a unit separator, that were one amount until its comma split it.
+_THOUSANDS = r"(?:^|\x1f)[-($€£ ]*([1-9][0-9]{0,2})\x1f"
+_SPLIT_NUMBER = re.compile(_THOUSANDS + "([0-9]{3})(?![0-9])")
+_LOST_THOUSANDS = re.compile(_THOUSANDS + "(0[0-9]{2})(?![0-9])")
+
+
+def simple(text: str) -> str:
+    """A name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def visible(text: str) -> str:
+    """One line, without the invisible characters that pasting leaves."""
+    line = clean_line(re.sub("[\u200b\u2060\ufeff\u00ad]", "", text))
+    return unicodedata.normalize("NFC", line)
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """How one file writes numbers. It is `settled` where a cell proves the format."""
+
+    notation: Notation
+    settled: bool
+
+    def read(self, cell: Cell, unit: Unit | None) -> Decimal:
+        """Raises AmountError."""
+        if not isinstance(cell.value, Decimal):
+            return parse_amount(visible(cell.text), self.notation, unit, settled=self.settled)
+        if cell.mark:
+            parse_amount(f"1 {cell.mark}", self.notation, unit)
+        return Decimal(plain(cell.value))
+
+
+@dataclass(frozen=True)
+class Table:
+    sheet: Sheet
+    header: Row
+    rows: list[Row]
+
+    @property
+    def headings(self) -> Iterator[tuple[int, str]]:
+        return ((n, visible(c.text)) for n, c in enumerate(self.header.cells) if not c.empty)
+
+    def place(self, row: Row, column: int | None = None) -> str:
+        """Such as `Row 4, cell B4 (value)`."""
+        start = f"{'Item' if self.sheet.from_json else 'Row'} {row.number}"
+        if column is None:
+            return start
+        heading = visible(self.header.cell(column).text)[:60]
+        if self.sheet.from_json:
+            return f"{start}, {heading}"
+        return f"{start}, cell {_letters(column)}{row.number}{heading and f' ({heading})'}"
+
+    def shape_problem(self, row: Row) -> str | None:
+        """Why a row's cells cannot be trusted to stand under their headings."""
+        hint = ""
+        if self.sheet.separator:
+            hint = f" If a value holds a “{self.sheet.separator}”, put it in quotation marks."
+        for column, cell in enumerate(row.cells):
+            if self.header.cell(column).empty and self.header.cell(0).empty and column == 0:
+                continue  # An index, as data frames write one.
+            if not cell.empty and self.header.cell(column).empty:
+                return f"{self.place(row, column)}: it has a value but no heading.{hint}"
+        if self.sheet.separator == ",":
+            split = _SPLIT_NUMBER if row.width > self.header.width else _LOST_THOUSANDS
+            if found := split.search("\x1f".join(cell.text for cell in row.cells)):
+                one, two = found.groups()
+                return f"{self.place(row)}: {one},{two} could be one number or two cells.{hint}"
+        return None
+
+    def amounts(self, cells: Iterable[Cell], usual: Notation) -> Amounts:
+        """The format that these cells prove, else the usual one unless the file hints otherwise."""
+        shown = {format_shown_by(c.text) for c in cells if isinstance(c.value, str)} - {None}
+        if len(shown) == 1:
+            return Amounts(Notation(usual.currency, shown.pop()), True)
+        hinted = {";": COMMA, ",": POINT}.get(self.sheet.separator, usual.number_format)
+        in_doubt = shown or hinted != usual.number_format
+        return Amounts(Notation(usual.currency, None) if in_doubt else usual, False)
+
+
+def read_table(
+    data: bytes,
+    *,
+    is_heading: Callable[[str], bool],
+    expected: str,
+    sheet: str = "",
+    unfold: Unfold | None = None,
+) -> Table:
+    """The one table whose header has known headings. `expected` describes them in a refusal."""
+    sheets = read_sheets(data, is_heading=is_heading, unfold=unfold)
+    if sheet:
+        names = ", ".join(visible(each.name) for each in sheets if each.name) or "none"
+        sheets = [each for each in sheets if each.name.casefold() == sheet.strip().casefold()]
+        if not sheets:
+            raise SheetError(f"There is no sheet called {visible(sheet)}. The file has: {names}.")
+    tables = [table for each in sheets if (table := _table(each, is_heading))]
+    tables = [table for table in tables if table.rows] or tables[:1]
+    if len(tables) > 1:
+        names = ", ".join(visible(table.sheet.name) for table in tables)
+        raise SheetError(f"More than one sheet has such a table: {names}. Name the one to read.")
+    if tables:
+        return tables[0]
+    if sheets and sheets[0].from_json and not sheets[0].rows:
+        return Table(sheets[0], Row(0, ()), [])
+    raise SheetError(f"No header row was found. It needs {expected}.")
+
+
+def _table(sheet: Sheet, is_heading: Callable[[str], bool]) -> Table | None:
+    top = sheet.rows[: 1 if sheet.from_json else _HEADER_WITHIN]
+    known = [sum(is_heading(cell.text) for cell in row.cells) for row in top]
+    if not any(known):
+        return None
+    start = known.index(max(known))
+    header = top[start]
+    rows = [
+        row
+        for row in sheet.rows[start + 1 :]
+        if row.cells != header.cells and not (len(row.cells) == 1 and row.cells[0].text[:2] == "# ")
+    ]
+    return Table(sheet, header, rows)
+
+
+def _letters(column: int) -> str:
+    rest, last = divmod(column, 26)
+    return (_letters(rest - 1) if rest else "") + chr(ord("A") + last)

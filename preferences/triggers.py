@@ -1,0 +1,86 @@
+"""Database triggers that refuse to change or delete a row of any `Permanent` model."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.apps import apps
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+
+from preferences.models.ledger import Permanent
+
+_REFUSAL = "is part of the record, which never changes"
+_FUNCTION = f"""
+    CREATE OR REPLACE FUNCTION boardroom_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
+    BEGIN
+        RAISE integrity_constraint_violation USING MESSAGE = TG_TABLE_NAME || ' {_REFUSAL}';
+    END $$
+"""
+_INSTALLED = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'trigger'",
+    "postgresql": """
+        SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A') AND pg_table_is_visible(tgrelid)
+    """,
+}
+
+
+def install(using: str = DEFAULT_DB_ALIAS, **_: Any) -> None:
+    """Runs after every migrate, since SQLite drops a table's triggers when it rebuilds it."""
+    connection = connections[using]
+    with transaction.atomic(using), connection.cursor() as cursor:
+        for name, table, event in _absent(using):
+            head = f'CREATE TRIGGER "{name}" BEFORE {event} ON "{table}"'
+            if connection.vendor == "sqlite":
+                cursor.execute(f"{head} BEGIN SELECT RAISE(ABORT, '{table} {_REFUSAL}'); END")
+            else:
+                each = "STATEMENT" if event == "TRUNCATE" else "ROW"
+                cursor.execute(_FUNCTION)
+                cursor.execute(f'DROP TRIGGER IF EXISTS "{name}" ON "{table}"')  # A disabled one.
+                cursor.execute(f"{head} FOR EACH {each} EXECUTE FUNCTION boardroom_refuse()")
+
+
+def missing(using: str = DEFAULT_DB_ALIAS) -> list[str]:
+    """The names of the triggers that are dropped or disabled."""
+    return [name for name, _, _ in _absent(using)]
+
+
+@contextmanager
+def lifted(using: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
+    """For emptying a whole database, as restoring a backup does."""
+    connection = connections[using]
+    with connection.cursor() as cursor:
+        _check_constraints(using)
+        for name, table, _ in _wanted(using):
+            on = "" if connection.vendor == "sqlite" else f' ON "{table}"'
+            cursor.execute(f'DROP TRIGGER IF EXISTS "{name}"{on}')
+    try:
+        yield
+    finally:
+        if not connection.needs_rollback:
+            _check_constraints(using)
+            install(using)
+
+
+def _check_constraints(using: str) -> None:
+    # PostgreSQL alters no table that has deferred checks waiting in the same transaction.
+    if connections[using].vendor == "postgresql":
+        connections[using].check_constraints()
+
+
+def _wanted(using: str) -> list[tuple[str, str, str]]:
+    connection = connections[using]
+    tables = {model._meta.db_table for model in apps.get_models() if issubclass(model, Permanent)}
+    # TRUNCATE passes PostgreSQL's row triggers.
+    events = ["UPDATE", "DELETE"] + ["TRUNCATE"] * (connection.vendor == "postgresql")
+    return [
+        (f"{table}_no_{event.lower()}", table, event)
+        for table in sorted(tables.intersection(connection.introspection.table_names()))
+        for event in events
+    ]
+
+
+def _absent(using: str) -> list[tuple[str, str, str]]:
+    with connections[using].cursor() as cursor:
+        cursor.execute(_INSTALLED[connections[using].vendor])
+        installed = {name for (name,) in cursor.fetchall()}
+    return [trigger for trigger in _wanted(using) if trigger[0] not in installed]

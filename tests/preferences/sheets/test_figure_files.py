@@ -1,0 +1,145 @@
+import io
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import MULTIPART_CONTENT
+from openpyxl import load_workbook
+
+from preferences import checks
+from preferences.errors import Refused
+from preferences.sheets import SheetProblems
+from tests.preferences.sheets.files import as_csv, as_json, as_xlsx
+from tests.support.people import signed_in
+from tests.support.server import boardroom, new_data_folder
+
+NAMES = ["title", "monthly_cost", "one_off_cost", "drawdown_pct", "vendors"]
+CLEAN = [["Oven", 5000, 1234.5, 15, "AWS, Stripe"], ["Saving", -300, 0, 20, "none"]]
+
+
+@pytest.fixture
+def check(chairman, venture, limit):
+    limit("budget.max_monthly_usd", 5000)
+    limit("risk.max_drawdown_pct", 15)
+
+    def run(data, sheet=""):
+        checked = checks.standing(chairman=chairman, venture=venture).check_file(data, sheet)
+        return [(row.title, row.result.as_json()) for row in checked.rows]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "save", [as_csv, lambda rows: as_csv(rows, ";", "cp1252", "\r\n"), as_xlsx, as_json]
+)
+@pytest.mark.parametrize(
+    "header",
+    [
+        NAMES,
+        [name.upper() for name in NAMES],
+        ["Option", "Monthly cost ($)", "One-off cost (USD)", "Drawdown %", "Vendors"],
+    ],
+)
+@pytest.mark.parametrize(
+    "rows",
+    [
+        CLEAN,
+        [
+            ["Oven", "$5,000", "1,234.50", "15%", "AWS; Stripe"],
+            ["Saving", "(300)", "0", "20%", "None"],
+        ],
+        [
+            ["Oven", "5k", "1.234,50", "15", "AWS,Stripe"],
+            ["Saving", "-$300", "0,00", "20 %", "none"],
+        ],
+    ],
+)
+def test_every_form_gives_the_clean_result(check, save, header, rows):
+    clean = check(as_csv([NAMES, *CLEAN]))
+    above = [] if save is as_json else [["Options for spring"], []]
+    assert check(save([*above, header, rows[0], [], rows[1]])) == clean
+    assert [result["verdict"] for _, result in clean] == ["pass", "kill"]
+
+
+def test_json_may_nest_figures_as_the_api_does(check):
+    data = json.dumps({"options": [{"title": "A", "figures": {"monthly_cost": 1, "vendors": []}}]})
+    assert check(data.encode())[0][1]["figures"]["vendors"] == []
+
+
+def test_a_figure_is_missing_or_does_not_apply(check):
+    data = b"monthly_cost,drawdown_pct,not applicable\n1,n/a,\n1,,Maximum drawdown"
+    assert [result["verdict"] for _, result in check(data)] == ["incomplete", "pass"]
+
+
+def test_a_rule_says_how_its_column_is_read(check, limit):
+    limit("rules.code", {"figure": "code", "op": "in", "limit": ["007"]})
+    limit("rules.team", {"figure": "team_size", "op": "<=", "limit": 3})
+    figures = check(b"Code,Team size\n007,2")[0][1]["figures"]
+    assert figures == {"code": "007", "team_size": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("monthly_cost\n1.234", r"cell A2 .* 1234 or 1\.234"),
+        ("monthly_cost;ltv\n1,5;1.5\n1,234;0", r"cell A3 .* 1234 or 1\.234"),
+        ("title,monthly_cost,one_off_cost\nA,$5,000", "one number or two cells"),
+        ("title,monthly_cost\nA,12,5", "no heading"),
+        ("monthly_cost,montly revenue\n1,2", "Did you mean monthly_revenue"),
+        ("Monthly cost (EUR)\n1", "nothing is converted"),
+        ("Monthly cost ($k)\n1", "nothing is converted"),
+        ("monthly_cost,Monthly cost\n1,2", "second column"),
+        ("monthly_cost,Runway\n1,2", "worked out"),
+        ("monthly_cost\n", "no proposals"),
+        ("a,b\n1,2", "No header row"),
+    ],
+)
+def test_a_doubtful_file_names_the_cause(check, text, cause):
+    with pytest.raises(Refused, match=cause):
+        check(text.encode())
+
+
+def test_every_bad_cell_is_reported_at_once(check):
+    with pytest.raises(SheetProblems) as caught:
+        check(b"monthly_cost,drawdown_pct\nsoon,5\n1,5\n1,150\n15%,5")
+    assert [problem.split(" (")[0] for problem in caught.value.problems] == [
+        "Row 2, cell A2",
+        "Row 4, cell B4",
+        "Row 5, cell A5",
+    ]
+
+
+def test_a_workbook_with_two_tables_asks_which(check):
+    book, file = load_workbook(io.BytesIO(as_xlsx([NAMES, *CLEAN]))), io.BytesIO()
+    book.copy_worksheet(book.active).title = "Autumn"
+    book.save(file)
+    with pytest.raises(Refused, match="Sheet, Autumn"):
+        check(file.getvalue())
+    assert len(check(file.getvalue(), "autumn")) == 2
+
+
+def test_a_teammate_checks_a_file_on_the_page_and_in_the_api(
+    check, teammate, stranger, venture, api
+):
+    def form():
+        return {"file": SimpleUploadedFile("a.xlsx", as_xlsx([NAMES, *CLEAN]))}
+
+    path = f"/gate/evaluate-file?venture_id={venture.pk}"
+    assert "1 of 2 pass" in signed_in(teammate).post(f"/check/{venture.pk}/file/", form()).text
+    assert api(teammate, "read").post(path, form(), MULTIPART_CONTENT).json()["count"] == 2
+    assert api(stranger.user).post(path, form(), MULTIPART_CONTENT).status_code == 404
+
+
+def test_the_commands_import_limits_and_check_a_file(tmp_path):
+    def run(*arguments, input=None):
+        return boardroom(*arguments, env=new_data_folder(tmp_path), input=input)
+
+    assert run("preferences", "import", "-", input="key,value\nMonthly budget,5k").returncode == 0
+    passing = run("gate", "-", input="monthly_cost\n5k")
+    failing = run("gate", "-", "--json", input="monthly_cost\n5k\n6k")
+    absent = run("gate", tmp_path / "absent.csv")
+
+    assert (passing.returncode, failing.returncode, absent.returncode) == (0, 3, 1)
+    assert [row["verdict"] for row in json.loads(failing.stdout)] == ["pass", "fail"]
+    assert len(absent.stderr.splitlines()) == 1
+    assert "budget.max_monthly_usd,5000" in run("preferences", "export").stdout
