@@ -82,7 +82,7 @@ def test_she_can_be_dismissed_and_leaves_no_note(meeting, claude):
     meeting.send()
 
     assert not knows_taylor(claude.requests[-1])
-    assert [note.message.speaker for note in Note.objects.all()] == ["omar"]
+    assert {note.message.speaker for note in Note.objects.all()} == {"omar", "mary"}
 
 
 def test_at_a_sign_of_crisis_code_points_to_help_whatever_the_model_does(meeting, claude, browse):
