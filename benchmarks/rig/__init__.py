@@ -1,0 +1,1 @@
+"""What the streaming benchmarks and the fault drill share. Linux only; all on loopback."""

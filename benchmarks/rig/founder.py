@@ -1,0 +1,63 @@
+"""A signed-in user of a running Boardroom, who does what the session page does."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import aiohttp
+
+from benchmarks.rig.processes import Process, run_command
+
+LIMITS = {"risk.max_drawdown_pct": 30, "budget.max_one_off": 10_000, "finance.min_runway_months": 6}
+
+
+@dataclass
+class Founder:
+    http: aiohttp.ClientSession
+    token: str
+    venture_id: str = ""
+
+    async def api(self, server: Process, method: str, path: str, body: object = None) -> Any:
+        url, headers = f"{server.url}/api/v1{path}", {"Authorization": f"Bearer {self.token}"}
+        async with self.http.request(method, url, json=body, headers=headers) as reply:
+            return await reply.json()
+
+    async def new_session(self, server: Process) -> str:
+        return (await self.api(server, "POST", "/sessions", {"venture_id": self.venture_id}))["id"]
+
+    async def socket(
+        self, server: Process, session: str, after: int = 0
+    ) -> aiohttp.ClientWebSocketResponse:
+        url = f"{server.url}/ws/sessions/{session}/?after={after}"
+        socket = await self.http.ws_connect(url, origin=server.url)
+        await socket.receive()
+        return socket
+
+    async def send(self, server: Process, session: str, text: str) -> None:
+        csrf = next(cookie.value for cookie in self.http.cookie_jar if cookie.key == "csrftoken")
+        url, headers = f"{server.url}/sessions/{session}/send/", {"X-CSRFToken": csrf}
+        await self.http.post(url, data={"text": text}, headers=headers)
+
+
+def http_client() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0),
+        cookie_jar=aiohttp.CookieJar(unsafe=True),
+        raise_for_status=True,
+    )
+
+
+@asynccontextmanager
+async def signed_in(server: Process) -> AsyncIterator[Founder]:
+    """A new chairman, with a venture and a few limits."""
+    async with http_client() as http:
+        founder = Founder(http, run_command(server, "token", "founder"))
+        await http.get(server.url + urlsplit(run_command(server, "login-link", "founder")).path)
+        founder.venture_id = (await founder.api(server, "POST", "/ventures", {"name": "Shop"}))[
+            "id"
+        ]
+        for key, value in LIMITS.items():
+            await founder.api(server, "PUT", f"/preferences/{key}", {"value": value})
+        yield founder
