@@ -38,6 +38,10 @@ class Table:
     #: Each column's share of the width.
     widths: Sequence[float]
 
+    @property
+    def ends_in_notes(self) -> bool:
+        return not any(row[-1].text for row in self.rows)
+
 
 @dataclass(frozen=True)
 class Statement:

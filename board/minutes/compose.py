@@ -114,7 +114,7 @@ def _decision(decided: Json, attached: Json, notation: Notation, zone: ZoneInfo)
     facts = [("Decided by", decided["decided_by_name"] or system)]
     if when := attached.get("submitted_at"):
         facts.append(("Submitted by", f"{attached['author']}, on {_moment(when, zone)}"))
-    elif author := attached.get("author"):
+    elif (author := attached.get("author")) not in (None, decided["decided_by_name"]):
         facts.append(("Proposed by", author))
     if model := attached.get("drafted_by"):
         facts.append(("Drafted with", model))
@@ -149,7 +149,7 @@ def _options(attached: Json) -> Iterator[Block]:
         if risks := option["risks"]:
             yield Text(" ".join(r if r[-1] in ".!?" else f"{r}." for r in risks), lead="Risks")
         if rows := [_figure(figure) for figure in option["figures"]]:
-            yield Table(("Figure", "Value", "Label", "Source"), rows, (0.23, 0.17, 0.13, 0.47))
+            yield Table(("Figure", "Value", "Label", "Source"), rows, (0.24, 0.18, 0.15, 0.43))
         findings = [
             [Cell(each["label"]), _LOOKS[each["status"]], Cell("", note=each["sentence"])]
             for each in option["findings"]
@@ -157,7 +157,7 @@ def _options(attached: Json) -> Iterator[Block]:
         verdict = _LOOKS[option["verdict"]]
         why = "" if findings else "No limit was set, so nothing was checked."
         findings.append([Cell("The gate’s verdict"), verdict, Cell("", note=why)])
-        yield Table(("Limit", "Finding", "Detail"), findings, (0.23, 0.17, 0.6))
+        yield Table(("Limit", "Finding", "Detail"), findings, (0.24, 0.18, 0.58))
     yield Text(
         "Stated: entered by a person, or found in their words or documents. Computed: worked out "
         "by code. Assumed: a model’s guess. It enters a decision only if a person confirms it.",

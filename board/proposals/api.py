@@ -98,6 +98,7 @@ class DecideIn(Body):
     gate_version: str | None = None
     review_date: date | None = None
     tripwires: list[TripwireIn] = []
+    revision: int | None = Field(None, description="409 if the proposal has moved past it.")
 
 
 def _proposal(request: HttpRequest, proposal_id: UUID) -> Proposal:
@@ -201,6 +202,7 @@ def decide_proposal(request: HttpRequest, proposal_id: UUID, body: DecideIn) -> 
         body.gate_version,
         body.review_date,
         [each.wire() for each in body.tripwires],
+        body.revision,
     )
     decision, recorded = deciding.decide_proposal(
         proposal=proposal, choice=choice, by=person(request), token=token_of(request)

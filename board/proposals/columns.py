@@ -76,7 +76,10 @@ class Column:
 
     @property
     def obstacles(self) -> list[gate.Finding]:
-        return [each.finding for each in self.gauges if each.finding.verdict != gate.Verdict.PASS]
+        """Worst first."""
+        findings = (each.finding for each in self.gauges)
+        failing = (each for each in findings if each.verdict != gate.Verdict.PASS)
+        return sorted(failing, key=lambda each: list(gate.Verdict).index(each.verdict))
 
 
 def columns_of(comparison: Comparison) -> list[Column]:
@@ -126,7 +129,7 @@ def _gauge(
     finding: gate.Finding, result: gate.GateResult, everyones: Sequence[gate.Finding]
 ) -> Gauge:
     notation, fix = result.inputs.notation, finding.fix
-    bar = _bar(finding, [each for each in everyones if each.key == finding.key], notation)
+    bar = _bar(finding, [each for each in everyones if each.key == finding.key], result.inputs)
     # More cash is not a change to the option.
     if fix is None or fix.figure == "cash" or finding.status != gate.Status.BREACH:
         return Gauge(finding, bar, None, "")
@@ -134,11 +137,15 @@ def _gauge(
     return Gauge(finding, bar, _row(fix.figure, fixed, notation), advise(fix, notation))
 
 
-def _bar(finding: gate.Finding, peers: Sequence[gate.Finding], notation: Notation) -> Bar | None:
-    limit, actual = finding.limit, finding.actual
+def _bar(
+    finding: gate.Finding, peers: Sequence[gate.Finding], inputs: gate.GateInput
+) -> Bar | None:
+    limit, actual, notation = finding.limit, finding.actual, inputs.notation
     endless = finding.figure == "runway_months" and actual == UNLIMITED
     if not isinstance(limit, Decimal) or limit <= 0 or not (endless or isinstance(actual, Decimal)):
         return None
+    kind = gate.LIMITS.get(finding.key)
+    op = kind.op if kind else inputs.limits[finding.key].value["op"]
     longest = max([limit, *(each.actual for each in peers if isinstance(each.actual, Decimal))])
     # One far-off option must not squeeze the limit against the edge for all of them.
     scale = min(longest, 4 * limit) * _HEADROOM
@@ -147,5 +154,5 @@ def _bar(finding: gate.Finding, peers: Sequence[gate.Finding], notation: Notatio
         f"{length:.1%}",
         f"{limit / scale:.1%}",
         figure_text(finding.figure, actual, notation),
-        figure_text(finding.figure, limit, notation),
+        f"{gate.OPERATORS[op]} {figure_text(finding.figure, limit, notation)}",
     )

@@ -35,6 +35,8 @@ class Choice:
     gate_version: str | None = None
     review_date: date | None = None
     tripwires: Sequence[outcomes.Wire] = ()
+    #: Of the proposal as it was shown.
+    revision: int | None = None
 
     @property
     def digest(self) -> str:
@@ -111,6 +113,10 @@ def decide_proposal(
     _require_undecided(proposal)
     if proposal.status in (ProposalStatus.WITHDRAWN, ProposalStatus.RETURNED):
         raise Conflict(f"The proposal is {proposal.status}. Its author must submit it again first.")
+    if choice.revision not in (None, proposal.revision):
+        raise Conflict(
+            "The proposal was changed after it was shown. Look at it, then decide again."
+        )
     _require_no_open_vote(proposal)
 
     options = proposal.options.in_bulk()

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from django.utils.text import capfirst
 from pydantic import BaseModel, Field, create_model
 
 from board.models.proposals import LETTERS
@@ -20,11 +21,14 @@ from preferences import gate
 from preferences.checks import Standing
 from preferences.errors import Refused
 from preferences.gate.figures import clean_figures
+from preferences.text import clean_line
 
 _LISTS = ("technologies", "vendors")
-_TINY_RATINGS = (0.1, 0.3, 0.5, 0.7, 0.9)
+_TINY_TESTS = ("It covers its costs", "Revenue grows", "Cash has not run low")
+_ASKED = re.compile(
+    r"\b(?:Should|Shall|Can|Do) (?:I|we) (?:[^.!?]|\.(?=\d)){5,150}\?", re.IGNORECASE
+)
 _one_of: Any = Literal
-_many: Any = list
 
 
 @dataclass(frozen=True)
@@ -51,67 +55,54 @@ class DraftShape:
             "Option",
             title=prose(writing.LONGEST_TITLE, tiny=False),
             summary=prose(600, tiny=False),
-            risks=_many[prose(200, tiny=False)],
-            figures=_many[figure],
-            technologies=_many[prose(60, tiny=False)],
-            vendors=_many[prose(60, tiny=False)],
-            impact=_many[rating],
+            risks=_list_of(prose(200, tiny=False), most=4),
+            figures=_list_of(figure, most=len(self.figures)),
+            technologies=_list_of(prose(60, tiny=False), most=8),
+            vendors=_list_of(prose(60, tiny=False), most=8),
+            impact=_list_of(rating, most=len(self.criteria)),
         )
-        options = Field(json_schema_extra={"minItems": 1, "maxItems": len(LETTERS)})
-        return create_model(
+        return _object(
             "Proposal",
-            question=(prose(writing.LONGEST_QUESTION, tiny=False), ...),
-            success_test=(prose(writing.LONGEST_TEST, tiny=False), ...),
-            success_by=(prose(10, tiny=False), ...),
-            options=(_many[option], options),
+            question=prose(writing.LONGEST_QUESTION, tiny=False),
+            success_test=prose(writing.LONGEST_TEST, tiny=False),
+            success_by=prose(10, tiny=False),
+            options=_list_of(option, least=1, most=len(LETTERS)),
         )
 
     def tiny(self, users_words: str) -> type[BaseModel]:
         """Going ahead on the figures that the user gave, or waiting, which adds nothing.
 
-        That much a tiny model can fill in. Left free, it invents both the question and the sums.
+        That much a tiny model can fill in. Left free it invents the sums, and its ratings are
+        the same for every option, so it gives none.
         """
         stated = {name: self.tracer.stated_for(name)[:5] for name in self.figures}
         ahead = {name: gate.json_ready(values) for name, values in stated.items() if values}
         waiting = {"monthly_cost": [0], "one_off_cost": [0]}
         if "cash" in ahead:
             waiting["cash"] = ahead["cash"]
-        sentences = (each.strip() for each in re.findall(r"(?:[^.!?\n]|\.(?=\d))+\?", users_words))
-        asked = [each for each in sentences if 20 <= len(each) <= writing.LONGEST_QUESTION]
-        asked = [each for each in asked if re.search(r"(?i)\b(?:I|we)\b", each)][:1]
+        question = prose(writing.LONGEST_QUESTION, tiny=True, openings=["Should we"], words=10)
+        if asked := _ASKED.search(clean_line(users_words)):
+            question = _one_of[asked[0]]
         return _object(
             "Proposal",
-            question=_one_of[tuple(asked)]
-            if asked
-            else prose(writing.LONGEST_QUESTION, tiny=True, openings=["Should we"], words=10),
-            success_test=prose(writing.LONGEST_TEST, tiny=True, openings=["The business"], words=9),
-            first=self._tiny_option("First", ["Go ahead and"], ahead),
-            second=self._tiny_option("Second", ["Wait and", "Wait until"], waiting),
-        )
-
-    def _tiny_option(
-        self, name: str, openings: Sequence[str], figures: Mapping[str, Sequence[float]]
-    ) -> type[BaseModel]:
-        numbers = {figure: _one_of[tuple(values)] for figure, values in figures.items()}
-        ratings = dict.fromkeys(self.criteria, _one_of[_TINY_RATINGS])
-        return _object(
-            name,
-            title=prose(writing.LONGEST_TITLE, tiny=True, openings=openings, words=8),
-            summary=prose(600, tiny=True, openings=["The business would"], words=16),
-            risk=prose(200, tiny=True, openings=["The main risk is"], words=14),
-            figures=_object(f"{name}Figures", **numbers),
-            impact=_object(f"{name}Impact", **ratings),
+            question=question,
+            success_test=_one_of[_TINY_TESTS],
+            go_ahead=_tiny_option("GoAhead", "Going ahead would mean", ahead),
+            wait=_tiny_option("Wait", "Waiting would mean", waiting),
         )
 
     def read(self, answer: BaseModel) -> ProposalText:
         written = answer.model_dump(by_alias=True)
         if "options" not in written:
-            pair = (written["first"], written["second"])
+            deed = written["question"].split(" ", 2)[2].rstrip(".?")[: writing.LONGEST_TITLE]
             options = [
-                self._option(each | {"title": each["title"].rstrip(".?"), "risks": [each["risk"]]})
-                for each in pair
+                self._option(each | {"title": title, "risks": [each["risk"]], "impact": {}})
+                for title, each in (
+                    (capfirst(deed), written["go_ahead"]),
+                    ("Wait", written["wait"]),
+                )
             ]
-            return ProposalText(written["question"], options, written["success_test"].rstrip("."))
+            return ProposalText(written["question"], options, written["success_test"])
         options = []
         for each in written["options"][: len(LETTERS)]:
             figures = {figure["name"]: figure["value"] for figure in each["figures"]}
@@ -138,6 +129,23 @@ class DraftShape:
         }
         risks = written["risks"][: writing.MOST_RISKS]
         return OptionText(written["title"], written["summary"], risks, figures, impact)
+
+
+def _tiny_option(
+    name: str, opening: str, figures: Mapping[str, Sequence[float]]
+) -> type[BaseModel]:
+    numbers = {figure: _one_of[tuple(values)] for figure, values in figures.items()}
+    return _object(
+        name,
+        summary=prose(600, tiny=True, openings=[opening]),
+        risk=prose(200, tiny=True, openings=["The main risk is"]),
+        figures=_object(f"{name}Figures", **numbers),
+    )
+
+
+def _list_of(kind: Any, *, most: int, least: int = 0) -> Any:
+    """The bounds guide the model. A longer list is cut when it is read, not refused."""
+    return Annotated[list[kind], Field(json_schema_extra={"minItems": least, "maxItems": most})]
 
 
 def _object(title: str, /, **kinds: Any) -> type[BaseModel]:

@@ -12,20 +12,12 @@ from board.proposals.deciding import Choice
 from board.proposals.traced import values_of
 from board.proposals.writing import RATINGS, OptionText, ProposalText
 from preferences import checks, gate
-from preferences.amounts import AmountError, Notation, parse_amount
 from preferences.forms.decision import FiguresForm
-from preferences.gate.rules import ORDERINGS
+from preferences.forms.outcome import DayField, PlanForm
 from preferences.models import Ruling, Venture
-from preferences.outcomes import Wire
 
 NONE = "none"
-TRIPWIRES = 3
 _USUAL_REVIEW = timedelta(days=90)
-
-
-def _date_field(**options: Any) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    return forms.DateField(required=False, widget=widget, **options)
 
 
 class OptionForm(forms.Form):
@@ -117,7 +109,7 @@ class ProposalForm(forms.Form):
         max_length=writing.LONGEST_TEST,
         help_text="Plainly true or false later, such as “The shop covers its costs”.",
     )
-    success_by = _date_field(label="By when")
+    success_by = DayField(label="By when")
     revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(
@@ -153,37 +145,13 @@ class ProposalForm(forms.Form):
         return ProposalText(data["question"], options, data["success_test"], data["success_by"])
 
 
-class TripwireForm(forms.Form):
-    figure = forms.ChoiceField(required=False)
-    op = forms.ChoiceField(label="Is", choices=[(op, gate.OPERATORS[op]) for op in ORDERINGS])
-    value = forms.CharField(required=False)
-    date = _date_field(label="From")
-
-    def __init__(
-        self, data: Mapping[str, Any] | None, number: int, names: list[str], notation: Notation
-    ) -> None:
-        super().__init__(data, prefix=f"wire{number}", initial={"op": "<"})
-        self.notation = notation
-        choices = [("", "None"), *((name, gate.figure_label(name)) for name in names)]
-        self.fields["figure"] = forms.ChoiceField(choices=choices, required=False)
-        self.fields["op"].required = False
-
-    def clean(self) -> None:
-        data = self.cleaned_data
-        if name := data.get("figure"):
-            unit = gate.FIGURES[name].unit if name in gate.FIGURES else None
-            try:
-                data["value"] = parse_amount(data.get("value", ""), self.notation, unit)
-            except AmountError as error:
-                self.add_error("value", str(error))
-        elif data.get("value"):
-            self.add_error("figure", "Choose the figure to watch.")
-
-
 class DecideForm(forms.Form):
     option = forms.ChoiceField()
     decision = forms.ChoiceField(
-        label="Your decision", choices=Ruling, initial=Ruling.PROCEED, widget=forms.RadioSelect
+        label="What happens to it?",
+        choices=Ruling,
+        initial=Ruling.PROCEED,
+        widget=forms.RadioSelect,
     )
     override_reason = forms.CharField(
         label="Your reason",
@@ -191,7 +159,7 @@ class DecideForm(forms.Form):
         help_text="It goes in the minutes. Needed when a limit is breached or not checked.",
         widget=forms.Textarea({"rows": 3}),
     )
-    review_date = _date_field(label="Review on", help_text="The decision comes back to you then.")
+    revision = forms.IntegerField(required=False)
     ratings = forms.BooleanField(
         label="The assumed ratings are fair, so learn from my choice", required=False
     )
@@ -200,9 +168,9 @@ class DecideForm(forms.Form):
         proposal, notation = comparison.proposal, comparison.standing.notation
         today = proposal.venture.chairman.today()
         by = proposal.success_by
-        super().__init__(
-            data, initial={"review_date": by if by and by > today else today + _USUAL_REVIEW}
-        )
+        super().__init__(data)
+        review_date = by if by and by > today else today + _USUAL_REVIEW
+        self.plan = PlanForm(data, notation=notation, review_date=review_date)
         keys = [*(str(each.option.pk) for each in comparison.readings), NONE]
         self.fields["option"] = forms.ChoiceField(
             choices=[(key, key) for key in keys],
@@ -210,17 +178,6 @@ class DecideForm(forms.Form):
                 ("required", "invalid_choice"), "Choose an option, or none."
             ),
         )
-        names = [name for name, each in gate.FIGURES.items() if each.unit]
-        for reading in comparison.readings:
-            names += [
-                n for n, each in reading.figures.items() if gate.to_decimal(each.value) is not None
-            ]
-        watched = list(dict.fromkeys(names))
-        self.tripwires = [TripwireForm(data, n, watched, notation) for n in range(TRIPWIRES)]
-
-    @property
-    def has_tripwires(self) -> bool:
-        return any(each["figure"].value() or each["value"].value() for each in self.tripwires)
 
     @property
     def ticked(self) -> list[str]:
@@ -229,7 +186,7 @@ class DecideForm(forms.Form):
         return [value for name, value in self.data.items() if name.startswith(prefix)]
 
     def choice(self) -> Choice | None:
-        if not all([self.is_valid(), *(each.is_valid() for each in self.tripwires)]):
+        if not all([self.is_valid(), self.plan.is_valid()]):
             return None
         data, key = self.cleaned_data, self.cleaned_data["option"]
         return Choice(
@@ -238,6 +195,7 @@ class DecideForm(forms.Form):
             data["override_reason"],
             self.ticked + [RATINGS] * data["ratings"],
             self.data.get(f"gate_version-{key}", ""),
-            data["review_date"],
-            [Wire(**each.cleaned_data) for each in self.tripwires if each.cleaned_data["figure"]],
+            self.plan.cleaned_data["review_date"],
+            self.plan.wires,
+            data["revision"],
         )

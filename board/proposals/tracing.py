@@ -20,7 +20,7 @@ _REACH = 70
 _MONTHLY = r"(?:\ba|per|each|every|/) ?(?:month|mo\b)|monthly"
 _COST = r"\b(?:cost|rent|salar|wage|pay(?!back)|spend|expense|fee|lease|hir|sav(?:es?|ing)\b)"
 _CUES = {
-    "monthly_revenue": r"\b(?:revenue|sales|sell|bring|earn|income|tak(?:e|ing)|mrr|turnover)",
+    "monthly_revenue": r"\b(?:revenue|(?:sale|sell|bring|earn|taking)s?\b|income|mrr|turnover)",
     "one_off_cost": r"\b(?:one[- _](?:off|time)|up[- ]?front|once|fit[- ]?out|deposit|set[- ]?up)",
     "cash": r"\b(?:in the bank|cash|savings|reserves)",
     "ltv": r"\b(?:ltv|lifetime)",

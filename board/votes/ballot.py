@@ -59,10 +59,12 @@ def _shape(member: Member, letters: Sequence[str], tiny: bool) -> type[BaseModel
     literal: Any = Literal
     chance: Any = literal[_TINY_CHANCES] if tiny else Annotated[int, Field(ge=0, le=100)]
     chances: dict[str, Any] = dict.fromkeys(letters, (chance, ...))
+    # Offered a way out among several options, a tiny model takes it half of the time.
+    choices = tuple(letters) if tiny and len(letters) > 1 else (*letters, NONE)
     return create_model(
         "Ballot",
         chances=(create_model("Chances", **chances), ...),
-        choice=(literal[(*letters, NONE)], ...),
+        choice=(literal[choices], ...),
         reason=(prose(LONGEST_REASON, tiny=tiny, openings=member.openings), ...),
         would_change=(
             prose(LONGEST_REASON, tiny=tiny, openings=["I would change my mind if"]),

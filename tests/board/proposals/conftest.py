@@ -1,10 +1,12 @@
 from datetime import date
 
 import pytest
+import requests
 
 from board.proposals.deciding import Choice, decide_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from preferences.store import set_preference
+from tests.support.people import bearer
 
 BUDGET = "budget.max_monthly_usd"
 SHOP = OptionText("Open a second shop", figures={"monthly_cost": 9000, "one_off_cost": 20000})
@@ -38,3 +40,14 @@ def decide(chairman):
         return decide_proposal(proposal=proposal, choice=choice, by=by or chairman.user)[0]
 
     return choose
+
+
+@pytest.fixture
+def post(server):
+    """`post(user, path, body)` goes to the real server, whose tasks do the asking."""
+
+    def send(user, path, body=None):
+        url = f"{server.url}/api/v1{path}"
+        return requests.post(url, json=body or {}, headers=bearer(user), timeout=60)
+
+    return send

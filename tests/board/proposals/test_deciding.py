@@ -56,6 +56,15 @@ def test_a_limit_changed_after_the_verdict_was_shown_asks_again(propose, decide,
     assert not Decision.objects.exists()
 
 
+def test_a_proposal_reworded_after_it_was_shown_asks_again(propose, decide, chairman):
+    shown = propose(STALL)
+    reworded = ProposalText("Something else?", [replace(STALL, id=shown.options.get().pk)])
+    writing.edit_proposal(proposal=shown, text=reworded, by=chairman.user)
+
+    with pytest.raises(Conflict, match="changed after it was shown"):
+        decide(shown, 0, revision=shown.revision)
+
+
 def test_a_breach_needs_a_reason_and_choosing_none_commits_nothing(propose, decide):
     proposal = propose()
 

@@ -1,0 +1,159 @@
+import json
+import threading
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from board.models import ModelRequest
+from board.models.proposals import Ballot, Vote
+from board.proposals import writing
+from board.votes.tally import forecasts_on
+from preferences.errors import Conflict
+from tests.board.proposals.answers import ballot, ballots, voter
+from tests.board.proposals.conftest import SHOP, STALL
+from tests.support.people import signed_in
+from tests.support.server import wait_for
+from tests.support.stand_in import Failure, Reply, text
+
+BOARD = {
+    "Victoria": ballot("A", 60, 30, reason="VICTORIA'S OWN"),
+    "Casey": ballot("B", 35, 70, reason="CASEY'S OWN"),
+    "Elaine": ballot("B", 25, 90),
+    "Omar": ballot("none", 10, 20),
+}
+
+
+@pytest.fixture
+def hold(post, claude, chairman):
+    def vote(proposal, **changes):
+        claude.responder = ballots(**BOARD | changes)
+        return post(chairman.user, f"/proposals/{proposal.pk}/votes").json()
+
+    return vote
+
+
+def test_no_ballot_sees_another_the_fit_or_the_weights(propose, hold, claude, limit):
+    rated = [replace(each, impact={"zest": 0.37, "calm": 0.83}) for each in (SHOP, STALL)]
+    limit("decision.criteria", {"zest": 0.91, "calm": 0.09})
+    proposal = propose(*rated)
+    hold(proposal)
+    limit("decision.criteria", {"zest": 0.09, "calm": 0.91})
+    hold(proposal)
+
+    first, second = (sorted(half, key=voter) for half in (claude.requests[:4], claude.requests[4:]))
+    assert first == second
+    assert [voter(each) for each in first] == sorted(BOARD)
+    assert len({json.dumps(each["messages"]) for each in first}) == 1
+    sent = json.dumps(first)
+    assert "must be at most $5,000" in sent
+    for private in ("OWN", "zest", "0.37", "0.91", "ada"):
+        assert private not in sent
+    assert ModelRequest.objects.filter(purpose="ballot").count() == 8
+
+
+def test_the_ballots_are_asked_at_the_same_time(propose, post, claude, chairman):
+    together, respond = threading.Barrier(4, timeout=20), ballots(**BOARD)
+    claude.responder = lambda request: (together.wait(), respond(request))[1]
+
+    vote = post(chairman.user, f"/proposals/{propose().pk}/votes").json()
+
+    assert vote["result"] == "2 of 4 chose “Try a market stall”."
+    assert [each["name"] for each in vote["ballots"] if each["dissents"]] == ["Victoria", "Omar"]
+
+
+@pytest.mark.parametrize(
+    "failure", [Failure(400, "invalid_request_error"), ballot("C", 1, 1), ballot("A", 150, 1)]
+)
+def test_a_failed_ballot_is_absent_and_the_result_says_so(propose, hold, failure):
+    vote = hold(propose(), Omar=failure)
+
+    omar = vote["ballots"][-1]
+    assert vote["result"] == "2 of 4 chose “Try a market stall”. Omar was absent."
+    assert (omar["absent"], omar["dissents"], bool(omar["problem"])) == (True, False, True)
+
+
+def test_a_tie_and_an_empty_vote_name_no_winner(propose, hold):
+    proposal = propose()
+
+    assert "is split between" in hold(proposal, Omar=BOARD["Victoria"])["result"]
+    assert hold(proposal, **dict.fromkeys(BOARD, Reply((text("No."),))))["leaders"] == []
+
+
+def test_ballots_stay_sealed_and_nothing_is_decided_until_the_last_is_in(
+    propose, server, claude, browse, api, post, decide, chairman
+):
+    proposal, pause = propose(), claude.pause()
+    claude.responder = ballots(**BOARD | {"Omar": Reply((pause, text(json.dumps(BOARD["Omar"]))))})
+    page = browse(server.url + proposal.get_absolute_url(), chairman.user)
+    page.get_by_role("button", name="Call a sealed vote").click()
+    wait_for(lambda: Ballot.objects.filter(cast=True).count() == 3)
+    page.close()
+
+    seen = api(chairman.user).get(f"/proposals/{proposal.pk}")
+    assert seen.json()["votes"][0]["result"] == "3 of 4 ballots are in."
+    assert "OWN" not in seen.text + signed_in(chairman.user).get(proposal.get_absolute_url()).text
+    assert post(chairman.user, f"/proposals/{proposal.pk}/votes").status_code == 409
+    with pytest.raises(Conflict, match="still voting"):
+        decide(proposal, 1)
+    pause.release()
+    wait_for(lambda: Vote.objects.get().finished)
+    assert Ballot.objects.filter(cast=True).count() == 4
+
+
+def test_a_vote_whose_server_died_ends_with_the_missing_absent(propose, hold, api, chairman):
+    proposal = propose()
+    hold(proposal)
+    Ballot.objects.filter(member="omar").update(cast=False)
+    Vote.objects.update(finished=False, lease_until=timezone.now() - timedelta(seconds=1))
+
+    (vote,) = api(chairman.user).get(f"/proposals/{proposal.pk}").json()["votes"]
+
+    assert not vote["running"]
+    assert "interrupted" in vote["ballots"][-1]["problem"]
+
+
+def test_an_edit_makes_the_vote_stale_and_only_fresh_forecasts_are_scored(
+    propose, hold, api, decide, chairman
+):
+    kept, edited = propose(), propose()
+    hold(kept)
+    hold(edited)
+    change = {"option_id": edited.options.last().pk, "figures": {"monthly_cost": 1400}}
+    writing.set_figures(proposal=edited, by=chairman.user, **change)
+
+    assert api(chairman.user).get(f"/proposals/{edited.pk}").json()["votes"][0]["stale"]
+    decisions = [decide(kept, 1).pk, decide(edited, 1).pk]
+    scored = {(each.decision_id, each.name): each.chance for each in forecasts_on(decisions)}
+    assert scored == {(decisions[0], name): b["chances"]["B"] / 100 for name, b in BOARD.items()}
+
+
+def test_voting_again_keeps_the_first_votes_dissent_in_the_minutes(
+    propose, hold, api, decide, chairman
+):
+    proposal = propose()
+    hold(proposal)
+    hold(proposal, Victoria=BOARD["Elaine"], Omar=Failure(400, "invalid_request_error"))
+
+    minutes = api(chairman.user).get(f"/decisions/{decide(proposal, 1).pk}/minutes").text
+
+    latest, earlier = minutes.split("An earlier vote")
+    assert "**Omar, Operator Lens** (absent)" in latest
+    assert "**Victoria, Investor Lens** (dissent)" in earlier
+
+
+def test_a_member_is_absent_once_the_days_tokens_are_spent(
+    transactional_db, propose, chairman, settings, claude, api
+):
+    settings.ANTHROPIC_BASE_URL, settings.BOARDROOM_DAILY_TOKENS = claude.url, 10
+    counts = dict.fromkeys(
+        ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"), 5
+    )
+    ModelRequest.objects.create(user=chairman.user, fell_back=False, **counts)
+
+    vote = api(chairman.user).post(f"/proposals/{propose().pk}/votes").json()
+
+    assert vote["result"] == "No ballot was cast, so there is no result."
+    assert "allowance" in vote["ballots"][0]["problem"]
+    assert claude.requests == []
