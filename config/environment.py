@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -59,6 +60,27 @@ def public_url() -> str:
             "BOARDROOM_URL must be a scheme and a host alone, such as https://board.example.com"
         )
     return value.lower()
+
+
+def mail() -> dict[str, Any]:
+    """Django's `EMAIL_*` settings."""
+    address = url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")
+    if not address:
+        return {"EMAIL_BACKEND": "django.core.mail.backends.dummy.EmailBackend"}
+    parts = urlsplit(address)
+    if not parts.hostname:
+        raise ImproperlyConfigured("EMAIL_URL must name a host, as in smtp+tls://me:pw@host:587")
+    usual_port = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}[parts.scheme]
+    return {**environ.Env.email_url_config(address), "EMAIL_PORT": parts.port or usual_port}
+
+
+def sender(*, needed: bool) -> str:
+    value = text("BOARDROOM_FROM_EMAIL")
+    if (needed or value) and not ("@" in parseaddr(value)[1] and value.isprintable()):
+        raise ImproperlyConfigured(
+            "BOARDROOM_FROM_EMAIL must be the address that mail comes from, when EMAIL_URL is set."
+        )
+    return value or "boardroom@localhost"
 
 
 def open_data_dir() -> Path:

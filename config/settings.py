@@ -64,6 +64,13 @@ MEDIA_ROOT = DATA_DIR / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
 REDIS_URL = env.url("REDIS_URL", "redis", "rediss", "unix")
 
+# Mail, for reminders
+
+globals().update(env.mail())
+MAIL_ENABLED = bool(env.text("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = BOARDROOM_FROM_EMAIL = env.sender(needed=MAIL_ENABLED)
+EMAIL_TIMEOUT = 15
+
 # Django
 
 INSTALLED_APPS = [

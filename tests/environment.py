@@ -8,7 +8,7 @@ import tempfile
 from hypothesis import settings
 
 for name in list(os.environ):
-    if name.startswith(("ANTHROPIC_", "CLAUDE_", "BOARDROOM_")):
+    if name.startswith(("ANTHROPIC_", "CLAUDE_", "BOARDROOM_", "EMAIL_URL")):
         del os.environ[name]
 
 os.environ["BOARDROOM_DATA_DIR"] = tempfile.mkdtemp(prefix="boardroom-test-")
