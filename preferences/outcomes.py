@@ -33,6 +33,10 @@ LATEST_YEAR = 2999
 ASK_AGAIN_AFTER = timedelta(days=30)
 
 
+class AlreadyRecorded(Conflict):
+    pass
+
+
 @dataclass(frozen=True)
 class Wire:
     """A tripwire to set: reopen if `figure` is `op` `value`. With no date it takes the review's."""
@@ -115,7 +119,7 @@ def record_outcome(
     access.require_decider(by, decision)
     chairman = decision.chairman.lock()
     if outcome_id and Outcome.objects.filter(pk=outcome_id).exists():
-        raise Conflict("This outcome is already recorded.")
+        raise AlreadyRecorded("This outcome is already recorded.")
     if result not in Result.values:
         raise Refused(f"A result must be one of {', '.join(Result.values)}.")
     today, numbers = chairman.today(), _numbers(actuals or {})

@@ -1,13 +1,55 @@
+from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
 
-from board import access
-from preferences.access import person
+from board import access, sessions
+from board.home import reminders
+from board.home.overview import overview_for
+from board.home.scorecard import ENOUGH, scorecard
+from board.sample.company import sample_of
+from board.views.library import StartForm
+from preferences.access import chairman_of, person
+from preferences.limits import IS_LIMIT
+from preferences.models import Source
 
 
 @login_required
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return redirect("sessions" if access.can_hold_sessions(person(request)) else "admin:index")
+    user = person(request)
+    context: dict[str, object] = {"home": overview_for(user)}
+    if access.can_hold_sessions(user):
+        recent = sessions.find_sessions(user, search="", archived=False).exclude(title="")
+        context |= {"form": StartForm(user), "sessions": recent[:3]}
+    if user.is_chairman:
+        chairman = user.chairman
+        limits = chairman.preferences.filter(IS_LIMIT).exclude(source=Source.INFERRED)
+        context |= {
+            "notation": chairman.notation,
+            "has_limits": limits.exists(),
+            "budget": limits.filter(preference_key="budget.max_monthly_usd", venture=None).first,
+            "scores": scorecard(chairman),
+            "sample": sample_of(user),
+            "mail_enabled": settings.MAIL_ENABLED,
+            "address": reminders.address_of(chairman),
+        }
+    return render(request, "board/home/home.html", context)
+
+
+@login_required
+@require_safe
+def scores(request: HttpRequest) -> HttpResponse:
+    context = {"scores": scorecard(chairman_of(person(request))), "enough": ENOUGH}
+    return render(request, "board/home/scorecard.html", context)
+
+
+@login_required
+@require_POST
+def set_reminder_address(request: HttpRequest) -> HttpResponse:
+    email = request.POST.get("email", "").strip()
+    reminders.set_address(chairman=chairman_of(person(request)), email=email)
+    messages.success(request, f"Reminders go to {email}." if email else "Reminders are off.")
+    return redirect("home")

@@ -1,4 +1,4 @@
-from board.models import documents, proposals
+from board.models import documents, proposals, reminders
 from board.models.memory import MemorySetting, Note
 from board.models.seating import CustomMember, VentureBoard
 from board.models.session import (
@@ -30,4 +30,5 @@ __all__ = [
     "VentureBoard",
     "documents",
     "proposals",
+    "reminders",
 ]

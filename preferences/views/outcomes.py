@@ -1,5 +1,6 @@
 """A decision's review: when it comes back, and how it turned out."""
 
+from contextlib import suppress
 from uuid import UUID, uuid4
 
 from django.contrib import messages
@@ -40,7 +41,7 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
             messages.success(request, "The review is set.")
             return redirect("review", decision.pk)
         if form.is_valid():
-            if not decision.outcomes.filter(pk=form.cleaned_data["outcome_id"]).exists():
+            with suppress(outcomes.AlreadyRecorded):  # The second half of a double click.
                 outcomes.record_outcome(decision=decision, by=user, **form.values())
             messages.success(request, "The outcome is recorded.")
             return redirect("review", decision.pk)

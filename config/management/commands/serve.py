@@ -7,8 +7,10 @@ from django.conf import settings
 from django.db import connection
 
 from board import model_settings
+from board.background import spawn
 from board.exchange import control, lease
 from board.feed.hub import hub
+from board.home import reminders
 from board.llm.current import close_models
 from preferences import links
 from preferences.command import BoardroomCommand
@@ -47,6 +49,7 @@ class Command(BoardroomCommand):
             self.stdout.write(greeting)
             self.stdout.flush()
             hub.attach()
+            spawn(reminders.keep_reminding())
 
         async def drain() -> None:
             if count := control.running_count():

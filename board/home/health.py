@@ -1,0 +1,117 @@
+"""How each venture stands today, and what they cost together."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import ROUND_DOWN, Decimal
+from uuid import UUID
+
+from django.db.models import OuterRef, Subquery
+
+from preferences import gate, outcomes, positions
+from preferences.checks import Standing
+from preferences.gate.figures import show
+from preferences.gate.limits import PORTFOLIO
+from preferences.gate.numbers import EXACT, ZERO
+from preferences.limits import limits_in_force, resolve_limits
+from preferences.models import Baseline, Chairman, Decision, Ruling, Venture
+from preferences.waivers import for_gate
+
+STALE_AFTER = timedelta(days=90)
+_TENTH = Decimal("0.1")
+# The limits that a venture can break by standing still. The others need an option to read.
+_STANDING_LIMITS = ("budget.max_monthly_usd", "finance.min_runway_months")
+
+
+@dataclass(frozen=True)
+class Health:
+    id: UUID
+    name: str
+    stage: str
+    #: green, yellow, red or grey, and the word that stands beside it.
+    tone: str
+    status: str
+    reasons: list[str]
+    position: gate.Position
+    #: None when the cash is unknown, or revenue covers the costs.
+    runway_months: Decimal | None
+    runway_text: str
+    baseline_date: date | None
+    stale: bool
+    killed: bool
+
+
+@dataclass(frozen=True)
+class Spend:
+    monthly_cost: Decimal
+    cap: Decimal | None
+
+    @property
+    def left(self) -> Decimal | None:
+        return None if self.cap is None else self.cap - self.monthly_cost
+
+    @property
+    def over(self) -> Decimal:
+        return max(-(self.left or ZERO), ZERO)
+
+
+def spend_of(chairman: Chairman, portfolio: positions.Portfolio) -> Spend:
+    caps = (each.value for each in limits_in_force(chairman=chairman) if each.key == PORTFOLIO)
+    return Spend(portfolio.monthly_cost, gate.to_decimal(next(caps, None)))
+
+
+def health_of(chairman: Chairman, portfolio: positions.Portfolio) -> list[Health]:
+    baseline = Baseline.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
+    latest = Decision.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
+    ventures = chairman.ventures.filter(archived_at=None, pk__in=portfolio.positions).annotate(
+        baseline_date=Subquery(baseline.values("as_of")[:1]),
+        last_verdict=Subquery(latest.values("verdict")[:1]),
+        last_ruling=Subquery(latest.values("decision")[:1]),
+    )
+    reopened = list(outcomes.reopened(chairman))
+    found = []
+    for venture in ventures:
+        alarms = [
+            f"“{review.decision}” is reopened."
+            for review in reopened
+            if review.decision.venture_id == venture.pk
+        ]
+        if venture.last_verdict == gate.Verdict.KILL and venture.last_ruling != Ruling.KILL:
+            alarms.append("Its latest decision flagged it for kill review.")
+        found.append(_health(venture, portfolio, venture.baseline_date, alarms))
+    return found
+
+
+def _health(
+    venture: Venture, portfolio: positions.Portfolio, as_of: date | None, alarms: list[str]
+) -> Health:
+    chairman, position = venture.chairman, portfolio.position(venture)
+    limits = resolve_limits(chairman=chairman, venture=venture)
+    limits = {key: limit for key, limit in limits.items() if key in _STANDING_LIMITS}
+    standing = Standing(limits, position, chairman.notation, for_gate(venture))
+    result = standing.check({"monthly_cost": 0, "one_off_cost": 0})
+
+    def said(status: gate.Status) -> list[str]:
+        # What follows a colon is advice on an option, and there is none here.
+        found = (each.sentence for each in result.findings if each.status is status)
+        return [sentence.partition(": ")[0].rstrip(".") + "." for sentence in found]
+
+    killed = venture.pk in portfolio.killed
+    stale = as_of is not None and chairman.today() - as_of > STALE_AFTER
+    if killed:
+        tone, status, reasons = "grey", "Killed", []
+    elif reasons := said(gate.Status.BREACH) + alarms:
+        tone, status = "red", "Needs attention"
+    elif reasons := said(gate.Status.WAIVED):
+        tone, status = "yellow", "On a waiver"
+    elif as_of is None or stale:
+        tone, status = "yellow", "Out of date" if stale else "No baseline"
+    elif said(gate.Status.OK):
+        tone, status = "green", "Within its limits"
+    else:
+        tone, status, reasons = "grey", "Not checked", ["It has no budget or runway limit."]
+    runway = result.figures.get("runway_months")
+    months = runway.quantize(_TENTH, ROUND_DOWN, EXACT) if isinstance(runway, Decimal) else None
+    return Health(
+        *(venture.pk, venture.name, venture.stage, tone, status, reasons),
+        *(position, months, show("runway_months", months, chairman.notation), as_of, stale, killed),
+    )

@@ -1,0 +1,112 @@
+"""What waits for a person, most pressing first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.urls import reverse
+from django.utils.dateformat import format as format_date
+
+from board.home.health import Health
+from board.models.proposals import ProposalStatus
+from board.proposals.access import inbox_of, proposals_of
+from preferences import outcomes, waivers
+from preferences.models import Chairman, Source, User, Waiver
+
+WAIVER_NOTICE = timedelta(days=14)
+
+
+@dataclass(frozen=True)
+class Need:
+    kind: str
+    title: str
+    detail: str
+    link: str
+
+    @property
+    def label(self) -> str:
+        return _LOOKS[self.kind][1]
+
+    @property
+    def tone(self) -> str:
+        return _LOOKS[self.kind][0]
+
+
+_LOOKS = {
+    "reopened": ("red", "Reopened"),
+    "proposal": ("yellow", "To decide"),
+    "returned": ("yellow", "Returned"),
+    "review": ("yellow", "Review due"),
+    "waiver_ended": ("yellow", "Waiver ended"),
+    "waiver_ending": ("yellow", "Waiver ending"),
+    "suggestions": ("grey", "To confirm"),
+    "baseline": ("grey", "Baseline"),
+}
+
+
+def needs_of(user: User, ventures: Sequence[Health]) -> list[Need]:
+    found = list(_proposals(user))
+    if user.is_chairman:
+        found += [*_reviews(user.chairman), *_waivers(user.chairman)]
+        found += _upkeep(user.chairman, ventures)
+    return sorted(found, key=lambda need: list(_LOOKS).index(need.kind))
+
+
+def _day(day: date) -> str:
+    return format_date(day, "j M Y")
+
+
+def _proposals(user: User) -> Iterator[Need]:
+    for each in inbox_of(user).order_by("-status", "-updated_at"):
+        whose = "Your draft" if each.author_id == user.pk else f"Submitted by {each.author}"
+        yield Need("proposal", each.question, f"{each.venture} · {whose}", each.get_absolute_url())
+    returned = proposals_of(user).filter(author=user, status=ProposalStatus.RETURNED)
+    for each in returned.filter(venture__archived_at=None):
+        detail = f"{each.venture} · {each.note}"
+        yield Need("returned", each.question, detail, each.get_absolute_url())
+
+
+def _reviews(chairman: Chairman) -> Iterator[Need]:
+    for kind, reviews in (
+        ("reopened", outcomes.reopened(chairman)),
+        ("review", outcomes.reviews_due(chairman)),
+    ):
+        for review in reviews:
+            why = "An actual figure crossed a tripwire or a limit"
+            if kind == "review" and review.due_on:
+                why = f"Due {_day(review.due_on)}. How did it turn out?"
+            decision, link = review.decision, reverse("review", args=[review.pk])
+            yield Need(kind, decision.title, f"{decision.venture} · {why}", link)
+
+
+def _waivers(chairman: Chairman) -> Iterator[Need]:
+    for use in waivers.reviews_due(chairman).filter(waiver__venture__archived_at=None):
+        detail = f"It leaned on a waiver that has ended: {use.waiver}"
+        yield Need("waiver_ended", use.decision.title, detail, use.decision.get_absolute_url())
+    today = chairman.today()
+    ending = Waiver.objects.filter(
+        venture__chairman=chairman,
+        venture__archived_at=None,
+        ending=None,
+        ends_on__range=(today, today + WAIVER_NOTICE),
+    )
+    for waiver in ending.select_related("venture").order_by("ends_on"):
+        link = reverse("admin:preferences_waiver_changelist")
+        yield Need("waiver_ending", str(waiver), f"Its last day is {_day(waiver.ends_on)}", link)
+
+
+def _upkeep(chairman: Chairman, ventures: Sequence[Health]) -> Iterator[Need]:
+    if count := chairman.preferences.filter(source=Source.INFERRED).count():
+        title = f"{count} inferred preference{'s' * (count > 1)}"
+        detail = "Confirm or dismiss what Boardroom has noticed"
+        yield Need("suggestions", title, detail, reverse("admin:index"))
+    for venture in ventures:
+        link = reverse("admin:preferences_venture_change", args=[venture.id])
+        if venture.killed:
+            continue
+        if venture.baseline_date is None:
+            detail = "Runway cannot be checked until the cash is known"
+            yield Need("baseline", f"Enter the cash and costs of {venture.name}", detail, link)
+        elif venture.stale:
+            detail = f"Its figures date from {_day(venture.baseline_date)}"
+            yield Need("baseline", f"Update the baseline of {venture.name}", detail, link)

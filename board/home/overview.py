@@ -1,0 +1,34 @@
+"""All that the home page shows one person. The page and the API share it."""
+
+from dataclasses import dataclass
+
+from board.home.health import Health, Spend, health_of, spend_of
+from board.home.needs import Need, needs_of
+from preferences import access, positions
+from preferences.models import Decision, User, Venture
+
+RECENT = 6
+
+
+@dataclass(frozen=True)
+class Overview:
+    needs: list[Need]
+    ventures: list[Health]
+    #: The ventures of other chairmen that the person was invited to.
+    joined: list[Venture]
+    spend: Spend | None
+    decisions: list[Decision]
+
+
+def overview_for(user: User) -> Overview:
+    ventures, spend = [], None
+    if user.is_chairman:
+        portfolio = positions.portfolio_of(user.chairman)
+        ventures, spend = health_of(user.chairman, portfolio), spend_of(user.chairman, portfolio)
+    decisions = access.decisions_of(user).select_related("venture", "chairman__user", "review")
+    if user.is_auditor:
+        decisions = decisions.filter(chairman__user__sample_of=None)
+    joined = user.joined_ventures.filter(archived_at=None).select_related("chairman__user")
+    return Overview(
+        needs_of(user, ventures), ventures, list(joined), spend, list(decisions[:RECENT])
+    )

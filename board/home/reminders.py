@@ -1,0 +1,94 @@
+"""Mailing a chairman when a review falls due. The running server does it, once for each date."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.mail import send_mail
+from django.core.validators import validate_email
+from django.db.models import F
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from board.background import in_pool
+from board.models.reminders import ReminderAddress
+from preferences import outcomes
+from preferences.errors import Refused
+from preferences.links import absolute_url
+from preferences.models import Chairman, Review
+
+logger = logging.getLogger(__name__)
+
+LOOK_EVERY_SECONDS = 300
+_LONGEST_ADDRESS = 254
+
+
+def address_of(chairman: Chairman) -> str:
+    """The one chosen for reminders, else the account's."""
+    chosen = ReminderAddress.objects.filter(chairman=chairman).first()
+    return chosen.email if chosen else chairman.user.email
+
+
+def set_address(*, chairman: Chairman, email: str) -> None:
+    """An empty address turns the mail off."""
+    if email := email.strip():
+        try:
+            validate_email(email if len(email) <= _LONGEST_ADDRESS and email.isprintable() else "")
+        except ValidationError:
+            raise Refused("That is not an email address.") from None
+    ReminderAddress.objects.update_or_create(chairman=chairman, defaults={"email": email})
+
+
+async def keep_reminding() -> None:
+    while settings.MAIL_ENABLED:
+        try:
+            await in_pool(send_reminders)
+        except Exception:
+            logger.exception("Reminders could not be sent, and will be tried again")
+        await asyncio.sleep(LOOK_EVERY_SECONDS)
+
+
+def send_reminders() -> int:
+    """One mail to each chairman with reviews newly due. Returns how many mails went."""
+    # A chairman's today can be a day ahead of the server's.
+    soon = outcomes.live_reviews().filter(
+        due_on__lte=timezone.localdate() + timedelta(days=1),
+        decision__chairman__user__is_active=True,
+        decision__chairman__user__sample_of=None,
+    )
+    due = defaultdict(list)
+    for review in soon.exclude(reminded_for=F("due_on")).order_by("decision__entry_number"):
+        if review.due_on and review.due_on <= review.decision.chairman.today():
+            due[review.decision.chairman].append(review)
+    return sum(_remind(chairman, reviews) for chairman, reviews in due.items())
+
+
+def _remind(chairman: Chairman, reviews: list[Review]) -> bool:
+    address = address_of(chairman)
+    claimed = [review for review in reviews if address and _claim(review)]
+    if not claimed:
+        return False
+    subject = f"Time to review: {claimed[0].decision.title}"
+    if len(claimed) > 1:
+        subject = f"Time to review {len(claimed)} decisions"
+    context = {
+        "reviews": [(each, absolute_url(reverse("review", args=[each.pk]))) for each in claimed],
+        "home": absolute_url(reverse("home")),
+    }
+    try:
+        send_mail(subject, render_to_string("board/home/reminder.txt", context), None, [address])
+    except OSError as error:  # smtplib's own errors are among these.
+        logger.warning("A reminder could not be sent, and will be tried again: %s", error)
+        Review.objects.filter(pk__in=[each.pk for each in claimed]).update(reminded_for=None)
+        return False
+    return True
+
+
+def _claim(review: Review) -> bool:
+    """Of several processes, only the one whose update lands sends the mail."""
+    unsent = Review.objects.filter(pk=review.pk, due_on=review.due_on)
+    return bool(unsent.exclude(reminded_for=review.due_on).update(reminded_for=review.due_on))

@@ -1,0 +1,172 @@
+"""What is in the sample company. It all goes through the services that a person's clicks reach.
+
+Nothing is backdated, and there is no transcript or vote: only a model could give those.
+"""
+
+from datetime import timedelta
+from decimal import Decimal
+
+from django.template.loader import render_to_string
+
+from board.documents.pack import add_document
+from board.proposals.deciding import Choice, decide_proposal
+from board.proposals.writing import OptionText, ProposalText, create_proposal
+from preferences import outcomes, positions, store, ventures
+from preferences.amounts import format_amount
+from preferences.models import Chairman, Decision, Result, Ruling, Stage, Venture
+from preferences.outcomes import Wire
+
+_BAKERY = "Larkspur Bakery (sample)"
+LIMITS = {
+    "budget.max_monthly_usd": 30_000,
+    "budget.max_one_off": 25_000,
+    "finance.min_runway_months": 9,
+    "finance.max_breakeven_months": 18,
+    "portfolio.max_monthly": 36_000,
+}
+
+
+def _figures(one_off: int, cost: int, revenue: int, breakeven: int) -> dict[str, int]:
+    return {
+        "one_off_cost": one_off,
+        "monthly_cost": cost,
+        "monthly_revenue": revenue,
+        "breakeven_months": breakeven,
+    }
+
+
+_SHOP, _STALL = _figures(24_000, 8_500, 10_500, 12), _figures(9_000, 2_400, 3_000, 15)
+
+
+def tell(chairman: Chairman) -> None:
+    for key, value in LIMITS.items():
+        store.set_preference(chairman=chairman, key=key, value=value).unwrap()
+    bakery = _venture(
+        chairman,
+        _BAKERY,
+        "A made-up neighbourhood bakery with one busy shop and a small wholesale round.",
+        Stage.GROWTH,
+        books=(110_000, 21_000, 23_500),
+    )
+    school = _venture(
+        chairman,
+        "Bread School (sample)",
+        "Made-up weekend baking classes, held in the bakery's kitchen.",
+        Stage.VALIDATION,
+        books=(14_000, 1_500, 1_200),
+    )
+    _past(bakery, school)
+    _waiting(bakery)
+
+
+def _venture(
+    chairman: Chairman, name: str, description: str, stage: Stage, books: tuple[int, int, int]
+) -> Venture:
+    venture = ventures.create_venture(
+        chairman=chairman, name=name, description=description, stage=stage
+    )
+    cash, cost, revenue = books
+    positions.set_baseline(
+        venture=venture, cash=cash, monthly_cost=cost, monthly_revenue=revenue, by=chairman.user
+    )
+    return venture
+
+
+def _proceed(
+    venture: Venture,
+    question: str,
+    test: str,
+    *options: OptionText,
+    reason: str,
+    tripwire: Wire | None = None,
+) -> Decision:
+    """Decide on the first option, with its review due today."""
+    by, today = venture.chairman.user, venture.chairman.today()
+    text = ProposalText(question, options, test, today)
+    proposal = create_proposal(venture=venture, text=text, by=by)
+    chosen = proposal.options.get(number=0)
+    choice = Choice(
+        chosen.pk,
+        Ruling.PROCEED,
+        reason,
+        review_date=today,
+        tripwires=[tripwire] if tripwire else [],
+    )
+    return decide_proposal(proposal=proposal, choice=choice, by=by)[0]
+
+
+def _past(bakery: Venture, school: Venture) -> None:
+    by = bakery.chairman.user
+    oven = _proceed(
+        bakery,
+        "How do we stop selling out by ten?",
+        "Bread is still on the shelves at two, and the extra sales cover the oven.",
+        OptionText("Buy a second deck oven", figures=_figures(28_000, 400, 3_000, 11)),
+        OptionText("Add a night shift", figures=_figures(0, 3_200, 3_000, 36)),
+        reason="It is over my one-off limit, but we turn customers away every morning.",
+    )
+    outcomes.record_outcome(
+        decision=oven,
+        result=Result.MET,
+        actuals={"one_off_cost": 27_400, "monthly_revenue": 3_350},
+        note="The afternoon trade was larger than we had guessed.",
+        by=by,
+    )
+    adverts = _proceed(
+        school,
+        "How do we fill the weekend classes?",
+        "Both weekend classes run full.",
+        OptionText("Advertise locally", figures=_figures(1_500, 600, 1_400, 2)),
+        reason="A cheap way to learn whether anyone beyond our regulars will come.",
+        tripwire=Wire("monthly_revenue", "<", 700),
+    )
+    outcomes.record_outcome(
+        decision=adverts,
+        result=Result.NOT_MET,
+        actuals={"monthly_cost": 600, "monthly_revenue": 450},
+        note="Plenty of clicks, and few bookings.",
+        by=by,
+    )
+    _proceed(
+        bakery,
+        "Should we deliver to cafés ourselves?",
+        "Six cafés order every week.",
+        OptionText("Lease a van", figures=_figures(2_000, 1_800, 2_600, 3)),
+        OptionText("Use a courier", figures=_figures(0, 2_300, 2_600, 1)),
+        reason="Our own driver hears what the cafés want.",
+        tripwire=Wire("monthly_revenue", "<", 1_800),
+    )
+
+
+def add_plan(chairman: Chairman) -> None:
+    bakery = chairman.ventures.get(name=_BAKERY)
+    notation = bakery.chairman.notation
+    context = {
+        site: {name: format_amount(Decimal(value), notation) for name, value in figures.items()}
+        for site, figures in (("shop", _SHOP), ("stall", _STALL))
+    }
+    text = render_to_string("board/home/sample_plan.md", context)
+    add_document(venture=bakery, name="Growth plan.md", data=text.encode(), by=bakery.chairman.user)
+
+
+def _waiting(bakery: Venture) -> None:
+    options = [
+        OptionText(
+            "Open a shop by the station",
+            "A five-year lease on the corner unit, open from six.",
+            ["The lease has no break clause.", "It needs a manager whom we have not met."],
+            _SHOP,
+        ),
+        OptionText(
+            "Take a stall in the market hall",
+            "Four days a week, on a licence that either side can end in a month.",
+            ["Trade in winter is thin."],
+            _STALL,
+        ),
+    ]
+    chairman = bakery.chairman
+    in_half_a_year = chairman.today() + timedelta(days=182)
+    text = ProposalText(
+        "Where should we sell next?", options, "The new site covers its costs.", in_half_a_year
+    )
+    create_proposal(venture=bakery, text=text, by=chairman.user)

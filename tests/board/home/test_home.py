@@ -1,0 +1,125 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from board.home.context import record_for
+from board.home.overview import overview_for
+from board.proposals.deciding import return_proposal, submit_proposal
+from board.sessions import open_session
+from preferences import outcomes, positions, ventures, waivers
+from tests.support.people import signed_in
+
+BUDGET = "budget.max_monthly_usd"
+
+
+@pytest.fixture
+def books(chairman, venture):
+    usual = {"venture": venture, "by": chairman.user, "cash": 10_000, "monthly_cost": 1000}
+    return lambda **rest: positions.set_baseline(**usual | rest)
+
+
+def test_an_empty_home_offers_a_session_limits_and_the_sample(chairman, venture, limit):
+    page = signed_in(chairman.user).get("/").text
+    for offer in ("Convene the board", "Choose starting limits", "Explore the sample company"):
+        assert offer in page
+    limit(BUDGET, 0)
+    assert "Choose starting limits" not in signed_in(chairman.user).get("/").text
+
+
+def test_all_that_needs_the_chairman_is_listed_in_order_and_links_somewhere(
+    chairman, venture, teammate, stranger, limit, decide, propose, books, api
+):
+    by, today = chairman.user, chairman.today()
+    books(as_of=today - timedelta(days=91))
+    limit(BUDGET, 1500)
+    limit("finance.min_runway_months", 3, source="inferred")
+    waive = {"venture": venture, "key": BUDGET, "reason": "For now.", "by": by}
+    waiver = waivers.grant_waiver(ends_on=today, **waive)
+    decision = decide({"monthly_cost": 600})
+    waivers.end_waiver(waiver=waiver, by=by)
+    outcomes.record_outcome(decision=decision, result="met", actuals={"monthly_cost": 900}, by=by)
+    outcomes.plan_review(decision=decide({}, decision="pause"), review_date=today, by=by)
+    waivers.grant_waiver(ends_on=today + timedelta(days=14), **waive)
+    submit_proposal(proposal=propose(by=teammate), by=teammate)
+    propose("A private draft", by=teammate)
+
+    needs = api(by).get("/home").json()["needs"]
+
+    assert [need["kind"] for need in needs] == [
+        *("reopened", "proposal", "review", "waiver_ended", "waiver_ending"),
+        *("suggestions", "baseline"),
+    ]
+    assert {signed_in(by).get(need["link"]).status_code for need in needs} == {200}
+    assert "A private draft" not in signed_in(by).get("/").text
+    assert api(stranger.user).get("/home").json()["needs"] == []
+
+
+def test_a_venture_is_healthy_only_when_known_to_be(chairman, limit, books, decide):
+    def status():
+        [health] = overview_for(chairman.user).ventures
+        return health.status, health.reasons
+
+    assert status() == ("No baseline", [])
+    books()
+    assert status()[0] == "Not checked"
+    limit("finance.min_runway_months", 10)
+    assert status() == ("Within its limits", [])
+    books(cash=9000)
+    assert status() == ("Needs attention", ["Runway is 9 months, but must be at least 10 months."])
+    decide({}, decision="kill")
+    assert status() == ("Killed", [])
+
+
+def test_spend_is_held_against_the_cap(chairman, limit, books, decide):
+    books(venture=ventures.create_venture(chairman=chairman, name="School"), monthly_cost=500)
+    books()
+    limit("portfolio.max_monthly", 2000)
+    assert "$500 is left" in signed_in(chairman.user).get("/").text
+    decide({"monthly_cost": 700}, override_reason="Needed.")
+    assert "$200 over" in signed_in(chairman.user).get("/").text
+
+
+def test_a_teammate_and_an_auditor_each_see_their_part(
+    chairman, teammate, auditor, propose, decide, books
+):
+    books(cash=12_345)
+    decide({}, decision="pause")
+    proposal = submit_proposal(proposal=propose(by=teammate), by=teammate)
+    return_proposal(proposal=proposal, note="Ask for a quote.", by=chairman.user)
+    theirs, audited = (signed_in(user).get("/").text for user in (teammate, auditor))
+    marks = ("Ask for a quote.", "Convene the board", "A new oven", "12,345", "sample company")
+    assert [mark in theirs for mark in marks] == [True, True, False, False, False]
+    assert [mark in audited for mark in marks] == [False, False, True, False, False]
+
+
+def test_more_decisions_cost_no_more_queries(chairman, decide, propose):
+    client, counts = signed_in(chairman.user), []
+    for _ in range(3):
+        propose()
+        decision = decide({}, decision="pause")
+        outcomes.plan_review(decision=decision, review_date=chairman.today(), by=chairman.user)
+        with CaptureQueriesContext(connection) as queries:
+            client.get("/")
+        counts.append(len(queries))
+    assert counts[1] == counts[2]
+
+
+def test_the_record_reaches_later_sessions_as_far_as_their_owner_may_read(
+    chairman, venture, teammate, decide, propose, settle
+):
+    by = chairman.user
+    settle(submit_proposal(proposal=propose(by=teammate), by=teammate))
+    decision = decide({"monthly_cost": 400}, override_reason="Queues.")
+    earlier = open_session(owner=by, venture=venture)
+    before = record_for(earlier)
+    outcomes.record_outcome(decision=decision, result="not_met", actuals={"monthly_cost": 9}, by=by)
+
+    assert record_for(earlier) == before
+    assert (
+        "A new oven. Decided: proceed. Planned: monthly cost $400. Reason: Queues. "
+        "Outcome: not met. Actual: monthly cost $9."
+    ) in record_for(open_session(owner=by, venture=venture))
+    theirs = record_for(open_session(owner=teammate, venture=venture))
+    assert ("Which oven?" in theirs, "A new oven" in theirs) == (True, False)
