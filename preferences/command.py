@@ -94,7 +94,10 @@ def named_venture(user: User, name: str | None) -> Venture | None:
     if not found:
         known = ", ".join(each.name for each in ventures) or "none yet"
         raise Missing(f"There is no venture called {clean_line(name)}. Yours are: {known}.")
-    return min(found, key=lambda venture: venture.chairman.user_id != user.pk)
+    found = [each for each in found if each.chairman.user_id == user.pk] or found
+    if len({each.chairman_id for each in found}) > 1:
+        raise Refused(f"More than one chairman has a venture called {found[0]}.")
+    return found[0]
 
 
 def only_venture(user: User) -> Venture | None:

@@ -51,7 +51,7 @@ class VentureName(Schema):
     name: str
 
 
-class ChairmanOut(Schema):
+class ChairmanOnRecordOut(Schema):
     id: UUID
     name: str
     ventures: list[VentureName]
@@ -194,7 +194,7 @@ def replay(request: HttpRequest, body: ReplayIn) -> dict[str, Any]:
     return {"flips": list(run), "checked": run.checked}
 
 
-@router.get("/audit/chairmen", response=list[ChairmanOut])
+@router.get("/audit/chairmen", response=list[ChairmanOnRecordOut])
 @paginate(Pages)
 def list_chairmen(request: HttpRequest) -> QuerySet[Chairman]:
     return access.chairmen_on_record(access.person(request)).prefetch_related("ventures")

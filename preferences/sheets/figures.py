@@ -161,7 +161,7 @@ class _Reader:
                 self.problems.append(f"{self.table.place(row, column)}: {visible(str(error))}")
         marked = figures.pop(NOT_APPLICABLE, ())
         try:
-            result = check(figures, marked)
+            result = check(dict(sorted(figures.items())), marked)
         except Refused as error:
             at = self._column(getattr(error.__cause__, "figure", ""))
             self.problems.append(f"{self.table.place(row, at)}: {error}")

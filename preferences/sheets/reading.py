@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 
 from preferences.errors import TooLarge
@@ -6,6 +7,7 @@ from preferences.sheets.delimited import read_delimited
 from preferences.sheets.encodings import decode_text
 from preferences.sheets.records import Unfold, looks_like_json, read_records
 
+_FENCED = re.compile(r"```\w*\r?\n(.*)```", re.DOTALL)  # As copied from a chat.
 _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old XLS file, or a workbook with a password",
     b"%PDF": "a PDF",
@@ -32,6 +34,8 @@ def read_sheets(
         if data.startswith(start):
             raise SheetError(f"The file is {kind}. Save it as XLSX, CSV or JSON.")
     text = decode_text(data)
+    if fenced := _FENCED.fullmatch(text.strip()):
+        text = fenced[1]
     if not text.strip():
         raise SheetError("The file is empty.")
     if looks_like_json(text):

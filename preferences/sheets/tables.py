@@ -40,7 +40,9 @@ class Amounts:
     def read(self, cell: Cell, unit: Unit | None) -> Decimal:
         """Raises AmountError."""
         if not isinstance(cell.value, Decimal):
-            return parse_amount(visible(cell.text), self.notation, unit, settled=self.settled)
+            # `$5,000` is five thousand, even beside cells that have decimal commas.
+            settled = self.settled and not re.search("[$£€]", cell.text)
+            return parse_amount(visible(cell.text), self.notation, unit, settled=settled)
         if cell.mark:
             parse_amount(f"1 {cell.mark}", self.notation, unit)
         return Decimal(plain(cell.value))

@@ -61,6 +61,16 @@ def test_every_form_gives_the_clean_result(check, save, header, rows):
     assert [result["verdict"] for _, result in clean] == ["pass", "kill"]
 
 
+def test_a_dollar_amount_keeps_its_thousands_beside_decimal_commas(check):
+    figures = check(b"monthly_cost;one_off_cost\n$5,000;1.234,50")[0][1]["figures"]
+    assert (figures["monthly_cost"], figures["one_off_cost"]) == (5000, 1234.5)
+
+
+def test_a_table_copied_from_a_chat_loses_its_fence(check):
+    clean = as_csv([NAMES, *CLEAN])
+    assert check(b"```csv\n" + clean + b"```\n") == check(clean)
+
+
 def test_json_may_nest_figures_as_the_api_does(check):
     data = json.dumps({"options": [{"title": "A", "figures": {"monthly_cost": 1, "vendors": []}}]})
     assert check(data.encode())[0][1]["figures"]["vendors"] == []
