@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from preferences import positions
-from preferences.models import Decision
+from preferences.models import Decision, Review, Tripwire
 from preferences.store import set_preference
 from tests.board.proposals.answers import ballot, ballots, draft, option
 from tests.support.browser import assert_accessible
@@ -136,3 +136,16 @@ def test_the_whole_story(server, browse, claude, chairman, venture):
     with page.expect_download() as download:
         press(page, "Add the review to your calendar", "link")
     assert b"20990601" in download.value.path().read_bytes()
+
+    # Months later it comes back, and the founder learns who was right.
+    Review.objects.update(review_date=chairman.today(), due_on=chairman.today())
+    Tripwire.objects.update(date=chairman.today())
+    page.goto(server.url)
+    page.locator("#needs").get_by_role("link", name="Try a market stall").click()
+    page.get_by_role("radio", name="Met", exact=True).check()
+    page.get_by_label("Monthly revenue").fill("$2,600")
+    press(page, "Record the outcome")
+    expect(page.locator(".outcome")).to_contain_text("$2,600")
+    page.goto(server.url)
+    scores = page.locator("#scores tbody tr")
+    expect(scores).to_contain_text(["Elaine0.01", "Omar0.04", "Casey0.09", "Victoria0.49"])
