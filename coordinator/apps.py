@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.apps import AppConfig
 
 from coordinator.keys import KEYS
@@ -8,4 +10,6 @@ class CoordinatorConfig(AppConfig):
     name = "coordinator"
 
     def ready(self) -> None:
-        register(*KEYS)
+        from coordinator.inference import follow_directives  # It needs the models loaded.
+
+        register(*(replace(known, after_change=follow_directives) for known in KEYS))

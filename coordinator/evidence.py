@@ -1,7 +1,7 @@
 """Recording what a chairman did, striking it out, and learning from what stands."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
 
@@ -62,10 +62,11 @@ def record_evidence(
     """Append a piece of evidence and learn from it. A `task_id` that is known changes nothing."""
     task_id = read_text(task_id, "task_id", longest=200, blank=False)
     chairman = chairman.lock()
-    before = load_profile(chairman=chairman, venture=venture)
+    history = History.of(chairman)
+    before = load_profile(chairman=chairman, venture=venture, history=history)
     if known := chairman.evidence.filter(task_id=task_id).first():
         return Lesson(known, False, (), before.learned.confidence)
-    earlier = _choices_behind(chairman, venture, before) if answer.choice else []
+    earlier = _choices_behind(history, venture, before) if answer.choice else []
     prediction = predict(answer, before.traits, earlier)
     piece = chairman.evidence.create(
         venture=venture,
@@ -78,7 +79,8 @@ def record_evidence(
         alignment=prediction.alignment,
         token=token,
     )
-    return _relearn(chairman, venture, before, piece, ())
+    history = replace(history, pieces=[*history.pieces, piece])
+    return _relearn(chairman, venture, history, before, piece, ())
 
 
 def record_choice(
@@ -109,7 +111,7 @@ def set_struck(*, evidence: Evidence, struck: bool) -> Lesson:
     piece.struck_at = timezone.now() if struck else None
     piece.save(update_fields=["struck_at"])
     taught = [key for key in Key if teaches(piece.answer, key)]
-    return _relearn(chairman, piece.venture, before, piece, taught)
+    return _relearn(chairman, piece.venture, History.of(chairman), before, piece, taught)
 
 
 @transaction.atomic
@@ -117,7 +119,7 @@ def rebuild_profile(*, chairman: Chairman, venture: Venture | None = None) -> Le
     """Derive every inferred value again. `venture` only picks whose changes are reported."""
     chairman = chairman.lock()
     before = load_profile(chairman=chairman, venture=venture)
-    return _relearn(chairman, venture, before, None, list(Key))
+    return _relearn(chairman, venture, History.of(chairman), before, None, list(Key))
 
 
 def evidence_of(chairman: Chairman, venture: Venture | None = None) -> QuerySet[Evidence]:
@@ -131,33 +133,34 @@ def predict_choice(
 ) -> list[float]:
     """The chance that the chairman picks each option, by their choices so far."""
     profile = load_profile(chairman=chairman, venture=venture)
-    return choice_probabilities(_choices_behind(chairman, venture, profile), options)
+    return choice_probabilities(_choices_behind(History.of(chairman), venture, profile), options)
 
 
 def pair_to_ask(*, chairman: Chairman, venture: Venture | None = None) -> Pair:
     """The "which would you pick?" question whose answer would teach the most."""
     profile = load_profile(chairman=chairman, venture=venture)
-    choices = _choices_behind(chairman, venture, profile)
+    choices = _choices_behind(History.of(chairman), venture, profile)
     return Pair(next_pair(choices, sorted(profile.traits[Key.CRITERIA])), len(choices))
 
 
-def _choices_behind(chairman: Chairman, venture: Venture | None, profile: Profile) -> list[Choice]:
+def _choices_behind(history: History, venture: Venture | None, profile: Profile) -> list[Choice]:
     """The choices that a profile's criteria are learned from, oldest first."""
     scope = venture.pk if venture and Key.CRITERIA in profile.local else None
-    pieces = (p for p in History.of(chairman).within(scope) if p.kind == Kind.CHOICE)
+    pieces = (p for p in history.within(scope) if p.kind == Kind.CHOICE)
     return [piece.answer.choice for piece in pieces if piece.answer.choice]
 
 
 def _relearn(
     chairman: Chairman,
     venture: Venture | None,
+    history: History,
     before: Profile,
     piece: Evidence | None,
     clear: Collection[Key],
 ) -> Lesson:
     EvidenceVersion.objects.update_or_create(chairman=chairman, defaults={"stamp": uuid4()})
-    write_inferred(chairman, clear)
-    after = load_profile(chairman=chairman, venture=venture)
+    write_inferred(chairman, history, clear)
+    after = load_profile(chairman=chairman, venture=venture, history=history)
     changes = tuple(
         Change(key.value, before.traits[key], after.traits[key], after.source(key))
         for key in Key

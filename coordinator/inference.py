@@ -106,12 +106,20 @@ class Dismissed:
         return False
 
 
-def write_inferred(chairman: Chairman, keys: Collection[Key]) -> None:
+def follow_directives(chairman: Chairman) -> None:
+    """Removing a directive uncovers what was learned, and new criteria change what is learned."""
+    history = History.of(chairman)
+    if history.pieces:
+        taught = any(piece.kind == Kind.CHOICE for piece in history.pieces)
+        write_inferred(chairman, history, [Key.CRITERIA] if taught else [])
+
+
+def write_inferred(chairman: Chairman, history: History, keys: Collection[Key]) -> None:
     """Bring the store's inferred values into line with the evidence. The caller holds the lock.
 
     Of the keys that the evidence says nothing about, only `keys` are cleared.
     """
-    history, dismissed = History.of(chairman), Dismissed(chairman)
+    dismissed = Dismissed(chairman)
     rows = chairman.preferences.filter(preference_key__in=[key.value for key in Key])
     stored = {(row.venture_id, Key(row.preference_key)): row for row in rows}
     directed = {slot for slot, row in stored.items() if row.source != Source.INFERRED}

@@ -34,6 +34,10 @@ class Row:
     for_venture: bool
     bars: list[Bar]
 
+    @property
+    def has_ranges(self) -> bool:
+        return any(bar.low != bar.high for bar in self.bars)
+
 
 @dataclass(frozen=True)
 class Section:

@@ -41,15 +41,20 @@ class Profile:
         return self.stored[key].source.value if key in self.stored else "default"
 
 
-def load_profile(*, chairman: Chairman, venture: Venture | None = None) -> Profile:
-    """One query when nothing has changed in the last five minutes."""
+def load_profile(
+    *, chairman: Chairman, venture: Venture | None = None, history: History | None = None
+) -> Profile:
+    """One query when nothing has changed in the last five minutes.
+
+    `history` is internal: it saves a second read for a writer that holds the chairman's lock.
+    """
     versions = Chairman.objects.values_list("preferences_version", "evidence_version__stamp")
     version = versions.get(pk=chairman.pk)
     name = f"coordinator.profile.1:{chairman.pk}:{venture.pk if venture else ''}"
     cached: tuple[object, Profile] | None = cache.get(name)
     if cached and cached[0] == version:
         return cached[1]
-    profile = _build(chairman, venture)
+    profile = _build(chairman, venture, history or History.of(chairman))
     # A version that is rolled back is used again, for different values.
     transaction.on_commit(lambda: cache.set(name, (version, profile), CACHE_SECONDS))
     return profile
@@ -92,8 +97,8 @@ def _traits(stored: Mapping[Key, store.Resolved]) -> Traits:
     return Traits({key: resolved.value for key, resolved in stored.items()}, inferred)
 
 
-def _build(chairman: Chairman, venture: Venture | None) -> Profile:
-    stored, history = _stored(chairman, venture, *Key), History.of(chairman)
+def _build(chairman: Chairman, venture: Venture | None, history: History) -> Profile:
+    stored = _stored(chairman, venture, *Key)
     learned = history.learned(None)
     local: set[Key] = set()
     if venture:

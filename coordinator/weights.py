@@ -18,9 +18,14 @@ def read_aspect(value: object, field: str) -> str:
 
 
 def read_split(value: object, field: str) -> dict[str, float]:
-    """Read weights or minutes by aspect. Nothing but zeros says nothing, and gives `{}`."""
+    """Read weights or minutes by aspect. Nothing but zeros says nothing, and gives `{}`.
+
+    `confidence` is passed over, so that the profile's own priorities can be sent back.
+    """
     split = dict.fromkeys(ASPECTS, 0.0)
     for name, amount in read_object(value, field).items():
+        if name == "confidence":
+            continue
         split[read_aspect(name, f"Each key of {field}")] += read_number(amount, f"{field}.{name}")
     return split if any(split.values()) else {}
 

@@ -287,11 +287,18 @@ class _Slot:
         if self.venture is None and source != Source.INFERRED:
             for suggestion in self.rows.filter(source=Source.INFERRED):
                 self.remove(suggestion, Action.CLEARED)
+        self._follow_up(before[1], source)
         return row
 
     def remove(self, row: Preference, action: Action) -> None:
         self._note(row, action, (row.preference_value, row.source), (None, ""))
         row.delete()
+        self._follow_up(row.source)
+
+    def _follow_up(self, *sources: str) -> None:
+        known = known_keys.find(self.key)
+        if known and known.after_change and set(sources) - {"", Source.INFERRED}:
+            known.after_change(self.chairman)
 
     def _note(
         self, row: Preference, action: Action, before: tuple[Any, str], after: tuple[Any, str]

@@ -85,8 +85,14 @@ def choice_probabilities(history: Sequence[Choice], options: Options) -> list[fl
     return learn_taste(history, criteria_of(options)).probabilities(options)
 
 
-def learn_taste(history: Sequence[Choice], wanted: Iterable[str]) -> Taste:
-    """Learn the weights of the `wanted` criteria and of those in the history. Internal."""
+def learn_taste(
+    history: Sequence[Choice], wanted: Iterable[str], *, one_scale: bool = False
+) -> Taste:
+    """Learn the weights of the `wanted` criteria and of those in the history. Internal.
+
+    By default each criterion is expected to sway a choice alike, however little its ratings
+    differ. With `one_scale` a point of rating is expected to be worth the same on each.
+    """
     history = list(history)[-LONGEST_HISTORY:]
     names = dict.fromkeys(wanted)
     for choice in reversed(history):
@@ -95,6 +101,8 @@ def learn_taste(history: Sequence[Choice], wanted: Iterable[str]) -> Taste:
     criteria = tuple(sorted(names))
     seen = observe(history, criteria)
     spread = _spread(seen)
+    if one_scale:
+        spread = np.full_like(spread, np.sqrt((spread**2).mean()))
     draws, mass = current_draws(Observations(seen.gaps / spread, seen.offered))
     if not history:
         # Nothing tells the criteria apart yet, so the noise of the draws must not either.

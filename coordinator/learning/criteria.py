@@ -26,7 +26,8 @@ def learn_criteria(choices: Sequence[Choice], stated: weights.Weights) -> Criter
     recent = choices[-_RECENT:]
     latest_first = (name for c in reversed(recent) for o in c.options for name in sorted(o))
     names = sorted(list(dict.fromkeys(latest_first))[:MOST_CRITERIA])
-    taste = learn_taste(choices, names)
+    # These weights are applied to new options, so a sliver of a lead must not earn a large one.
+    taste = learn_taste(choices, names, one_scale=True)
     learned = taste.weights(names)
 
     # Choices among some of a person's criteria say nothing of the rest, which keep their share.

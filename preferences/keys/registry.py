@@ -15,6 +15,9 @@ class KnownKey:
 
     The control checks the value first. `validator` then returns the rule that it breaks, worded
     to follow the key's name ("must sum to 1"), or None.
+
+    `after_change` is called with the chairman, in the same transaction, once a binding value is
+    set or removed. It is for an app whose inferred values depend on that.
     """
 
     key: str
@@ -25,6 +28,7 @@ class KnownKey:
     validator: Callable[[Any], str | None] | None = None
     group: str = "Other"
     global_only: bool = False
+    after_change: Callable[[Any], None] | None = None
 
     @property
     def unit(self) -> Unit | None:

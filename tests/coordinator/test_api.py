@@ -134,3 +134,9 @@ def test_others_see_nothing(api, stranger, teammate, auditor, venture, teach):
 
 def test_the_routes_are_in_the_openapi_document(agent):
     assert "/api/v1/coordinator/advise" in agent.get("/openapi.json").json()["paths"]
+
+
+def test_the_profiles_priorities_can_be_sent_back_as_a_focus(agent, example_profile):
+    priorities = agent.get("/coordinator/profile").json()["quality_priorities"]
+    reply = agent.post("/coordinator/score", {"recommendations": [{"quality_focus": priorities}]})
+    assert reply.json()["recommendation_alignments"][0]["alignment_score"] == 100

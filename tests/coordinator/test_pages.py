@@ -30,3 +30,11 @@ def test_the_queries_do_not_grow_with_the_evidence(chairman, teach, django_asser
     for path in PAGES[:2]:
         with django_assert_max_num_queries(20):
             assert browser.get(path).status_code == 200
+
+
+def test_the_ranges_are_explained_only_where_they_are_drawn(chairman, teach):
+    browser = signed_in(chairman.user)
+    teach(approval(**MATCHING))
+    assert "four times in five" not in browser.get(PAGES[0]).text
+    teach(choice("growth", "speed"))
+    assert "four times in five" in browser.get(PAGES[0]).text

@@ -37,6 +37,50 @@ def test_evidence_never_overrides_a_directive(chairman, venture, teach, direct):
     assert in_store(chairman, venture)[Key.VERBOSITY][:2] == ("concise", "chairman_directive")
 
 
+@pytest.mark.parametrize("undo", ["delete", "revert"])
+def test_what_was_learned_returns_when_the_directive_goes(chairman, teach, direct, undo):
+    direct(Key.VERBOSITY, "concise")
+    teach(approval(verbosity="verbose"), 8)
+
+    if undo == "delete":
+        store.delete_preference(chairman=chairman, key=Key.VERBOSITY.value).unwrap()
+    else:
+        store.revert_change(change=chairman.changes.get()).unwrap()
+
+    assert in_store(chairman) == {Key.VERBOSITY: ("verbose", "inferred", "global")}
+    assert store.current_version(chairman) == chairman.changes.count() == 3
+
+
+def test_giving_a_venture_its_own_criteria_takes_its_choices_out_of_the_others(
+    chairman, venture, teach, direct
+):
+    options = [{"taste": 1, "crust": 0}, {"taste": 0, "crust": 1}]
+    teach({"user_action": "chose", "options": options, "chosen": 0}, 7, venture=venture)
+    assert "taste" in profile.criteria(chairman=chairman)
+
+    direct(Key.CRITERIA, {"taste": 1, "crust": 1}, venture=venture)
+
+    assert "taste" not in profile.criteria(chairman=chairman)
+    assert rebuild_profile(chairman=chairman).changes == ()
+
+
+def test_a_slight_lead_on_one_criterion_does_not_outweigh_a_wide_lead_on_another(chairman, teach):
+    options = [
+        {"growth": 0.9, "safety": 0.2, "wellbeing": 0.5},
+        {"growth": 0.2, "safety": 0.9, "wellbeing": 0.6},
+    ]
+    teach({"user_action": "chose", "options": options, "chosen": 1}, 9)
+    weights = profile.criteria_weights(chairman=chairman)
+    assert weights["safety"] > weights["wellbeing"] > weights["growth"]
+
+
+def test_recording_reads_the_evidence_once(chairman, teach, django_assert_max_num_queries):
+    teach(choice("safety", "growth"), 2)
+    with django_assert_max_num_queries(30) as run:
+        teach(choice("safety", "growth"))
+    assert sum('"struck_at" IS NULL' in query["sql"] for query in run.captured_queries) == 1
+
+
 def test_a_venture_can_depart_from_the_usual(chairman, venture, teach):
     teach(approval(verbosity="verbose"), 6, venture=venture)
     teach(approval(verbosity="concise"), 14)
