@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 
 import board.api
@@ -29,7 +30,26 @@ class ObjectParser(Parser):
         return body
 
 
-api = NinjaAPI(
+_ERROR = {
+    "type": "object",
+    "properties": {"success": {"const": False}, "error": {"type": "string"}},
+    "required": ["success", "error"],
+}
+
+
+class BoardroomAPI(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """Any route can refuse, so each one's schema says how."""
+        schema = super().get_openapi_schema(**options)
+        schema["components"]["schemas"]["Refusal"] = _ERROR
+        content = {"application/json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
+        for path in schema["paths"].values():
+            for operation in path.values():
+                operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+        return schema
+
+
+api = BoardroomAPI(
     title="Boardroom",
     version="1",
     urls_namespace="api",

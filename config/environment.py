@@ -36,6 +36,20 @@ def flag(name: str) -> bool:
     return value in ("1", "true", "yes", "on")
 
 
+def choice(name: str, *allowed: str) -> str:
+    value = text(name).lower()
+    if value and value not in allowed:
+        raise ImproperlyConfigured(f"{name} must be {' or '.join(allowed)}, not {value!r}.")
+    return value
+
+
+def secret(name: str, *, shortest: int) -> str:
+    value = text(name)
+    if 0 < len(value) < shortest:
+        raise ImproperlyConfigured(f"{name} must be at least {shortest} characters long.")
+    return value
+
+
 def url(name: str, *schemes: str) -> str:
     """The value is never echoed, since an address can hold a password."""
     value = text(name)

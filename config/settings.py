@@ -1,5 +1,6 @@
 """The one settings module. `docs/settings.md` lists what an operator can set."""
 
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -37,6 +38,7 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if BOARDROOM_URL:
     ALLOWED_HOSTS.append(urlsplit(BOARDROOM_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [BOARDROOM_URL]
+BOARDROOM_PROXIES = env.count("BOARDROOM_PROXIES", int(BOARDROOM_URL.startswith("https:")))
 if BOARDROOM_URL.startswith("https:"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -62,6 +64,7 @@ DATABASES = {"default": env.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = DATA_DIR / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
+CACHES = {"default": {"BACKEND": "config.cache.BoardroomCache"}}
 REDIS_URL = env.url("REDIS_URL", "redis", "rediss", "unix")
 
 # Mail, for reminders
@@ -97,6 +100,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "config.metrics.MetricsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -146,12 +150,33 @@ LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "preferences.sign_in.InvitedOnlyAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_RATE_LIMITS = {"login_failed": "10/m/ip,5/5m/key", "reset_password": "20/m/ip,5/h/key"}
+PASSWORD_RESET_TIMEOUT = 3600
 MFA_TOTP_ISSUER = "Boardroom"
+MFA_TOTP_TOLERANCE = 1
 
+# Watching it run
+
+BOARDROOM_METRICS_TOKEN = env.secret("BOARDROOM_METRICS_TOKEN", shortest=16)
+_AT_A_TERMINAL = sys.stderr is not None and sys.stderr.isatty()
+_LOG_FORMAT = env.choice("BOARDROOM_LOG_FORMAT", "json", "text")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "boardroom": {
+            "()": "config.logs.LogFormatter",
+            "as_json": _LOG_FORMAT == "json" or not (_LOG_FORMAT or _AT_A_TERMINAL),
+            "revealing": DEBUG,
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "boardroom"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "boardroom": {"level": "INFO"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "boardroom": {"level": "INFO"},
+        "boardroom.requests": {"level": "INFO" if env.flag("BOARDROOM_LOG_REQUESTS") else "ERROR"},
+    },
 }

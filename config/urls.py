@@ -7,10 +7,11 @@ urlpatterns = [
     path("", include("board.urls")),
     path("", include("coordinator.urls")),
     path("", include("preferences.urls")),
-    path("accounts/", include("allauth.urls")),
+    path("accounts/", include("config.account_urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", api.api.urls),
     re_path(r"^api/", api.no_such_route),
     path("first-run/<str:secret>/", first_run.first_run, name="first-run"),
     path("healthz", views.healthz, name="healthz"),
+    path("metrics", views.metrics, name="metrics"),
 ]

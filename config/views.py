@@ -1,13 +1,39 @@
-from django.db import DatabaseError, connection
-from django.http import HttpRequest, JsonResponse
+"""What a load balancer and a monitor ask."""
+
+from django.conf import settings
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 
+@never_cache
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
+    """Redis and the model are left out: a process can serve without them."""
     try:
         with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return JsonResponse({"success": False, "error": "The database is down."}, status=503)
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    except Error:
+        return _failure(503, "The database is down.")
     return JsonResponse({"success": True})
+
+
+@never_cache
+@require_safe
+def metrics(request: HttpRequest) -> HttpResponse:
+    # Commands load this module too, and have no use for the library.
+    from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+    from config.metrics import registry
+
+    if not (token := settings.BOARDROOM_METRICS_TOKEN):
+        return _failure(404, "Metrics are off until BOARDROOM_METRICS_TOKEN is set.")
+    if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
+        return _failure(401, "Send BOARDROOM_METRICS_TOKEN as 'Authorization: Bearer TOKEN'.")
+    return HttpResponse(generate_latest(registry), CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _failure(status: int, sentence: str) -> JsonResponse:
+    return JsonResponse({"success": False, "error": sentence}, status=status)

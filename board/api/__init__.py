@@ -1,6 +1,6 @@
 from ninja import Router
 
-from board.api import exchanges, members, model, notes, sessions
+from board.api import exchanges, members, model, notes, privacy, sessions
 from board.documents import api as documents
 from board.home import api as home
 from board.proposals import api as proposals
@@ -8,3 +8,4 @@ from board.proposals import api as proposals
 router = Router()
 for module in (sessions, exchanges, members, notes, model, documents, proposals, home):
     router.add_router("", module.router)
+router.add_router("", privacy.router)

@@ -1,9 +1,14 @@
-"""Joining, signing in by a link, and a person's own account."""
+"""Joining, signing in by a link, and a person's own account and email address."""
 
 from typing import Any
 from uuid import UUID
 
+from allauth.account import views as allauth_views
+from allauth.account.decorators import reauthentication_required
+from allauth.core import ratelimit
+from allauth.mfa.utils import is_mfa_enabled
 from django import forms
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import SetPasswordForm
@@ -13,8 +18,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from preferences import access, accounts, links
-from preferences.errors import Conflict, Refused
+from preferences import access, accounts, links, sign_in
+from preferences.errors import Conflict, Refused, TooOften
 from preferences.models import Invitation, SignInLink, TokenScope, User
 
 _MAY_SET_PASSWORD = "signed_in_by_link"
@@ -37,6 +42,16 @@ class NewAccountForm(forms.Form):
         password: str = self.cleaned_data["password"]
         validate_password(password, User(username=self.cleaned_data.get("name", "")))
         return password
+
+
+class EmailForm(forms.Form):
+    email = forms.EmailField(
+        label="Email address",
+        required=False,
+        max_length=254,
+        help_text="Leave it empty to have none.",
+        widget=forms.EmailInput({"autocomplete": "email"}),
+    )
 
 
 class TokenForm(forms.Form):
@@ -97,7 +112,44 @@ def account(request: HttpRequest) -> HttpResponse:
             "secret": accounts.issue_token(user=user, **form.cleaned_data),
         }
     context["tokens"] = user.tokens.filter(revoked_at=None).order_by("-created_at")
+    context["two_step"] = is_mfa_enabled(user)
     return render(request, "account/account.html", context)
+
+
+@login_required
+@reauthentication_required(allow_get=False)  # type: ignore[untyped-decorator]
+@require_http_methods(["GET", "POST"])
+def email(request: HttpRequest) -> HttpResponse:
+    user = access.person(request)
+    form = EmailForm(request.POST or None, initial={"email": user.email})
+    if not form.is_valid():
+        context = {"form": form, "mail_enabled": settings.MAIL_ENABLED}
+        return render(request, "account/email.html", context)
+    if not ratelimit.consume(request, action="manage_email"):
+        raise TooOften("Wait a minute, then try again.")
+    address = form.cleaned_data["email"]
+    if address and address.lower() != user.email and settings.MAIL_ENABLED:
+        sign_in.ask_to_confirm(user=user, email=address)
+        messages.success(request, f"Open the link that was just sent to {address}.")
+    else:
+        sign_in.set_email(user=user, email=address)
+        messages.success(request, "Your address is saved." if address else "You have no address.")
+    return redirect("account")
+
+
+@login_required
+@require_GET
+def confirm_email(request: HttpRequest, secret: str) -> HttpResponse:
+    sign_in.confirm_email(user=access.person(request), secret=secret)
+    messages.success(request, "Your address is confirmed.")
+    return redirect("account")
+
+
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    if not settings.MAIL_ENABLED:
+        return render(request, "account/no_mail.html")
+    response: HttpResponse = allauth_views.password_reset(request)
+    return response
 
 
 @login_required

@@ -1,0 +1,24 @@
+"""The routes under /accounts/. Of allauth's, only those that Boardroom uses are served."""
+
+from allauth.account.urls import urlpatterns as offered
+from django.urls import include, path
+
+from board.views import privacy
+from preferences.views import account
+
+_USED = {
+    *("account_login", "account_logout", "account_inactive", "account_signup"),
+    *("account_reauthenticate", "account_change_password", "account_set_password"),
+    *("account_reset_password_done", "account_reset_password_from_key"),
+    "account_reset_password_from_key_done",
+}
+
+urlpatterns = [
+    *(route for route in offered if route.name in _USED),
+    path("password/reset/", account.forgotten_password, name="account_reset_password"),
+    path("email/", account.email, name="account_email"),
+    path("email/confirm/<str:secret>/", account.confirm_email, name="confirm-email"),
+    path("2fa/", include("allauth.mfa.urls")),
+    path("conversations/", privacy.page, name="conversations"),
+    path("conversations/export.json", privacy.export, name="conversations-export"),
+]
