@@ -12,6 +12,7 @@ from board.exchange import control, lease
 from board.feed.hub import hub
 from board.home import reminders
 from board.llm.current import close_models
+from config.serving import serving
 from preferences import links
 from preferences.command import BoardroomCommand
 from preferences.errors import Refused
@@ -58,7 +59,8 @@ class Command(BoardroomCommand):
             await close_models()
             await asyncio.sleep(0.2 if count else 0)  # For their last words to reach the pages.
 
-        BoardroomServer(application, listener, started=started, drain=drain).run()
+        with serving():
+            BoardroomServer(application, listener, started=started, drain=drain).run()
 
     def _address(self, host: str, port: int) -> str:
         if settings.BOARDROOM_URL:

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from config.backup.writing import may_replace, write_backup
+from preferences.command import BoardroomCommand, migrate_if_needed
+from preferences.errors import Conflict
+
+
+class Command(BoardroomCommand):
+    help = "Write the database, the uploads and the keys to one file. The server can keep running."
+    migrates = False  # A backup made before an upgrade must hold the data as it stands.
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", type=Path, help="an earlier one is replaced")
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        if file.exists() and not may_replace(file):
+            raise Conflict(f"{file} exists and is not a backup. Choose another name.")
+        if not MigrationRecorder(connection).has_table():
+            migrate_if_needed()
+        written = write_backup(file)
+        for name in written.lost:
+            self.stderr.write(f"Warning: {name} is not in the data folder, so it is left out.")
+        self.stdout.write(f"Wrote {written.manifest.summary()} to {file}. Keep it private.")

@@ -1,0 +1,110 @@
+"""An installation with one of everything, for the tests that cover all routes or all tables."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import MULTIPART_CONTENT
+
+from board.models import Note
+from preferences import accounts, ventures
+from preferences.models import ApiToken, Invitation, PreferenceChange, Role, User
+from tests.support.people import ApiClient, bearer
+from tests.support.stand_in import speech
+from tests.support.talk import Meeting
+
+#: In the owner's venture, papers and decisions; and in what she said to the board.
+BUSINESS, CONFIDED = "Zanzibar", "Quokka"
+BUDGET = "budget.max_monthly_usd"
+
+
+@dataclass
+class World:
+    manager: User
+    owner: User
+    stranger: User
+    teammate: User
+    auditor: User
+    #: A value for each parameter of a route.
+    ids: dict
+
+
+@pytest.fixture
+def world(server, claude):
+    def person(name, role):
+        return accounts.create_account(name=name, role=role)
+
+    def call(method, path, body=None, **options):
+        reply = getattr(api, method)(path, body, **options)
+        assert reply.status_code < 300, (path, reply.text)
+        return reply.json()
+
+    manager, owner, stranger = (person(name, Role.CHAIRMAN) for name in ("mo", "ada", "sam"))
+    teammate, auditor = person("tess", Role.TEAMMATE), person("aude", Role.AUDITOR)
+    venture = ventures.create_venture(chairman=owner.chairman, name=f"{BUSINESS} Café")
+    venture.teammates.add(teammate)
+    api, scope = ApiClient(headers=bearer(owner)), {"venture_id": str(venture.pk)}
+
+    call("put", f"/preferences/{BUDGET}", {"value": 5000.25})
+    call("post", f"/ventures/{venture.pk}/baseline", {"cash": 40_000})
+    waiver = call(
+        "post", "/waivers", scope | {"key": BUDGET, "reason": BUSINESS, "ends_on": _soon(owner)}
+    )
+    options = [
+        {"title": f"{BUSINESS} shop", "figures": {"monthly_cost": 9000, "tiny": 1e-7}},
+        {"title": "A stall", "figures": {"monthly_cost": 1500}},
+    ]
+    asked = scope | {"question": f"Grow {BUSINESS}?", "options": options, "success_test": "It pays"}
+    decided, proposal = call("post", "/proposals", asked), call("post", "/proposals", asked)
+    choice = {"option_id": decided["options"][0]["id"], "decision": "proceed"}
+    decision = call(
+        "post", f"/proposals/{decided['id']}/decide", choice | {"review_date": _soon(owner)}
+    )
+    call(
+        "post",
+        "/coordinator/evidence",
+        {
+            "task_id": "t",
+            "user_action": "approved",
+            "title": BUSINESS,
+            "recommendation": {"complexity": "low"},
+        },
+    )
+    file = SimpleUploadedFile("plan.txt", f"{BUSINESS} sells bread.".encode())
+    document = api.post(
+        f"/ventures/{venture.pk}/documents", {"file": file}, MULTIPART_CONTENT
+    ).json()
+    traits = dict.fromkeys(("role", "worldview", "bias", "voice"), f"Knows {CONFIDED}")
+    member = call("post", "/members", {"name": "Lena", **traits})
+    call("post", "/invitations", {"role": "teammate", **scope})
+    meeting = Meeting(server, owner, **scope)
+    claude.say(speech("omar", f"{CONFIDED}, you say.", stance=CONFIDED))
+    meeting.send(f"{CONFIDED} 🙂 and a\ttab")
+
+    ids = {
+        **scope,
+        "key": BUDGET,
+        "account_id": stranger.pk,
+        "teammate_id": teammate.pk,
+        "token_id": ApiToken.objects.filter(user=owner).latest("created_at").pk,
+        "invitation_id": Invitation.objects.get(invited_by=owner).pk,
+        "change_id": PreferenceChange.objects.filter(chairman=owner.chairman).first().pk,
+        "waiver_id": waiver["id"],
+        "decision_id": decision["id"],
+        "proposal_id": proposal["id"],
+        "option_id": proposal["options"][0]["id"],
+        "evidence_id": owner.chairman.evidence.latest("created_at").pk,
+        "document_id": document["id"],
+        "member_id": member["id"],
+        "session_id": meeting.id,
+        "note_id": Note.objects.get().pk,
+        "speaker": "omar",
+        "number": 2,
+        "before": 2,
+    }
+    return World(manager, owner, stranger, teammate, auditor, {k: str(v) for k, v in ids.items()})
+
+
+def _soon(user):
+    return str(user.chairman.today() + timedelta(days=30))
