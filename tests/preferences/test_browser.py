@@ -52,7 +52,7 @@ def test_a_decision_keeps_the_limit_that_applied(server, browse, chairman, ventu
     expect(page.locator("#in-force")).to_contain_text("25%")
     click(page, "Decisions")
     click(page, "A second shop")
-    expect(page.locator("#limits-then tr")).to_have_text(["Maximum drawdown venture15%"])
+    expect(page.locator("#limits-then td")).to_have_text(["15% venture", "25% venture"])
     assert Decision.objects.count() == 1
 
 
