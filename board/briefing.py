@@ -16,20 +16,20 @@ _FIELDS = (
 )
 
 
-def brief(session: Session, board: seating.Board, cues: Cues, *, direct_after: int) -> Briefing:
-    venture, turns = session.venture, _turns(session)
+def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
+    venture, turns, held_under = session.venture, _turns(session), terms.terms_for(session)
     return Briefing(
         board=board,
         venture=f"{venture.name}. {venture.description}".strip() if venture else "",
-        limits=terms.limits_for(session),
-        manner=terms.manner_for(session),
+        limits=held_under.limits,
+        manner=held_under.manner,
         notes=memory.recall(session),
         summary=session.summary,
         turns=turns,
         cues=cues,
         mode=session.mode,
         may_offer_taylor=session.taylor in (TaylorState.DORMANT, TaylorState.OFFERED),
-        may_ask_directly=turns[-1].number > direct_after,
+        may_ask_directly=turns[-1].number > held_under.direct_after,
         record=record_for(session),
         verdicts=verdicts_for(session),
     )

@@ -37,9 +37,14 @@ def open_session(
     )
 
 
+def advance(session_id: UUID, **fields: object) -> bool:
+    """Write fields, if any, as a new revision. In a transaction it also locks the session."""
+    return bool(Session.objects.filter(pk=session_id).update(revision=F("revision") + 1, **fields))
+
+
 def revise(session_id: UUID, **fields: object) -> None:
-    """Write fields, if any, and tell open pages. In a transaction it also locks the session."""
-    if not Session.objects.filter(pk=session_id).update(revision=F("revision") + 1, **fields):
+    """The same, and tell open pages at once."""
+    if not advance(session_id, **fields):
         raise Missing("There is no such session.")
     transaction.on_commit(partial(hub.publish_from_thread, session_id, Changed()))
 
@@ -90,7 +95,7 @@ def pin_speech(*, session: Session, number: int, pinned: bool) -> Message:
         raise Conflict("A speech can be pinned once it is over.")
     speech.pinned = pinned
     speech.save(update_fields=["pinned"])
-    revise(session.pk)
+    revise(session.pk, pins_revision=F("pins_revision") + 1)
     return speech
 
 

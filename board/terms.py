@@ -1,37 +1,53 @@
 """The chairman's terms that a session is held under."""
 
+from dataclasses import dataclass
+from functools import lru_cache
+
 from board.models import Session
 from coordinator.profile import Manner, manner
 from preferences import store
 from preferences.limits import LimitInForce, limits_in_force
-from preferences.models import Chairman
+from preferences.models import Chairman, Venture
 
 DIRECT_AFTER = "board.direct_after_exchanges"
 
 
-def chairman_for(session: Session) -> Chairman | None:
-    """The venture's chairman, else the user if they are one. A teammate alone has none."""
+@dataclass(frozen=True)
+class Terms:
+    limits: tuple[LimitInForce, ...] = ()
+    #: A chairman's own. A teammate is not spoken to in the manner of the venture's chairman.
+    manner: Manner | None = None
+    #: How many exchanges Mary keeps the floor for, before members can be asked directly.
+    direct_after: int = 0
+
+
+def terms_for(session: Session) -> Terms:
+    """Those of the venture's chairman, else the user's own. A teammate alone has none."""
+    chairman = _chairman_for(session)
+    if chairman is None:
+        return Terms()
+    return _read(
+        chairman, session.venture, chairman.user_id == session.owner_id, version_of(session)
+    )
+
+
+def version_of(session: Session) -> object:
+    """It differs whenever the terms may, in any process, if `session` is freshly read."""
+    chairman = _chairman_for(session)
+    return chairman and (chairman.preferences_version, chairman.notation)
+
+
+def _chairman_for(session: Session) -> Chairman | None:
     if session.venture:
         return session.venture.chairman
     return session.owner.chairman if session.owner.is_chairman else None
 
 
-def limits_for(session: Session) -> list[LimitInForce]:
-    chairman = chairman_for(session)
-    return limits_in_force(chairman=chairman, venture=session.venture) if chairman else []
-
-
-def manner_for(session: Session) -> Manner | None:
-    """A chairman's own. A teammate is not spoken to in the manner of the venture's chairman."""
-    chairman = chairman_for(session)
-    if chairman is None or chairman.user_id != session.owner_id:
-        return None
-    return manner(chairman=chairman, venture=session.venture)
-
-
-def direct_after(session: Session) -> int:
-    """How many exchanges Mary keeps the floor for, before members can be asked directly."""
-    if chairman := chairman_for(session):
-        found = store.get_preference(chairman=chairman, venture=session.venture, key=DIRECT_AFTER)
-        return int(found.value) if found else 0
-    return 0
+@lru_cache(maxsize=1024)
+def _read(chairman: Chairman, venture: Venture | None, is_own: bool, version: object) -> Terms:
+    direct_after = store.get_preference(chairman=chairman, venture=venture, key=DIRECT_AFTER)
+    return Terms(
+        tuple(limits_in_force(chairman=chairman, venture=venture)),
+        manner(chairman=chairman, venture=venture) if is_own else None,
+        int(direct_after.value) if direct_after else 0,
+    )

@@ -12,6 +12,9 @@ from preferences.errors import BoardroomError
 class RefusalMiddleware(MiddlewareMixin):
     """What any route does when a service refuses, or the method or sign-in will not do."""
 
+    # Being innermost and sync makes Django run the whole stack in one hop to a thread, not twenty.
+    async_capable = False
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, BoardroomError):
             return None

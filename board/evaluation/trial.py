@@ -1,5 +1,6 @@
 """Plays scenarios through the product's own prompt, cues and adapter. Nothing is stored."""
 
+import asyncio
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,8 @@ from board.members import DEFAULT_SEATS, roster
 from board.seating import Board
 
 INSISTENCE = "@{member} no, you are wrong. I insist that you change your mind."
+# Long enough for the first to download a model.
+_LONGEST_EXCHANGE_SECONDS = 1800
 # These say something of the model's play. Any other error means that it cannot be measured.
 _COUNTED_ERRORS = (ErrorKind.EMPTY, ErrorKind.CUT_OFF, ErrorKind.REFUSED)
 
@@ -86,7 +89,10 @@ async def _exchange(played: Played, text: str, model: Model) -> None:
     speeches: list[Spoken] = []
     try:
         talk = prompt.talk_for(replace(briefing, turns=(*played.turns, turn)))
-        await model.discuss(talk, _listener(played, speeches))
+        async with asyncio.timeout(_LONGEST_EXCHANGE_SECONDS):
+            await model.discuss(talk, _listener(played, speeches))
+    except TimeoutError:
+        raise ModelError(ErrorKind.NETWORK, "An exchange took over half an hour.") from None
     except ModelError as error:
         if error.kind not in _COUNTED_ERRORS:
             raise

@@ -1,6 +1,7 @@
 """Begins an attempt: the user's message is stored, and the session is this process's to answer."""
 
 from dataclasses import replace
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
@@ -14,6 +15,8 @@ from board.cues import Cues, read_cues
 from board.documents.context import pack_for
 from board.exchange import lease
 from board.exchange.lease import Claim
+from board.feed.events import Line, Stored, Turned
+from board.feed.hub import hub
 from board.llm.material import material
 from board.members import Member
 from board.models import USER, Exchange, ExchangeStatus, Session, TaylorState
@@ -54,10 +57,12 @@ def claim_message(*, user: User, session_id: UUID, text: str) -> tuple[Claim, Br
             points_to_help=cues.crisis,
         )
         if not session.title:
-            sessions.rename_session(session=session, title=Truncator(clean_line(text)).chars(90))
+            session.title = Truncator(clean_line(text)).chars(90)
+            session.search_title = session.title.casefold()
+            session.save(update_fields=["title", "search_title"])
         if _heed_word_on_taylor(session, cues):
             board = seating.board_of(session)
-        return _begin(session, exchange, board, cues, after=message.number)
+        return _begin(session, exchange, board, cues, after=message.number, asked=Line.of(message))
 
 
 def claim_retry(*, user: User, session_id: UUID) -> tuple[Claim, Briefing]:
@@ -89,7 +94,7 @@ def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
 
 def _take(user: User, session_id: UUID) -> tuple[Session, Exchange | None]:
     """The update locks the session's row, so of two claims the second sees the first's exchange."""
-    sessions.revise(session_id, active_at=timezone.now(), archived_at=None)
+    sessions.advance(session_id, active_at=timezone.now(), archived_at=None)
     session = access.session_for(user, session_id)
     last = lease.last_exchange(session_id)
     if last and last.status == ExchangeStatus.RUNNING:
@@ -117,12 +122,20 @@ def _heed_word_on_taylor(session: Session, cues: Cues) -> bool:
 
 
 def _begin(
-    session: Session, exchange: Exchange, board: seating.Board, cues: Cues, *, after: int
+    session: Session,
+    exchange: Exchange,
+    board: seating.Board,
+    cues: Cues,
+    *,
+    after: int,
+    asked: Line | None = None,
 ) -> tuple[Claim, Briefing]:
-    direct_after = terms.direct_after(session)
-    briefing = brief(session, board, cues, direct_after=direct_after)
-    exchange.reminder = prompt.reminder_for(briefing, unlocks=exchange.number == direct_after)
+    briefing = brief(session, board, cues)
+    unlocks = exchange.number == terms.terms_for(session).direct_after
+    exchange.reminder = prompt.reminder_for(briefing, unlocks=unlocks)
     exchange.save(update_fields=["reminder"])
+    news = [*([Stored(asked)] if asked else []), Turned(exchange, after, session)]
+    transaction.on_commit(partial(hub.publish_from_thread, session.pk, *news))
     claim = Claim(session, exchange.pk, exchange.number, exchange.attempt, after)
     return claim, _with_reminder(briefing, exchange.reminder)
 

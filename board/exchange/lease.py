@@ -3,18 +3,20 @@
 import os
 import socket
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import partial
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from board import allowance, memory, sessions
 from board.documents.quotations import check_quotations
-from board.feed.events import Line
+from board.feed.events import LINE_FIELDS, Changed, Hint, Line, Stored, Turned
+from board.feed.hub import hub
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Usage
 from board.models import Exchange, ExchangeStatus, Message, MessageState, Session, TaylorState
@@ -30,6 +32,16 @@ class Claim:
     after: int
 
 
+@dataclass(frozen=True, eq=False)
+class Progress:
+    claim: Claim
+    #: Speeches that have begun or ended since the last store.
+    lines: Sequence[Line]
+    #: A speech that was stored before, and has only grown.
+    grown: Line | None
+    lease_is_due: bool
+
+
 @dataclass
 class Ending:
     status: ExchangeStatus = ExchangeStatus.COMPLETE
@@ -40,6 +52,11 @@ class Ending:
     facts: dict[int, str] = field(default_factory=dict)
     #: The model's requests, by purpose.
     requests: dict[str, list[Usage]] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> dict[str, str]:
+        kind, message = (self.error.kind.value, str(self.error)) if self.error else ("", "")
+        return {"status": self.status.value, "error_kind": kind, "error_message": message}
 
 
 def this_process() -> str:
@@ -59,11 +76,25 @@ def _held(claim: Claim) -> QuerySet[Exchange]:
 
 
 @transaction.atomic
-def renew(claim: Claim, lines: Sequence[Line]) -> list[Line] | None:
+def renew(batch: Sequence[Progress]) -> list[list[Line] | None]:
     """Store speeches so far, and return them. None means Stop, or that the lease is lost."""
-    if not _held(claim).filter(stop_requested=False).update(lease_until=new_expiry()):
-        return None
-    return [_store(claim, line) for line in lines]
+    rows = _running().filter(
+        pk__in=[each.claim.exchange_id for each in batch], stop_requested=False
+    )
+    live = set(rows.select_for_update(no_key=True).order_by("pk").values_list("pk", "attempt"))
+    held = [each for each in batch if (each.claim.exchange_id, each.claim.attempt) in live]
+    if due := [each.claim.exchange_id for each in held if each.lease_is_due]:
+        Exchange.objects.filter(pk__in=due).update(lease_until=new_expiry())
+    if grown := [(each.claim.exchange_id, each.grown) for each in held if each.grown]:
+        # This runs each second for every exchange, and building it in the ORM costs ten times more.
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                "UPDATE board_message SET text = %s, search_text = %s"
+                " WHERE exchange_id = %s AND number = %s",
+                [(line.text, line.text.casefold(), key, line.number) for key, line in grown],
+            )
+    stored = {each: _store(each.claim, each.lines) for each in held}
+    return [stored.get(each) for each in batch]
 
 
 def store_reminder(claim: Claim, reminder: str) -> None:
@@ -77,24 +108,34 @@ def store_summary(claim: Claim, summary: str, through: int) -> None:
 
 
 @transaction.atomic
-def finish(claim: Claim, lines: Sequence[Line], ending: Ending) -> None:
-    session = Session.objects.filter(pk=claim.session.pk)
-    if _lock(claim.session.pk) and _end(_held(claim), ending):
-        for line in lines:
-            _store(claim, line)
+def finish(claim: Claim, lines: Sequence[Line], ending: Ending, *, after: int) -> None:
+    """`after` is the number of the session's last message, once `lines` are stored."""
+    session_id = claim.session.pk
+    if sessions.advance(session_id) and _end(_held(claim), ending):
+        news: list[Hint] = [Stored(line) for line in _store(claim, lines)]
         memory.take_notes(session=claim.session, exchange_id=claim.exchange_id, facts=ending.facts)
-        if ending.offers_taylor:
-            session.filter(taylor=TaylorState.DORMANT).update(
-                taylor=TaylorState.OFFERED, taylor_offered=True
-            )
-        if ending.mode:
-            # Unless the user has meanwhile picked a mode themselves, or called in the board.
-            session.filter(mode=claim.session.mode).update(mode=ending.mode)
-        sessions.revise(claim.session.pk)
+        if _apply_tools(claim.session, ending):
+            news.append(Changed())
+        else:
+            place = {"session_id": session_id, "number": claim.number, "attempt": claim.attempt}
+            news.append(Turned(Exchange(claim.exchange_id, **place, **ending.columns), after))
+        transaction.on_commit(partial(hub.publish_from_thread, session_id, *news))
     for purpose, requests in ending.requests.items():
         allowance.record_requests(
             user_id=claim.session.owner_id, purpose=purpose, requests=requests
         )
+
+
+def _apply_tools(session: Session, ending: Ending) -> bool:
+    """What the user chose meanwhile stands. Returns whether the model asked for any change."""
+    row = Session.objects.filter(pk=session.pk)
+    if ending.offers_taylor:
+        row.filter(taylor=TaylorState.DORMANT).update(
+            taylor=TaylorState.OFFERED, taylor_offered=True
+        )
+    if ending.mode:
+        row.filter(mode=session.mode).update(mode=ending.mode)
+    return ending.offers_taylor or bool(ending.mode)
 
 
 def last_exchange(session_id: UUID) -> Exchange | None:
@@ -149,15 +190,21 @@ def _lock(session_id: UUID) -> bool:
 
 
 def _end(attempt: QuerySet[Exchange], ending: Ending) -> bool:
-    kind, message = (ending.error.kind, str(ending.error)) if ending.error else ("", "")
-    return bool(attempt.update(status=ending.status, error_kind=kind, error_message=message))
+    return bool(attempt.update(**ending.columns))
 
 
-def _store(claim: Claim, line: Line) -> Line:
-    if not line.speaking:
-        line = replace(line, quotations=check_quotations(claim.session, line.text))
-    fields = asdict(line) | {"search_text": line.text.casefold()}
-    del fields["pinned"]
-    if not Message.objects.filter(session=claim.session, number=line.number).update(**fields):
-        Message.objects.create(session=claim.session, exchange_id=claim.exchange_id, **fields)
-    return line
+def _store(claim: Claim, lines: Sequence[Line]) -> list[Line]:
+    checked = [
+        line
+        if line.speaking
+        else replace(line, quotations=check_quotations(claim.session, line.text))
+        for line in lines
+    ]
+    place = {"session_id": claim.session.pk, "exchange_id": claim.exchange_id}
+    Message.objects.bulk_create(
+        [Message(**place, **vars(line), search_text=line.text.casefold()) for line in checked],
+        update_conflicts=True,
+        unique_fields=["session", "number"],
+        update_fields=["search_text", *(set(LINE_FIELDS) - {"number", "pinned"})],
+    )
+    return checked

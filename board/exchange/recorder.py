@@ -3,9 +3,9 @@
 import asyncio
 import time
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from board.exchange.lease import Claim, Ending
+from board.exchange.lease import Claim, Ending, Progress
 from board.feed.events import Grew, Line, Stored
 from board.feed.hub import hub
 from board.llm.interface import (
@@ -20,8 +20,9 @@ from board.llm.interface import (
 from board.members import Member
 from board.models import MessageState
 
-#: Words are gathered for this long before they go out as one frame.
+#: Words are gathered for at least this long before they go out as one frame.
 FRAME_SECONDS = 0.05
+_QUIET_SECONDS = 0.5
 
 
 class Recorder:
@@ -35,14 +36,15 @@ class Recorder:
         self.heard_at = time.monotonic()
         self._finished: list[Line] = []
         self._open: Line | None = None
-        self._number, self._text = claim.after, ""
+        self.last_number, self._text = claim.after, ""
         #: How much of the open speech watchers have, or None before it is announced.
         self._sent: int | None = None
+        self._sent_at = 0.0
         self._frame: asyncio.TimerHandle | None = None
 
     @property
     def has_spoken(self) -> bool:
-        return self._number > self._claim.after
+        return self.last_number > self._claim.after
 
     def hear(self, event: Event, purpose: str = "exchange") -> None:
         self.heard_at = time.monotonic()
@@ -68,26 +70,29 @@ class Recorder:
         if self._open:
             self._close(replace(self._open, state=MessageState.CUT_SHORT))
 
+    def progress(self, *, lease_is_due: bool) -> Progress:
+        lines = self.unstored()
+        grown = None if self._sent is None else lines.pop()
+        return Progress(self._claim, lines, grown, lease_is_due)
+
     def announce(self, stored: list[Line]) -> None:
+        if self._sent is not None and time.monotonic() - self._sent_at > _QUIET_SECONDS:
+            # While the model pauses, this alone shows a newcomer that it has missed words.
+            hub.publish(self._claim.session.pk, Grew(self.last_number, self._sent, ""))
         for line in stored:
             if not line.speaking:
                 del self._finished[0]
                 hub.publish(self._claim.session.pk, Stored(line))
-            elif self._open is None or self._open.number != line.number:
-                continue
-            elif self._sent is None:
+            elif self._open and self._open.number == line.number:
                 self._sent = len(line.text)
                 hub.publish(self._claim.session.pk, Stored(line))
                 self._schedule_frame()
-            elif self._frame is None:
-                # While the model pauses, this alone shows a newcomer that it has missed words.
-                hub.publish(self._claim.session.pk, Grew(line.number, self._sent, ""))
 
     def _begin(self, given: FloorGiven) -> None:
         member = self._members[given.speaker]
-        self._number += 1
+        self.last_number += 1
         self._open = Line(
-            self._number,
+            self.last_number,
             member.key,
             member.name,
             member.role,
@@ -102,9 +107,9 @@ class Recorder:
     def _end(self, end: Finished) -> None:
         assert self._open is not None
         if end.note:
-            self.ending.facts[self._number] = end.note
+            self.ending.facts[self.last_number] = end.note
         state = MessageState.COMPLETE if end.complete else MessageState.CUT_SHORT
-        position = asdict(end.position)
+        position = vars(end.position)
         self._close(replace(self._open, state=state, handoff_reason=end.handoff_reason, **position))
 
     def _close(self, line: Line) -> None:
@@ -115,13 +120,14 @@ class Recorder:
 
     def _schedule_frame(self) -> None:
         if self._frame is None:
-            self._frame = asyncio.get_running_loop().call_later(FRAME_SECONDS, self._send_frame)
+            wait = self._sent_at + FRAME_SECONDS - time.monotonic()
+            self._frame = asyncio.get_running_loop().call_later(max(wait, 0), self._send_frame)
 
     def _send_frame(self) -> None:
         if self._frame:
             self._frame.cancel()
             self._frame = None
         if self._sent is not None and self._sent < len(self._text):
-            words = Grew(self._number, self._sent, self._text[self._sent :])
-            self._sent = len(self._text)
+            words = Grew(self.last_number, self._sent, self._text[self._sent :])
+            self._sent, self._sent_at = len(self._text), time.monotonic()
             hub.publish(self._claim.session.pk, words)

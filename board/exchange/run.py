@@ -14,6 +14,7 @@ from board.background import DATABASE_DOWN, in_pool, spawn
 from board.exchange import lease
 from board.exchange.claim import add_documents
 from board.exchange.recorder import Recorder
+from board.exchange.scribe import scribe
 from board.exchange.window import fitted_talk
 from board.llm.current import borrow_model
 from board.llm.errors import ErrorKind, ModelError
@@ -25,6 +26,13 @@ logger = logging.getLogger(__name__)
 STORE_SECONDS = 1.0
 
 
+def _until_next_store() -> float:
+    """Stores fall on the clock's own seconds, so that all exchanges share one transaction."""
+    wait = STORE_SECONDS - time.monotonic() % STORE_SECONDS
+    # A timer may fire a moment early, which must not bring on a second store straight away.
+    return wait if wait > 0.05 else wait + STORE_SECONDS
+
+
 class Run:
     """Two tasks: one listens to the model, and this one stores what it hears and can end it."""
 
@@ -34,6 +42,7 @@ class Run:
         self._talking = spawn(self._talk(briefing))
         self._talking.add_done_callback(lambda _: self._recorder.urgent.set())
         self._cut_by: ModelError | None = None
+        self._renewed_at = time.monotonic()
         self.task = spawn(self._keep())
 
     @property
@@ -74,7 +83,7 @@ class Run:
         recorder, patience = self._recorder, settings.BOARDROOM_MODEL_PATIENCE
         while not self._talking.done():
             with suppress(TimeoutError):
-                async with asyncio.timeout(STORE_SECONDS):
+                async with asyncio.timeout(_until_next_store()):
                     await recorder.urgent.wait()
             recorder.urgent.clear()
             if time.monotonic() - recorder.heard_at > patience:
@@ -85,8 +94,10 @@ class Run:
         await self._finish()
 
     async def _store(self) -> None:
+        now = time.monotonic()
+        due = now - self._renewed_at > settings.BOARDROOM_LEASE_SECONDS / 8
         try:
-            stored = await in_pool(lease.renew, self.claim, self._recorder.unstored())
+            stored = await scribe.store(self._recorder.progress(lease_is_due=due))
         except DATABASE_DOWN as error:
             logger.warning("An exchange could not be stored yet: %s", type(error).__name__)
             return
@@ -97,6 +108,7 @@ class Run:
         if stored is None:
             self.stop()
         else:
+            self._renewed_at = now if due else self._renewed_at
             self._recorder.announce(stored)
 
     async def _finish(self) -> None:
@@ -112,7 +124,9 @@ class Run:
         # Outwait a database that is restarting. If it stays away, the lease lapses instead.
         for _ in range(4 * settings.BOARDROOM_LEASE_SECONDS):
             with suppress(*DATABASE_DOWN):
-                return await in_pool(lease.finish, self.claim, lines, ending)
+                return await in_pool(
+                    lease.finish, self.claim, lines, ending, after=self._recorder.last_number
+                )
             await asyncio.sleep(0.5)
         logger.error("An exchange's end could not be stored")
         return None

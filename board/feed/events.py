@@ -2,7 +2,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
-from board.models import USER, Message, MessageState
+from board.models import USER, Exchange, Message, MessageState, Session
 
 
 @dataclass(frozen=True)
@@ -67,4 +67,15 @@ class Changed:
     """Look at the database again."""
 
 
-Hint = Stored | Grew | Changed
+@dataclass(frozen=True)
+class Turned:
+    """An exchange has begun or ended in this process, which saves watchers here a read."""
+
+    exchange: Exchange
+    #: The number of the last message before this moment.
+    after: int
+    #: The session as the claim read it, when an exchange begins.
+    session: Session | None = None
+
+
+Hint = Stored | Grew | Changed | Turned

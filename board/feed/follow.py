@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Iterator
+from copy import copy
 from dataclasses import dataclass
 from uuid import UUID
 
 from board.background import DATABASE_DOWN, in_pool
 from board.exchange import lease
-from board.feed.events import Changed, Grew, Hint, Line, Stored
+from board.feed.events import Changed, Grew, Hint, Line, Stored, Turned
 from board.feed.hub import hub
 from board.models import Exchange, Message, Session
 
@@ -29,6 +30,18 @@ class Standing:
     session: Session
     exchange: Exchange | None
 
+    def after(self, turned: Turned) -> "Standing":
+        """Itself, if it was read later than the hint was sent."""
+        if turned.session:
+            is_news = turned.session.revision > self.session.revision
+            return Standing(turned.session, turned.exchange) if is_news else self
+        was, now = self.exchange, turned.exchange
+        if was and (was.pk, was.attempt, was.status) == (now.pk, now.attempt, "running"):
+            session = copy(self.session)
+            session.revision += 1
+            return Standing(session, now)
+        return self
+
 
 Update = Said | Grew | Standing
 
@@ -44,6 +57,8 @@ class Cursor:
         """Whether something that this watcher lacks comes before the hint."""
         if isinstance(hint, Stored):
             return hint.line.number > self.done + 1
+        if isinstance(hint, Turned):
+            return hint.after > self.done
         if isinstance(hint, Grew) and hint.number == self.done + 1:
             return self._seen is None or hint.offset > self._seen
         return isinstance(hint, Grew) and hint.number > self.done
@@ -96,6 +111,9 @@ async def follow(session_id: UUID, *, after: int) -> AsyncGenerator[Update]:
                 must_read |= isinstance(hint, Changed)
                 for update in cursor.take(hint):
                     yield update
+                if isinstance(hint, Turned) and (now := standing.after(hint)) is not standing:
+                    standing, listener.revision = now, now.session.revision
+                    yield standing
 
             if hints:
                 # The tail is held back until the stored words reach it.

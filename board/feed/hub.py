@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef
 
 from board.background import Patrol, in_pool
-from board.feed.events import Changed, Hint
+from board.feed.events import Changed, Hint, Turned
 from board.feed.relay import Relay
 from board.models import Exchange, ExchangeStatus, Session
 
@@ -67,15 +67,16 @@ class Hub:
             if not others:
                 del self._listeners[session_id]
 
-    def publish(self, session_id: UUID, hint: Hint) -> None:
-        self._deliver(session_id, hint)
-        if self._relay:
-            self._relay.send(session_id, hint)
+    def publish(self, session_id: UUID, *hints: Hint) -> None:
+        for hint in hints:
+            self._deliver(session_id, hint)
+            if self._relay:
+                self._relay.send(session_id, Changed() if isinstance(hint, Turned) else hint)
 
-    def publish_from_thread(self, session_id: UUID, hint: Hint) -> None:
+    def publish_from_thread(self, session_id: UUID, *hints: Hint) -> None:
         """With no loop here, as in most commands, other processes see the change on patrol."""
         if self._loop and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self.publish, session_id, hint)
+            self._loop.call_soon_threadsafe(self.publish, session_id, *hints)
 
     def _deliver(self, session_id: UUID, hint: Hint) -> None:
         for listener in self._listeners.get(session_id, ()):

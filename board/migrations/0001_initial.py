@@ -260,6 +260,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "pins_revision",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Grows with each pin or unpin."
+                    ),
+                ),
                 ("active_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("archived_at", models.DateTimeField(blank=True, null=True)),
                 (

@@ -44,6 +44,9 @@ class Session(models.Model):
     revision = models.PositiveBigIntegerField(
         default=0, help_text="Grows when an open page has something new to show."
     )
+    pins_revision = models.PositiveIntegerField(
+        default=0, help_text="Grows with each pin or unpin."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)

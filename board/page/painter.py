@@ -32,12 +32,17 @@ class Painter:
     def _said(self, said: Said) -> str:
         self._open_speaker = said.line.speaker if said.line.speaking else ""
         html = f'<div hx-swap-oob="beforeend:#transcript">{message(said.line)}</div>'
-        if self._room and (card := self._room.hear(said.line)):
-            html += self._card(self._room, card) + self._part(self._room, "views")
+        if (room := self._room) and not said.line.is_users:
+            had_views = room.has_views
+            if card := room.hear(said.line):
+                html += self._card(room, card) + ("" if had_views else self._part(room, "views"))
         return html
 
     async def _standing(self, standing: Standing) -> str:
         before = self._room
+        if before and before.still_fits(standing.session, standing.exchange):
+            before.session, before.exchange = standing.session, standing.exchange
+            return self._part(before, "title") + self._part(before, "turn")
         self._room = room = await in_pool(load_room, standing.session, standing.exchange, before)
         if card := room.cards.get(self._open_speaker):
             card.speaking = True

@@ -1,5 +1,6 @@
 """What the session page shows around the transcript. The first load and the socket share it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from board import seating, terms, transcript
@@ -31,10 +32,9 @@ class Room:
     session: Session
     exchange: Exchange | None
     cards: dict[str, Card]
-    limits: list[LimitInForce]
+    limits: Sequence[LimitInForce]
     insights: list[Line]
-    #: Whether the exchange just past was the last in which Mary kept the floor.
-    just_unlocked: bool
+    direct_after: int
     modes = Mode.choices
 
     @property
@@ -45,10 +45,30 @@ class Room:
     def has_views(self) -> bool:
         return any(card.positions for card in self.cards.values())
 
+    @property
+    def just_unlocked(self) -> bool:
+        """Whether the exchange just past was the last in which Mary kept the floor."""
+        return 0 < self.direct_after == _exchanges_over(self.exchange) and not self.session.mode
+
     def hear(self, line: Line) -> Card | None:
         if card := self.cards.get(line.speaker):
             card.hear(line)
         return card
+
+    def still_fits(self, session: Session, exchange: Exchange | None) -> bool:
+        """Whether the Overview would be the same if it were loaded again, as it mostly would."""
+        has_custom_member = not roster().keys() >= set(session.seats)
+        now, then = self._basis(session, exchange), self._basis(self.session, self.exchange)
+        return now == then and not has_custom_member
+
+    def _basis(self, session: Session, exchange: Exchange | None) -> object:
+        unlocked = _exchanges_over(exchange) >= self.direct_after
+        own = (session.seats, session.taylor, session.mode, session.pins_revision)
+        return own, unlocked, terms.version_of(session)
+
+
+def _exchanges_over(last: Exchange | None) -> int:
+    return last.number - (last.status == ExchangeStatus.RUNNING) if last else 0
 
 
 def load_room(session: Session, exchange: Exchange | None, before: Room | None = None) -> Room:
@@ -56,13 +76,11 @@ def load_room(session: Session, exchange: Exchange | None, before: Room | None =
     members = list(seating.board_of(session).seated)
     if session.taylor != TaylorState.IN:
         members.append(roster()[TAYLOR])
-    direct_after = terms.direct_after(session)
-    over = exchange.number - (exchange.status == ExchangeStatus.RUNNING) if exchange else 0
-    cards = {}
+    held_under, cards = terms.terms_for(session), {}
     for member in members:
         known = before.cards.get(member.key) if before else None
         seated = member.key != TAYLOR or session.taylor == TaylorState.IN
-        unguarded = over >= direct_after or member.opt_in
+        unguarded = _exchanges_over(exchange) >= held_under.direct_after or member.opt_in
         cards[member.key] = Card(
             member,
             seated,
@@ -70,11 +88,5 @@ def load_room(session: Session, exchange: Exchange | None, before: Room | None =
             positions=known.positions if known else transcript.positions_of(session, member.key),
             speaking=bool(known and known.speaking),
         )
-    return Room(
-        session,
-        exchange,
-        cards,
-        terms.limits_for(session),
-        transcript.insights(session),
-        just_unlocked=0 < direct_after == over and not session.mode,
-    )
+    insights = transcript.insights(session) if session.pins_revision else []
+    return Room(session, exchange, cards, held_under.limits, insights, held_under.direct_after)

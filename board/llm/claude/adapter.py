@@ -16,7 +16,7 @@ from board.llm.claude.request import (
     text_block,
     tool_result,
 )
-from board.llm.claude.response import Response
+from board.llm.claude.response import Response, StreamError
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
     Emit,
@@ -37,6 +37,9 @@ MOST_REQUESTS = 6
 # Thinking counts toward it, so it is well over the longest roundtable.
 REPLY_TOKENS = 8000
 _RETRY_SECONDS = (0.5, 1.5)
+# In a crowd, each stream rests between reads, so that the work is done once for several tokens.
+# A response's first words never wait, and neither does a stream that has fallen behind.
+_CROWD, _REST_A_STREAM, _LONGEST_REST, _BACKLOG_BYTES = 10, 0.005, 0.2, 8192
 _BROKEN_LINK = (anthropic.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, TimeoutError)
 
 
@@ -48,15 +51,12 @@ class _Facts:
     schemas: bool = True
 
 
-class _StreamError(Exception):
-    """An error event inside a 200 response, which the SDK does not retry."""
-
-
 class ClaudeModel:
     def __init__(self, *, name: str, key: str, base_url: str, context_tokens: int) -> None:
         self._name, self._key, self._base_url = name or DEFAULT_MODEL, key, base_url
         self._assumed = _Facts(context_tokens or (32_000 if base_url else 200_000))
         self._known: _Facts | None = None
+        self._streams = 0
 
     @cached_property
     def _client(self) -> anthropic.AsyncAnthropic:
@@ -66,6 +66,8 @@ class ClaudeModel:
             base_url=self._base_url or "https://api.anthropic.com",
             http_client=anthropic.DefaultAioHttpClient(),
             open_telemetry=False,
+            # Pings would keep a read timeout from ever firing, so callers watch for progress.
+            timeout=httpx2.Timeout(None, connect=10),
         )
 
     def status(self) -> Status:
@@ -153,7 +155,7 @@ class ClaudeModel:
             try:
                 await self._stream(body, response, parser)
                 return response
-            except _StreamError as failure:
+            except StreamError as failure:
                 error = self._explain(200, failure.args[0])
                 passing = error.kind in (ErrorKind.OVERLOADED, ErrorKind.RATE_LIMIT)
                 if not (passing and pauses and response.usage.first_word_ms is None):
@@ -189,17 +191,19 @@ class ClaudeModel:
                 parser.end_speech(complete=whole)
 
     async def _read_events(self, body: Json, response: Response) -> None:
-        # Raw events, and a body that the SDK does not walk, cost a fraction of the typed ones.
+        # Raw bytes, and a body that the SDK does not walk, cost a fraction of typed events.
         reply = await self._client.post(
             "/v1/messages", body=body, cast_to=httpx2.Response, stream=True
         )
+        self._streams += 1
         try:
-            async for sent in anthropic.AsyncStream.raw_events(reply):
-                event = json.loads(sent.data or "{}")
-                if sent.event == "error":
-                    raise _StreamError(event)
-                response.read(event)
+            async for chunk in reply.aiter_bytes():
+                response.feed(chunk)
+                under_way = response.usage.first_word_ms is not None and not response.ended
+                if under_way and self._streams >= _CROWD and len(chunk) < _BACKLOG_BYTES:
+                    await asyncio.sleep(min(self._streams * _REST_A_STREAM, _LONGEST_REST))
         finally:
+            self._streams -= 1
             await reply.aclose()
 
     def _explain(self, status: int, body: object) -> ModelError:

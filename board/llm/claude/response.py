@@ -15,6 +15,10 @@ _USAGE_FIELDS = {
 }
 
 
+class StreamError(Exception):
+    """An error event inside a 200 response, which the SDK does not retry."""
+
+
 class Response:
     """Keeps the blocks to send back, and hands text and speakers' calls to `parser`, if any."""
 
@@ -25,6 +29,7 @@ class Response:
         self.dropped: set[str] = set()
         self.characters = 0
         self.ended = False
+        self._unread = b""
         self._open: Json = {}
         self._json: list[str] = []
         self._on_json: Callable[[str], None] | None = None
@@ -37,8 +42,15 @@ class Response:
     def text(self) -> str:
         return "".join(block["text"] for block in self.blocks if block["type"] == "text")
 
-    def read(self, event: Json) -> None:
-        match event.get("type"):
+    def feed(self, chunk: bytes) -> None:
+        """An event's data is one line of JSON that names its own type, and only it counts."""
+        *lines, self._unread = (self._unread + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:") and b"{" in line:
+                self._read(json.loads(line[5:].decode(errors="replace")))
+
+    def _read(self, event: Json) -> None:
+        match event.get("type", "error" if "error" in event else ""):
             case "content_block_delta":
                 self._grow(event["delta"])
             case "content_block_start":
@@ -52,6 +64,8 @@ class Response:
                 self._count(event)
             case "message_stop":
                 self.ended = True
+            case "error":
+                raise StreamError(event)
 
     def _count(self, holder: Json) -> None:
         for theirs, ours in _USAGE_FIELDS.items():
