@@ -54,8 +54,8 @@ def recall(session: Session) -> str:
         message__session__venture=session.venture,
         created_at__lt=session.created_at,
     ).order_by("-created_at", "-message__number", "text")
-    newest = notes.values_list("message__name", "message__session__title", "text")[:MOST_IN_PROMPT]
-    return "\n".join(f"- {name}, on “{title}”: {text}" for name, title, text in newest)
+    newest = notes.values_list("message__name", "created_at", "text")[:MOST_IN_PROMPT]
+    return "\n".join(f"- {name}, {when:%Y-%m-%d}: {text}" for name, when, text in newest)
 
 
 def edit_note(*, note: Note, text: str) -> None:

@@ -15,7 +15,7 @@ from board.cues import Cues, read_cues
 from board.documents.context import pack_for
 from board.exchange import lease
 from board.exchange.lease import Claim
-from board.feed.events import Line, Stored, Turned
+from board.feed.events import Hint, Line, Stored, Turned
 from board.feed.hub import hub
 from board.llm.material import material
 from board.members import Member
@@ -31,7 +31,7 @@ _MOST_PACK_TOKENS = 30_000
 
 def checked_message(text: str) -> str:
     text = bounded_text(text, what="A message", most=LONGEST_MESSAGE)
-    if not text:
+    if not any(each.isprintable() and not each.isspace() for each in text):
         raise Refused("The message is empty. Write what you want to ask the board.")
     return text
 
@@ -134,7 +134,7 @@ def _begin(
     unlocks = exchange.number == terms.terms_for(session).direct_after
     exchange.reminder = prompt.reminder_for(briefing, unlocks=unlocks)
     exchange.save(update_fields=["reminder"])
-    news = [*([Stored(asked)] if asked else []), Turned(exchange, after, session)]
+    news: list[Hint] = [*([Stored(asked)] if asked else []), Turned(exchange, after, session)]
     transaction.on_commit(partial(hub.publish_from_thread, session.pk, *news))
     claim = Claim(session, exchange.pk, exchange.number, exchange.attempt, after)
     return claim, _with_reminder(briefing, exchange.reminder)

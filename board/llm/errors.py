@@ -20,7 +20,7 @@ class ErrorKind(StrEnum):
 _WORDING = {
     ErrorKind.AUTH: (
         "The model's key was not accepted.",
-        "Check it on the Model page, then retry.",
+        "Check ANTHROPIC_API_KEY if it is set, or else the Model page, then retry.",
     ),
     ErrorKind.BILLING: ("The model's account is out of credit.", "Add credit to it, then retry."),
     ErrorKind.MODEL: ("The model cannot be used.", "Check it on the Model page, then retry."),

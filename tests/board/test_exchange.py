@@ -129,7 +129,8 @@ def test_of_many_messages_at_once_one_is_taken(meeting, claude):
 
 
 @pytest.mark.parametrize(
-    ("message", "reason"), [(" \n", "empty"), ("\0", "empty"), ("x" * 20_001, "20,000 characters")]
+    ("message", "reason"),
+    [(" \n", "empty"), ("\0\u200b", "empty"), ("x" * 20_001, "20,000 characters")],
 )
 def test_an_empty_or_oversized_message_is_refused_and_not_stored(meeting, message, reason):
     reply = meeting.post(message)

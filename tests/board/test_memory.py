@@ -24,6 +24,7 @@ def test_notes_reach_only_the_same_users_later_sessions_on_that_venture(recalled
 
     assert "The oven is leased." in own
     assert "Hire first" in own
+    assert "$40k" not in own
     assert "Never" not in own.partition("notes from earlier")[2]
     assert "oven" not in recalled(teammate) + recalled(venture_id=None)
 

@@ -166,6 +166,7 @@ def test_two_tabs_show_one_exchange_and_the_refused_text_stays(page, meeting, br
     pause.release()
     for tab in (page, other):
         expect(tab.locator(".words")).to_have_text(["First", "Once only"])
+    expect(other.locator("#composer-error")).to_be_empty()
     expect(other.get_by_label("Your message")).to_have_value("Second")
     expect(page.get_by_label("Your message")).to_have_value("")
 
@@ -285,6 +286,12 @@ def test_the_welcome_goes_by_itself_and_the_examples_stay(page):
     page.get_by_role("button", name=QUESTION).click()
 
     expect(page.locator(".said")).to_have_text(QUESTION)
+
+
+def test_on_a_small_phone_the_welcome_is_in_view(meeting, browse):
+    page = opened(browse, meeting, viewport={"width": 375, "height": 600})
+
+    assert page.locator("#scroller").evaluate("s => s.scrollTop") == 0
 
 
 def test_limits_show_under_the_cards_with_their_scope(page, chairman, venture):

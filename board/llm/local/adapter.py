@@ -40,6 +40,8 @@ Json = dict[str, Any]
 
 SPEECH_TOKENS, POSITION_TOKENS = 320, 200
 _SAMPLING = {"temperature": 0.6, "min_p": 0.1, "repeat_penalty": 1.1, "dry_multiplier": 0.6}
+# A lone space comes before a digit. When the grammar then forbids that, half a word follows.
+_NO_LONE_SPACE = {"logit_bias": [[" ", -8]]}
 _SUM_UP = "Sum up your advice in one line, and the main risk in another."
 
 
@@ -122,8 +124,12 @@ class LocalModel:
         speak: Json = {"messages": messages, "max_tokens": SPEECH_TOKENS}
         sum_up = {"max_tokens": POSITION_TOKENS, **_held_to(_position_schema(talk, solo))}
         if status.is_tiny:
-            speak["grammar"] = grammar.speech_grammar(solo.openings, users_words)
+            speak |= {
+                "grammar": grammar.speech_grammar(solo.openings, users_words),
+                **_NO_LONE_SPACE,
+            }
             sum_up = {
+                **_NO_LONE_SPACE,
                 "max_tokens": POSITION_TOKENS,
                 "grammar": grammar.position_grammar(
                     users_words, takes_sides=solo.speaker != FACILITATOR

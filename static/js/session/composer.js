@@ -9,6 +9,7 @@ const text = document.getElementById("text");
 const error = document.getElementById("composer-error");
 const draftKey = `draft:${document.getElementById("chat").dataset.session}`;
 let sent = "";
+let refusedAsBusy = false;
 
 function keepDraft() {
   try {
@@ -53,6 +54,7 @@ form.addEventListener("htmx:beforeRequest", (event) => {
 
 form.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   error.textContent = detail.successful ? "" : reasonFor(detail.xhr);
+  refusedAsBusy = detail.xhr.status === 409;
   if (target === form && detail.xhr.status === 204) {
     write(text.value.startsWith(sent) ? text.value.slice(sent.length) : text.value);
     follow();
@@ -61,10 +63,16 @@ form.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   }
 });
 
+document.body.addEventListener("board:turn", () => {
+  if (refusedAsBusy && document.getElementById("turn").dataset.status === "idle") {
+    error.textContent = "";
+  }
+});
+
 document.addEventListener("click", ({ target }) => {
   const { ask, say } = target.closest("[data-ask], [data-say]")?.dataset ?? {};
   if (!ask && !say) return;
-  const draft = text.value.trim();
+  const draft = text.value.replace(ask ? /^@\S+/ : "", "").trim();
   closeDrawer();
   write(`${ask ? `@${ask} ` : say}${say && draft ? " " : ""}${draft}`);
   text.focus();

@@ -3,6 +3,7 @@
 const overview = document.getElementById("board-overview");
 const opener = document.getElementById("open-overview");
 const closer = document.getElementById("close-overview");
+const menu = document.querySelector(".menu");
 
 function setOpen(open) {
   if (overview.classList.contains("open") === open) return;
@@ -19,10 +20,11 @@ closer.addEventListener("click", closeDrawer);
 matchMedia("(width < 768px)").addEventListener("change", closeDrawer);
 document.addEventListener("pointerdown", ({ target }) => {
   if (!overview.contains(target)) closeDrawer();
-  if (!target.closest(".menu")) document.querySelector(".menu").open = false;
+  if (!menu.contains(target)) menu.open = false;
 });
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   closeDrawer();
-  document.querySelector(".menu").open = false;
+  if (menu.contains(document.activeElement)) menu.querySelector("summary").focus();
+  menu.open = false;
 });

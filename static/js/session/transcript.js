@@ -17,7 +17,8 @@ export function wholeUpTo() {
 
 export function follow() {
   following = true;
-  scroller.scrollTop = scroller.scrollHeight;
+  // A new session stays at its top, where the welcome is.
+  if (transcript.firstElementChild) scroller.scrollTop = scroller.scrollHeight;
 }
 
 export function apply(html) {
