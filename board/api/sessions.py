@@ -126,7 +126,11 @@ def delete_session(request: HttpRequest, session_id: UUID) -> Success:
     return Success()
 
 
-@router.get("/sessions/{session_id}/export", response=dict[str, Any])
+@router.get(
+    "/sessions/{session_id}/export",
+    response=dict[str, Any],
+    openapi_extra={"responses": {200: {"content": {"text/markdown": {}}}}},
+)
 def export_session(
     request: HttpRequest, session_id: UUID, format: Literal["json", "md"] = "json"
 ) -> HttpResponse:

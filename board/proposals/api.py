@@ -84,7 +84,7 @@ class ConfirmIn(Body):
     confirmed: list[str] = Field(description="Names of figures, and `impact` for the ratings.")
 
 
-class NoteIn(Body):
+class ReturnNoteIn(Body):
     note: str = ""
 
 
@@ -180,7 +180,7 @@ def withdraw_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
 
 
 @router.post("/proposals/{proposal_id}/return", response=ProposalOut)
-def return_proposal(request: HttpRequest, proposal_id: UUID, body: NoteIn) -> Json:
+def return_proposal(request: HttpRequest, proposal_id: UUID, body: ReturnNoteIn) -> Json:
     user, proposal = person(request), _proposal(request, proposal_id)
     return proposal_reply(
         deciding.return_proposal(proposal=proposal, note=body.note, by=user), user

@@ -77,7 +77,7 @@ class OutcomeOut(Schema):
         return json_ready(outcome.actuals)
 
 
-class ReviewOut(Schema):
+class DecisionReviewOut(Schema):
     decision_id: UUID
     title: str
     success_test: str
@@ -102,7 +102,7 @@ class ReviewOut(Schema):
         return list(review.decision.outcomes.all())
 
 
-@router.get("/reviews", response=list[ReviewOut])
+@router.get("/reviews", response=list[DecisionReviewOut])
 @paginate(Pages)
 def list_reviews(
     request: HttpRequest, state: Literal["due", "reopened"] | None = None
@@ -117,12 +117,12 @@ def list_reviews(
     return found.prefetch_related("tripwires", "decision__outcomes")
 
 
-@router.get("/decisions/{decision_id}/review", response=ReviewOut)
+@router.get("/decisions/{decision_id}/review", response=DecisionReviewOut)
 def get_review(request: HttpRequest, decision_id: UUID) -> Review:
     return outcomes.review_of(access.decision_for(access.person(request), decision_id))
 
 
-@router.put("/decisions/{decision_id}/review", response=ReviewOut)
+@router.put("/decisions/{decision_id}/review", response=DecisionReviewOut)
 def plan_review(request: HttpRequest, decision_id: UUID, body: PlanIn) -> Review:
     user = access.person(request)
     return outcomes.plan_review(
@@ -152,7 +152,7 @@ def record_outcome(request: HttpRequest, decision_id: UUID, body: OutcomeIn) -> 
     return Status(201, outcome)
 
 
-@router.post("/decisions/{decision_id}/uphold", response=ReviewOut)
+@router.post("/decisions/{decision_id}/uphold", response=DecisionReviewOut)
 def uphold(request: HttpRequest, decision_id: UUID, body: UpholdIn) -> Review:
     user = access.person(request)
     decision = access.decision_for(user, decision_id)

@@ -96,7 +96,7 @@ class CommitmentOut(Schema):
     one_off_cost: Number
 
 
-class PositionOut(AmountsOut):
+class VenturePositionOut(AmountsOut):
     currency: str
     baseline: BaselineOut | None
     commitments: list[CommitmentOut]

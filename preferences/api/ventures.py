@@ -11,7 +11,7 @@ from pydantic import StrictFloat, StrictInt
 
 from preferences import access, positions, ventures
 from preferences.api.auth import token_of
-from preferences.api.replies import PositionOut, VentureOut, position_reply
+from preferences.api.replies import VentureOut, VenturePositionOut, position_reply
 from preferences.api.shapes import Body, Pages, Success
 from preferences.models import Stage, User, Venture
 
@@ -80,12 +80,12 @@ def update_venture(request: HttpRequest, venture_id: UUID, body: VentureChangesI
         return ventures.update_venture(venture=venture, **body.dict(exclude={"archived"}))
 
 
-@router.get("/ventures/{venture_id}/position", response=PositionOut)
+@router.get("/ventures/{venture_id}/position", response=VenturePositionOut)
 def get_position(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
     return position_reply(access.owned_venture(access.person(request), venture_id))
 
 
-@router.post("/ventures/{venture_id}/baseline", response={201: PositionOut})
+@router.post("/ventures/{venture_id}/baseline", response={201: VenturePositionOut})
 def set_baseline(request: HttpRequest, venture_id: UUID, body: BaselineIn) -> Status[Any]:
     venture = access.owned_venture(access.person(request), venture_id)
     _set_baseline(request, venture, body)
