@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.hashers import MD5PasswordHasher, make_password
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
 
@@ -16,7 +17,7 @@ from tests.support.talk import Meeting
 
 #: In the owner's venture, papers and decisions; and in what she said to the board.
 BUSINESS, CONFIDED = "Zanzibar", "Quokka"
-BUDGET = "budget.max_monthly_usd"
+BUDGET, SUGGESTED = "budget.max_monthly_usd", "coding_style.verbosity"
 
 
 @dataclass
@@ -33,7 +34,10 @@ class World:
 @pytest.fixture
 def world(server, claude):
     def person(name, role):
-        return accounts.create_account(name=name, role=role)
+        user = accounts.create_account(name=name, role=role)
+        user.password = make_password("secret", hasher=MD5PasswordHasher())  # The real one is slow.
+        user.save()
+        return user
 
     def call(method, path, body=None, **options):
         reply = getattr(api, method)(path, body, **options)
@@ -47,6 +51,7 @@ def world(server, claude):
     api, scope = ApiClient(headers=bearer(owner)), {"venture_id": str(venture.pk)}
 
     call("put", f"/preferences/{BUDGET}", {"value": 5000.25})
+    call("put", f"/preferences/{SUGGESTED}", scope | {"value": "balanced", "source": "inferred"})
     call("post", f"/ventures/{venture.pk}/baseline", {"cash": 40_000})
     waiver = call(
         "post", "/waivers", scope | {"key": BUDGET, "reason": BUSINESS, "ends_on": _soon(owner)}
@@ -84,7 +89,8 @@ def world(server, claude):
 
     ids = {
         **scope,
-        "key": BUDGET,
+        "key": SUGGESTED,
+        "suggestion_id": api.get("/coordinator/suggestions", scope).json()["items"][0]["id"],
         "account_id": stranger.pk,
         "teammate_id": teammate.pk,
         "token_id": ApiToken.objects.filter(user=owner).latest("created_at").pk,

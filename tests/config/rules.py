@@ -1,0 +1,190 @@
+"""Who may reach each route. A route that is not here fails `test_routes.py`.
+
+Parameters are filled with the owner's things. The teammate has joined her venture, the stranger
+chairs ventures of his own, and the manager is the superuser. A list lets in whoever can have
+one, and the walk checks that it shows them nothing of hers.
+"""
+
+MANAGER = {"manager"}
+OWNER = {"owner"}
+TEAM = OWNER | {"teammate"}
+RECORD = OWNER | {"auditor"}
+CHAIRMEN = OWNER | {"stranger"}
+TALKERS = CHAIRMEN | {"teammate"}
+STAFF = CHAIRMEN | {"auditor"}
+SIGNED_IN = TALKERS | STAFF
+ANYONE = SIGNED_IN | {"nobody"}
+#: It takes a secret that none of them has, or it is closed, or it only leads to sign-in.
+NO_ONE = set()
+
+
+def _table(*groups):
+    return {
+        route.strip(): who for who, text in groups for route in text.split(",") if route.strip()
+    }
+
+
+def _admin(who, model, actions):
+    return who, ",".join(f"admin:preferences_{model}_{action}" for action in actions.split())
+
+
+#: By a route's name, or by its pattern if it has none.
+PAGES = _table(
+    (
+        ANYONE,
+        """healthz, account_login, account_logout, account_inactive, admin:logout,
+        account_signup, account_reset_password, account_reset_password_done,
+        account_reset_password_from_key, account_reset_password_from_key_done,
+        api:openapi-json""",
+    ),
+    (
+        NO_ONE,
+        """join, sign-in-link, first-run, confirm-email, metrics, api:api-root, ^api/,
+        admin:login, admin:autocomplete, admin:view_on_site, admin/(?P<url>.*)$""",
+    ),
+    (
+        SIGNED_IN,
+        """home, account, new-password, account_email, account_reauthenticate, mfa_authenticate,
+        account_change_password, account_set_password, mfa_index, mfa_reauthenticate,
+        mfa_activate_totp, mfa_deactivate_totp, mfa_view_recovery_codes,
+        mfa_generate_recovery_codes, mfa_download_recovery_codes, conversations,
+        conversations-export, sample-leave, model-status, check""",
+    ),
+    (MANAGER, "model, model-trial, admin:board_modelrequest_changelist"),
+    (TALKERS, "proposals, sessions, session-start, members, member-new, notes"),
+    (
+        CHAIRMEN,
+        """coordinator, coordinator-evidence, coordinator-pairs, coordinator-score,
+        sample-remove, coordinator-review, starting-limits, scorecard, reminders,
+        sample-enter""",
+    ),
+    (
+        STAFF,
+        """audit, audit-exceptions, audit-trend, audit-past, audit-verify, audit-ledger,
+        admin:index, admin:password_change, admin:password_change_done, admin:jsi18n,
+        admin:app_list""",
+    ),
+    (TEAM, "board-pack, document, document-file, check-venture, check-file, proposal-new"),
+    (RECORD, "decision, review, review-calendar, minutes, minutes-pdf, minutes-markdown"),
+    (
+        OWNER,
+        """session, session-earlier, session-send, session-retry, session-stop, session-taylor,
+        session-mode, session-pin, session-positions, session-seats, session-rename,
+        session-archive, session-delete, session-markdown, session-json, session-proposal,
+        session-draft, member, member-remove, note, document-remove, revoke-token, proposal,
+        proposal-edit, proposal-delete, proposal-figure, proposal-confirm, proposal-vote,
+        proposal-submit, proposal-withdraw, proposal-return, end-commitment, uphold,
+        keep-decision, coordinator-strike, coordinator-restore, coordinator-confirm,
+        coordinator-dismiss""",
+    ),
+    _admin(STAFF, "decision", "changelist"),
+    _admin(RECORD, "decision", "change history"),
+    _admin(NO_ONE, "decision", "add delete"),
+    _admin(CHAIRMEN, "preference", "changelist add import export"),
+    _admin(OWNER, "preference", "change history delete confirm dismiss reset"),
+    _admin(CHAIRMEN, "preferencechange", "changelist"),
+    _admin(OWNER, "preferencechange", "change history revert"),
+    _admin(NO_ONE, "preferencechange", "add delete"),
+    _admin(CHAIRMEN, "invitation", "changelist add"),
+    _admin(OWNER, "invitation", "change history withdraw"),
+    _admin(NO_ONE, "invitation", "delete"),
+    _admin(CHAIRMEN, "chairman", "changelist"),
+    _admin(OWNER, "chairman", "change history"),
+    _admin(NO_ONE, "chairman", "add delete"),
+    _admin(CHAIRMEN, "venture", "changelist add"),
+    _admin(OWNER, "venture", "change history baseline archive remove_teammate"),
+    _admin(NO_ONE, "venture", "delete"),
+    _admin(STAFF, "waiver", "changelist"),
+    _admin(CHAIRMEN, "waiver", "add"),
+    _admin(RECORD, "waiver", "change history"),
+    _admin(OWNER, "waiver", "end"),
+    _admin(NO_ONE, "waiver", "delete"),
+    _admin(MANAGER, "user", "changelist change history activate deactivate"),
+    _admin(NO_ONE, "user", "add delete"),
+)
+
+#: `{}` stands for a parameter. Where a route takes `venture_id`, the owner's venture is sent.
+API = _table(
+    (
+        MANAGER,
+        "GET /accounts, PATCH /accounts/{}, PUT /model, GET /model/usage, POST /model/trial",
+    ),
+    (
+        SIGNED_IN,
+        """GET /home, GET /ventures, GET /decisions, GET /reviews, GET /audit/key, GET /model,
+        GET /proposals, GET /preference-keys, GET /invitations, GET /conversations,
+        DELETE /conversations""",
+    ),
+    (
+        TALKERS,
+        """GET /members, POST /members, GET /sessions, GET /memory, PUT /memory, GET /notes,
+        DELETE /notes""",
+    ),
+    (
+        CHAIRMEN,
+        """GET /chairman, PATCH /chairman, GET /starting-limits, POST /starting-limits,
+        POST /ventures, GET /waiver-reviews, GET /scorecard, GET /reminders, PUT /reminders,
+        POST /sample, DELETE /sample""",
+    ),
+    (
+        STAFF,
+        """GET /waivers, GET /audit/decisions, GET /audit/decisions/export,
+        GET /audit/exceptions, GET /audit/exceptions/export, GET /audit/trend,
+        GET /audit/chairmen, GET /audit/export, GET /audit/verify, POST /audit/verify""",
+    ),
+    (
+        TEAM,
+        """GET /ventures/{}, GET /ventures/{}/board, POST /gate/evaluate,
+        POST /gate/evaluate-file, POST /sessions, POST /ventures/{}/documents,
+        GET /ventures/{}/documents, GET /ventures/{}/passages, GET /documents/{},
+        GET /documents/{}/passages, GET /documents/{}/file, POST /proposals""",
+    ),
+    (
+        RECORD,
+        """GET /decisions/{}, GET /decisions/{}/review, GET /decisions/{}/calendar,
+        GET /decisions/{}/minutes, GET /audit/decisions/{}, POST /gate/replay,
+        GET /audit/preferences""",
+    ),
+    (
+        OWNER,
+        """GET /ventures/{}/position, POST /invitations, DELETE /invitations/{},
+        PATCH /ventures/{}, POST /ventures/{}/baseline, GET /ventures/{}/teammates,
+        DELETE /ventures/{}/teammates/{}, PUT /ventures/{}/board, GET /preferences,
+        GET /preferences/{}, PUT /preferences/{}, DELETE /preferences/{},
+        POST /preferences/{}/confirm, POST /preferences/{}/dismiss, GET /preference-changes,
+        POST /preference-changes/{}/revert, POST /preference-imports, GET /preference-export,
+        POST /decisions, POST /decisions/{}/end, PUT /decisions/{}/review,
+        POST /decisions/{}/outcomes, POST /decisions/{}/uphold, POST /decisions/{}/keep,
+        POST /waivers, POST /waivers/{}/end, GET /coordinator/profile,
+        POST /coordinator/score, POST /coordinator/fit, POST /coordinator/review,
+        POST /coordinator/monitor, POST /coordinator/advise, POST /coordinator/predict,
+        GET /coordinator/evidence, POST /coordinator/rebuild, GET /coordinator/pair,
+        POST /coordinator/evidence, POST /coordinator/evidence/{}/strike,
+        POST /coordinator/evidence/{}/restore, GET /coordinator/suggestions,
+        POST /coordinator/suggestions/{}/confirm, POST /coordinator/suggestions/{}/dismiss,
+        GET /sessions/{}, PATCH /sessions/{}, DELETE /sessions/{}, GET /sessions/{}/export,
+        POST /sessions/{}/taylor, GET /sessions/{}/positions/{}, GET /sessions/{}/insights,
+        PUT /sessions/{}/insights/{}, DELETE /sessions/{}/insights/{},
+        POST /sessions/{}/messages, POST /sessions/{}/retry, POST /sessions/{}/stop,
+        POST /sessions/{}/draft, PUT /members/{}, DELETE /members/{}, PUT /notes/{},
+        DELETE /notes/{}, DELETE /documents/{}, GET /proposals/{}, PUT /proposals/{},
+        DELETE /proposals/{}, PATCH /proposals/{}/options/{},
+        POST /proposals/{}/options/{}/confirm, POST /proposals/{}/submit,
+        POST /proposals/{}/withdraw, POST /proposals/{}/return, POST /proposals/{}/decide,
+        POST /proposals/{}/votes""",
+    ),
+)
+
+#: Beside every GET, a `read` token reaches these, which write nothing.
+READS_ONLY = {
+    *("POST /gate/evaluate", "POST /gate/evaluate-file", "POST /gate/replay", "POST /audit/verify"),
+    *(f"POST /coordinator/{name}" for name in ("score", "fit", "review", "monitor", "advise")),
+    "POST /coordinator/predict",
+}
+
+#: All that a `coordinator` token reaches.
+FOR_AGENTS = {
+    *(route for route in READS_ONLY if "/coordinator/" in route),
+    *("GET /coordinator/profile", "GET /coordinator/pair", "POST /coordinator/evidence"),
+    "GET /coordinator/evidence",
+}

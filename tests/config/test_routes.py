@@ -1,0 +1,212 @@
+"""Every URL, as each kind of person and each token scope, against `rules.py`."""
+
+import json
+import re
+from collections import defaultdict
+from urllib.parse import urlencode
+
+import requests
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP
+from asgiref.sync import iscoroutinefunction
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+
+from config.api import api
+from preferences.models import Preference
+from tests.config import rules
+from tests.config.conftest import BUSINESS, CONFIDED
+from tests.support.people import bearer, signed_in
+
+PEOPLE = ("stranger", "teammate", "auditor", "manager", "owner")
+SCHEMA = api.get_openapi_schema()
+PATTERNS_FILLED = {
+    r"(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)": "a-b",
+    r"(?P<app_label>preferences|board)": "board",
+    r"(?P<url>.*)": "nowhere",
+}
+#: These read what they act on from the query or the form.
+WITH_FORM = {
+    *("proposal-new", "coordinator-confirm", "coordinator-dismiss"),
+    "admin:preferences_venture_remove_teammate",
+}
+#: Nobody here has a sample company, so even those who may remove theirs get a 404.
+NOTHING_THERE = {"sample-remove", "DELETE /sample"}
+
+
+def page_routes(patterns=None, prefix="", namespace=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        pattern = prefix + str(each.pattern)
+        if isinstance(each, URLResolver):
+            inner = f"{each.namespace}:" if each.namespace else namespace
+            yield from page_routes(each.url_patterns, pattern, inner)
+        elif namespace == "api:" and each.callback.__module__ == "ninja.operation":
+            continue
+        elif pattern.endswith("<path:object_id>/") and not each.name:
+            continue  # The admin's redirect to a row's change page.
+        else:
+            yield namespace + each.name if each.name else pattern, pattern
+
+
+def api_routes():
+    for path, operations in SCHEMA["paths"].items():
+        for method, operation in operations.items():
+            name = re.sub(r"\{\w+\}", "{}", path.removeprefix("/api/v1"))
+            yield f"{method.upper()} {name}", path, operation
+
+
+def test_every_route_has_a_rule_and_every_rule_a_route():
+    assert {name for name, _ in page_routes()} == rules.PAGES.keys()
+    assert {name for name, _, _ in api_routes()} == rules.API.keys()
+
+
+class Walk:
+    """Notes who got in where. Each request is rolled back, so the next finds the same world."""
+
+    def __init__(self):
+        self.let_in, self.problems = defaultdict(set), []
+
+    def note(self, route, who, status, location, body):
+        if status >= 500:
+            self.problems.append(f"{route}: {status} for {who}")
+        to_sign_in = location.startswith(("/accounts/login/", "/admin/login/"))
+        if status not in (401, 403, 404, 405) and not to_sign_in:
+            self.let_in[route].add(who)
+        if not who.startswith("owner") and CONFIDED.encode() in body:
+            self.problems.append(f"{route}: {who} can read the conversation")
+        if who in ("nobody", "stranger", "manager") and BUSINESS.encode() in body:
+            self.problems.append(f"{route}: {who} can read about the venture")
+
+    def call(self, route, who, send, *arguments, **options):
+        with transaction.atomic():
+            reply = send(*arguments, **options)
+            body = b"".join(reply) if reply.streaming else reply.content
+            transaction.set_rollback(True)
+        self.note(route, who, reply.status_code, reply.get("Location", ""), body)
+
+    def call_server(self, route, who, method, url, **options):
+        """For a view that works in other threads, which no transaction here can hold."""
+        reply = requests.request(method, url, allow_redirects=False, timeout=60, **options)
+        self.note(route, who, reply.status_code, reply.headers.get("Location", ""), reply.content)
+
+    def expect(self, route, allowed):
+        found = self.let_in[route]
+        if found - allowed:
+            self.problems.append(f"{route}: lets in {sorted(found - allowed)}")
+        if allowed - found and route not in NOTHING_THERE:
+            self.problems.append(f"{route}: keeps out {sorted(allowed - found)}")
+
+
+def with_manager(allowed):
+    """Toward the owner's things, the superuser is one more stranger."""
+    return allowed | rules.MANAGER if "stranger" in allowed else allowed
+
+
+def page_path(name, pattern, world):
+    ids = dict(world.ids)
+    if model := re.match(r"admin:preferences_([a-z]+)_", name):
+        ids["object_id"] = {
+            "preference": Preference.objects.filter(chairman=world.owner.chairman).first().pk,
+            "preferencechange": ids["change_id"],
+            "chairman": world.owner.chairman.pk,
+            "user": ids["account_id"],
+        }.get(model[1]) or ids[f"{model[1]}_id"]
+    for group, value in PATTERNS_FILLED.items():
+        pattern = pattern.replace(group, value)
+    filled = re.sub(r"<\w+:(\w+)>", lambda found: str(ids.get(found[1], "x")), pattern)
+    return "/" + filled.replace("^", "").replace("$", "")
+
+
+def test_pages_let_in_only_those_that_their_rule_names(world, server, settings, claude):
+    settings.ANTHROPIC_BASE_URL = claude.url
+    walk, client = Walk(), Client(raise_request_exception=False)
+    cookies = {who: signed_in(getattr(world, who)).cookies for who in PEOPLE}
+    cookies = {"nobody": {}} | {
+        who: {k: v.value for k, v in c.items()} for who, c in cookies.items()
+    }
+    csrf = "c" * 32
+    form = {"venture": world.ids["venture_id"], "teammate": world.ids["teammate_id"]}
+    for who in PEOPLE:
+        TOTP.activate(getattr(world, who), "JBSWY3DPEHPK3PXP")
+        RecoveryCodes.activate(getattr(world, who))
+    for name, pattern in page_routes():
+        path = page_path(name, pattern, world)
+        sent_form = form if name in WITH_FORM else {}
+        query = f"?{urlencode(sent_form)}"
+        for who, jar in cookies.items():
+            for method in ("get", "post"):
+                if iscoroutinefunction(resolve(path).func):
+                    sent = {"cookies": jar | {"csrftoken": csrf}, "headers": {"X-CSRFToken": csrf}}
+                    walk.call_server(name, who, method, server.url + path, **sent)
+                elif who not in walk.let_in[name]:
+                    client.cookies.clear()
+                    client.cookies.load(jar)
+                    walk.call(name, who, getattr(client, method), path + query, sent_form)
+        walk.expect(name, with_manager(rules.PAGES[name]))
+
+    assert not walk.problems, "\n".join(walk.problems)
+
+
+def example(schema, name, ids):
+    """The least that passes for this shape, so that a refusal is for who asks and not for how."""
+    if "$ref" in schema:
+        return example(SCHEMA["components"]["schemas"][schema["$ref"].split("/")[-1]], name, ids)
+    if options := schema.get("anyOf") or schema.get("allOf"):
+        return example(options[0], name, ids)
+    if name in ids:
+        return ids[name]
+    if "enum" in schema:
+        return schema["enum"][0]
+    if schema.get("type") == "object":
+        wanted = {*schema.get("required", []), "venture_id"}
+        fields = schema.get("properties", {}).items()
+        return {key: example(field, key, ids) for key, field in fields if key in wanted}
+    if schema.get("type") == "array":
+        return [example(schema.get("items", {}), "", ids)] * schema.get("minItems", 0)
+    by_format = {
+        "date": "2099-01-01",
+        "date-time": "2099-01-01T00:00:00Z",
+        "uuid": ids["option_id"],
+    }
+    by_type = {"integer": 1, "number": 1, "boolean": True}
+    return by_format.get(schema.get("format")) or by_type.get(schema.get("type"), "x")
+
+
+def test_the_api_lets_in_only_the_people_and_scopes_that_a_rule_names(
+    world, server, settings, claude
+):
+    settings.ANTHROPIC_BASE_URL = claude.url
+    walk, client = Walk(), Client(raise_request_exception=False)
+    tokens = {"nobody": {}} | {who: bearer(getattr(world, who)) for who in PEOPLE}
+    tokens |= {f"owner:{scope}": bearer(world.owner, scope) for scope in ("read", "coordinator")}
+    for name, template, operation in api_routes():
+        method = name.split()[0]
+        query = {
+            each["name"]: example(each["schema"], each["name"], world.ids)
+            for each in operation["parameters"]
+            if each["in"] == "query" and (each["required"] or each["name"] == "venture_id")
+        }
+        path = template.format_map(defaultdict(lambda: "x", world.ids))
+        url = f"{path}?{urlencode(query)}"
+        content = operation.get("requestBody", {}).get("content", {})
+        shape = content.get("application/json")
+        body = json.dumps(example(shape["schema"], "", world.ids)) if shape else ""
+        for who, headers in tokens.items():
+            if iscoroutinefunction(resolve(path).func) and method != "GET":
+                walk.call_server(name, who, method, server.url + url, data=body, headers=headers)
+            elif "multipart/form-data" in content:
+                upload = {"file": SimpleUploadedFile("a.bin", b"x")}
+                walk.call(name, who, client.post, url, upload, headers=headers)
+            else:
+                sent = (method, url, body, "application/json")
+                walk.call(name, who, client.generic, *sent, headers=headers)
+        allowed = set(with_manager(rules.API[name]))
+        if "owner" in allowed and (method == "GET" or name in rules.READS_ONLY):
+            allowed.add("owner:read")
+        if name in rules.FOR_AGENTS:
+            allowed.add("owner:coordinator")
+        walk.expect(name, allowed)
+
+    assert not walk.problems, "\n".join(walk.problems)
