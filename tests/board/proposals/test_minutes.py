@@ -103,3 +103,13 @@ def test_minutes_are_for_the_chairman_an_auditor_and_the_author(
 
     assert [statuses(user, theirs) for user in (chairman.user, auditor, teammate)] == [{200}] * 3
     assert statuses(stranger.user, theirs) == statuses(teammate, other) == {404}
+
+
+def test_a_decisions_page_leads_to_its_minutes(propose, decide, chairman, auditor):
+    decision = decide(propose(), 1)
+    minutes = f"/decisions/{decision.pk}/minutes/"
+
+    for reader in (chairman.user, auditor):
+        client = signed_in(reader)
+        assert f'href="{minutes}"' in client.get(decision.get_absolute_url()).text
+        assert "Try a market stall" in client.get(minutes).text

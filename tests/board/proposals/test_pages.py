@@ -7,8 +7,11 @@ from board.models.proposals import Proposal
 from board.proposals import writing
 from board.proposals.traced import Label, Traced
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
+from tests.board.test_page import expect_idle, opened, send, words
 from tests.support.browser import assert_accessible
 from tests.support.people import signed_in
+from tests.support.stand_in import speech
+from tests.support.talk import Meeting
 
 
 def press(page, name, role="button"):
@@ -127,3 +130,24 @@ def test_a_stranger_reaches_no_page(propose, stranger, venture):
     replies += [client.get(path), client.get(f"/proposals/new/?venture={venture.pk}")]
 
     assert {reply.status_code for reply in replies} == {404}
+
+
+def test_the_sessions_panel_is_fetched_again_only_until_there_is_talk(
+    server, browse, claude, chairman, venture
+):
+    page = opened(browse, Meeting(server, chairman.user, venture_id=str(venture.pk)))
+    expect(page.locator("#draft-options")).to_be_disabled()
+    claude.say(speech("omar", "Who bakes?"))
+    send(page)
+    expect(words(page, "omar")).to_have_text("Who bakes?")
+    expect(page.locator("#draft-options")).to_be_enabled()
+    expect_idle(page)
+
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    claude.say(speech("casey", "Not us, I hope."))
+    send(page, "We would.")
+    expect(words(page, "casey")).to_have_text("Not us, I hope.")
+    expect_idle(page)
+
+    assert not [url for url in fetched if url.endswith("/proposal/")]
