@@ -29,6 +29,12 @@ _CUES = {
     "gross_margin_pct": r"\bmargin",
     "breakeven_months": r"\b(?:break(?:s|ing)?[- ]?even|pay(?:s|ing)? ?back|pays? for itself)",
 }
+_COUNTED = re.compile(
+    r" (?:(?:new|more|active|paying) )?(?:people|staff|sq|square|(?:customer|client|user|member"
+    r"|subscriber|visitor|follower|employee|order|unit|item|seat|lead|download|sign-?up|hour|day"
+    r"|mile)s)\b",
+    re.IGNORECASE,
+)
 _CLAUSE_END = re.compile(r"[.,;!?](?=\s)|\n|\s(?:and|but|plus|while|with)\s", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
 
@@ -66,6 +72,8 @@ class Mention:
             words = _around(self.source.text, self.amount.start, self.amount.end, _SENTENCE_END)
             return any(word in words.casefold() for word in name.casefold().split("_"))
         if not bare and self.amount.unit is not figure.unit:
+            return False
+        if bare and _COUNTED.match(self.source.text, self.amount.end):
             return False
         if self.about:
             return name in self.about

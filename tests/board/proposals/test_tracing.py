@@ -34,6 +34,8 @@ def test_a_chairman_who_writes_thousands_with_a_point_is_understood():
         ("We have $40k in the bank.", "one_off_cost", 40000),
         ("We have 12 tables.", "breakeven_months", 12),
         ("We have 12 tables.", "cac", 12),
+        ("We have 9000 customers.", "monthly_cost", 9000),
+        ("It brings 500 new users a month.", "monthly_revenue", 500),
         ("It costs $15.", "drawdown_pct", 15),
         ("The margin is 15%.", "drawdown_pct", 15),
         ("It costs €9,000 a month.", "monthly_cost", 9000),
