@@ -35,6 +35,10 @@ def _figures(one_off: int, cost: int, revenue: int, breakeven: int) -> dict[str,
     }
 
 
+def _ratings(**percents: int) -> dict[str, Decimal]:
+    return {criterion: Decimal(percent) / 100 for criterion, percent in percents.items()}
+
+
 _SHOP, _STALL = _figures(24_000, 8_500, 10_500, 12), _figures(9_000, 2_400, 3_000, 15)
 
 
@@ -156,12 +160,14 @@ def _waiting(bakery: Venture) -> None:
             "A five-year lease on the corner unit, open from six.",
             ["The lease has no break clause.", "It needs a manager whom we have not met."],
             _SHOP,
+            _ratings(growth=90, profit=70, safety=30, speed=40, wellbeing=30),
         ),
         OptionText(
             "Take a stall in the market hall",
             "Four days a week, on a licence that either side can end in a month.",
             ["Trade in winter is thin."],
             _STALL,
+            _ratings(growth=40, profit=50, safety=80, speed=90, wellbeing=70),
         ),
     ]
     chairman = bakery.chairman

@@ -10,6 +10,7 @@ from board.models import Message
 from board.models.documents import Document
 from board.models.proposals import Vote
 from board.proposals.access import inbox_of
+from board.proposals.comparison import compare
 from board.proposals.traced import values_of
 from board.proposals.writing import standing_of
 from board.sample.company import open_sample, sample_of
@@ -35,6 +36,7 @@ def test_the_sample_has_a_past_and_a_proposal_that_breaks_a_limit(chairman):
     verdicts = [standing_of(waiting).check(values_of(o.figures)) for o in waiting.options.all()]
     assert [each.verdict for each in verdicts] == ["fail", "pass"]
     assert verdicts[0].risks == ["budget.max_monthly_usd"]
+    assert [each.fit.alignment_score for each in compare(waiting, account).readings] == [52, 66]
     assert [need.kind for need in overview_for(account).needs][:3] == [
         *("reopened", "proposal", "review")
     ]
