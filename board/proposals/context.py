@@ -45,7 +45,8 @@ def describe_options(proposal: Proposal) -> list[Described]:
             verdict, obstacles = gate.Verdict.INCOMPLETE, [str(error)]
         else:
             verdict = result.verdict
-            obstacles = [f.sentence for f in result.findings if f.key in result.risks]
+            sentences = (f.sentence for f in result.findings if f.key in result.risks)
+            obstacles = list(dict.fromkeys(sentences))
         figures = [
             f"{gate.figure_label(name)} {figure_text(name, each.value, standing.notation)}"
             f" ({each.label})"

@@ -25,6 +25,8 @@ from preferences.text import clean_line
 
 _LISTS = ("technologies", "vendors")
 _TINY_TESTS = ("It covers its costs", "Revenue grows", "Cash has not run low")
+#: Asked what waiting means, a tiny model describes going ahead.
+_WAITING = "Change nothing for now."
 _ASKED = re.compile(
     r"\b(?:Should|Shall|Can|Do) (?:I|we) (?:[^.!?]|\.(?=\d)){5,150}\?", re.IGNORECASE
 )
@@ -83,12 +85,13 @@ class DraftShape:
         question = prose(writing.LONGEST_QUESTION, tiny=True, openings=["Should we"], words=10)
         if asked := _ASKED.search(clean_line(users_words)):
             question = _one_of[asked[0]]
+        going_ahead = prose(600, tiny=True, openings=["Going ahead would mean"])
         return _object(
             "Proposal",
             question=question,
             success_test=_one_of[_TINY_TESTS],
-            go_ahead=_tiny_option("GoAhead", "Going ahead would mean", ahead),
-            wait=_tiny_option("Wait", "Waiting would mean", waiting),
+            go_ahead=_tiny_option("GoAhead", going_ahead, ahead),
+            wait=_tiny_option("Wait", _one_of[_WAITING], waiting),
         )
 
     def read(self, answer: BaseModel) -> ProposalText:
@@ -132,12 +135,12 @@ class DraftShape:
 
 
 def _tiny_option(
-    name: str, opening: str, figures: Mapping[str, Sequence[float]]
+    name: str, summary: Any, figures: Mapping[str, Sequence[float]]
 ) -> type[BaseModel]:
     numbers = {figure: _one_of[tuple(values)] for figure, values in figures.items()}
     return _object(
         name,
-        summary=prose(600, tiny=True, openings=[opening]),
+        summary=summary,
         risk=prose(200, tiny=True, openings=["The main risk is"]),
         figures=_object(f"{name}Figures", **numbers),
     )

@@ -26,6 +26,7 @@ def test_the_tiny_model_drafts_on_the_users_figures_and_every_member_votes(
 
         expect(page.locator("#title-A")).to_have_text("Open a second shop for $9,000 a month")
         expect(page.locator("#trace-A-monthly_cost")).to_contain_text("stated ada said")
+        expect(page.locator("#option-B header")).to_contain_text("Change nothing for now.")
         expect(page.locator("#trace-B-monthly_cost")).to_contain_text("assumed")
         expect(page.locator(".reading-gate")).to_contain_text(["Fails", "Passes"])
         page.get_by_role("button", name="Call a sealed vote").click()

@@ -9,6 +9,8 @@ from django.utils import timezone
 from board.models import ModelRequest
 from board.models.proposals import Ballot, Vote
 from board.proposals import writing
+from board.proposals.context import describe_options
+from board.proposals.writing import OptionText
 from board.votes.tally import forecasts_on
 from preferences.errors import Conflict
 from tests.board.proposals.answers import ballot, ballots, voter
@@ -157,3 +159,13 @@ def test_a_member_is_absent_once_the_days_tokens_are_spent(
     assert vote["result"] == "No ballot was cast, so there is no result."
     assert "allowance" in vote["ballots"][0]["problem"]
     assert claude.requests == []
+
+
+def test_a_figure_that_two_limits_lack_is_mentioned_once(propose, limit):
+    limit("budget.max_one_off", 30000)
+    limit("finance.min_runway_months", 6)
+    figures = {"monthly_cost": 100, "cash": 9000}
+
+    [described] = describe_options(propose(OptionText("Hire a van", figures=figures)))
+
+    assert described.obstacles == ["Not checked: give the one-off cost."]
