@@ -133,8 +133,12 @@ def _gauge(
     # More cash is not a change to the option.
     if fix is None or fix.figure == "cash" or finding.status != gate.Status.BREACH:
         return Gauge(finding, bar, None, "")
-    fixed = Traced(number(result.figures, fix.figure) + fix.change, Label.STATED)
-    return Gauge(finding, bar, _row(fix.figure, fixed, notation), advise(fix, notation))
+    now, advice = number(result.figures, fix.figure), advise(fix, notation)
+    # One click must not turn a cost into a saving that nobody claimed.
+    if now + fix.change < 0 <= now:
+        return Gauge(finding, bar, None, f"{advice}, which is more than this option adds")
+    fixed = Traced(now + fix.change, Label.STATED)
+    return Gauge(finding, bar, _row(fix.figure, fixed, notation), advice)
 
 
 def _bar(

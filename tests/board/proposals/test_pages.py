@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from board.models.proposals import Proposal
 from board.proposals import writing
 from board.proposals.traced import Label, Traced
+from preferences import positions
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 from tests.board.test_page import expect_idle, opened, send, words
 from tests.support.browser import assert_accessible
@@ -151,3 +152,25 @@ def test_the_sessions_panel_is_fetched_again_only_until_there_is_talk(
     expect_idle(page)
 
     assert not [url for url in fetched if url.endswith("/proposal/")]
+
+
+def test_no_click_turns_a_cost_into_a_saving(propose, chairman, venture):
+    positions.set_baseline(
+        venture=venture, cash=60000, monthly_cost=8000, monthly_revenue=0, by=chairman.user
+    )
+
+    page = signed_in(chairman.user).get(propose(STALL).get_absolute_url()).text
+
+    assert "cut the monthly cost by 4,500, which is more than this option adds." in page
+    assert "Apply to option" not in page
+
+
+def test_a_missing_test_or_date_is_asked_for(propose, chairman):
+    client, path = signed_in(chairman.user), propose().get_absolute_url()
+    assert "before you call a vote" not in client.get(path).text
+
+    Proposal.objects.update(success_by=None)
+    assert "Add the date" in client.get(path).text
+
+    Proposal.objects.update(success_test="")
+    assert "Add the test" in client.get(path).text
