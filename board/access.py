@@ -1,5 +1,6 @@
 """Who may reach what on the board. A conversation is its owner's alone, whatever another's role."""
 
+from functools import cache
 from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -21,6 +22,12 @@ def require_session_role(user: User) -> User:
 
 def open_sessions() -> QuerySet[Session]:
     """The sessions that their own owners may still open. Leaving a venture closes its sessions."""
+    return _open_sessions().all()
+
+
+@cache
+def _open_sessions() -> QuerySet[Session]:
+    """Never evaluated itself. It is built once, which costs more than running it."""
     invited = Venture.teammates.through.objects.filter(
         venture=OuterRef("venture"), user=OuterRef("owner")
     )

@@ -1,5 +1,6 @@
 """Gathers from the database what the board is told for one exchange."""
 
+from functools import lru_cache
 from itertools import groupby
 
 from board import memory, seating, terms
@@ -14,6 +15,8 @@ _FIELDS = (
     *("exchange__number", "exchange__reminder", "speaker", "name", "text", "handoff_reason"),
     *("stance", "concern", "disposition"),
 )
+# It is of what came before the session, so it is the same for each of its exchanges.
+_record_for = lru_cache(maxsize=512)(record_for)
 
 
 def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
@@ -30,7 +33,7 @@ def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
         mode=session.mode,
         may_offer_taylor=session.taylor in (TaylorState.DORMANT, TaylorState.OFFERED),
         may_ask_directly=turns[-1].number > held_under.direct_after,
-        record=record_for(session),
+        record=_record_for(session),
         verdicts=verdicts_for(session),
     )
 

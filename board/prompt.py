@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from django.conf import settings
 from django.template import Engine, Library
@@ -66,7 +66,8 @@ def render_prompt(name: str, **context: object) -> str:
     return re.sub(r"\n{3,}", "\n\n", _engine().render_to_string(f"{name}.md", context)).strip()
 
 
-def fixed_prompt(members: Sequence[Member], *, alone: bool = False) -> str:
+@lru_cache(maxsize=256)
+def fixed_prompt(members: tuple[Member, ...], *, alone: bool = False) -> str:
     return render_prompt("board", members=members, alone=alone)
 
 
@@ -101,19 +102,23 @@ def talk_for(briefing: Briefing) -> Talk:
         "passages": briefing.passages,
     }
     context = render_prompt("context", **facts)
-    order = speaking_order(briefing)
-    solos = tuple(
-        Solo(
-            member.key,
-            member.name,
-            system=render_prompt("solo", member=member, context=context),
-            short_system=render_prompt("solo_short", member=member, **facts),
-            handoff_reason="" if member.key == FACILITATOR else member.looks_at,
-            openings=_openings(member, briefing),
-            responds=briefing.cues.roundtable and member is order[-1],
+
+    @cache
+    def solos() -> tuple[Solo, ...]:
+        order = speaking_order(briefing)
+        return tuple(
+            Solo(
+                member.key,
+                member.name,
+                system=render_prompt("solo", member=member, context=context),
+                short_system=render_prompt("solo_short", member=member, **facts),
+                handoff_reason="" if member.key == FACILITATOR else member.looks_at,
+                openings=_openings(member, briefing),
+                responds=briefing.cues.roundtable and member is order[-1],
+            )
+            for member in order
         )
-        for member in order
-    )
+
     return Talk(
         system=(fixed_prompt(briefing.board.seated, alone=bool(briefing.mode)), context),
         turns=briefing.turns,

@@ -1,6 +1,7 @@
 """daphne, with a cap on request bodies and a shutdown that lets running work finish."""
 
 import asyncio
+import gc
 import json
 import signal
 import socket
@@ -16,6 +17,7 @@ if sys.platform != "win32":
 
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server, twisted_loop
+from django.urls import get_resolver
 from twisted.internet import reactor
 
 MEGABYTE = 1024 * 1024
@@ -112,6 +114,11 @@ class BoardroomServer(Server):  # type: ignore[misc]
         await super().handle_reply(protocol, message)
 
     def _listen(self) -> None:
+        # All that is loaded by now lives for ever, so the collector need not keep walking it.
+        get_resolver().reverse_dict  # noqa: B018 (this imports every view)
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(20_000)
         self._listener.setblocking(False)
         self._port = reactor.adoptStreamPort(
             self._listener.fileno(), self._listener.family, CappedFactory(self)

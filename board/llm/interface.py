@@ -83,7 +83,8 @@ class Talk:
     system: tuple[str, ...]
     turns: tuple[Turn, ...]
     cast: Cast
-    solos: tuple[Solo, ...]
+    #: Written only if asked for, since a large model needs none.
+    solos: Callable[[], tuple[Solo, ...]]
     may_offer_taylor: bool = False
     seems_personal: bool = False
     modes: tuple[str, ...] = ()

@@ -25,7 +25,7 @@ def count():
 
 
 def test_the_fixed_prompt_with_all_six_members_is_under_3000_tokens_with_half_as_much_again(count):
-    fixed = prompt.fixed_prompt([roster()[key] for key in (*DEFAULT_SEATS, TAYLOR)])
+    fixed = prompt.fixed_prompt(tuple(roster()[key] for key in (*DEFAULT_SEATS, TAYLOR)))
 
     assert all(roster()[key].voice in fixed for key in (*DEFAULT_SEATS, TAYLOR))
     assert count(fixed) * MARGIN < 3000

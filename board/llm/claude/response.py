@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from itertools import groupby
 
 from board.llm.claude.request import SWITCH_SPEAKER, Json
 from board.llm.interface import Emit, Usage, Working
@@ -13,6 +14,10 @@ _USAGE_FIELDS = {
     "cache_read_input_tokens": "cache_read_tokens",
     "cache_creation_input_tokens": "cache_write_tokens",
 }
+
+
+def _is_json_delta(event: Json) -> bool:
+    return "delta" in event and event["delta"].get("type") == "input_json_delta"
 
 
 class StreamError(Exception):
@@ -45,9 +50,14 @@ class Response:
     def feed(self, chunk: bytes) -> None:
         """An event's data is one line of JSON that names its own type, and only it counts."""
         *lines, self._unread = (self._unread + chunk).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:") and b"{" in line:
-                self._read(json.loads(line[5:].decode(errors="replace")))
+        data = b",".join(line[5:] for line in lines if line.startswith(b"data:") and b"{" in line)
+        events = json.loads(f"[{data.decode(errors='replace')}]")
+        for is_json, run in groupby(events, key=_is_json_delta):
+            if is_json:
+                self._grow_json("".join(event["delta"]["partial_json"] for event in run))
+            else:
+                for event in run:
+                    self._read(event)
 
     def _read(self, event: Json) -> None:
         match event.get("type", "error" if "error" in event else ""):
@@ -82,14 +92,15 @@ class Response:
             self._parser.begin_call()
             self._on_json = self._parser.call_json
 
+    def _grow_json(self, piece: str) -> None:
+        self._json.append(piece)
+        self.characters += len(piece)
+        if self._on_json:
+            self._on_json(piece)
+
     def _grow(self, delta: Json) -> None:
         kind = delta.get("type")
-        if kind == "input_json_delta":
-            self._json.append(piece := delta["partial_json"])
-            self.characters += len(piece)
-            if self._on_json:
-                self._on_json(piece)
-        elif kind in ("text_delta", "thinking_delta", "signature_delta"):
+        if kind in ("text_delta", "thinking_delta", "signature_delta"):
             field = kind.removesuffix("_delta")
             self._open[field] = self._open.get(field, "") + delta[field]
             self.characters += len(delta[field])

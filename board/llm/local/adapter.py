@@ -74,9 +74,9 @@ class LocalModel:
         return self._context_tokens
 
     def measure(self, talk: Talk) -> int:
-        prompts = (_messages(talk, solo, [], tiny=False) for solo in talk.solos)
+        prompts = (_messages(talk, solo, [], tiny=False) for solo in talk.solos())
         longest = max(estimate_tokens(json.dumps(each, ensure_ascii=False)) for each in prompts)
-        return longest + SPEECH_TOKENS * (len(talk.solos) - 1)
+        return longest + SPEECH_TOKENS * (len(talk.solos()) - 1)
 
     async def discuss(self, talk: Talk, emit: Emit) -> None:
         await self.engine.address(emit)
@@ -92,7 +92,7 @@ class LocalModel:
 
         parser = SpeechParser(talk.cast, listen)
         tiny = self.status().is_tiny
-        for solo in talk.solos:
+        for solo in talk.solos():
             # A tiny model copies whatever it has just read, so it hears at most the stances.
             heard = [*said] if not tiny else [*stances] if solo.responds else []
             said.append(f"{solo.name}: ")
