@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import IO
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from preferences import ledger, signing
@@ -13,13 +14,21 @@ BATCH = 200
 _LINE = b'{"entry":%b,"hash":"%b"}\n'
 
 
+def fetch(entries: QuerySet[LedgerEntry]) -> list[LedgerEntry]:
+    """SQLite takes any text for a UUID. Then only reading that entry's `subject_id` fails."""
+    try:
+        return list(entries)
+    except ValueError:
+        return list(entries.defer("subject_id"))
+
+
 def batches(chairman: Chairman) -> Iterator[list[LedgerEntry]]:
     """A chain in order. Short queries, outside any transaction, hold up no writer."""
     entries = chairman.entries.order_by("number")
-    batch = list(entries[:BATCH])
+    batch = fetch(entries[:BATCH])
     while batch:
         yield batch
-        batch = list(entries.filter(number__gt=batch[-1].number)[:BATCH])
+        batch = fetch(entries.filter(number__gt=batch[-1].number)[:BATCH])
 
 
 def write_export(file: IO[bytes], chairmen: Iterable[Chairman]) -> int:
@@ -29,7 +38,7 @@ def write_export(file: IO[bytes], chairmen: Iterable[Chairman]) -> int:
         count, head = 0, None
         for batch in batches(chairman):
             for entry in batch:
-                file.write(_LINE % (bytes(entry.body), entry.hash.encode()))
+                file.write(_LINE % (entry.stored, entry.hash.encode()))
             count, head = count + len(batch), batch[-1].hash
         chains.append(
             {"chairman": chairman.pk, "name": str(chairman), "count": count, "head": head}

@@ -37,7 +37,7 @@ class Timeline:
         self._slots: dict[tuple[str, UUID | None], list[Setting]] = {}
         for entry in chairman.entries.filter(kind="preference").order_by("number").iterator():
             try:
-                document = parse(bytes(entry.body)) or {}
+                document = parse(entry.stored) or {}
                 content = document["content"]
                 after = content["after"] or {"value": None, "source": ""}
                 setting = Setting(

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from preferences import signing, triggers
 from preferences.audit.chain import Chain, Fault, Outside, Report, report
-from preferences.audit.export import batches
+from preferences.audit.export import batches, fetch
 from preferences.audit.mirrors import MIRRORS, Mirror, same
 from preferences.models import Chairman, Decision, LedgerEntry, Source
 
@@ -53,7 +53,7 @@ def seal_of(decision: Decision) -> Seal:
     """Whether a decision's own entry verifies. It reads only the two entries beside it."""
     number = decision.entry_number
     near = decision.chairman.entries.filter(number__range=(number - 1, number + 1))
-    entries = {entry.number: entry for entry in near}
+    entries = {entry.number: entry for entry in fetch(near)}
     before = entries.get(number - 1)
     chain = Chain(str(decision.chairman_id), count=number - 1, head=before.hash if before else None)
     if number not in entries:
@@ -61,7 +61,7 @@ def seal_of(decision: Decision) -> Seal:
     elif document := _follow(chain, entries[number]):
         _compare(chain, "decision", decision, document, number)
         if after := entries.get(number + 1):
-            chain.follow(bytes(after.body), after.hash)
+            chain.follow(after.stored, after.hash)
     own = entries.get(number)
     return Seal(own.hash if own else None, chain.fault.sentence if chain.fault else None)
 
@@ -89,10 +89,13 @@ def _walk(chairman: Chairman, chain: Chain, outside: Outside) -> list[Fault]:
 
 def _follow(chain: Chain, entry: LedgerEntry) -> Document | None:
     expected = chain.count + 1
-    document = chain.follow(bytes(entry.body), entry.hash)
+    document = chain.follow(entry.stored, entry.hash)
     if document is None:
         return None
-    columns = entry.number, entry.kind, str(entry.subject_id)
+    try:
+        columns = entry.number, entry.kind, str(entry.subject_id)
+    except ValueError:
+        columns = None
     repeated = document["number"], document["kind"], document.get("subject")
     if columns != repeated or not same(entry.created_at, document.get("at")):
         chain.fail(expected, "was changed: its columns differ from its content")

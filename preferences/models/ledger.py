@@ -2,6 +2,7 @@ import json
 from typing import Any
 
 from django.db import models
+from django.utils.encoding import force_bytes
 
 from preferences.errors import Conflict
 from preferences.models.chairman import Chairman
@@ -45,6 +46,11 @@ class LedgerEntry(Permanent):
         return f"Entry {self.number}"
 
     @property
+    def stored(self) -> bytes:
+        """The body as bytes, even where an edit in SQLite has left text in its place."""
+        return force_bytes(self.body)
+
+    @property
     def document(self) -> dict[str, Any]:
-        document: dict[str, Any] = json.loads(bytes(self.body))
+        document: dict[str, Any] = json.loads(self.stored)
         return document

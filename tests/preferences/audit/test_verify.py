@@ -8,6 +8,7 @@ import uuid
 import pytest
 import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from django.db import connection
 
 from preferences import access, ledger, signing, triggers
 from preferences.audit import export as exporting
@@ -133,6 +134,18 @@ def test_the_first_entry_at_fault_is_named(unguarded, export, how, number):
         for old, new in ((number, 99), (number + 1, number), (99, number + 1)):
             entry(old).update(number=new)
     assert at_fault(database()) == at_fault(offline(export())) == number
+
+
+@pytest.mark.parametrize("column", ["body", "subject_id"])
+def test_an_edit_typed_in_sql_is_named(unguarded, record, export, column):
+    """SQLite keeps text in a column of any type, where PostgreSQL converts or refuses it."""
+    text = "edited" if connection.vendor == "sqlite" else uuid.uuid4().hex
+    number = record[0].entry_number
+    with connection.cursor() as cursor:
+        cursor.execute(f"UPDATE chairman_ledger SET {column} = '{text}' WHERE number = {number}")
+    assert at_fault(database()) == number
+    assert f"Entry {number} was changed" in seal_of(record[0]).fault
+    assert offline(export()).intact == (column != "body")
 
 
 def test_any_changed_byte_of_an_export_is_caught(record, export):
