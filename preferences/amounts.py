@@ -173,6 +173,11 @@ def find_amounts(text: str, notation: Notation) -> Iterator[FoundAmount]:
             continue  # A date, a version number or foreign money.
 
 
+def is_currency(mark: str) -> bool:
+    """Whether this is a currency's sign, name or code, such as `€`, `kr` or `CHF`."""
+    return mark.lower() in _MARKS or mark in _CODES
+
+
 def plain(value: Decimal) -> str:
     """The shortest exact spelling, with no exponent or separator: the stored form."""
     text = f"{value:f}"

@@ -15,10 +15,13 @@ _MARKS = (
 _OTHERS = ["cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5", "mac_roman"]
 # Western text has its accented letters one or two at a time, and no stray symbols inside words.
 _NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{4}|[a-z][ŽŠŒŸ†‡ˆ‰‹›ƒ³¹¿][a-z ,;]")
+# Excel's "CSV (Macintosh)" has its accented letters where Windows has capitals and symbols.
+_MAC_LETTER = re.compile(rb"[a-z][\x87-\x90]|[A-Za-z][\x87-\x90\x9f][a-z]")
+_NOT_MAC = re.compile(rb"[^\x00-\x9f\xa3\xa7\xca\xd0-\xd5\xdb]|[\x80-\xff]{4}")
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8, 16 or 32, else Windows' Western code page, else the likeliest of the others."""
+    """UTF-8, 16 or 32, else a Western code page, else the likeliest of the others."""
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     head = data[:400]
     if encoding is None and head.count(0) > len(head) / 4:
@@ -38,6 +41,8 @@ def decode_text(data: bytes) -> str:
 
 
 def _legacy(data: bytes) -> str:
+    if _MAC_LETTER.search(data) and not _NOT_MAC.search(data):
+        return data.decode("mac_roman")
     western = data.decode("cp1252", errors="replace")
     if "\ufffd" not in western and not _NOT_WESTERN.search(western):
         return western

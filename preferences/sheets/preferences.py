@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -168,6 +169,8 @@ def _value(key: str, cell: Cell, kind: str, amounts: Amounts, *, typed: bool = F
         return cell.text
     if kind == "boolean" or cell.text.casefold() in ("true", "false"):
         return keys.Checkbox().parse(cell.text, amounts.notation)
+    if not kind and re.fullmatch("0[0-9]+", cell.text):
+        return cell.text  # A code, such as a postcode, which a number would cut short.
     try:
         return json_ready(amounts.read(cell, None))
     except AmountError as error:

@@ -5,8 +5,19 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import takewhile
 
-from preferences.amounts import COMMA, POINT, Notation, Unit, format_shown_by, parse_amount, plain
+from preferences.amounts import (
+    COMMA,
+    POINT,
+    AmountError,
+    Notation,
+    Unit,
+    format_shown_by,
+    is_currency,
+    parse_amount,
+    plain,
+)
 from preferences.sheets.cells import Cell, Row, Sheet, SheetError
 from preferences.sheets.reading import read_sheets
 from preferences.sheets.records import Unfold
@@ -17,6 +28,14 @@ _HEADER_WITHIN = 50
 _THOUSANDS = r"(?:^|\x1f)[-($€£ ]*([1-9][0-9]{0,2})\x1f"
 _SPLIT_NUMBER = re.compile(_THOUSANDS + "([0-9]{3})(?![0-9])")
 _LOST_THOUSANDS = re.compile(_THOUSANDS + "(0[0-9]{2})(?![0-9])")
+_ACCOUNTING_ZERO = re.compile(r"([$€£¥]) ?[-–]|[-–] ?([$€£¥])")
+# What a title says of the amounts under it: "in thousands", "$000s", "(EUR)".
+_TITLE_SCALE = re.compile(
+    r"(?:\bin |\()(?:\S{1,3} )?(?:thousands|millions|billions)\b"
+    r"|(?:[$€£¥(]|\b(?:in|USD|EUR|GBP) )['’]?000(?![0-9])|[$€£¥] ?[km]\b|\bk[$€£]",
+    re.IGNORECASE,
+)
+_TITLE_MARK = re.compile(r"(?:\b(?:in|currency:?) |\()(?=([^\s().,;:]+))", re.IGNORECASE)
 
 
 def simple(text: str) -> str:
@@ -40,11 +59,16 @@ class Amounts:
     def read(self, cell: Cell, unit: Unit | None) -> Decimal:
         """Raises AmountError."""
         if not isinstance(cell.value, Decimal):
+            if dash := _ACCOUNTING_ZERO.fullmatch(visible(cell.text)):
+                return parse_amount(f"0 {dash[1] or dash[2]}", self.notation, unit)
             # `$5,000` is five thousand, even beside cells that have decimal commas.
             settled = self.settled and not re.search("[$£€]", cell.text)
             return parse_amount(visible(cell.text), self.notation, unit, settled=settled)
         if cell.mark:
-            parse_amount(f"1 {cell.mark}", self.notation, unit)
+            try:
+                parse_amount(f"1 {cell.mark}", self.notation, unit)
+            except AmountError as error:
+                raise AmountError(str(error).replace(f"1 {cell.mark}", cell.text)) from None
         return Decimal(plain(cell.value))
 
 
@@ -87,12 +111,31 @@ class Table:
 
     def amounts(self, cells: Iterable[Cell], usual: Notation) -> Amounts:
         """The format that these cells prove, else the usual one unless the file hints otherwise."""
+        self._check_titles(usual)
         shown = {format_shown_by(c.text) for c in cells if isinstance(c.value, str)} - {None}
         if len(shown) == 1:
             return Amounts(Notation(usual.currency, shown.pop()), True)
         hinted = {";": COMMA, ",": POINT}.get(self.sheet.separator, usual.number_format)
         in_doubt = shown or hinted != usual.number_format
         return Amounts(Notation(usual.currency, None) if in_doubt else usual, False)
+
+    def _check_titles(self, usual: Notation) -> None:
+        for row in takewhile(lambda row: row is not self.header, self.sheet.rows):
+            title = visible(" ".join(cell.text[:300] for cell in row.cells))
+            marks = _TITLE_MARK.findall(title)
+            if _TITLE_SCALE.search(title) or any(_is_foreign(mark, usual) for mark in marks):
+                raise SheetError(
+                    f"{self.place(row)} says “{title[:120]}”, and nothing is converted. Give whole "
+                    f"values, with money in {usual.currency}, and remove that line."
+                )
+
+
+def _is_foreign(mark: str, usual: Notation) -> bool:
+    try:
+        parse_amount(f"1 {mark}", usual)
+    except AmountError:
+        return is_currency(mark) and mark != "PHP"  # In a title, more likely the language.
+    return False
 
 
 def read_table(

@@ -12,6 +12,7 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 
+from preferences.amounts import is_currency, plain
 from preferences.errors import BoardroomError, TooLarge
 from preferences.sheets.cells import EMPTY, MOST_COLUMNS, Cell, Sheet, SheetError, filled_rows
 
@@ -21,6 +22,8 @@ _MERGE = re.compile(rb'mergeCell [^>]*?ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')
 _CURRENCY = re.compile(r'\[\$([^\]-]+)|"\s*([A-Z]{3})\s*"|(?<![\[_])([$€£¥₹₩₪₺₦₴₽₱₫฿])')
+_SHOWN_TEXT = re.compile(r'"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|([$€£¥])')
+_SCALE = re.compile(r"[$€£¥]? ?(k|m|mn|mio|bn|thousands?|millions?) ?[$€£¥]?", re.IGNORECASE)
 
 
 def read_workbook(data: bytes) -> list[Sheet]:
@@ -94,5 +97,13 @@ def _cell(cell: Any, source: Any) -> Cell:
     shown = cell.number_format or ""
     if "%" in _LITERAL.sub("", shown):
         return Cell(number * 100, "%")
+    first = shown.partition(";")[0]
+    words = "".join(map("".join, _SHOWN_TEXT.findall(first))).strip(" ()-")
+    # A comma after the digits divides what is shown, and then the number is already whole.
+    if (scale := _SCALE.fullmatch(words)) and not re.search(r"[0#],(?![0#])", first):
+        bare = plain(number)
+        return Cell(number, flaw=f"holds {bare} but shows {bare}{scale[1]}. Write the whole number")
+    if is_currency(words):
+        return Cell(number, words)
     currency = _CURRENCY.search(shown)
     return Cell(number, "".join(currency.groups("")) if currency else "")
