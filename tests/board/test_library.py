@@ -90,13 +90,13 @@ def test_an_auditor_holds_no_session(api, auditor):
 
 def test_a_long_session_opens_with_as_many_queries_as_a_short_one(chairman):
     client, counts = signed_in(chairman.user), []
-    for exchanges in (2, 100):
+    for exchanges in (2, 2, 100):  # The first fills the caches.
         url = long_session(chairman.user, exchanges).get_absolute_url()
         with CaptureQueriesContext(connection) as queries:
             client.get(url)
         counts.append(len(queries))
 
-    assert counts[0] == counts[1]
+    assert counts[1] == counts[2]
 
 
 def test_a_long_session_opens_at_its_end_and_loads_earlier_messages(server, browse, chairman):

@@ -44,6 +44,7 @@ def test_first_run_then_a_new_model_with_no_restart(tmp_path, browse, claude):
         assert KEY[-8:] not in page.content() + server.output
 
         page.goto(session)
+        page.wait_for_selector("body[data-connected]")
         page.locator(".example").first.click()
         expect(page.locator(".speech")).to_contain_text("Go on.")
         assert stat.S_IMODE((tmp_path / "model.json").stat().st_mode) == 0o600

@@ -57,6 +57,7 @@ def test_a_new_installation_downloads_the_model_and_the_board_meets(tmp_path, br
         page.get_by_label("Password").fill("a long walk home")
         page.get_by_label("Your first venture").fill("Bakery")
         page.get_by_role("button", name="Meet the board").click()
+        page.wait_for_selector("body[data-connected]")
         page.get_by_label("Your message").fill(QUESTION)
         page.keyboard.press("Enter")
 
