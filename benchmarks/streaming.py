@@ -34,6 +34,7 @@ SERVER_CORE, DRIVER_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinit
 @dataclass
 class Figures:
     microseconds: float
+    lag_ms: float
     first_word_ms: float
     megabytes: float
     held: int
@@ -72,11 +73,12 @@ async def measure(connect: Connect, server: Process, quick: bool) -> Figures:
     alone = await connect()
     firsts = [(await alone.lags(12))[0] for _ in range(25)][5:]
     await alone.socket.close()
-    rounds = [(await crowd(connect, server, CONCURRENT, 1))[0] for _ in range(1 if quick else 3)]
-    cost = statistics.median(rounds) / (CONCURRENT * TOKENS)
+    rounds = [await crowd(connect, server, CONCURRENT, 1) for _ in range(1 if quick else 3)]
+    cpu, lag = map(statistics.median, zip(*rounds, strict=True))
+    cost = cpu / (CONCURRENT * TOKENS)
     megabytes = server.megabytes()
     held = 0 if quick else await capacity(connect, server, round(1.3 / (cost * RATE)))
-    return Figures(cost * 1e6, statistics.median(firsts) * 1000, megabytes, held)
+    return Figures(cost * 1e6, lag * 1000, statistics.median(firsts) * 1000, megabytes, held)
 
 
 async def run(scratch: Path, chainlit: Path, quick: bool) -> dict[str, Figures]:
@@ -126,10 +128,10 @@ def main() -> None:
         found = uvloop.run(run(Path(scratch), options.chainlit.resolve(), options.quick))
 
     print(f"\n{processes.hardware()}\n")
-    print(f"{'':12}{'µs a token':>12}{'first word, ms':>16}{'held at once':>14}{'MB':>6}")
+    print("              µs a token  p95 lag, ms  first word, ms  held at once    MB")
     for name, each in found.items():
         held = f"{each.held}+" if each.held == MOST else each.held or "-"
-        cost = f"{each.microseconds:>12.0f}{each.first_word_ms:>16.1f}"
+        cost = f"{each.microseconds:>12.0f}{each.lag_ms:>13.0f}{each.first_word_ms:>16.1f}"
         print(f"{name:12}{cost}{held:>14}{each.megabytes:>6.0f}")
     ours, peer = found["Boardroom"], found["Chainlit"]
     print(f"\nCPU a token: {ours.microseconds / peer.microseconds:.2f}× Chainlit's")

@@ -111,6 +111,11 @@ class BoardroomServer(Server):  # type: ignore[misc]
             protocol.transport.registerProducer(details["valve"], streaming=True)
         elif message["type"] == "websocket.send" and "valve" in details:
             await details["valve"].open.wait()
+            await super().handle_reply(protocol, message)
+            # Twisted would write on its next turn. A failure here comes up again then.
+            if "disconnected" not in details and not protocol.transport.disconnecting:
+                protocol.transport.doWrite()
+            return
         await super().handle_reply(protocol, message)
 
     def _listen(self) -> None:

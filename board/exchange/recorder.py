@@ -121,6 +121,7 @@ class Recorder:
     def _schedule_frame(self) -> None:
         if self._frame is None:
             wait = self._sent_at + FRAME_SECONDS - time.monotonic()
+            # Even with no wait, this lets the rest of what was just read join the frame.
             self._frame = asyncio.get_running_loop().call_later(max(wait, 0), self._send_frame)
 
     def _send_frame(self) -> None:

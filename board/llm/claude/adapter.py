@@ -7,7 +7,7 @@ import aiohttp
 import anthropic
 import httpx2
 
-from board.llm.claude import failures
+from board.llm.claude import failures, pacing
 from board.llm.claude.request import (
     OFFER_TAYLOR,
     SWITCH_MODE,
@@ -37,9 +37,6 @@ MOST_REQUESTS = 6
 # Thinking counts toward it, so it is well over the longest roundtable.
 REPLY_TOKENS = 8000
 _RETRY_SECONDS = (0.5, 1.5)
-# In a crowd, each stream rests between reads, so that the work is done once for several tokens.
-# A response's first words never wait, and neither does a stream that has fallen behind.
-_CROWD, _REST_A_STREAM, _LONGEST_REST, _BACKLOG_BYTES = 10, 0.005, 0.2, 8192
 _BROKEN_LINK = (anthropic.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, TimeoutError)
 
 
@@ -199,9 +196,8 @@ class ClaudeModel:
         try:
             async for chunk in reply.aiter_bytes():
                 response.feed(chunk)
-                under_way = response.usage.first_word_ms is not None and not response.ended
-                if under_way and self._streams >= _CROWD and len(chunk) < _BACKLOG_BYTES:
-                    await asyncio.sleep(min(self._streams * _REST_A_STREAM, _LONGEST_REST))
+                if response.usage.first_word_ms is not None and not response.ended:
+                    await pacing.rest(reply, streams=self._streams, last_read=len(chunk))
         finally:
             self._streams -= 1
             await reply.aclose()

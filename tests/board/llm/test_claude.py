@@ -5,6 +5,7 @@ import socket
 import pytest
 from pydantic import BaseModel, Field
 
+from board.llm.claude import pacing
 from board.llm.claude.adapter import ClaudeModel
 from board.llm.errors import ModelError
 from board.llm.interface import Finished, FloorGiven, Question, Usage, Words
@@ -211,6 +212,22 @@ def test_a_server_that_is_not_there_is_a_network_error(claude):
         heard = ask(claude, base_url=f"http://127.0.0.1:{unused.getsockname()[1]}")
 
     assert heard.error.kind == "network"
+
+
+def test_in_a_crowd_a_stream_rests_with_its_socket_paused_and_loses_nothing(claude, monkeypatch):
+    pause, found, transport_of = claude.pause(), [], pacing.transport_of
+
+    def watched(reply):
+        found.append(transport_of(reply))
+        pause.release()
+        return found[-1]
+
+    monkeypatch.setattr(pacing, "_CROWD", 1)
+    monkeypatch.setattr(pacing, "transport_of", watched)
+    claude.say(speech("omar", "One", pause, " two"))
+
+    assert ask(claude).words == "One two"
+    assert found[0] is not None
 
 
 class Odds(BaseModel):
