@@ -35,8 +35,9 @@ def absolute_url(path: str) -> str:
 
 
 def is_first_run() -> bool:
-    """True until the superuser has a password. A command may have made their account already."""
-    return not any(user.has_usable_password() for user in User.objects.filter(is_superuser=True))
+    """True until the superuser can sign in, or has. A command may have made their account."""
+    superusers = User.objects.filter(is_superuser=True)
+    return not any(user.has_usable_password() or user.last_login for user in superusers)
 
 
 def first_run_link() -> str:

@@ -38,7 +38,7 @@ def restore_backup(path: Path, *, overwrite: bool) -> Manifest:
             tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restore-") as folder,
         ):
             manifest = _read_manifest(zipped)
-            if _holds_data() and not overwrite:
+            if not overwrite and (_holds_data() or _would_lose_files(manifest)):
                 raise Conflict(
                     "This installation already holds data. Add --overwrite to replace all of it."
                 )
@@ -79,6 +79,18 @@ def _holds_data() -> bool:
         raise Conflict(
             f"The database here cannot be read ({error}). Restore into a new BOARDROOM_DATA_DIR."
         ) from error
+
+
+def _would_lose_files(manifest: Manifest) -> bool:
+    """The database may be elsewhere, as when DATABASE_URL was left out by mistake."""
+    data: Path = settings.DATA_DIR
+    for path in [*data.glob("*.pem"), *(data / archive.UPLOADS).rglob("*")]:
+        if path.is_file():
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            if manifest.files.get(path.relative_to(data).as_posix()) != digest:
+                return True
+    return False
 
 
 def _unpack_files(zipped: ZipFile, manifest: Manifest, folder: Path) -> None:

@@ -174,3 +174,16 @@ def test_backup_replaces_only_a_backup(backup, tmp_path):
         run("backup", tmp_path / "notes.txt")
     with pytest.raises(CommandError, match="No such file"):
         run("backup", tmp_path / "nowhere" / "backup.zip")
+
+
+def test_a_folder_with_no_account_costs_neither_a_backup_nor_an_upload(backup, tmp_path):
+    good, upload = backup.read_bytes(), tmp_path / "other" / "uploads" / "plan.pdf"
+    upload.parent.mkdir(parents=True)
+    upload.write_text("newer")
+    env = new_data_folder(tmp_path / "other")
+
+    backed_up, restored = (boardroom(name, backup, env=env) for name in ("backup", "restore"))
+
+    assert "has no account" in backed_up.stderr
+    assert "--overwrite" in restored.stderr
+    assert (backup.read_bytes(), upload.read_text()) == (good, "newer")

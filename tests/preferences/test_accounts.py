@@ -67,6 +67,14 @@ def test_a_sign_in_link_works_once_and_lets_a_password_be_set(chairman, client):
     assert Client().get(link).status_code == 404
 
 
+def test_the_first_run_ends_once_the_superuser_has_signed_in(chairman, client):
+    assert links.is_first_run()
+
+    client.get(path_of(links.sign_in_link(user=chairman.user)))
+
+    assert not links.is_first_run()
+
+
 def test_a_sign_in_link_runs_out(chairman, client):
     link = path_of(links.sign_in_link(user=chairman.user))
     SignInLink.objects.update(expires_at=timezone.now() - timedelta(seconds=1))

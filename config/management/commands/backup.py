@@ -2,12 +2,14 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from config.backup.writing import may_replace, write_backup
 from preferences.command import BoardroomCommand, migrate_if_needed
 from preferences.errors import Conflict
+from preferences.models import User
 
 
 class Command(BoardroomCommand):
@@ -22,6 +24,11 @@ class Command(BoardroomCommand):
             raise Conflict(f"{file} exists and is not a backup. Choose another name.")
         if not MigrationRecorder(connection).has_table():
             migrate_if_needed()
+        if file.exists() and not User.objects.exists():
+            raise Conflict(
+                f"The installation at {settings.DATA_DIR} has no account, so {file} is kept."
+                " Check BOARDROOM_DATA_DIR and DATABASE_URL."
+            )
         written = write_backup(file)
         for name in written.lost:
             self.stderr.write(f"Warning: {name} is not in the data folder, so it is left out.")
