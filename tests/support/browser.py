@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.support.people import signed_in
 
@@ -29,9 +29,16 @@ def chromium():
 
 
 @pytest.fixture
-def browse(chromium):
+def browse(chromium, monkeypatch):
     """`browse(url, user)` opens a page as that person. An error in its console fails the test."""
-    contexts, errors = [], []
+    contexts, errors, click = [], [], Locator.click
+
+    def click_and_load(locator, **options):
+        """Playwright would act on the next page before its scripts have run, as no person can."""
+        click(locator, **options)
+        locator.page.wait_for_load_state()
+
+    monkeypatch.setattr(Locator, "click", click_and_load)
 
     def note(message):
         # Chromium logs every refused request and dropped socket, which tests cause on purpose.

@@ -19,9 +19,10 @@ def test_the_tiny_model_drafts_on_the_users_figures_and_every_member_votes(
     with Server(shared_database() | {"BOARDROOM_LOCAL_MODEL": catalogue.TINY}) as server:
         page = browse(f"{server.url}/sessions/", chairman.user)
         page.get_by_role("button", name="Convene the board").click()
+        page.wait_for_selector("body[data-connected]")
         page.get_by_label("Your message").fill(f"@omar {QUESTION}")
         page.keyboard.press("Enter")
-        page.get_by_role("button", name="Draft options").click()
+        page.get_by_role("button", name="Draft options").click(**PATIENT)
         page.get_by_role("link", name="Compare the options").click(**PATIENT)
 
         expect(page.locator("#title-A")).to_have_text("Open a second shop for $9,000 a month")

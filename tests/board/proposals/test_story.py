@@ -61,6 +61,7 @@ def test_the_whole_story(server, browse, claude, chairman, venture):
     set_preference(chairman=chairman, key="finance.min_runway_months", value=6).unwrap()
     page = browse(f"{server.url}/sessions/", chairman.user)
     page.locator("form.start button").first.click()
+    page.wait_for_selector("body[data-connected]")
 
     # The founder uploads a plan and argues it with the board.
     upload = {"name": "plan.md", "mimeType": "text/markdown", "buffer": PLAN}
