@@ -27,8 +27,17 @@ from benchmarks.rig.founder import Founder, signed_in
 from benchmarks.rig.paced_model import RATE, TOKEN
 from benchmarks.rig.processes import Process
 
-FAULTS = ("kill -9", "Redis down and back", "database restarted", "model hangs")
-TOKENS = 180
+#: Each fault, and how its exchange must end.
+ENDINGS = {
+    "kill -9": "interrupted",
+    "Redis down and back": "complete",
+    "database restarted": "complete",
+    "model hangs": "network",
+}
+FAULTS = tuple(ENDINGS)
+TOKENS = 120
+# A server is killed well over two seconds into one long speech, so that more than that is at stake.
+LONG_TOKENS, KILL_WITHIN = 900, (150, 270)
 # Shorter than the defaults only so that the drill is quick.
 SETTINGS = {"BOARDROOM_MODEL_PATIENCE": "2", "BOARDROOM_LEASE_SECONDS": "10"}
 UNREACHABLE = (aiohttp.ClientError, TimeoutError)
@@ -71,10 +80,13 @@ class Drill:
             await self._wait_until_healthy(server)
         session = await self.founder.new_session(speaker)
         socket = await self.founder.socket(speaker, session)
-        text = f"tokens={TOKENS} {'hang' * (fault == 'model hangs')}".strip()
+        tokens, within = (
+            (LONG_TOKENS, KILL_WITHIN) if fault == "kill -9" else (TOKENS, (5, TOKENS // 2))
+        )
+        text = f"tokens={tokens} {'hang' * (fault == 'model hangs')}".strip()
         await self.founder.send(speaker, session, text)
 
-        heard, moment = 0, self.chance.randrange(5, TOKENS // 2)
+        heard, moment = 0, self.chance.randrange(*within)
         while heard < moment:
             heard = max([heard, *(int(n) + 1 for n in TOKEN.findall(await socket.receive_str()))])
         if victim := dict(zip(FAULTS, (speaker, self.redis, self.database), strict=False)).get(
@@ -104,7 +116,10 @@ class Drill:
                 self.problems.append(f"{fault}: the session stayed stuck")
                 return
             await asyncio.sleep(0.2)
-        self.endings[fault, state["error"]["kind"] if state["error"] else "complete"] += 1
+        ending = state["error"]["kind"] if state["error"] else "complete"
+        self.endings[fault, ending] += 1
+        if ending != ENDINGS[fault]:
+            self.problems.append(f"{fault}: the exchange ended as {ending}")
         if [each["text"] for each in state["messages"] if each["speaker"] == "user"] != [text]:
             self.problems.append(f"{fault}: the accepted message is lost or doubled")
         kept = [int(n) for each in state["messages"][1:] for n in TOKEN.findall(each["text"])]
