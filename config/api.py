@@ -5,21 +5,35 @@ import logging
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
 from ninja.parser import Parser
 
 import board.api
 import coordinator.api
 import preferences.api
+from config.failures import FAILURE_SCHEMA, failure
 from preferences.api.auth import TokenAuth
 from preferences.api.shapes import NumberRenderer
 from preferences.errors import BoardroomError, TooLarge
 
 logger = logging.getLogger(__name__)
+
+_DESCRIPTION = """\
+A board of AI advisers, the chairman's hard limits, and the record of what was decided.
+
+Send `Authorization: Bearer TOKEN`, with a token from the account page or `boardroom token NAME`. \
+A `full` token does all that its owner can, a `read` token only what writes nothing, and a \
+`coordinator` token only what a coding agent needs.
+
+A list takes `limit` and `offset`, and replies with `items` and `count`. A refusal has a sentence \
+in `error`: 400 unreadable, 401 no valid token, 403 the wrong role or scope, 404 missing or not \
+yours, 409 in conflict with the present state, 413 too large, 422 a refused value, 429 too often.\
+"""
 
 
 class ObjectParser(Parser):
@@ -30,28 +44,27 @@ class ObjectParser(Parser):
         return body
 
 
-_ERROR = {
-    "type": "object",
-    "properties": {"success": {"const": False}, "error": {"type": "string"}},
-    "required": ["success", "error"],
-}
-
-
 class BoardroomAPI(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Clients name their methods after it, so it must not change when a module moves."""
+        return operation.view_func.__name__
+
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         """Any route can refuse, so each one's schema says how."""
         schema = super().get_openapi_schema(**options)
-        schema["components"]["schemas"]["Refusal"] = _ERROR
+        schema["components"]["schemas"]["Refusal"] = FAILURE_SCHEMA
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
         for path in schema["paths"].values():
             for operation in path.values():
                 operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+                operation["summary"] = operation["summary"].capitalize()
         return schema
 
 
 api = BoardroomAPI(
     title="Boardroom",
     version="1",
+    description=_DESCRIPTION,
     urls_namespace="api",
     auth=TokenAuth(),
     parser=ObjectParser(),
@@ -60,10 +73,6 @@ api = BoardroomAPI(
 )
 for router in (preferences.api.router, coordinator.api.router, board.api.router):
     api.add_router("", router)
-
-
-def _failure(status: int, sentence: str) -> JsonResponse:
-    return JsonResponse({"success": False, "error": sentence}, status=status)
 
 
 def _describe(problem: dict[str, Any]) -> str:
@@ -75,25 +84,25 @@ def _describe(problem: dict[str, Any]) -> str:
 def _explain(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
         case BoardroomError():
-            return _failure(error.status, str(error))
+            return failure(error.status, str(error))
         case AuthenticationError():
-            return _failure(401, "Send a valid token as 'Authorization: Bearer TOKEN'.")
+            return failure(401, "Send a valid token as 'Authorization: Bearer TOKEN'.")
         case ValidationError() if any(each["loc"][0] == "path" for each in error.errors):
             return _explain(request, Http404())
         case ValidationError():
-            return _failure(422, " ".join(map(_describe, error.errors[:10])))
+            return failure(422, " ".join(map(_describe, error.errors[:10])))
         case RequestDataTooBig():
             return _explain(request, TooLarge("A JSON request can be at most 1 MB."))
         case HttpError(status_code=400):
-            return _failure(400, f"The body cannot be read: {error.__cause__ or error}.")
+            return failure(400, f"The body cannot be read: {error.__cause__ or error}.")
         case HttpError():
-            return _failure(error.status_code, str(error))
+            return failure(error.status_code, str(error))
         case Http404():
-            return _failure(404, "There is no such thing here, or it is not yours.")
+            return failure(404, "There is no such thing here, or it is not yours.")
         case PermissionDenied():
-            return _failure(403, "Your role does not allow this.")
+            return failure(403, "Your role does not allow this.")
     logger.error("An API request failed", exc_info=error)
-    return _failure(500, "Something went wrong on the server. Its log says what.")
+    return failure(500, "Something went wrong on the server. Its log says what.")
 
 
 for kind in (Exception, Http404, HttpError, ValidationError, AuthenticationError):
@@ -102,4 +111,4 @@ for kind in (Exception, Http404, HttpError, ValidationError, AuthenticationError
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
-    return _failure(404, "There is no such route. /api/v1/openapi.json lists them.")
+    return failure(404, "There is no such route. /api/v1/openapi.json lists them.")

@@ -1,4 +1,4 @@
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
@@ -6,6 +6,7 @@ from django.utils.http import urlencode
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from config.failures import failure
 from preferences.errors import BoardroomError
 
 
@@ -25,9 +26,8 @@ class RefusalMiddleware(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if response.status_code == 405 and request.path.startswith("/api/"):
-            sentence = f"This route takes only {response['Allow']}."
-            body, allow = {"success": False, "error": sentence}, {"Allow": response["Allow"]}
-            return JsonResponse(body, status=405, headers=allow)
+            allowed = response["Allow"]
+            return failure(405, f"This route takes only {allowed}.", {"Allow": allowed})
         # htmx would follow a redirect to sign-in itself, and put the form inside a panel.
         htmx, sign_in = HtmxDetails(request), reverse("account_login")
         if htmx and response.get("Location", "").startswith(sign_in):

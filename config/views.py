@@ -7,6 +7,8 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from config.failures import failure
+
 
 @never_cache
 @require_safe
@@ -16,7 +18,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
     except Error:
-        return _failure(503, "The database is down.")
+        return failure(503, "The database is down.")
     return JsonResponse({"success": True})
 
 
@@ -29,11 +31,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
     from config.metrics import registry
 
     if not (token := settings.BOARDROOM_METRICS_TOKEN):
-        return _failure(404, "Metrics are off until BOARDROOM_METRICS_TOKEN is set.")
+        return failure(404, "Metrics are off until BOARDROOM_METRICS_TOKEN is set.")
     if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
-        return _failure(401, "Send BOARDROOM_METRICS_TOKEN as 'Authorization: Bearer TOKEN'.")
+        return failure(401, "Send BOARDROOM_METRICS_TOKEN as 'Authorization: Bearer TOKEN'.")
     return HttpResponse(generate_latest(registry), CONTENT_TYPE_PLAIN_0_0_4)
-
-
-def _failure(status: int, sentence: str) -> JsonResponse:
-    return JsonResponse({"success": False, "error": sentence}, status=status)

@@ -1,5 +1,6 @@
 """Only a chairman uses the coordinator, and only on their own profile."""
 
+from typing import TypedDict
 from uuid import UUID
 
 from coordinator.models import Evidence
@@ -8,9 +9,17 @@ from preferences.errors import Missing
 from preferences.models import Chairman, User, Venture
 
 
-def scope_for(user: User, venture_id: UUID | None) -> tuple[Chairman, Venture | None]:
+class Whose(TypedDict):
+    """The arguments that say which profile is meant."""
+
+    chairman: Chairman
+    venture: Venture | None
+
+
+def profile_for(user: User, venture_id: UUID | None) -> Whose:
     access.chairman_of(user)
-    return access.own_scope(user, venture_id)
+    chairman, venture = access.own_scope(user, venture_id)
+    return {"chairman": chairman, "venture": venture}
 
 
 def evidence_for(user: User, evidence_id: UUID) -> Evidence:

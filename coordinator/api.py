@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from ninja import Router, Status
 from ninja.pagination import paginate
 
-from coordinator import access, evidence, replies, shapes, suggestions
+from coordinator import access, bodies, evidence, replies, shapes, suggestions
 from coordinator.learning.answers import read_options
 from coordinator.models import Evidence
 from coordinator.profile import load_profile
@@ -24,92 +24,110 @@ _ASKS = TokenAuth(reads_only=True, coordinator=True)
 _REPORTS = TokenAuth(coordinator=True)
 
 
-def _scope(
-    request: HttpRequest, venture_id: UUID | None, body: shapes.Scoped | None = None
-) -> dict[str, Any]:
+def _whose(
+    request: HttpRequest, venture_id: UUID | None, body: bodies.Scoped | None = None
+) -> access.Whose:
     in_body = body.venture_id if body else None
     if in_body and venture_id and in_body != venture_id:
         raise Refused("venture_id is given twice, with different values.")
-    chairman, venture = access.scope_for(person(request), in_body or venture_id)
-    return {"chairman": chairman, "venture": venture}
+    return access.profile_for(person(request), in_body or venture_id)
 
 
-def _traits(request: HttpRequest, venture_id: UUID | None, body: shapes.Scoped) -> Traits:
-    return load_profile(**_scope(request, venture_id, body)).traits
+def _traits(request: HttpRequest, venture_id: UUID | None, body: bodies.Scoped) -> Traits:
+    return load_profile(**_whose(request, venture_id, body)).traits
 
 
 @router.get("/coordinator/profile", response=shapes.ProfileOut, auth=_ASKS)
 def get_profile(request: HttpRequest, venture_id: UUID | None = None) -> shapes.ProfileOut:
-    return replies.profile(load_profile(**_scope(request, venture_id)))
+    """The values in force, each category's confidence, the patterns and the track record."""
+    return replies.profile(load_profile(**_whose(request, venture_id)))
 
 
 @router.post("/coordinator/score", response=shapes.ScoreOut, auth=_ASKS)
-def score(request: HttpRequest, body: shapes.ScoreIn, venture_id: UUID | None = None) -> Any:
+def score_recommendations(
+    request: HttpRequest, body: bodies.ScoreIn, venture_id: UUID | None = None
+) -> Any:
+    """How well each fits the chairman, from 0 to 100, and what would raise that."""
     return replies.score(body, _traits(request, venture_id, body))
 
 
 @router.post("/coordinator/fit", response=shapes.FitOut, auth=_ASKS)
-def fit(request: HttpRequest, body: shapes.FitIn, venture_id: UUID | None = None) -> Any:
+def score_options(request: HttpRequest, body: bodies.FitIn, venture_id: UUID | None = None) -> Any:
+    """How well each business option fits the chairman's criteria, from 0 to 100."""
     return replies.fit(body, _traits(request, venture_id, body))
 
 
 @router.post("/coordinator/review", response=shapes.ReviewOut, auth=_ASKS)
-def review(request: HttpRequest, body: shapes.ReviewIn, venture_id: UUID | None = None) -> Any:
+def review_plan(request: HttpRequest, body: bodies.ReviewIn, venture_id: UUID | None = None) -> Any:
+    """Holds a plan's minutes, automatic fixes and risky tasks against the profile."""
     return replies.review(body, _traits(request, venture_id, body))
 
 
 @router.post("/coordinator/monitor", response=shapes.MonitorOut, auth=_ASKS)
-def monitor(request: HttpRequest, body: shapes.MonitorIn, venture_id: UUID | None = None) -> Any:
+def monitor_execution(
+    request: HttpRequest, body: bodies.MonitorIn, venture_id: UUID | None = None
+) -> Any:
+    """Warns when work in progress drifts from the chairman's style or priorities."""
     return replies.monitor(body, _traits(request, venture_id, body))
 
 
 @router.post("/coordinator/advise", response=shapes.AdviceOut, auth=_ASKS)
-def advise(request: HttpRequest, body: shapes.AdviseIn, venture_id: UUID | None = None) -> Any:
+def get_advice(request: HttpRequest, body: bodies.AdviseIn, venture_id: UUID | None = None) -> Any:
+    """Scores, reviews and monitors in one request. Send at least one of the three."""
     return replies.advise(body, _traits(request, venture_id, body))
 
 
 @router.post("/coordinator/predict", response=shapes.PredictionOut, auth=_ASKS)
-def predict(request: HttpRequest, body: shapes.PredictIn, venture_id: UUID | None = None) -> Any:
-    scope = _scope(request, venture_id, body)
-    return {"probabilities": evidence.predict_choice(**scope, options=read_options(body.options))}
+def predict_choice(
+    request: HttpRequest, body: bodies.PredictIn, venture_id: UUID | None = None
+) -> Any:
+    """The chance that the chairman picks each option, by their choices so far."""
+    whose = _whose(request, venture_id, body)
+    return {"probabilities": evidence.predict_choice(**whose, options=read_options(body.options))}
 
 
 @router.get("/coordinator/pair", response=shapes.PairOut, auth=_ASKS)
 def get_pair(request: HttpRequest, venture_id: UUID | None = None) -> evidence.Pair:
-    return evidence.pair_to_ask(**_scope(request, venture_id))
+    """The two options whose answer would teach the most. Record it as `chose` evidence."""
+    return evidence.pair_to_ask(**_whose(request, venture_id))
 
 
 @router.post(
     "/coordinator/evidence", response={200: shapes.LessonOut, 201: shapes.LessonOut}, auth=_REPORTS
 )
 def record_evidence(
-    request: HttpRequest, body: shapes.EvidenceIn, venture_id: UUID | None = None
+    request: HttpRequest, body: bodies.EvidenceIn, venture_id: UUID | None = None
 ) -> Any:
-    lesson = replies.record(body, **_scope(request, venture_id, body), token=token_of(request))
+    """201 with what it changed. A known `task_id` gives 200 and changes nothing."""
+    lesson = replies.record(body, **_whose(request, venture_id, body), token=token_of(request))
     return Status(201 if lesson.recorded else 200, lesson)
 
 
 @router.get("/coordinator/evidence", response=list[shapes.EvidenceOut], auth=_ASKS)
 @paginate(Pages)
 def list_evidence(request: HttpRequest, venture_id: UUID | None = None) -> QuerySet[Evidence]:
-    return evidence.evidence_of(**_scope(request, venture_id))
+    """Newest first, the struck-out included."""
+    return evidence.evidence_of(**_whose(request, venture_id))
 
 
 @router.post("/coordinator/evidence/{evidence_id}/strike", response=shapes.LessonOut)
 def strike_evidence(request: HttpRequest, evidence_id: UUID) -> evidence.Lesson:
+    """The profile becomes what it would be without this piece. It needs a full token."""
     piece = access.evidence_for(person(request), evidence_id)
     return evidence.set_struck(evidence=piece, struck=True)
 
 
 @router.post("/coordinator/evidence/{evidence_id}/restore", response=shapes.LessonOut)
 def restore_evidence(request: HttpRequest, evidence_id: UUID) -> evidence.Lesson:
+    """Counts a struck-out piece again. It needs a full token."""
     piece = access.evidence_for(person(request), evidence_id)
     return evidence.set_struck(evidence=piece, struck=False)
 
 
 @router.post("/coordinator/rebuild", response=shapes.LessonOut)
 def rebuild_profile(request: HttpRequest, venture_id: UUID | None = None) -> evidence.Lesson:
-    return evidence.rebuild_profile(**_scope(request, venture_id))
+    """Derives every inferred value from the evidence again. It needs a full token."""
+    return evidence.rebuild_profile(**_whose(request, venture_id))
 
 
 @router.get("/coordinator/suggestions", response=list[shapes.SuggestionOut])
@@ -117,15 +135,17 @@ def rebuild_profile(request: HttpRequest, venture_id: UUID | None = None) -> evi
 def list_suggestions(
     request: HttpRequest, venture_id: UUID | None = None
 ) -> list[suggestions.Suggestion]:
-    return suggestions.suggestions_for(**_scope(request, venture_id))
+    """The changes that the evidence speaks for. A coordinator token cannot read them."""
+    return suggestions.suggestions_for(**_whose(request, venture_id))
 
 
 @router.post("/coordinator/suggestions/{suggestion_id}/confirm", response=Success)
 def confirm_suggestion(
     request: HttpRequest, suggestion_id: str, venture_id: UUID | None = None
 ) -> Success:
-    scope = _scope(request, venture_id)
-    suggestions.confirm_suggestion(**scope, suggestion_id=suggestion_id, token=token_of(request))
+    """Makes the suggested value a directive. It needs a full token."""
+    whose = _whose(request, venture_id)
+    suggestions.confirm_suggestion(**whose, suggestion_id=suggestion_id, token=token_of(request))
     return Success()
 
 
@@ -133,6 +153,7 @@ def confirm_suggestion(
 def dismiss_suggestion(
     request: HttpRequest, suggestion_id: str, venture_id: UUID | None = None
 ) -> Success:
-    scope = _scope(request, venture_id)
-    suggestions.dismiss_suggestion(**scope, suggestion_id=suggestion_id, token=token_of(request))
+    """The value is not suggested again. It needs a full token."""
+    whose = _whose(request, venture_id)
+    suggestions.dismiss_suggestion(**whose, suggestion_id=suggestion_id, token=token_of(request))
     return Success()

@@ -24,7 +24,7 @@ from preferences.text import clean_line
 
 
 @dataclass(frozen=True)
-class Change:
+class ProfileChange:
     key: str
     before: Any
     after: Any
@@ -37,7 +37,7 @@ class Lesson:
 
     evidence: Evidence | None
     recorded: bool
-    changes: tuple[Change, ...]
+    changes: tuple[ProfileChange, ...]
     confidence: Mapping[Category, float]
 
 
@@ -162,7 +162,7 @@ def _relearn(
     write_inferred(chairman, history, clear)
     after = load_profile(chairman=chairman, venture=venture, history=history)
     changes = tuple(
-        Change(key.value, before.traits[key], after.traits[key], after.source(key))
+        ProfileChange(key.value, before.traits[key], after.traits[key], after.source(key))
         for key in Key
         if (before.traits[key], before.source(key)) != (after.traits[key], after.source(key))
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from coordinator import weights
 from coordinator.inputs import read_object
@@ -18,8 +19,8 @@ class Execution:
 
 @dataclass(frozen=True)
 class Drift:
-    type: str
-    severity: str
+    type: Literal["style_deviation", "priority_deviation"]
+    severity: Literal["low", "medium"]
     message: str
     suggestion: str
     inferred_used: tuple[str, ...]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from coordinator import inputs, weights
 from coordinator.traits import ASPECTS, CONFIRMATION_KINDS, Key, Traits, words
@@ -30,7 +31,7 @@ class Reallocation:
     suggested: Mapping[str, float]
     suggested_minutes: Mapping[str, float]
     rationale: str
-    type: str = "time_reallocation"
+    type: Literal["time_reallocation"] = "time_reallocation"
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Confirmation:
     task: str
     kind: str
     rationale: str
-    type: str = "add_confirmation"
+    type: Literal["add_confirmation"] = "add_confirmation"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from coordinator import evidence, inputs, monitoring, plans, scoring, shapes
+from coordinator import bodies, evidence, inputs, monitoring, plans, scoring, shapes
 from coordinator.learning.answers import read_answer
 from coordinator.profile import Profile
 from coordinator.recommendations import read_identifier, read_recommendations
@@ -36,11 +36,11 @@ def profile(found: Profile) -> shapes.ProfileOut:
     )
 
 
-def score(body: shapes.ScoreIn, traits: Traits) -> shapes.ScoreOut:
+def score(body: bodies.ScoreIn, traits: Traits) -> shapes.ScoreOut:
     return shapes.ScoreOut(recommendation_alignments=_alignments(body, traits))
 
 
-def fit(body: shapes.FitIn, traits: Traits) -> shapes.FitOut:
+def fit(body: bodies.FitIn, traits: Traits) -> shapes.FitOut:
     results = []
     for index, value in enumerate(inputs.read_list(body.options, "options", longest=1000)):
         where = f"options[{index}]"
@@ -51,16 +51,16 @@ def fit(body: shapes.FitIn, traits: Traits) -> shapes.FitOut:
     return shapes.FitOut(option_alignments=results)
 
 
-def review(body: shapes.ReviewIn, traits: Traits) -> shapes.ReviewOut:
+def review(body: bodies.ReviewIn, traits: Traits) -> shapes.ReviewOut:
     return shapes.ReviewOut.from_orm(plans.review_plan(plans.read_plan(body.plan), traits))
 
 
-def monitor(body: shapes.MonitorIn, traits: Traits) -> shapes.MonitorOut:
+def monitor(body: bodies.MonitorIn, traits: Traits) -> shapes.MonitorOut:
     execution = monitoring.read_execution(dict(body))
     return shapes.MonitorOut(execution_warnings=monitoring.monitor(execution, traits))
 
 
-def advise(body: shapes.AdviseIn, traits: Traits) -> shapes.AdviceOut:
+def advise(body: bodies.AdviseIn, traits: Traits) -> shapes.AdviceOut:
     if body.recommendations is None and body.plan is None and body.execution is None:
         raise Refused("Send at least one of recommendations, plan and execution.")
     plan_review = None
@@ -81,7 +81,7 @@ def advise(body: shapes.AdviseIn, traits: Traits) -> shapes.AdviceOut:
 
 
 def record(
-    body: shapes.EvidenceIn, chairman: Chairman, venture: Venture | None, token: ApiToken | None
+    body: bodies.EvidenceIn, chairman: Chairman, venture: Venture | None, token: ApiToken | None
 ) -> evidence.Lesson:
     return evidence.record_evidence(
         chairman=chairman,
@@ -93,7 +93,7 @@ def record(
     )
 
 
-def _alignments(body: shapes.ScoreIn | shapes.AdviseIn, traits: Traits) -> list[scoring.Alignment]:
+def _alignments(body: bodies.ScoreIn | bodies.AdviseIn, traits: Traits) -> list[scoring.Alignment]:
     named = "overlap" if body.method is None else body.method
     method = scoring.Method(inputs.read_level(named, "method", list(scoring.Method)))
     return [scoring.score(r, traits, method) for r in read_recommendations(body.recommendations)]

@@ -1,9 +1,6 @@
-"""The JSON that the API and the `coordinator` command take and give.
+"""The JSON that the API and the `coordinator` command give."""
 
-Bodies hold `Any` where the pure readers do the checking, so that an error reads the same at
-every door.
-"""
-
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -11,76 +8,26 @@ from uuid import UUID
 from ninja import Schema
 from pydantic import Field
 
-from coordinator.evidence import Change
-from coordinator.learning.answers import MODIFICATIONS
+from coordinator.evidence import ProfileChange
+from coordinator.learning.answers import Kind
 from coordinator.learning.choices import Weight
 from coordinator.learning.predictions import TrackRecord
 from coordinator.monitoring import Drift
 from coordinator.plans import Confirmation, Issue, Reallocation
-from coordinator.recommendations import FIELDS
 from coordinator.scoring import Alignment
-from coordinator.traits import Pattern
-from preferences.api.shapes import Body, Success
-
-_RECOMMENDATION = f"Any of id, pattern, {', '.join(FIELDS)}."
-_PLAN = "An object with execution_priorities, a list of tasks."
+from coordinator.suggestions import Grounds
+from coordinator.traits import LEVELS, Key, Pattern
+from preferences.api.shapes import Success
 
 
-def _checked_later(kind: str, description: str, default: Any = None) -> Any:
-    return Field(default, description=description, json_schema_extra={"type": kind})
-
-
-class Scoped(Body):
-    venture_id: UUID | None = None
-
-
-class ScoreIn(Scoped):
-    recommendations: Any = _checked_later("array", f"Each an object. {_RECOMMENDATION}", ...)
-    method: Any = _checked_later("string", "overlap or classic")
-
-
-class FitIn(Scoped):
-    options: Any = _checked_later("array", "Each with impact, a map of ratings, and any id.", ...)
-
-
-class ReviewIn(Scoped):
-    plan: Any = _checked_later("object", _PLAN, ...)
-
-
-class MonitorIn(Scoped):
-    code_style_analysis: Any = _checked_later("object", "verbosity, comment_level, doc_level")
-    time_spent: Any = _checked_later("object", "Minutes by aspect.")
-
-
-class AdviseIn(Scoped):
-    recommendations: Any = _checked_later("array", f"Each an object. {_RECOMMENDATION}")
-    method: Any = _checked_later("string", "overlap or classic")
-    plan: Any = _checked_later("object", _PLAN)
-    execution: Any = _checked_later("object", "code_style_analysis and time_spent")
-
-
-class EvidenceIn(Scoped):
-    task_id: Any = _checked_later("string", "The same one twice counts once.", ...)
-    user_action: Any = _checked_later("string", "approved, rejected or chose", ...)
-    title: str = Field("", max_length=200)
-    recommendation: Any = _checked_later("object", _RECOMMENDATION)
-    modifications: Any = _checked_later("array", f"Any of {', '.join(MODIFICATIONS)}.")
-    corrected: Any = _checked_later("object", "The fields as the user wanted them.")
-    reason: Any = _checked_later("string", "Why it was rejected.")
-    approach: Any = _checked_later("string", "What was tried.")
-    pattern: Any = _checked_later("string", "A short name for the way it was done.")
-    options: Any = _checked_later("array", "Each a map from criterion to a rating from 0 to 1.")
-    chosen: Any = _checked_later("integer", "The index of the option picked.")
-
-
-class PredictIn(Scoped):
-    options: Any = _checked_later("array", "Each a map from criterion to a rating.", ...)
+def _one_of(values: Iterable[str]) -> Any:
+    return Field(json_schema_extra={"enum": [str(value) for value in values]})
 
 
 class StyleOut(Schema):
-    verbosity: str
-    comment_level: str
-    documentation_level: str
+    verbosity: str = _one_of(LEVELS[Key.VERBOSITY])
+    comment_level: str = _one_of(LEVELS[Key.COMMENTS])
+    documentation_level: str = _one_of(LEVELS[Key.DOCUMENTATION])
     confidence: float
 
 
@@ -94,9 +41,9 @@ class WorkflowOut(Schema):
 
 
 class CommunicationOut(Schema):
-    detail_level: str
-    technical_depth: str
-    explanation_preference: str
+    detail_level: str = _one_of(LEVELS[Key.DETAIL])
+    technical_depth: str = _one_of(LEVELS[Key.DEPTH])
+    explanation_preference: str = _one_of(LEVELS[Key.EXPLANATION])
     confidence: float
 
 
@@ -160,7 +107,7 @@ class EvidenceOut(Schema):
     number: int
     task_id: str
     title: str
-    kind: str
+    kind: str = _one_of(Kind)
     venture_id: UUID | None
     content: dict[str, Any]
     credit: float | None
@@ -172,7 +119,7 @@ class EvidenceOut(Schema):
 class LessonOut(Success):
     recorded: bool
     evidence: EvidenceOut | None
-    changes: list[Change]
+    changes: list[ProfileChange]
     confidence: dict[str, float]
 
 
@@ -181,7 +128,7 @@ class SuggestionOut(Schema):
     key: str
     label: str
     venture_id: UUID | None
-    grounds: str
+    grounds: str = _one_of(Grounds)
     value: Any
     current: Any
     reason: str

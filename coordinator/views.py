@@ -35,10 +35,10 @@ class _Scope:
 
     @classmethod
     def of(cls, request: HttpRequest) -> "_Scope":
-        return cls(request, *access.scope_for(person(request), id_in_query(request, "venture")))
+        return cls(request, **access.profile_for(person(request), id_in_query(request, "venture")))
 
     @property
-    def arguments(self) -> dict[str, Any]:
+    def whose(self) -> access.Whose:
         return {"chairman": self.chairman, "venture": self.venture}
 
     @property
@@ -46,7 +46,7 @@ class _Scope:
         return f"?venture={self.venture.pk}" if self.venture else "?"
 
     def profile(self) -> Profile:
-        return load_profile(**self.arguments)
+        return load_profile(**self.whose)
 
     def go_to(self, route: str) -> HttpResponse:
         return redirect(reverse(route) + self.query.rstrip("?"))
@@ -71,7 +71,7 @@ def profile(request: HttpRequest) -> HttpResponse:
             "category": each.key.partition(".")[0],
             "where": names[each.venture_id] if each.venture_id else "",
         }
-        for each in suggestions.suggestions_for(**scope.arguments)
+        for each in suggestions.suggestions_for(**scope.whose)
         if each.is_news
     ]
     return scope.page(
@@ -87,7 +87,7 @@ def profile(request: HttpRequest) -> HttpResponse:
 @require_POST
 def confirm(request: HttpRequest, suggestion_id: str) -> HttpResponse:
     scope = _Scope.of(request)
-    found = suggestions.confirm_suggestion(**scope.arguments, suggestion_id=suggestion_id)
+    found = suggestions.confirm_suggestion(**scope.whose, suggestion_id=suggestion_id)
     messages.success(request, f"Confirmed: {found.label}.")
     return scope.go_to("coordinator")
 
@@ -96,7 +96,7 @@ def confirm(request: HttpRequest, suggestion_id: str) -> HttpResponse:
 @require_POST
 def dismiss(request: HttpRequest, suggestion_id: str) -> HttpResponse:
     scope = _Scope.of(request)
-    found = suggestions.dismiss_suggestion(**scope.arguments, suggestion_id=suggestion_id)
+    found = suggestions.dismiss_suggestion(**scope.whose, suggestion_id=suggestion_id)
     messages.success(request, f"Dismissed: {found.label}. That value will not be suggested again.")
     return scope.go_to("coordinator")
 
@@ -106,7 +106,7 @@ def dismiss(request: HttpRequest, suggestion_id: str) -> HttpResponse:
 def list_evidence(request: HttpRequest) -> HttpResponse:
     scope = _Scope.of(request)
     category = next((each for each in Category if each == request.GET.get("category")), None)
-    pieces = evidence.evidence_of(**scope.arguments)
+    pieces = evidence.evidence_of(**scope.whose)
     if category:
         numbers = scope.profile().learned.evidence[category]
         pieces = evidence.evidence_of(scope.chairman).filter(number__in=numbers[-10_000:])
@@ -136,7 +136,7 @@ def pairs(request: HttpRequest) -> HttpResponse:
     scope = _Scope.of(request)
     if request.method == "POST":
         return _answer_pair(scope)
-    pair = evidence.pair_to_ask(**scope.arguments)
+    pair = evidence.pair_to_ask(**scope.whose)
     traded = [n for n in (pair.options or [{}])[0] if pair.options[0][n] != pair.options[1][n]]
     cards = [
         [
@@ -163,7 +163,7 @@ def _answer_pair(scope: _Scope) -> HttpResponse:
     except (KeyError, ValueError, RecursionError):
         raise Refused("That answer was not complete. Reload the page and pick again.") from None
     evidence.record_choice(
-        **scope.arguments,
+        **scope.whose,
         task_id=f"pair:{question}",
         title="Which would you pick?",
         options=options,

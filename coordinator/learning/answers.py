@@ -26,6 +26,7 @@ FOCUS_STEPS = {
     "improved_security": "security",
 }
 MODIFICATIONS = tuple({**LEVEL_STEPS, **FOCUS_STEPS})
+ACTIONS = ("approved", "rejected", "chose")
 CORRECTION_WEIGHT = 2.0
 
 
@@ -75,8 +76,7 @@ class Answer:
 
 def read_answer(value: object) -> Answer:
     given = {k: v for k, v in inputs.read_object(value, "evidence").items() if v is not None}
-    actions = ("approved", "rejected", "chose")
-    action = inputs.read_level(given.get("user_action"), "user_action", actions)
+    action = inputs.read_level(given.get("user_action"), "user_action", ACTIONS)
     if action == "chose":
         chosen: Any = given.get("chosen")
         return Answer(Kind.CHOICE, choice=Choice(read_options(given.get("options")), chosen))

@@ -1,3 +1,4 @@
+import jsonschema_rs
 import pytest
 
 from coordinator.traits import Key
@@ -132,8 +133,25 @@ def test_others_see_nothing(api, stranger, teammate, auditor, venture, teach):
         assert api(user).get(f"/coordinator/profile?venture_id={venture.pk}").status_code == 403
 
 
-def test_the_routes_are_in_the_openapi_document(agent):
-    assert "/api/v1/coordinator/advise" in agent.get("/openapi.json").json()["paths"]
+@pytest.mark.parametrize(
+    ("shape", "body", "valid"),
+    [
+        ("ScoreIn", {"recommendations": [MATCHING | {"id": 1}], "method": "classic"}, True),
+        ("ScoreIn", {"recommendations": [{"verbosity": "chatty"}]}, False),
+        ("ScoreIn", {"recommendations": [{"needs_explanation": "always"}]}, False),
+        ("ScoreIn", {"recommendations": [{"auto_fix_confidence": 90}]}, False),
+        ("ReviewIn", {"plan": PLAN}, True),
+        ("ReviewIn", {"plan": {"execution_priorities": [{"minutes": 5}]}}, False),
+        ("EvidenceIn", {"task_id": "t", **choice("growth", "speed")}, True),
+        ("EvidenceIn", {"task_id": "t", **approval(), "modifications": ["x"]}, False),
+    ],
+)
+def test_the_openapi_document_says_what_a_route_accepts(agent, shape, body, valid):
+    route = {"ScoreIn": "score", "ReviewIn": "review", "EvidenceIn": "evidence"}[shape]
+    schema = agent.get("/openapi.json").json()["components"]["schemas"][shape]
+
+    assert jsonschema_rs.is_valid(schema, body) == valid
+    assert (agent.post(f"/coordinator/{route}", body).status_code != 422) == valid
 
 
 def test_the_profiles_priorities_can_be_sent_back_as_a_focus(agent, example_profile):

@@ -2,17 +2,17 @@ import json
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import ValidationError
 
-from coordinator import access, evidence, replies, reports, shapes, suggestions
+from coordinator import access, bodies, evidence, replies, reports, shapes, suggestions
 from coordinator.profile import Profile, load_profile
 from preferences.errors import Refused, TooLarge
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.text import clean_line
 
-Body = TypeVar("Body", bound=shapes.Scoped)
+Body = TypeVar("Body", bound=bodies.Scoped)
 
 _LARGEST_INPUT = 1024 * 1024
 _CATEGORIES = (
@@ -62,13 +62,13 @@ class Command(ActionsCommand):
         given = self._read()
         if not isinstance(given, dict) or "recommendations" not in given:
             given = {"recommendations": given if isinstance(given, list) else [given]}
-        out = replies.score(self._body(shapes.ScoreIn, given), self._profile().traits)
+        out = replies.score(self._body(bodies.ScoreIn, given), self._profile().traits)
         self.reply(out.dict(), reports.alignments(out.recommendation_alignments))
 
     def do_fit(self, options: Namespace) -> None:
         given = self._read()
         given = {"options": given} if isinstance(given, list) else given
-        out = replies.fit(self._body(shapes.FitIn, given), self._profile().traits)
+        out = replies.fit(self._body(bodies.FitIn, given), self._profile().traits)
         self.reply(out.dict(), reports.alignments(out.option_alignments))
 
     def do_review(self, options: Namespace) -> None:
@@ -76,24 +76,24 @@ class Command(ActionsCommand):
         given = {"execution_priorities": given} if isinstance(given, list) else given
         if isinstance(given, dict) and "execution_priorities" in given:
             given = {"plan": given}
-        out = replies.review(self._body(shapes.ReviewIn, given), self._profile().traits)
+        out = replies.review(self._body(bodies.ReviewIn, given), self._profile().traits)
         text = reports.review(out.alignment_score, out.issues, out.suggested_adjustments)
         self.reply(out.dict(), text)
 
     def do_monitor(self, options: Namespace) -> None:
-        out = replies.monitor(self._body(shapes.MonitorIn, self._read()), self._profile().traits)
+        out = replies.monitor(self._body(bodies.MonitorIn, self._read()), self._profile().traits)
         self.reply(out.dict(), reports.warnings(out.execution_warnings))
 
     def do_advise(self, options: Namespace) -> None:
-        out = replies.advise(self._body(shapes.AdviseIn, self._read()), self._profile().traits)
+        out = replies.advise(self._body(bodies.AdviseIn, self._read()), self._profile().traits)
         self.reply(out.dict(), reports.advice(out))
 
     def do_record(self, options: Namespace) -> None:
-        body = self._body(shapes.EvidenceIn, self._read())
+        body = self._body(bodies.EvidenceIn, self._read())
         self._tell(replies.record(body, self.chairman, self.venture, None), "Recorded.")
 
     def do_evidence(self, options: Namespace) -> None:
-        pieces = evidence.evidence_of(**self._scope())
+        pieces = evidence.evidence_of(**self._whose())
         items = [as_json(shapes.EvidenceOut, piece) for piece in pieces]
         rows = (
             (p.number, p.pk, "struck out" if p.struck_at else p.kind, reports.account(p.answer))
@@ -110,27 +110,27 @@ class Command(ActionsCommand):
         self._tell(evidence.set_struck(evidence=piece, struck=False), "Restored.")
 
     def do_rebuild(self, options: Namespace) -> None:
-        self._tell(evidence.rebuild_profile(**self._scope()), "Rebuilt.")
+        self._tell(evidence.rebuild_profile(**self._whose()), "Rebuilt.")
 
     def do_suggestions(self, options: Namespace) -> None:
-        found, notation = suggestions.suggestions_for(**self._scope()), self.chairman.notation
+        found, notation = suggestions.suggestions_for(**self._whose()), self.chairman.notation
         items = [as_json(shapes.SuggestionOut, each) for each in found]
         rows = ((s.id, s.label, reports.suggested(s, notation), s.reason) for s in found)
         self.reply({"items": items, "count": len(items)}, table(rows, "There are no suggestions."))
 
     def do_confirm(self, options: Namespace) -> None:
-        found = suggestions.confirm_suggestion(**self._scope(), suggestion_id=options.id)
+        found = suggestions.confirm_suggestion(**self._whose(), suggestion_id=options.id)
         self.reply({"success": True}, f"Confirmed: {found.label}.")
 
     def do_dismiss(self, options: Namespace) -> None:
-        found = suggestions.dismiss_suggestion(**self._scope(), suggestion_id=options.id)
+        found = suggestions.dismiss_suggestion(**self._whose(), suggestion_id=options.id)
         self.reply({"success": True}, f"Dismissed: {found.label}.")
 
-    def _scope(self) -> dict[str, Any]:
+    def _whose(self) -> access.Whose:
         return {"chairman": self.chairman, "venture": self.venture}
 
     def _profile(self) -> Profile:
-        return load_profile(**self._scope())
+        return load_profile(**self._whose())
 
     def _tell(self, lesson: evidence.Lesson, done: str) -> None:
         text = reports.lesson(lesson, done, self.chairman.notation)
@@ -163,5 +163,5 @@ class Command(ActionsCommand):
         if body.venture_id:
             if self.venture and self.venture.pk != body.venture_id:
                 raise Refused("--venture and venture_id name different ventures.")
-            self.venture = access.scope_for(self.user, body.venture_id)[1]
+            self.venture = access.profile_for(self.user, body.venture_id)["venture"]
         return body
