@@ -145,7 +145,9 @@ def confirm_suggestion(
 ) -> Success:
     """Makes the suggested value a directive. It needs a full token."""
     whose = _whose(request, venture_id)
-    suggestions.confirm_suggestion(**whose, suggestion_id=suggestion_id, token=token_of(request))
+    suggestions.answer_suggestion(
+        **whose, suggestion_id=suggestion_id, token=token_of(request), confirm=True
+    )
     return Success()
 
 
@@ -155,5 +157,7 @@ def dismiss_suggestion(
 ) -> Success:
     """The value is not suggested again. It needs a full token."""
     whose = _whose(request, venture_id)
-    suggestions.dismiss_suggestion(**whose, suggestion_id=suggestion_id, token=token_of(request))
+    suggestions.answer_suggestion(
+        **whose, suggestion_id=suggestion_id, token=token_of(request), confirm=False
+    )
     return Success()

@@ -7,16 +7,15 @@ from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
-from django.utils import timezone
 
-from coordinator.inference import History, write_inferred
+from coordinator.history import History, Piece
+from coordinator.inference import write_inferred
 from coordinator.inputs import read_text
-from coordinator.learning.answers import Answer, Kind, read_answer
-from coordinator.learning.beliefs import teaches
+from coordinator.learning.answers import Answer, read_answer
 from coordinator.learning.choices import Choice, Options, choice_probabilities
 from coordinator.learning.criteria import next_pair
 from coordinator.learning.predictions import predict
-from coordinator.models import Evidence, EvidenceVersion
+from coordinator.models import Evidence, EvidenceVersion, Strike
 from coordinator.profile import Profile, load_profile
 from coordinator.traits import Category, Key
 from preferences.models import ApiToken, Chairman, Venture
@@ -79,7 +78,7 @@ def record_evidence(
         alignment=prediction.alignment,
         token=token,
     )
-    history = replace(history, pieces=[*history.pieces, piece])
+    history = replace(history, pieces=[*history.pieces, Piece.of(piece)])
     return _relearn(chairman, venture, history, before, piece, ())
 
 
@@ -108,9 +107,12 @@ def set_struck(*, evidence: Evidence, struck: bool) -> Lesson:
     before = load_profile(chairman=chairman, venture=piece.venture)
     if struck == (piece.struck_at is not None):
         return Lesson(piece, False, (), before.learned.confidence)
-    piece.struck_at = timezone.now() if struck else None
-    piece.save(update_fields=["struck_at"])
-    taught = [key for key in Key if teaches(piece.answer, key)]
+    if struck:
+        Strike.objects.create(evidence=piece)
+    else:
+        piece.strike.delete()
+    piece.refresh_from_db()
+    taught = piece.answer.teaches
     return _relearn(chairman, piece.venture, History.of(chairman), before, piece, taught)
 
 
@@ -124,7 +126,7 @@ def rebuild_profile(*, chairman: Chairman, venture: Venture | None = None) -> Le
 
 def evidence_of(chairman: Chairman, venture: Venture | None = None) -> QuerySet[Evidence]:
     """Newest first, the struck-out included."""
-    pieces = chairman.evidence.select_related("venture").order_by("-number")
+    pieces = chairman.evidence.select_related("venture", "strike").order_by("-number")
     return pieces.filter(venture=venture) if venture else pieces
 
 
@@ -146,8 +148,7 @@ def pair_to_ask(*, chairman: Chairman, venture: Venture | None = None) -> Pair:
 def _choices_behind(history: History, venture: Venture | None, profile: Profile) -> list[Choice]:
     """The choices that a profile's criteria are learned from, oldest first."""
     scope = venture.pk if venture and Key.CRITERIA in profile.local else None
-    pieces = (p for p in history.within(scope) if p.kind == Kind.CHOICE)
-    return [piece.answer.choice for piece in pieces if piece.answer.choice]
+    return [piece.answer.choice for piece in history.within(scope) if piece.answer.choice]
 
 
 def _relearn(

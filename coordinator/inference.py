@@ -1,85 +1,16 @@
 """From a chairman's stored evidence to inferred preferences. Internal."""
 
-import hashlib
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
-from django.core.cache import cache
-
 from coordinator import weights
-from coordinator.learning.answers import Kind
-from coordinator.learning.beliefs import Learned, learn
-from coordinator.models import Evidence
-from coordinator.traits import DEFAULTS, Key
+from coordinator.history import History, departures
+from coordinator.traits import Key
 from preferences import store
 from preferences.models import Action, Chairman, Source, Venture
 
-CACHE_SECONDS = 300
 _SAME_THRESHOLD: Mapping[str, float] = {Key.AUTO_FIX: 0.03, Key.QUALITY_BAR: 3}
-
-
-@dataclass(frozen=True)
-class History:
-    """The evidence that counts, oldest first, and the criteria that were set for each scope."""
-
-    pieces: Sequence[Evidence]
-    criteria: Mapping[UUID | None, weights.Weights]
-
-    @classmethod
-    def of(cls, chairman: Chairman) -> "History":
-        stated = chairman.preferences.filter(preference_key=Key.CRITERIA.value).exclude(
-            source=Source.INFERRED
-        )
-        return cls(
-            list(chairman.evidence.filter(struck_at=None)),
-            {None: DEFAULTS[Key.CRITERIA]}
-            | dict(stated.values_list("venture_id", "preference_value")),
-        )
-
-    def has_own_criteria(self, venture_id: UUID | None) -> bool:
-        usual = self.criteria[None]
-        return self.criteria.get(venture_id, usual).keys() != usual.keys()
-
-    def within(self, venture_id: UUID | None) -> list[Evidence]:
-        """All evidence teaches the global profile, but for choices on a venture's own criteria."""
-        if venture_id:
-            return [piece for piece in self.pieces if piece.venture_id == venture_id]
-        return [
-            p
-            for p in self.pieces
-            if not (p.kind == Kind.CHOICE and self.has_own_criteria(p.venture_id))
-        ]
-
-    def learned(self, venture_id: UUID | None) -> Learned:
-        """What a scope's evidence teaches, with each piece named by its number."""
-        pieces = self.within(venture_id)
-        criteria = self.criteria.get(venture_id, self.criteria[None])
-        # Evidence never changes, so its ids say all that the result depends on.
-        facts = repr((sorted(criteria.items()), [piece.pk.int for piece in pieces]))
-        name = f"coordinator.learned.1:{hashlib.sha256(facts.encode()).hexdigest()}"
-        learned: Learned | None = cache.get(name)
-        if learned is None:
-            learned = learn([piece.answer for piece in pieces], criteria)
-            cache.set(name, learned, CACHE_SECONDS)
-
-        def numbers(positions: Sequence[int]) -> tuple[int, ...]:
-            return tuple(pieces[position].number for position in positions)
-
-        return replace(
-            learned,
-            beliefs={
-                k: replace(b, evidence=numbers(b.evidence)) for k, b in learned.beliefs.items()
-            },
-            evidence={category: numbers(at) for category, at in learned.evidence.items()},
-        )
-
-
-def departures(local: Learned, overall: Learned) -> dict[Key, Any]:
-    """What a venture's own evidence is sure of, where that is not how the person usually is."""
-    usual = overall.traits()
-    return {k: v for k, v in local.inferred().items() if local.beliefs[k].differs_from(usual[k])}
 
 
 class Dismissed:
@@ -110,7 +41,7 @@ def follow_directives(chairman: Chairman) -> None:
     """Removing a directive uncovers what was learned, and new criteria change what is learned."""
     history = History.of(chairman)
     if history.pieces:
-        taught = any(piece.kind == Kind.CHOICE for piece in history.pieces)
+        taught = any(piece.answer.choice for piece in history.pieces)
         write_inferred(chairman, history, [Key.CRITERIA] if taught else [])
 
 

@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from coordinator.traits import ASPECTS, CONFIRMATION_KINDS, DEFAULTS, LEVELS, Category, Key
+from coordinator.traits import (
+    ASPECTS,
+    CONFIRMATION_KINDS,
+    DEFAULTS,
+    LEVELS,
+    NOT_A_WEIGHT,
+    Category,
+    Key,
+)
 from preferences.keys import Checkbox, Choice, Control, KnownKey, MultipleChoice, Number, Weights
 
 TITLES = {
@@ -21,6 +29,8 @@ def _sums_to_one(weights: dict[str, float]) -> str | None:
 
 
 def _plain_names(weights: dict[str, float]) -> str | None:
+    if NOT_A_WEIGHT in weights:
+        return f"cannot have a criterion called {NOT_A_WEIGHT}, which is never a weight"
     if len(weights) > 128:
         return "may have at most 128 criteria"
     plain = all(len(name) <= 100 and name == name.strip() for name in weights)

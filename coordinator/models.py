@@ -1,6 +1,6 @@
 import uuid
+from datetime import datetime
 from functools import cached_property
-from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -9,14 +9,15 @@ from django.utils import timezone
 from coordinator.learning.answers import Answer, Kind, read_answer
 from coordinator.learning.predictions import Prediction
 from preferences.models import ApiToken, Chairman, Venture
+from preferences.models.ledger import Permanent
 
 
-class Evidence(models.Model):
+class Evidence(Permanent):
     """Something that a chairman did. It is never rewritten, only struck out or restored."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    chairman = models.ForeignKey(Chairman, on_delete=models.CASCADE, related_name="evidence")
-    venture = models.ForeignKey(Venture, null=True, on_delete=models.CASCADE, related_name="+")
+    chairman = models.ForeignKey(Chairman, on_delete=models.PROTECT, related_name="evidence")
+    venture = models.ForeignKey(Venture, null=True, on_delete=models.PROTECT, related_name="+")
     number = models.PositiveBigIntegerField()
     task_id = models.CharField(max_length=200)
     title = models.CharField(max_length=200, blank=True)
@@ -28,10 +29,10 @@ class Evidence(models.Model):
     alignment = models.FloatField(null=True)
     token = models.ForeignKey(ApiToken, null=True, on_delete=models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    struck_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["number"]
+        verbose_name = "piece of evidence"
         verbose_name_plural = "evidence"
         constraints = [
             models.UniqueConstraint(fields=["chairman", "task_id"], name="a_task_counts_once"),
@@ -44,11 +45,6 @@ class Evidence(models.Model):
     def __str__(self) -> str:
         return self.title or self.task_id
 
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        if not self._state.adding and kwargs.get("update_fields") != ["struck_at"]:
-            raise TypeError("Evidence cannot be rewritten. Strike it out instead.")
-        super().save(*args, **kwargs)
-
     @cached_property
     def answer(self) -> Answer:
         return read_answer(self.content)
@@ -56,6 +52,22 @@ class Evidence(models.Model):
     @property
     def prediction(self) -> Prediction:
         return Prediction(Kind(self.kind), self.credit, self.alignment)
+
+    @property
+    def struck_at(self) -> datetime | None:
+        return self.strike.created_at if hasattr(self, "strike") else None
+
+
+class Strike(models.Model):
+    """While this row exists, its piece of evidence does not count."""
+
+    evidence = models.OneToOneField(
+        Evidence, primary_key=True, on_delete=models.PROTECT, related_name="strike"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(self.evidence)
 
 
 class EvidenceVersion(models.Model):

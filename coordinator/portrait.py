@@ -52,11 +52,10 @@ class Section:
 def sections(profile: Profile, notation: Notation) -> list[Section]:
     found = []
     for category, title in TITLES.items():
-        keys = [key for key in Key if key.category == category]
         evidence = len(profile.learned.evidence[category])
-        untouched = not evidence and not any(key in profile.stored for key in keys)
+        untouched = not evidence and not any(key in profile.stored for key in category.keys)
         folded = untouched and category in _FOLDED_WHEN_UNTOUCHED
-        rows = [_row(profile, key, notation) for key in keys]
+        rows = [_row(profile, key, notation) for key in category.keys]
         confidence = profile.learned.confidence[category]
         found.append(Section(category, title, confidence, evidence, folded, rows))
     return found

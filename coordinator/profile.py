@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from django.core.cache import cache
 from django.db import transaction
 
-from coordinator import weights
-from coordinator.inference import CACHE_SECONDS, History, departures
+from coordinator.history import CACHE_SECONDS, History, departures
 from coordinator.learning.beliefs import Learned
 from coordinator.learning.predictions import TrackRecord, track_record
 from coordinator.scoring import Alignment, business_fit
@@ -50,7 +49,7 @@ def load_profile(
     """
     versions = Chairman.objects.values_list("preferences_version", "evidence_version__stamp")
     version = versions.get(pk=chairman.pk)
-    name = f"coordinator.profile.1:{chairman.pk}:{venture.pk if venture else ''}"
+    name = f"coordinator.profile:{chairman.pk}:{venture.pk if venture else ''}"
     cached: tuple[object, Profile] | None = cache.get(name)
     if cached and cached[0] == version:
         return cached[1]
@@ -69,11 +68,6 @@ def manner(*, chairman: Chairman, venture: Venture | None = None) -> Manner:
 def criteria(*, chairman: Chairman, venture: Venture | None = None) -> tuple[str, ...]:
     """The names to rate an option on, in alphabetical order, which gives away no weight."""
     return tuple(sorted(_traits(_stored(chairman, venture, Key.CRITERIA))[Key.CRITERIA]))
-
-
-def criteria_weights(*, chairman: Chairman, venture: Venture | None = None) -> dict[str, float]:
-    """Shares that sum to 1. They are for the chairman's eyes, and never for a prompt."""
-    return weights.scaled(_traits(_stored(chairman, venture, Key.CRITERIA))[Key.CRITERIA])
 
 
 def option_fit(

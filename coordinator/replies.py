@@ -15,7 +15,7 @@ def profile(found: Profile) -> shapes.ProfileOut:
     traits, learned = found.traits, found.learned
 
     def section(category: Category) -> dict[str, Any]:
-        values = {key.short: traits[key] for key in Key if key.category == category}
+        values = {key.short: traits[key] for key in category.keys}
         return values | {"confidence": learned.confidence[category]}
 
     stance = auto_fix_stance(traits[Key.AUTO_FIX])

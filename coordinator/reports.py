@@ -14,7 +14,7 @@ from coordinator.profile import Profile
 from coordinator.scoring import Alignment
 from coordinator.shapes import AdviceOut
 from coordinator.suggestions import Suggestion
-from coordinator.traits import Key, words
+from coordinator.traits import words
 from preferences.amounts import Notation
 from preferences.keys import key_label, show_value
 
@@ -33,8 +33,7 @@ def summary(profile: Profile, notation: Notation) -> str:
         lines += [
             f"  {key_label(key)}: {show_value(key, profile.traits[key], notation)}"
             f" ({SOURCES[profile.source(key)]})"
-            for key in Key
-            if key.category == category
+            for key in category.keys
         ]
     lines += [f"Approved: {p.pattern}" for p in profile.learned.approved]
     lines += [f"Rejected: {p.pattern}. {p.reason}".rstrip() for p in profile.learned.rejected]

@@ -84,49 +84,34 @@ def suggestions_for(*, chairman: Chairman, venture: Venture | None = None) -> li
 
 
 @transaction.atomic
-def confirm_suggestion(
+def answer_suggestion(
     *,
     chairman: Chairman,
     suggestion_id: str,
+    confirm: bool,
     venture: Venture | None = None,
     token: ApiToken | None = None,
 ) -> Suggestion:
-    found, where = _find(chairman, venture, suggestion_id)
-    if found.value is None:
+    """Confirm it, which makes a directive, or dismiss it for good."""
+    standing = suggestions_for(chairman=chairman.lock(), venture=venture)
+    found = next((each for each in standing if each.id == suggestion_id), None)
+    if found is None:
+        raise Missing("There is no such suggestion. It may have changed with new evidence.")
+    scope = chairman.ventures.get(pk=found.venture_id) if found.venture_id else None
+    if found.grounds == Grounds.INFERRED:
+        answer = store.confirm_preference if confirm else store.dismiss_preference
+        answer(chairman=chairman, venture=scope, key=found.key, token=token).unwrap()
+    elif not confirm:
+        chairman.dismissals.create(key=found.key, venture=scope, value=found.value)
+    elif found.value is None:
         raise Refused(
             f"No value is suggested for {found.label}. Set one yourself, or dismiss this."
         )
-    if found.grounds == Grounds.INFERRED:
-        store.confirm_preference(**where, token=token).unwrap()
     else:
-        store.set_preference(**where, value=found.value, token=token).unwrap()
+        store.set_preference(
+            chairman=chairman, venture=scope, key=found.key, value=found.value, token=token
+        ).unwrap()
     return found
-
-
-@transaction.atomic
-def dismiss_suggestion(
-    *,
-    chairman: Chairman,
-    suggestion_id: str,
-    venture: Venture | None = None,
-    token: ApiToken | None = None,
-) -> Suggestion:
-    found, where = _find(chairman, venture, suggestion_id)
-    if found.grounds == Grounds.INFERRED:
-        store.dismiss_preference(**where, token=token).unwrap()
-    else:
-        chairman.dismissals.create(key=found.key, venture_id=found.venture_id, value=found.value)
-    return found
-
-
-def _find(
-    chairman: Chairman, venture: Venture | None, suggestion_id: str
-) -> tuple[Suggestion, dict[str, Any]]:
-    for found in suggestions_for(chairman=chairman.lock(), venture=venture):
-        if found.id == suggestion_id:
-            scope = chairman.ventures.get(pk=found.venture_id) if found.venture_id else None
-            return found, {"chairman": chairman, "venture": scope, "key": found.key}
-    raise Missing("There is no such suggestion. It may have changed with new evidence.")
 
 
 def _from_evidence(chairman: Chairman, venture: Venture | None) -> Iterator[Suggestion]:

@@ -13,6 +13,10 @@ class Category(StrEnum):
     COMMUNICATION = "communication"
     DECISION = "decision"
 
+    @property
+    def keys(self) -> list["Key"]:
+        return [key for key in Key if key.category == self]
+
 
 class Key(StrEnum):
     VERBOSITY = "coding_style.verbosity"
@@ -37,6 +41,8 @@ class Key(StrEnum):
         return self.value.partition(".")[2]
 
 
+# In the profile's JSON it stands beside the weights.
+NOT_A_WEIGHT = "confidence"
 ASPECTS = ("tests", "documentation", "code_quality", "performance", "security")
 CONFIRMATION_KINDS = (
     "breaking_changes",

@@ -2,23 +2,14 @@ from django.urls import include, path
 
 from coordinator import views
 
+_SUGGESTION, _PIECE = "suggestions/<slug:suggestion_id>", "evidence/<uuid:evidence_id>"
 _PAGES = [
     path("", views.profile, name="coordinator"),
-    path("suggestions/<slug:suggestion_id>/confirm/", views.confirm, name="coordinator-confirm"),
-    path("suggestions/<slug:suggestion_id>/dismiss/", views.dismiss, name="coordinator-dismiss"),
+    path(f"{_SUGGESTION}/confirm/", views.answer, {"confirm": True}, name="coordinator-confirm"),
+    path(f"{_SUGGESTION}/dismiss/", views.answer, {"confirm": False}, name="coordinator-dismiss"),
     path("evidence/", views.list_evidence, name="coordinator-evidence"),
-    path(
-        "evidence/<uuid:evidence_id>/strike/",
-        views.strike,
-        {"struck": True},
-        name="coordinator-strike",
-    ),
-    path(
-        "evidence/<uuid:evidence_id>/restore/",
-        views.strike,
-        {"struck": False},
-        name="coordinator-restore",
-    ),
+    path(f"{_PIECE}/strike/", views.strike, {"struck": True}, name="coordinator-strike"),
+    path(f"{_PIECE}/restore/", views.strike, {"struck": False}, name="coordinator-restore"),
     path("pairs/", views.pairs, name="coordinator-pairs"),
     path("score/", views.score_recommendation, name="coordinator-score"),
     path("review/", views.review, name="coordinator-review"),

@@ -85,19 +85,13 @@ def profile(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_POST
-def confirm(request: HttpRequest, suggestion_id: str) -> HttpResponse:
+def answer(request: HttpRequest, suggestion_id: str, *, confirm: bool) -> HttpResponse:
     scope = _Scope.of(request)
-    found = suggestions.confirm_suggestion(**scope.whose, suggestion_id=suggestion_id)
-    messages.success(request, f"Confirmed: {found.label}.")
-    return scope.go_to("coordinator")
-
-
-@login_required
-@require_POST
-def dismiss(request: HttpRequest, suggestion_id: str) -> HttpResponse:
-    scope = _Scope.of(request)
-    found = suggestions.dismiss_suggestion(**scope.whose, suggestion_id=suggestion_id)
-    messages.success(request, f"Dismissed: {found.label}. That value will not be suggested again.")
+    found = suggestions.answer_suggestion(
+        **scope.whose, suggestion_id=suggestion_id, confirm=confirm
+    )
+    dismissed = f"Dismissed: {found.label}. That value will not be suggested again."
+    messages.success(request, f"Confirmed: {found.label}." if confirm else dismissed)
     return scope.go_to("coordinator")
 
 

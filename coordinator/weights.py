@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from coordinator.inputs import read_level, read_number, read_object
-from coordinator.traits import ASPECTS, words
+from coordinator.traits import ASPECTS, NOT_A_WEIGHT, words
 
 Weights = Mapping[str, float]
 
@@ -24,7 +24,7 @@ def read_split(value: object, field: str) -> dict[str, float]:
     """
     split = dict.fromkeys(ASPECTS, 0.0)
     for name, amount in read_object(value, field).items():
-        if name == "confidence":
+        if name == NOT_A_WEIGHT:
             continue
         split[read_aspect(name, f"Each key of {field}")] += read_number(amount, f"{field}.{name}")
     return split if any(split.values()) else {}

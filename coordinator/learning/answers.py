@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from coordinator import inputs
 from coordinator.inputs import InvalidInput
 from coordinator.learning.choices import MOST_CRITERIA, Choice
 from coordinator.recommendations import FIELDS, read_recommendation
+from coordinator.traits import NOT_A_WEIGHT, Key
 
 # The field that each modification moves, and which way.
 LEVEL_STEPS = {
@@ -28,6 +30,10 @@ FOCUS_STEPS = {
 MODIFICATIONS = tuple({**LEVEL_STEPS, **FOCUS_STEPS})
 ACTIONS = ("approved", "rejected", "chose")
 CORRECTION_WEIGHT = 2.0
+# The field that each preference is learned from. What to confirm first is never learned.
+LEARNED_FROM: Mapping[Key, str] = {
+    key: name for name, key in FIELDS.items() if key != Key.CONFIRMATIONS
+}
 
 
 class Kind(StrEnum):
@@ -54,6 +60,27 @@ class Answer:
             return None, 0
         value = self.corrected.get(name, self.recommended.get(name))
         return value, 1 if value == self.recommended.get(name) else CORRECTION_WEIGHT
+
+    def level_step(self, name: str) -> int:
+        """Which way the modifications move a level, unless it was corrected outright."""
+        steps = (LEVEL_STEPS[m] for m in self.modifications if m in LEVEL_STEPS)
+        return 0 if name in self.corrected else sum(way for moved, way in steps if moved == name)
+
+    @property
+    def raised_aspects(self) -> list[str]:
+        raised = [FOCUS_STEPS[m] for m in self.modifications if m in FOCUS_STEPS]
+        return [] if "quality_focus" in self.corrected else raised
+
+    @cached_property
+    def teaches(self) -> frozenset[Key]:
+        if self.choice:
+            return frozenset({Key.CRITERIA})
+        return frozenset(
+            key
+            for key, name in LEARNED_FROM.items()
+            if self.accepted(name)[0] is not None
+            or (self.raised_aspects if key == Key.PRIORITIES else self.level_step(name))
+        )
 
     def as_json(self) -> dict[str, Any]:
         """The form that `read_answer` reads back."""
@@ -130,6 +157,8 @@ def _read_modifications(value: object) -> tuple[str, ...]:
 def read_options(value: object) -> list[dict[str, float]]:
     listed = inputs.read_list(value, "options", longest=50)
     options = [inputs.read_ratings(option, f"options[{i}]") for i, option in enumerate(listed)]
+    for option in options:
+        option.pop(NOT_A_WEIGHT, None)
     if len(options) < 2:
         raise InvalidInput("options must hold at least two options to choose between.")
     if not 0 < len(set().union(*options)) <= MOST_CRITERIA:

@@ -6,19 +6,15 @@ from statistics import fmean
 from typing import Any
 
 from coordinator import weights
-from coordinator.learning.answers import Answer, Kind
+from coordinator.learning.answers import LEARNED_FROM, Answer, Kind
 from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import SURE_ENOUGH, confidence
 from coordinator.learning.criteria import learn_criteria
-from coordinator.learning.estimates import Estimate, bears_on, estimate
-from coordinator.recommendations import FIELDS
+from coordinator.learning.estimates import Estimate, estimate
 from coordinator.traits import DEFAULTS, Category, Key, Pattern, Traits, pattern_key
 
 # A value that has passed the bar stands for this many answers more, unless another displaces it.
 _GRACE = 3
-_LEARNED_FROM: Mapping[Key, str] = {
-    key: name for name, key in FIELDS.items() if key != Key.CONFIRMATIONS
-}
 
 
 @dataclass(frozen=True)
@@ -69,9 +65,12 @@ def learn(answers: Sequence[Answer], criteria: weights.Weights = DEFAULTS[Key.CR
     """Learn from answers, oldest first. `criteria` are the ones that the person started with."""
     beliefs: dict[Key, Belief] = {}
     sureness, evidence = {}, {}
+    taught: dict[Key, list[int]] = {key: [] for key in Key}
+    for position, answer in enumerate(answers):
+        for key in answer.teaches:
+            taught[key].append(position)
     for category in Category:
-        keys = [key for key in Key if key.category == category]
-        behind = {key: [i for i, a in enumerate(answers) if teaches(a, key)] for key in keys}
+        behind = {key: taught[key] for key in category.keys}
         positions = evidence[category] = tuple(sorted(set().union(*behind.values())))
         found, sureness[category] = _learn_category(answers, behind, criteria)
         for cut in positions[: -_GRACE - 1 : -1]:
@@ -85,12 +84,6 @@ def learn(answers: Sequence[Answer], criteria: weights.Weights = DEFAULTS[Key.CR
     return Learned(beliefs, sureness, evidence, *_patterns(answers))
 
 
-def teaches(answer: Answer, key: Key) -> bool:
-    if answer.choice:
-        return key == Key.CRITERIA
-    return key in _LEARNED_FROM and bears_on(answer, _LEARNED_FROM[key])
-
-
 def _learn_category(
     answers: Sequence[Answer], behind: Mapping[Key, list[int]], criteria: weights.Weights
 ) -> tuple[dict[Key, Belief], float]:
@@ -102,7 +95,7 @@ def _learn_category(
             shares = weights.rounded({name: w.share for name, w in learned.weights.items()})
             estimates[key] = Estimate(shares, learned.agreement, ranges=learned.weights)
         elif relevant:
-            estimates[key] = estimate(relevant, _LEARNED_FROM[key])
+            estimates[key] = estimate(relevant, LEARNED_FROM[key])
 
     tested = {key: e.agreement for key, e in estimates.items() if e.agreement is not None}
     overall = fmean(tested.values(), [len(behind[key]) for key in tested]) if tested else 1
@@ -129,7 +122,7 @@ def _patterns(answers: Sequence[Answer]) -> tuple[tuple[Pattern, ...], tuple[Pat
     rejected: dict[str, Pattern] = {}
     for answer in answers:
         name = answer.pattern or answer.approach
-        if not (key := pattern_key(name)):
+        if not (key := name and pattern_key(name)):
             continue
         before = approved.pop(key, Pattern(name, 0))
         if answer.kind == Kind.REJECTION:

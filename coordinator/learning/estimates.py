@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from coordinator import weights
-from coordinator.learning.answers import CORRECTION_WEIGHT, FOCUS_STEPS, LEVEL_STEPS, Answer
+from coordinator.learning.answers import CORRECTION_WEIGHT, Answer
 from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import beyond_chance
 from coordinator.recommendations import FIELDS
@@ -36,12 +36,6 @@ class Estimate:
     ranges: Mapping[str, Weight] = field(default_factory=dict)
 
 
-def bears_on(answer: Answer, name: str) -> bool:
-    if name == "quality_focus" and _raised_aspects(answer):
-        return True
-    return answer.accepted(name)[0] is not None or _level_step(answer, name) != 0
-
-
 def estimate(answers: Sequence[Answer], name: str) -> Estimate:
     """`answers` all bear on the field, and come oldest first."""
     answers = answers[-MEMORY:]
@@ -59,11 +53,6 @@ def _recency(count: int) -> list[float]:
     return [0.5 ** (age / HALF_LIFE) for age in reversed(range(count))]
 
 
-def _level_step(answer: Answer, name: str) -> int:
-    steps = (LEVEL_STEPS[m] for m in answer.modifications if m in LEVEL_STEPS)
-    return 0 if name in answer.corrected else sum(way for moved, way in steps if moved == name)
-
-
 def _vote(answers: Sequence[Answer], name: str) -> Estimate:
     """Each answer backs the levels that it allows: "more than concise" allows two."""
     levels: tuple[Any, ...] = LEVELS.get(FIELDS[name], (True, False))
@@ -72,7 +61,7 @@ def _vote(answers: Sequence[Answer], name: str) -> Estimate:
     for answer, recency in zip(answers, _recency(len(answers)), strict=True):
         value, weight = answer.accepted(name)
         allowed = (value,)
-        if way := _level_step(answer, name):
+        if way := answer.level_step(name):
             start = levels.index(value or DEFAULTS[FIELDS[name]])
             allowed, weight = levels[start::way][1:] or levels[start::way], CORRECTION_WEIGHT
         total[allowed] += weight * recency
@@ -125,11 +114,6 @@ def _threshold(answers: Sequence[Answer], name: str) -> Estimate:
     return Estimate(best, beyond_chance(everything - conflict(best), everything / 2, everything))
 
 
-def _raised_aspects(answer: Answer) -> list[str]:
-    raised = [FOCUS_STEPS[m] for m in answer.modifications if m in FOCUS_STEPS]
-    return [] if "quality_focus" in answer.corrected else raised
-
-
 def _focus(answers: Sequence[Answer]) -> Estimate:
     """The geometric median of the splits that were wanted, which an odd one barely moves."""
     so_far: Mapping[str, float] = DEFAULTS[Key.PRIORITIES]
@@ -137,7 +121,7 @@ def _focus(answers: Sequence[Answer]) -> Estimate:
     for answer in answers:
         focus, weight = answer.accepted("quality_focus")
         split = weights.aspect_shares(focus or so_far)
-        if raised := _raised_aspects(answer):
+        if raised := answer.raised_aspects:
             split, weight = _step(split, raised, so_far), CORRECTION_WEIGHT
         wanted.append(split)
         weighs.append(weight)
@@ -152,7 +136,7 @@ def _focus(answers: Sequence[Answer]) -> Estimate:
     found = weights.rounded(dict(zip(ASPECTS, centre.tolist(), strict=True)))
 
     def agrees(answer: Answer, split: weights.Weights) -> bool:
-        if raised := _raised_aspects(answer):
+        if raised := answer.raised_aspects:
             shown = weights.scaled(
                 answer.recommended.get("quality_focus", DEFAULTS[Key.PRIORITIES])
             )

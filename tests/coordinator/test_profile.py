@@ -2,12 +2,16 @@ from dataclasses import asdict
 
 import pytest
 from django.core.cache import cache
+from django.db import IntegrityError, transaction
+from django.db.models.signals import post_init
 
 from coordinator import profile
 from coordinator.evidence import rebuild_profile, record_choice, set_struck
+from coordinator.models import Evidence
 from coordinator.profile import load_profile
 from coordinator.traits import Category, Key
 from preferences import store
+from preferences.errors import Conflict
 from tests.coordinator.examples import MATCHING, approval, choice
 
 
@@ -70,15 +74,49 @@ def test_a_slight_lead_on_one_criterion_does_not_outweigh_a_wide_lead_on_another
         {"growth": 0.2, "safety": 0.9, "wellbeing": 0.6},
     ]
     teach({"user_action": "chose", "options": options, "chosen": 1}, 9)
-    weights = profile.criteria_weights(chairman=chairman)
+    weights = load_profile(chairman=chairman).traits[Key.CRITERIA]
     assert weights["safety"] > weights["wellbeing"] > weights["growth"]
 
 
-def test_recording_reads_the_evidence_once(chairman, teach, django_assert_max_num_queries):
-    teach(choice("safety", "growth"), 2)
-    with django_assert_max_num_queries(30) as run:
-        teach(choice("safety", "growth"))
-    assert sum('"struck_at" IS NULL' in query["sql"] for query in run.captured_queries) == 1
+def test_recording_reads_no_more_rows_as_the_history_grows(teach):
+    def rows_read():
+        made = []
+
+        def note(instance, **_):
+            made.append(instance)
+
+        post_init.connect(note, sender=Evidence)
+        teach(approval(verbosity="verbose"))
+        post_init.disconnect(note, sender=Evidence)
+        return len(made)
+
+    teach(approval(verbosity="verbose"), 3)
+    early = rows_read()
+    teach(approval(verbosity="verbose"), 10)
+
+    assert rows_read() == early
+
+
+@pytest.mark.parametrize("later", [0, 1, 3])
+def test_evidence_that_was_rolled_back_teaches_nothing(chairman, teach, later):
+    teach({"user_action": "rejected", "pattern": "kept"})
+    with transaction.atomic():
+        teach({"user_action": "rejected", "pattern": "undone"}, 2)
+        transaction.set_rollback(True)
+    for number in range(2, 2 + later):  # As another process would.
+        content = {"user_action": "rejected", "pattern": "kept"}
+        chairman.evidence.create(number=number, task_id=number, kind="rejection", content=content)
+
+    (pattern,) = load_profile(chairman=chairman).learned.rejected
+
+    assert (pattern.pattern, pattern.count) == ("kept", 1 + later)
+
+
+def test_a_rating_called_confidence_does_not_become_a_criterion(chairman, teach):
+    options = [{"growth": 1, "safety": 0, "confidence": 1}, {"growth": 0, "safety": 1}]
+    teach({"user_action": "chose", "options": options, "chosen": 0}, 7)
+
+    assert "confidence" not in in_store(chairman)[Key.CRITERIA][0]
 
 
 def test_a_venture_can_depart_from_the_usual(chairman, venture, teach):
@@ -138,10 +176,14 @@ def test_striking_out_a_piece_undoes_it(chairman, teach, body, earlier):
     assert everything(chairman) == after
 
 
-def test_evidence_cannot_be_rewritten(teach):
+def test_evidence_cannot_be_rewritten_or_deleted(chairman, teach):
     piece = teach(approval(verbosity="verbose")).evidence
-    with pytest.raises(TypeError, match="cannot be rewritten"):
+
+    with pytest.raises(Conflict, match="never changes"):
         piece.save()
+    for write in (lambda: chairman.evidence.update(content={}), chairman.evidence.all().delete):
+        with pytest.raises(IntegrityError, match="never changes"), transaction.atomic():
+            write()
 
 
 def test_the_same_task_counts_once(chairman):
@@ -207,6 +249,7 @@ def test_choices_move_the_fit_but_not_the_order_of_the_criteria(chairman, teach)
         (Key.PRIORITIES, {"tests": 1.2, "security": -0.2}, "0 or more"),
         (Key.PRIORITIES, {"tests": 0.94}, "sum to 1"),
         (Key.PRIORITIES, {"tests": 0.5, "confidence": 0.5}, "code_quality"),
+        (Key.CRITERIA, {"growth": 0.5, "confidence": 0.5}, "never a weight"),
         (Key.AUTO_FIX, 90, "between 0 and 1"),
         (Key.PARALLEL, "yes", "boolean"),
         (Key.CONFIRMATIONS, ["lunch"], "breaking_changes"),

@@ -1,7 +1,7 @@
 import pytest
 
 from coordinator.evidence import rebuild_profile
-from coordinator.suggestions import confirm_suggestion, dismiss_suggestion, suggestions_for
+from coordinator.suggestions import answer_suggestion, suggestions_for
 from coordinator.traits import Key
 from preferences import store
 from preferences.decisions import record_decision
@@ -33,12 +33,12 @@ def test_evidence_against_a_directive_becomes_a_suggestion(chairman, direct, tea
         (1, 2, 3, 4, 5, 6),
     )
 
-    confirm_suggestion(chairman=chairman, suggestion_id=found.id)
+    answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=True)
 
     now = store.get_preference(chairman=chairman, key=Key.VERBOSITY)
     assert (now.value, now.source) == ("verbose", "chairman_directive")
     with pytest.raises(Missing):
-        confirm_suggestion(chairman=chairman, suggestion_id=found.id)
+        answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=True)
 
 
 @pytest.mark.parametrize("directed", [False, True])
@@ -50,7 +50,7 @@ def test_a_dismissed_value_is_not_suggested_again(chairman, direct, teach, body,
     teach(body, 7)
     (found,) = suggestions_for(chairman=chairman)
 
-    dismiss_suggestion(chairman=chairman, suggestion_id=found.id)
+    answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=False)
     teach(body, 5)
     rebuild_profile(chairman=chairman)
 
@@ -84,7 +84,7 @@ def test_three_overrides_suggest_changing_the_limit(
     assert (found.key, found.value, len(found.decisions)) == (key, expected, 3)
     assert store.get_preference(chairman=chairman, key=key).value == limit
 
-    confirm_suggestion(chairman=chairman, suggestion_id=found.id)
+    answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=True)
 
     assert store.get_preference(chairman=chairman, key=key).value == expected
     assert suggestions_for(chairman=chairman) == []
@@ -98,8 +98,8 @@ def test_an_overridden_stack_directive_is_left_for_the_chairman_to_reword(
         override(technologies=["PHP"])
     (found,) = suggestions_for(chairman=chairman)
     with pytest.raises(Refused, match="Set one yourself"):
-        confirm_suggestion(chairman=chairman, suggestion_id=found.id)
-    dismiss_suggestion(chairman=chairman, suggestion_id=found.id)
+        answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=True)
+    answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=False)
     assert suggestions_for(chairman=chairman) == []
 
 

@@ -119,11 +119,15 @@ class Command(ActionsCommand):
         self.reply({"items": items, "count": len(items)}, table(rows, "There are no suggestions."))
 
     def do_confirm(self, options: Namespace) -> None:
-        found = suggestions.confirm_suggestion(**self._whose(), suggestion_id=options.id)
+        found = suggestions.answer_suggestion(
+            **self._whose(), suggestion_id=options.id, confirm=True
+        )
         self.reply({"success": True}, f"Confirmed: {found.label}.")
 
     def do_dismiss(self, options: Namespace) -> None:
-        found = suggestions.dismiss_suggestion(**self._whose(), suggestion_id=options.id)
+        found = suggestions.answer_suggestion(
+            **self._whose(), suggestion_id=options.id, confirm=False
+        )
         self.reply({"success": True}, f"Dismissed: {found.label}.")
 
     def _whose(self) -> access.Whose:
