@@ -4,10 +4,18 @@ from functools import cache
 from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.http import HttpRequest
 
 from board.models import CustomMember, Note, Session
+from preferences.access import person
 from preferences.errors import Forbidden, Missing
 from preferences.models import User, Venture
+
+
+async def aperson(request: HttpRequest) -> User:
+    """`person` for an async view, which cannot load the user lazily."""
+    request.user = await request.auser()
+    return person(request)
 
 
 def can_hold_sessions(user: User) -> bool:
@@ -48,6 +56,10 @@ def session_for(user: User, session_id: UUID) -> Session:
         return related.get(pk=session_id)
     except Session.DoesNotExist:
         raise Missing("There is no such session.") from None
+
+
+def own_session(request: HttpRequest, session_id: UUID) -> Session:
+    return session_for(person(request), session_id)
 
 
 def notes_of(user: User) -> QuerySet[Note]:

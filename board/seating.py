@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.text import slugify
+from pydantic import BaseModel
 
 from board.llm.interface import FACILITATOR, Cast, fold
 from board.members import DEFAULT_SEATS, TAYLOR, Colour, Member, cast_of, roster
@@ -16,7 +17,6 @@ from preferences.models import User, Venture
 from preferences.text import required_line
 
 FEWEST, MOST = 3, 5
-_LONGEST = {"name": 30, "role": 60, "worldview": 400, "bias": 200, "voice": 400}
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,9 @@ class Board:
         return cast_of(self.seated, self.unseated)
 
 
-@dataclass(frozen=True)
-class MemberText:
+class MemberText(BaseModel):
+    """What a person writes of a member, in the form or through the API."""
+
     name: str
     role: str
     worldview: str
@@ -119,10 +120,10 @@ def write_member(
 ) -> CustomMember:
     """Add a member, or rewrite one. The key stays, so that their positions remain theirs."""
     member = member or CustomMember(owner=owner)
-    for field, value in asdict(text).items():
-        if field in _LONGEST:
-            value = required_line(value, what=f"A member's {field}", most=_LONGEST[field])
-        setattr(member, field, value)
+    for field in CustomMember._meta.fields:
+        if field.name in MemberText.model_fields and field.max_length:
+            value, what = getattr(text, field.name), f"A member's {field.name}"
+            setattr(member, field.name, required_line(value, what=what, most=field.max_length))
     taken = {fold(name) for each in roster().values() for name in each.names} | {USER, "you"}
     others = CustomMember.objects.filter(owner=owner, removed_at=None).exclude(pk=member.pk)
     if fold(member.name) in taken | {fold(each.name) for each in others}:

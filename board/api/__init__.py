@@ -6,6 +6,5 @@ from board.home import api as home
 from board.proposals import api as proposals
 
 router = Router()
-for module in (sessions, exchanges, members, notes, model, documents, proposals, home):
+for module in (sessions, exchanges, members, notes, privacy, model, documents, proposals, home):
     router.add_router("", module.router)
-router.add_router("", privacy.router)

@@ -6,29 +6,20 @@ from ninja.pagination import paginate
 
 from board import access, seating
 from board.members import Colour, Member
+from board.seating import MemberText
 from preferences.access import owned_venture, person, venture_for
 from preferences.api.shapes import Body, Pages, Success
 
 router = Router(tags=["members"])
 
 
-class MemberIn(Body):
-    name: str
-    role: str
-    worldview: str
-    bias: str
-    voice: str
-    colour: Colour = Colour.TEAL
+class MemberIn(Body, MemberText):
+    pass
 
 
-class MemberOut(Schema):
+class MemberOut(Schema, MemberText):
     id: str
     key: str
-    name: str
-    role: str
-    worldview: str
-    bias: str
-    voice: str
     colour: Colour
     opt_in: bool
 
@@ -46,15 +37,15 @@ def list_members(request: HttpRequest) -> list[Member]:
 @router.post("/members", response={201: MemberOut})
 def add_member(request: HttpRequest, body: MemberIn) -> Status[Member]:
     user = access.require_session_role(person(request))
-    written = seating.write_member(owner=user, text=seating.MemberText(**body.dict()))
+    written = seating.write_member(owner=user, text=body)
     return Status(201, seating.as_member(written))
 
 
 @router.put("/members/{member_id}", response=MemberOut)
 def rewrite_member(request: HttpRequest, member_id: UUID, body: MemberIn) -> Member:
-    user, text = person(request), seating.MemberText(**body.dict())
+    user = person(request)
     member = access.custom_member_for(user, member_id)
-    return seating.as_member(seating.write_member(owner=user, text=text, member=member))
+    return seating.as_member(seating.write_member(owner=user, text=body, member=member))
 
 
 @router.delete("/members/{member_id}", response=Success)

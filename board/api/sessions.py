@@ -9,13 +9,12 @@ from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import StrictBool
 
-from board import access, seating, sessions, transcript
+from board import access, exports, seating, sessions, transcript
+from board.access import own_session
 from board.exchange import lease
 from board.feed.events import Line
 from board.models import ExchangeStatus, Mode, Session, TaylorState
 from board.shapes import ErrorOut, MessageOut, PositionOut
-from board.views.library import download
-from board.views.live import own_session
 from preferences.access import person, venture_for
 from preferences.api.shapes import Body, Pages, Success
 from preferences.text import clean_line
@@ -134,7 +133,7 @@ def delete_session(request: HttpRequest, session_id: UUID) -> Success:
 def export_session(
     request: HttpRequest, session_id: UUID, format: Literal["json", "md"] = "json"
 ) -> HttpResponse:
-    return download(own_session(request, session_id), format)
+    return exports.download(own_session(request, session_id), format)
 
 
 @router.post("/sessions/{session_id}/taylor", response=TaylorOut)

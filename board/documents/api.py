@@ -45,7 +45,8 @@ def add_document(
     request: HttpRequest, venture_id: UUID, file: File[UploadedFile]
 ) -> Status[Document]:
     user = person(request)
-    return Status(201, views.add_upload(venture_for(user, venture_id), file, user))
+    venture = venture_for(user, venture_id)
+    return Status(201, pack.add_upload(venture=venture, upload=file, by=user))
 
 
 @router.get("/ventures/{venture_id}/documents", response=list[DocumentOut])

@@ -5,16 +5,17 @@ from functools import partial
 from pathlib import PureWindowsPath
 
 from django.core.files.base import ContentFile
+from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
 from django.db.models import Count, Sum
 
-from board.documents import access
+from board.documents import access, index
 from board.documents.folding import ends_mid_word, fold
 from board.documents.reading.kinds import kind_named
 from board.documents.reading.parent import read_file
-from board.documents.reading.parts import Reading
+from board.documents.reading.parts import MOST_BYTES, Reading
 from board.llm.tokens import estimate_tokens
-from board.models.documents import Document, Passage, Wording
+from board.models.documents import Document, IndexEntry, Passage, Wording
 from preferences.access import venture_for
 from preferences.errors import BoardroomError, Conflict, Forbidden, TooLarge
 from preferences.models import User, Venture
@@ -22,6 +23,11 @@ from preferences.text import required_line
 
 MOST_DOCUMENTS = 100
 MOST_PACK_CHARACTERS = 20_000_000
+
+
+def add_upload(*, venture: Venture, upload: "UploadedFile[bytes]", by: User) -> Document:
+    data = upload.read(MOST_BYTES + 1)
+    return add_document(venture=venture, name=upload.name or "", data=data, by=by)
 
 
 def add_document(*, venture: Venture, name: str, data: bytes, by: User) -> Document:
@@ -74,23 +80,18 @@ def _check_room(document: Document) -> None:
 
 def _keep(document: Document, reading: Reading, data: bytes) -> None:
     passages: list[Passage] = []
-    wording, offset = [], 0
+    wording, words, offset = [], [], 0
     for number, (place, text) in enumerate(reading.passages, 1):
         folded = fold(text)
+        words.append(folded.split())
         # A word that a hyphen splits over two passages is one word in the wording.
         runs_on = bool(passages) and ends_mid_word(passages[-1].text)
         wording.append(folded.lstrip() if runs_on else folded)
         passages.append(
-            Passage(
-                document=document,
-                number=number,
-                place=place,
-                text=text,
-                folded=folded,
-                offset=offset,
-            )
+            Passage(document=document, number=number, place=place, text=text, offset=offset)
         )
         offset += len(wording[-1])
+    entries = index.entries_for(document, words)
     document.extent, document.warning = reading.extent, reading.warning
     document.characters = sum(len(passage.text) for passage in passages)
     document.tokens = estimate_tokens(
@@ -103,7 +104,12 @@ def _keep(document: Document, reading: Reading, data: bytes) -> None:
             _check_room(document)
             document.save()
             Passage.objects.bulk_create(passages, batch_size=2000)
-            Wording.objects.create(document=document, folded="".join(wording) + " ")
+            IndexEntry.objects.bulk_create(entries, batch_size=2000)
+            Wording.objects.create(
+                document=document,
+                folded="".join(wording) + " ",
+                passage_lengths=[len(each) for each in words],
+            )
     except BaseException:
         document.file.delete(save=False)
         raise

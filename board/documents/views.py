@@ -6,24 +6,18 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.middleware import HtmxDetails
 
+from board.attachments import attachment
 from board.documents import access, pack
 from board.documents.passages import matching_passages
-from board.documents.reading.parts import MOST_BYTES
 from board.models.documents import Document
 from preferences.access import person, venture_for
 from preferences.errors import Conflict, Missing, Refused, TooLarge
 from preferences.models import User, Venture
 
 PASSAGES_A_PAGE = 200
-
-
-def add_upload(venture: Venture, upload: "UploadedFile[bytes]", by: User) -> Document:
-    data = upload.read(MOST_BYTES + 1)
-    return pack.add_document(venture=venture, name=upload.name or "", data=data, by=by)
 
 
 @login_required
@@ -52,7 +46,7 @@ def board_pack(request: HttpRequest, venture_id: UUID) -> HttpResponse:
 
 def _add(venture: Venture, upload: "UploadedFile[bytes]", by: User) -> tuple[str, str]:
     try:
-        added = add_upload(venture, upload, by)
+        added = pack.add_upload(venture=venture, upload=upload, by=by)
     except (Conflict, Refused, TooLarge) as error:
         return "error", str(error)
     sentence = f"The board has “{added}”: {added.extent}. {added.warning}".strip()
@@ -66,7 +60,7 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     found = access.document_for(user, document_id)
     at = request.GET.get("at", "")[:9]
     number = (int(at) - 1) // PASSAGES_A_PAGE + 1 if at.isdecimal() else request.GET.get("page")
-    page = Paginator(found.passages.defer("folded"), PASSAGES_A_PAGE).get_page(number)
+    page = Paginator(found.passages.all(), PASSAGES_A_PAGE).get_page(number)
     context = {"document": found, "page": page, "may_remove": access.may_remove(user, found)}
     return render(request, "board/documents/document.html", context)
 
@@ -81,12 +75,9 @@ def file_response(found: Document) -> HttpResponse:
     """Always an attachment of no known type, so that no browser runs what someone uploaded."""
     try:
         with found.file.open("rb") as file:
-            response = HttpResponse(file.read(), "application/octet-stream")
+            return attachment(file.read(), name=found.name, content_type="application/octet-stream")
     except FileNotFoundError:
         raise Missing(f"The file of “{found}” is no longer in the uploads folder.") from None
-    response["Content-Disposition"] = content_disposition_header(True, found.name) or ""
-    response["Cache-Control"] = "private, no-store"
-    return response
 
 
 @login_required

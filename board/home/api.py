@@ -9,6 +9,7 @@ from ninja.pagination import paginate
 from board.home import reminders
 from board.home.overview import Overview, overview_for
 from board.home.scorecard import Score, scorecard
+from board.proposals.replies import ProposalSummaryOut
 from board.sample import api as sample
 from preferences.access import chairman_of, person
 from preferences.api.shapes import Body, Pages
@@ -66,6 +67,7 @@ class HomeOut(Schema):
     joined: list[JoinedOut]
     spend: SpendOut | None
     decisions: list[RecentOut]
+    submissions: list[ProposalSummaryOut]
 
 
 class CallOut(Schema):

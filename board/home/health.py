@@ -2,22 +2,21 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from decimal import ROUND_DOWN, Decimal
+from decimal import Decimal
 from uuid import UUID
 
 from django.db.models import OuterRef, Subquery
 
+from board.proposals.traced import figure_text
 from preferences import gate, outcomes, positions
 from preferences.checks import Standing
-from preferences.gate.figures import show
 from preferences.gate.limits import PORTFOLIO
-from preferences.gate.numbers import EXACT, ZERO
+from preferences.gate.numbers import ZERO
 from preferences.limits import limits_in_force, resolve_limits
 from preferences.models import Baseline, Chairman, Decision, Ruling, Venture
 from preferences.waivers import for_gate
 
 STALE_AFTER = timedelta(days=90)
-_TENTH = Decimal("0.1")
 # The limits that a venture can break by standing still. The others need an option to read.
 _STANDING_LIMITS = ("budget.max_monthly_usd", "finance.min_runway_months")
 
@@ -26,7 +25,6 @@ _STANDING_LIMITS = ("budget.max_monthly_usd", "finance.min_runway_months")
 class Health:
     id: UUID
     name: str
-    stage: str
     #: green, yellow, red or grey, and the word that stands beside it.
     tone: str
     status: str
@@ -110,8 +108,18 @@ def _health(
     else:
         tone, status, reasons = "grey", "Not checked", ["It has no budget or runway limit."]
     runway = result.figures.get("runway_months")
-    months = runway.quantize(_TENTH, ROUND_DOWN, EXACT) if isinstance(runway, Decimal) else None
     return Health(
-        *(venture.pk, venture.name, venture.stage, tone, status, reasons),
-        *(position, months, show("runway_months", months, chairman.notation), as_of, stale, killed),
+        id=venture.pk,
+        name=venture.name,
+        tone=tone,
+        status=status,
+        reasons=reasons,
+        position=position,
+        runway_months=runway if isinstance(runway, Decimal) else None,
+        runway_text=figure_text(
+            "runway_months", "unknown" if runway is None else runway, chairman.notation
+        ),
+        baseline_date=as_of,
+        stale=stale,
+        killed=killed,
     )

@@ -36,6 +36,7 @@ _LOOKS = {
     "reopened": ("red", "Reopened"),
     "proposal": ("yellow", "To decide"),
     "returned": ("yellow", "Returned"),
+    "draft": ("grey", "To submit"),
     "review": ("yellow", "Review due"),
     "waiver_ended": ("yellow", "Waiver ended"),
     "waiver_ending": ("yellow", "Waiver ending"),
@@ -60,8 +61,11 @@ def _proposals(user: User) -> Iterator[Need]:
     for each in inbox_of(user).order_by("-status", "-updated_at"):
         whose = "Your draft" if each.author_id == user.pk else f"Submitted by {each.author}"
         yield Need("proposal", each.question, f"{each.venture} · {whose}", each.get_absolute_url())
-    returned = proposals_of(user).filter(author=user, status=ProposalStatus.RETURNED)
-    for each in returned.filter(venture__archived_at=None):
+    own = proposals_of(user).filter(author=user, venture__archived_at=None)
+    for each in own.filter(status=ProposalStatus.DRAFT).exclude(venture__chairman__user=user):
+        detail = f"{each.venture} · Your draft, which the chairman cannot see yet"
+        yield Need("draft", each.question, detail, each.get_absolute_url())
+    for each in own.filter(status=ProposalStatus.RETURNED):
         detail = f"{each.venture} · {each.note}"
         yield Need("returned", each.question, detail, each.get_absolute_url())
 

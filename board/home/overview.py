@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from board.home.health import Health, Spend, health_of, spend_of
 from board.home.needs import Need, needs_of
+from board.models.proposals import Proposal
+from board.proposals.access import submissions_of
 from preferences import access, positions
 from preferences.models import Decision, User, Venture
 
@@ -18,6 +20,8 @@ class Overview:
     joined: list[Venture]
     spend: Spend | None
     decisions: list[Decision]
+    #: What the person has put before another chairman, waiting or decided.
+    submissions: list[Proposal]
 
 
 def overview_for(user: User) -> Overview:
@@ -30,5 +34,10 @@ def overview_for(user: User) -> Overview:
         decisions = decisions.filter(chairman__user__sample_of=None)
     joined = user.joined_ventures.filter(archived_at=None).select_related("chairman__user")
     return Overview(
-        needs_of(user, ventures), ventures, list(joined), spend, list(decisions[:RECENT])
+        needs=needs_of(user, ventures),
+        ventures=ventures,
+        joined=list(joined),
+        spend=spend,
+        decisions=list(decisions[:RECENT]),
+        submissions=list(submissions_of(user).select_related("decision")[:RECENT]),
     )

@@ -10,6 +10,7 @@ from django.utils import dateformat
 
 from board.minutes import record
 from board.minutes.blocks import Block, Cell, Heading, Minutes, Statement, Table, Text
+from board.models.proposals import LETTERS
 from board.proposals.traced import Label, Traced, figure_text, with_computed
 from preferences import gate, keys, signing
 from preferences.amounts import Notation, format_amount
@@ -29,6 +30,8 @@ _LOOKS = {
     "waived": Cell("Waived", tone="yellow"),
     "advisory": Cell("Advisory", tone="grey"),
 }
+_TINY_VOTE = "It is a tiny model, whose votes and forecasts are little better than chance."
+_CAVEATS = {"stale": "stale", "model_is_tiny": "tiny model"}
 _VERBS = {
     "proceed": "Proceed",
     "pivot": "Pivot",
@@ -140,7 +143,7 @@ def _options(attached: Json) -> Iterator[Block]:
     yield Heading("The options" if len(options) > 1 else "The option")
     if len(options) > 1:
         yield _at_a_glance(attached)
-    for letter, option in zip("ABCD", options, strict=False):
+    for letter, option in zip(LETTERS, options, strict=False):
         title = f"{letter}. {option['title']}" if len(options) > 1 else option["title"]
         chosen = len(options) > 1 and option["id"] == attached["chosen_id"]
         yield Heading(title, minor=True, tag="Chosen" if chosen else "")
@@ -168,7 +171,7 @@ def _options(attached: Json) -> Iterator[Block]:
 def _at_a_glance(attached: Json) -> Table:
     vote = next(iter(attached["votes"]), None)
     rows = []
-    for letter, option in zip("ABCD", attached["options"], strict=False):
+    for letter, option in zip(LETTERS, attached["options"], strict=False):
         note = "Chosen" if option["id"] == attached["chosen_id"] else ""
         row = [Cell(f"{letter}. {option['title']}", note), _LOOKS[option["verdict"]]]
         if vote:
@@ -177,7 +180,8 @@ def _at_a_glance(attached: Json) -> Table:
         rows.append(row)
     if vote is None:
         return Table(("Option", "The gate"), rows, (0.75, 0.25))
-    votes = "The vote (stale)" if vote["stale"] else "The vote"
+    caveats = [word for key, word in _CAVEATS.items() if vote[key]]
+    votes = f"The vote ({', '.join(caveats)})" if caveats else "The vote"
     return Table(("Option", "The gate", votes), rows, (0.53, 0.19, 0.28))
 
 
@@ -232,6 +236,10 @@ def _votes(attached: Json, zone: ZoneInfo) -> Iterator[Block]:
         yield Text(vote["result"], lead="Result")
         if vote["stale"]:
             yield Text("The proposal was changed after this vote.", lead="Stale")
+        if vote["model_is_tiny"]:
+            yield Text(f"{vote['model']} cast these ballots. {_TINY_VOTE}", lead="Warning")
+        elif vote["model"]:
+            yield Text(vote["model"], lead="Model", quiet=True)
         yield from map(_ballot, vote["ballots"])
         if cast := [each for each in vote["ballots"] if not each["absent"]]:
             rows = [

@@ -39,8 +39,11 @@ _COLOURS = {
 }
 _MARGIN = 62
 _WIDTH = A4[0] - 2 * _MARGIN
-_MISSING = "□"
-_NOTICE = f"{_MISSING} stands for a character that this font lacks. The Markdown minutes have it."
+_MISSING = "■"
+_NOTICE = (
+    f"This PDF is not the whole text. {_MISSING} stands for a character that its font lacks: it "
+    "has only Latin, Greek and Cyrillic. The minutes page and the Markdown have every character."
+)
 # reportlab's fonts are shared by the whole process, and keep state while a file is written.
 _lock = threading.Lock()
 
@@ -57,6 +60,7 @@ _MAJOR = _style(15, _BOLD, spaceBefore=18, spaceAfter=6)
 _MINOR = _style(11.5, _BOLD, spaceBefore=14, spaceAfter=4)
 _BODY = _style(10, spaceAfter=5)
 _QUIET = _style(8.5, colour=_MUTED, spaceAfter=5)
+_WARNING = _style(10, _BOLD, _COLOURS["red"], spaceAfter=16)
 _CELL = _style(9.5)
 _HEAD = _style(8, _BOLD, _MUTED)
 
@@ -64,6 +68,16 @@ _HEAD = _style(8, _BOLD, _MUTED)
 def as_pdf(minutes: Minutes) -> bytes:
     with _lock:
         return _Writer(minutes).write()
+
+
+def can_print(text: str) -> bool:
+    with _lock:
+        return _printable(text) == unicodedata.normalize("NFC", text)
+
+
+def _printable(text: str) -> str:
+    drawable, whole = _drawable(), unicodedata.normalize("NFC", text)
+    return "".join(c if ord(c) in drawable or c.isspace() else _MISSING for c in whole)
 
 
 @cache
@@ -80,7 +94,7 @@ def _drawable() -> frozenset[int]:
 
 class _Writer:
     def __init__(self, minutes: Minutes) -> None:
-        self._minutes, self._drawable, self._lacked = minutes, _drawable(), False
+        self._minutes, self._lacked = minutes, False
 
     def write(self) -> bytes:
         minutes, file = self._minutes, BytesIO()
@@ -92,7 +106,7 @@ class _Writer:
         for block in minutes.blocks:
             story += self._block(block)
         if self._lacked:
-            story.append(platypus.Paragraph(_NOTICE, _QUIET))
+            story.insert(0, platypus.Paragraph(_NOTICE, _WARNING))
         frame = platypus.Frame(_MARGIN, _MARGIN, _WIDTH, A4[1] - 2 * _MARGIN, 0, 0, 0, 0)
         platypus.BaseDocTemplate(
             file,
@@ -107,22 +121,18 @@ class _Writer:
         return file.getvalue()
 
     def _footer(self, canvas: Canvas, document: Any) -> None:
-        venture = self._printable(self._minutes.venture)
+        venture = _printable(self._minutes.venture)
         venture = venture if len(venture) <= 45 else f"{venture[:44]}…"
         canvas.setFont(_REGULAR, 8)
         canvas.setFillColor(HexColor(_MUTED))
         canvas.drawString(_MARGIN, 36, f"{venture} · Ledger entry {self._minutes.entry_number}")
         canvas.drawRightString(_MARGIN + _WIDTH, 36, f"Page {document.page}")
 
-    def _printable(self, text: str) -> str:
-        whole = unicodedata.normalize("NFC", text)
-        shown = "".join(c if ord(c) in self._drawable or c.isspace() else _MISSING for c in whole)
-        self._lacked |= shown != whole
-        return shown
-
     def _safe(self, text: str) -> str:
         """A paragraph reads markup, and its image tag would open files and addresses."""
-        return "<br/>".join(escape(self._printable(text)).splitlines())
+        shown = _printable(text)
+        self._lacked |= shown != unicodedata.normalize("NFC", text)
+        return "<br/>".join(escape(shown).splitlines())
 
     def _block(self, block: Block) -> Iterator[platypus.Flowable]:
         match block:

@@ -95,6 +95,8 @@ def _vote(tally: Tally) -> dict[str, Any]:
         "number": tally.vote.number,
         "at": tally.vote.created_at,
         "stale": tally.stale,
+        "model": tally.vote.model,
+        "model_is_tiny": tally.vote.model_is_tiny,
         "result": tally.sentence,
         "options": tally.vote.options,
         "ballots": [

@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
+from board.attachments import MARKDOWN, attachment
 from board.minutes.compose import minutes_of
 from board.minutes.markdown import as_markdown
-from board.minutes.pdf import as_pdf
+from board.minutes.pdf import as_pdf, can_print
 from board.proposals.access import minuted_decision, proposals_of
 from preferences import access, outcomes
 from preferences.models import User
@@ -15,13 +16,10 @@ from preferences.models import User
 
 def download(user: User, decision_id: UUID, extension: str) -> HttpResponse:
     minutes = minutes_of(minuted_decision(user, decision_id))
-    if extension == "pdf":
-        response = HttpResponse(as_pdf(minutes), "application/pdf")
-    else:
-        response = HttpResponse(as_markdown(minutes), "text/markdown; charset=utf-8")
     name = f"minutes-{minutes.entry_number}.{extension}"
-    response["Content-Disposition"] = f'attachment; filename="{name}"'
-    return response
+    if extension == "pdf":
+        return attachment(as_pdf(minutes), name=name, content_type="application/pdf")
+    return attachment(as_markdown(minutes), name=name, content_type=MARKDOWN)
 
 
 @login_required
@@ -29,9 +27,11 @@ def download(user: User, decision_id: UUID, extension: str) -> HttpResponse:
 def page(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     user = access.person(request)
     decision = minuted_decision(user, decision_id)
+    minutes = minutes_of(decision)
     context = {
         "decision": decision,
-        "minutes": minutes_of(decision),
+        "minutes": minutes,
+        "fits_pdf": can_print(as_markdown(minutes)),
         "proposal": proposals_of(user).filter(decision=decision).first(),
         "on_record": access.decisions_of(user).filter(pk=decision_id).exists(),
         "review": outcomes.review_of(decision) if access.is_decider(user, decision) else None,

@@ -5,6 +5,9 @@ from django.urls import reverse
 
 from preferences.models import User, Venture
 
+#: How many of a word's first characters the index files it under.
+HEAD = 4
+
 
 class Document(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -42,7 +45,6 @@ class Passage(models.Model):
     number = models.PositiveIntegerField(help_text="From 1 in each document.")
     place = models.CharField(max_length=120)
     text = models.TextField()
-    folded = models.TextField()
     offset = models.PositiveIntegerField(help_text="Where it starts in the document's wording.")
 
     class Meta:
@@ -60,6 +62,23 @@ class Wording(models.Model):
 
     document = models.OneToOneField(Document, primary_key=True, on_delete=models.CASCADE)
     folded = models.TextField()
+    passage_lengths = models.JSONField(default=list, help_text="In words.")
 
     def __str__(self) -> str:
         return f"Wording of {self.document}"
+
+
+class IndexEntry(models.Model):
+    """Where a document has the words that start alike."""
+
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="+")
+    head = models.CharField(max_length=HEAD)
+    stems = models.JSONField(help_text="From a stem to its passages' numbers, once for each use.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["document", "head"], name="one_index_entry_per_head")
+        ]
+
+    def __str__(self) -> str:
+        return self.head

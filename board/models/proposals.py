@@ -132,6 +132,8 @@ class Vote(Errand):
     number = models.PositiveIntegerField(help_text="From 1 in each proposal.")
     options = models.JSONField(help_text="Each option's id and title, as they were put.")
     digest = models.CharField(max_length=64, help_text="Of what was put, to tell when it is stale.")
+    model = models.TextField(blank=True, help_text="The name of the model that cast the ballots.")
+    model_is_tiny = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-number"]

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 
 from board.models.proposals import Proposal, ProposalStatus
 from preferences import access
@@ -26,11 +27,22 @@ def inbox_of(user: User) -> QuerySet[Proposal]:
     )
 
 
+def submissions_of(user: User) -> QuerySet[Proposal]:
+    """What a person has put before another chairman, waiting or decided."""
+    put = (ProposalStatus.SUBMITTED, ProposalStatus.DECIDED)
+    own = proposals_of(user).filter(author=user, status__in=put)
+    return own.exclude(venture__chairman__user=user)
+
+
 def proposal_for(user: User, proposal_id: UUID) -> Proposal:
     found = proposals_of(user).filter(pk=proposal_id).first()
     if found is None:
         raise Missing("There is no such proposal.")
     return found
+
+
+def asked_proposal(request: HttpRequest, proposal_id: UUID) -> Proposal:
+    return proposal_for(access.person(request), proposal_id)
 
 
 def locked_proposal(user: User, proposal_id: UUID) -> Proposal:

@@ -16,6 +16,7 @@ from board.llm.errors import ErrorKind, ModelError
 from board.minutes import views as minutes
 from board.models.proposals import Proposal, ProposalStatus
 from board.proposals import access, deciding, drafting, writing
+from board.proposals.access import asked_proposal
 from board.proposals.replies import (
     DraftOut,
     ProposalOut,
@@ -101,10 +102,6 @@ class DecideIn(Body):
     revision: int | None = Field(None, description="409 if the proposal has moved past it.")
 
 
-def _proposal(request: HttpRequest, proposal_id: UUID) -> Proposal:
-    return access.proposal_for(person(request), proposal_id)
-
-
 @router.post("/proposals", response={201: ProposalOut})
 def create_proposal(request: HttpRequest, body: ProposalIn) -> Status[Json]:
     user = person(request)
@@ -129,12 +126,12 @@ def list_proposals(
 
 @router.get("/proposals/{proposal_id}", response=ProposalOut)
 def get_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
-    return proposal_reply(_proposal(request, proposal_id), person(request))
+    return proposal_reply(asked_proposal(request, proposal_id), person(request))
 
 
 @router.put("/proposals/{proposal_id}", response=ProposalOut)
 def edit_proposal(request: HttpRequest, proposal_id: UUID, body: EditIn) -> Json:
-    user, proposal = person(request), _proposal(request, proposal_id)
+    user, proposal = person(request), asked_proposal(request, proposal_id)
     edited = writing.edit_proposal(
         proposal=proposal, text=body.text(), revision=body.revision, by=user
     )
@@ -143,13 +140,13 @@ def edit_proposal(request: HttpRequest, proposal_id: UUID, body: EditIn) -> Json
 
 @router.delete("/proposals/{proposal_id}", response=Success)
 def delete_proposal(request: HttpRequest, proposal_id: UUID) -> Success:
-    writing.delete_proposal(proposal=_proposal(request, proposal_id), by=person(request))
+    writing.delete_proposal(proposal=asked_proposal(request, proposal_id), by=person(request))
     return Success()
 
 
 @router.patch("/proposals/{proposal_id}/options/{option_id}", response=ProposalOut)
 def set_figures(request: HttpRequest, proposal_id: UUID, option_id: UUID, body: FiguresIn) -> Json:
-    user, proposal = person(request), _proposal(request, proposal_id)
+    user, proposal = person(request), asked_proposal(request, proposal_id)
     edited = writing.set_figures(
         proposal=proposal, option_id=option_id, figures=body.figures, by=user
     )
@@ -160,7 +157,7 @@ def set_figures(request: HttpRequest, proposal_id: UUID, option_id: UUID, body: 
 def confirm_values(
     request: HttpRequest, proposal_id: UUID, option_id: UUID, body: ConfirmIn
 ) -> Json:
-    user, proposal = person(request), _proposal(request, proposal_id)
+    user, proposal = person(request), asked_proposal(request, proposal_id)
     edited = writing.confirm_values(
         proposal=proposal, option_id=option_id, names=body.confirmed, by=user
     )
@@ -169,19 +166,19 @@ def confirm_values(
 
 @router.post("/proposals/{proposal_id}/submit", response=ProposalOut)
 def submit_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
-    user, proposal = person(request), _proposal(request, proposal_id)
+    user, proposal = person(request), asked_proposal(request, proposal_id)
     return proposal_reply(deciding.submit_proposal(proposal=proposal, by=user), user)
 
 
 @router.post("/proposals/{proposal_id}/withdraw", response=ProposalOut)
 def withdraw_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
-    user, proposal = person(request), _proposal(request, proposal_id)
+    user, proposal = person(request), asked_proposal(request, proposal_id)
     return proposal_reply(deciding.withdraw_proposal(proposal=proposal, by=user), user)
 
 
 @router.post("/proposals/{proposal_id}/return", response=ProposalOut)
 def return_proposal(request: HttpRequest, proposal_id: UUID, body: ReturnNoteIn) -> Json:
-    user, proposal = person(request), _proposal(request, proposal_id)
+    user, proposal = person(request), asked_proposal(request, proposal_id)
     return proposal_reply(
         deciding.return_proposal(proposal=proposal, note=body.note, by=user), user
     )
@@ -189,7 +186,7 @@ def return_proposal(request: HttpRequest, proposal_id: UUID, body: ReturnNoteIn)
 
 @router.post("/proposals/{proposal_id}/decide", response={200: DecisionOut, 201: DecisionOut})
 def decide_proposal(request: HttpRequest, proposal_id: UUID, body: DecideIn) -> Status[Decision]:
-    proposal = _proposal(request, proposal_id)
+    proposal = asked_proposal(request, proposal_id)
     confirmed = body.confirmed or []
     if confirmed is True:
         chosen = proposal.options.filter(pk=body.option_id) if body.option_id else []

@@ -24,6 +24,8 @@ class Reading:
     #: Both are None for a teammate: the chairman's taste is the chairman's.
     fit: Alignment | None
     engineering_fit: Alignment | None
+    #: The names that it is rated on which are not the chairman's criteria, and do not count.
+    unknown_criteria: list[str]
 
     @cached_property
     def figures(self) -> dict[str, Traced]:
@@ -54,7 +56,7 @@ def compare(proposal: Proposal, viewer: User) -> Comparison:
     """Against the limits as they are now; or, once it is decided, as they were then."""
     standing, options = standing_of(proposal), list(proposal.options.all())
     venture, chairs = proposal.venture, access.chairs(viewer, proposal)
-    readings = []
+    criteria, readings = fit.criteria_for(venture), []
     for option in options:
         result, problem = None, ""
         try:
@@ -63,7 +65,8 @@ def compare(proposal: Proposal, viewer: User) -> Comparison:
             problem = str(error)
         business = fit.fit_of(option, venture) if chairs else None
         engineering = fit.engineering_fit_of(option, venture) if chairs else None
-        readings.append(Reading(option, result, problem, business, engineering))
+        unknown = [name for name in option.impact if name not in criteria]
+        readings.append(Reading(option, result, problem, business, engineering, unknown))
     return Comparison(proposal, standing, readings, tallies_of(proposal, options))
 
 

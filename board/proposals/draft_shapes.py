@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, create_model
 
 from board.models.proposals import LETTERS
 from board.proposals import writing
-from board.proposals.shaping import prose
+from board.proposals.prose import prose
 from board.proposals.traced import Label, Traced
 from board.proposals.tracing import Tracer
 from board.proposals.writing import OptionText, ProposalText

@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass
-from itertools import islice
 from uuid import UUID
 
 from django.db import transaction
@@ -137,7 +136,7 @@ def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Que
 def _documents(venture: Venture, topic: str) -> list[Source]:
     """Where figures are looked for: the passages on the topic, then the pack from its start."""
     matching = matching_passages(venture, topic, tokens=_MOST_PACK_TOKENS)
-    excerpts = dict.fromkeys([*matching, *islice(passages_of(venture), _MOST_PASSAGES)])
+    excerpts = dict.fromkeys([*matching, *passages_of(venture, most=_MOST_PASSAGES)])
     return [Source(each.text, each.source, each.uploader, is_document=True) for each in excerpts]
 
 

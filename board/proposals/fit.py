@@ -1,6 +1,7 @@
 """The coordinator's part in a proposal. Nothing here may reach a member of the board."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from board.models.proposals import Option, Proposal
@@ -10,10 +11,21 @@ from coordinator.scoring import Alignment, score
 from preferences import gate
 from preferences.errors import Refused
 from preferences.models import ApiToken, Decision, Ruling, Venture
+from preferences.text import clean_line
 
 
 def criteria_for(venture: Venture) -> tuple[str, ...]:
     return profile.criteria(chairman=venture.chairman, venture=venture)
+
+
+def check_spelling(
+    rated: Collection[str], criteria: Collection[str], *, known: Collection[str]
+) -> None:
+    """Refuse "grwoth" in place of "growth". Any other name is kept, since criteria can change."""
+    unrated = [name for name in criteria if name not in rated]
+    for name in sorted(set(rated) - {*criteria, *known}):
+        if meant := get_close_matches(name[:100].casefold(), unrated, n=1, cutoff=0.82):
+            raise Refused(f"“{clean_line(name)}” is not a criterion. Did you mean {meant[0]}?")
 
 
 def checked_engineering(fields: Mapping[str, Any]) -> dict[str, Any]:

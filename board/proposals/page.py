@@ -10,10 +10,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from board.access import aperson
 from board.background import in_pool
 from board.llm.current import model_status
-from board.models.proposals import Proposal, ProposalStatus
+from board.models.proposals import ProposalStatus
 from board.proposals import access, deciding, writing
+from board.proposals.access import asked_proposal
 from board.proposals.columns import columns_of
 from board.proposals.comparison import compare
 from board.proposals.forms import DecideForm
@@ -26,12 +28,8 @@ from preferences.errors import Conflict, Refused
 from preferences.text import clean_line
 
 
-def _proposal(request: HttpRequest, proposal_id: UUID) -> Proposal:
-    return access.proposal_for(person(request), proposal_id)
-
-
 def _context(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
-    user, proposal = person(request), _proposal(request, proposal_id)
+    user, proposal = person(request), asked_proposal(request, proposal_id)
     comparison, chairs = compare(proposal, user), access.chairs(user, proposal)
     own = proposal.author_id == user.pk
     return {
@@ -81,7 +79,7 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
-    proposal = _proposal(request, proposal_id)
+    proposal = asked_proposal(request, proposal_id)
     name, typed = request.POST.get("figure", ""), request.POST.get("value", "").strip()
     try:
         notation = proposal.venture.chairman.notation
@@ -98,7 +96,7 @@ def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResp
 @login_required
 @require_POST
 def confirm(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
-    proposal, name = _proposal(request, proposal_id), request.POST.get("figure", "")
+    proposal, name = asked_proposal(request, proposal_id), request.POST.get("figure", "")
     writing.confirm_values(proposal=proposal, option_id=option_id, names=[name], by=person(request))
     return _update(request, proposal_id, edited=option_id, name=name)
 
@@ -106,16 +104,18 @@ def confirm(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpRes
 @login_required
 @require_http_methods(["GET", "POST"])
 async def vote(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    request.user = await request.auser()
+    user = await aperson(request)
     if request.method == "POST":
-        await calling.call_vote(proposal_id=proposal_id, by=person(request))
+        await calling.call_vote(proposal_id=proposal_id, by=user)
     return await in_pool(_update, request, proposal_id)
 
 
 @login_required
 @require_POST
 def submit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    sent = deciding.submit_proposal(proposal=_proposal(request, proposal_id), by=person(request))
+    sent = deciding.submit_proposal(
+        proposal=asked_proposal(request, proposal_id), by=person(request)
+    )
     if sent.decision:
         messages.success(request, "It passes every limit, so it was approved for the chairman.")
     return redirect(sent)
@@ -124,12 +124,12 @@ def submit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def withdraw(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    proposal = _proposal(request, proposal_id)
+    proposal = asked_proposal(request, proposal_id)
     return redirect(deciding.withdraw_proposal(proposal=proposal, by=person(request)))
 
 
 @login_required
 @require_POST
 def send_back(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    proposal, note = _proposal(request, proposal_id), request.POST.get("note", "")
+    proposal, note = asked_proposal(request, proposal_id), request.POST.get("note", "")
     return redirect(deciding.return_proposal(proposal=proposal, note=note, by=person(request)))

@@ -41,6 +41,7 @@ class OptionOut(Schema):
     figure_labels: dict[str, TracedOut] = Field(description="With the computed figures.")
     impact_labels: dict[str, TracedOut]
     unconfirmed: list[str] = Field(description="The assumed figures that nobody has confirmed.")
+    unknown_criteria: list[str] = Field(description="Names in `impact` that the fit leaves out.")
     gate: GateOut | None
     gate_error: str | None = Field(description="Why `gate` is null.")
     fit: Alignment | None = Field(description="Null for a teammate.")
@@ -65,6 +66,8 @@ class VoteOut(Schema):
     created_at: datetime
     running: bool
     stale: bool
+    model: str
+    model_is_tiny: bool
     result: str
     leaders: list[UUID | None]
     ballots: list[BallotOut] = Field(description="Empty while the vote runs.")
@@ -119,6 +122,7 @@ def _option(reading: Reading) -> dict[str, Any]:
         "figure_labels": {name: json_ready(asdict(each)) for name, each in figures.items()},
         "impact_labels": {name: json_ready(asdict(each)) for name, each in option.impact.items()},
         "unconfirmed": unconfirmed(option),
+        "unknown_criteria": reading.unknown_criteria,
         "gate": result.as_json() if result else None,
         "gate_error": reading.problem or None,
         "fit": reading.fit,
@@ -147,6 +151,8 @@ def vote_reply(tally: Tally) -> VoteOut:
         created_at=tally.vote.created_at,
         running=tally.running,
         stale=tally.stale,
+        model=tally.vote.model,
+        model_is_tiny=tally.vote.model_is_tiny,
         result=tally.sentence,
         leaders=tally.leaders,
         ballots=ballots,

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from board.documents.folding import words_of
 from board.proposals.traced import Label, Traced
 from preferences import gate
 from preferences.amounts import FoundAmount, Notation, Unit, find_amounts
@@ -29,12 +30,18 @@ _CUES = {
     "gross_margin_pct": r"\bmargin",
     "breakeven_months": r"\b(?:break(?:s|ing)?[- ]?even|pay(?:s|ing)? ?back|pays? for itself)",
 }
-_COUNTED = re.compile(
-    r" (?:(?:new|more|active|paying) )?(?:people|staff|sq|square|(?:customer|client|user|member"
-    r"|subscriber|visitor|follower|employee|order|unit|item|seat|lead|download|sign-?up|hour|day"
-    r"|mile)s)\b",
-    re.IGNORECASE,
+_NEXT_WORD = re.compile(r" (?:(?:new|more|extra|net|monthly) )*([^\W\d_]+)", re.IGNORECASE)
+# Nouns are endless, so these are the words after a number that do not say what it counts.
+_NO_NOUN = frozenset(
+    words_of("""about after again already although annually apiece before because between bucks
+    could does each either every extra from give instead into just last left less maybe might
+    minus monthly more next only over overall plus right roughly seems should since sounds than
+    that then there this though through total unless until weekly were when which while will with
+    within without would yearly month
+    budget cash cost costs deposit fees income once profit rent revenue salary savings setup
+    turnover upfront wages""")
 )
+_SHORT_NOUNS = ("sq", "kg", "km", "lb", "lbs", "men", "hrs", "pcs")
 _CLAUSE_END = re.compile(r"[.,;!?](?=\s)|\n|\s(?:and|but|plus|while|with)\s", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
 
@@ -73,7 +80,7 @@ class Mention:
             return any(word in words.casefold() for word in name.casefold().split("_"))
         if not bare and self.amount.unit is not figure.unit:
             return False
-        if bare and _COUNTED.match(self.source.text, self.amount.end):
+        if bare and _is_a_count(self.source.text, self.amount.end):
             return False
         if self.about:
             return name in self.about
@@ -131,6 +138,15 @@ def _spoken_of(words: str, *, is_price: bool) -> list[str]:
             return [*about, "monthly_cost", "one_off_cost"]
         return [*about, "one_off_cost", "monthly_cost"]
     return about
+
+
+def _is_a_count(text: str, end: int) -> bool:
+    """As in "9000 loaves". In any language, a short word after a number is rarely a noun."""
+    following = _NEXT_WORD.match(text, end)
+    word = following[1].casefold() if following else ""
+    if len(word) <= 3:
+        return word in _SHORT_NOUNS
+    return word not in _NO_NOUN
 
 
 def _is_price(source: Source, amount: FoundAmount) -> bool:

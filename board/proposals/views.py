@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from board.access import require_session_role, session_for
+from board.access import aperson, own_session, require_session_role, session_for
 from board.background import in_pool
 from board.models import USER, Session
 from board.models.proposals import Drafting, Proposal, ProposalStatus
@@ -19,7 +19,7 @@ from board.proposals.context import open_proposal
 from board.proposals.forms import ProposalForm
 from preferences.access import person, venture_for, ventures_of
 from preferences.errors import Conflict, Refused
-from preferences.models import User, Venture
+from preferences.models import Venture
 from preferences.views.navigation import id_in_query
 
 
@@ -93,19 +93,18 @@ def delete(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 @login_required
 @require_GET
 def panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    return _panel(request, person(request), session_id)
+    return _panel(request, session_id)
 
 
 @login_required
 @require_POST
 async def draft(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    request.user = await request.auser()
-    await drafting.draft_options(session_id=session_id, by=person(request))
-    return await in_pool(_panel, request, person(request), session_id)
+    await drafting.draft_options(session_id=session_id, by=await aperson(request))
+    return await in_pool(_panel, request, session_id)
 
 
-def _panel(request: HttpRequest, user: User, session_id: UUID) -> HttpResponse:
-    session = session_for(user, session_id)
+def _panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session = own_session(request, session_id)
     # Read first: once its row is gone, the proposal that it made is there.
     asked = Drafting.objects.filter(session=session).first()
     running = bool(asked and asked.running)
@@ -114,7 +113,7 @@ def _panel(request: HttpRequest, user: User, session_id: UUID) -> HttpResponse:
         "session": session,
         "running": running,
         "problem": "" if running or not asked else asked.problem or errands.INTERRUPTED,
-        "comparison": proposal and compare(proposal, user),
+        "comparison": proposal and compare(proposal, session.owner),
         "has_talk": session.messages.filter(speaker=USER).exists(),
     }
     return render(request, "board/proposals/panel_body.html", context)

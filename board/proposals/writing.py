@@ -157,16 +157,21 @@ def _write(proposal: Proposal, text: ProposalText, by: User) -> Proposal:
     proposal.success_test = bounded_text(
         clean_line(text.success_test), what="The test of success", most=LONGEST_TEST
     )
-    proposal.success_by = text.success_by
+    day = text.success_by
+    if day and day != proposal.success_by and day < proposal.venture.chairman.today():
+        raise Refused(f"The date of the test of success (success_by), {day}, is in the past.")
+    proposal.success_by = day
     proposal.save()
 
     standing, earlier = standing_of(proposal), proposal.options.in_bulk()
+    criteria = fit.criteria_for(proposal.venture)
     for number, written in enumerate(text.options):
         if written.id and written.id not in earlier:
             raise Refused(f"Option {LETTERS[number]} has an id that is not this proposal's.")
         option = earlier.pop(written.id) if written.id else Option(proposal=proposal)
         option.number = number
         try:
+            fit.check_spelling(written.impact.keys(), criteria, known=option.impact.keys())
             _fill(option, written, by)
             standing.check(values_of(option.figures), option.not_applicable)
         except Refused as error:

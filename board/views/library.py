@@ -7,15 +7,12 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_POST
 
 from board import access, exports, sessions
-from board.models import Session
-from board.views.live import own_session
+from board.access import own_session
 from preferences.access import person, ventures_of
 from preferences.errors import Missing
 from preferences.models import User, Venture
@@ -89,15 +86,4 @@ def delete(request: HttpRequest, session_id: UUID) -> HttpResponse:
 @login_required
 @require_GET
 def export(request: HttpRequest, session_id: UUID, extension: str) -> HttpResponse:
-    return download(own_session(request, session_id), extension)
-
-
-def download(session: Session, extension: str) -> HttpResponse:
-    response: HttpResponse
-    if extension == "json":
-        response = JsonResponse(exports.as_json(session), json_dumps_params={"indent": 2})
-    else:
-        response = HttpResponse(exports.as_markdown(session), "text/markdown; charset=utf-8")
-    name = f"{slugify(session.title)[:50].strip('-') or 'session'}.{extension}"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
+    return exports.download(own_session(request, session_id), extension)

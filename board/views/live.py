@@ -8,17 +8,16 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from board import access, sessions, transcript
+from board import sessions, transcript
+from board.access import aperson, own_session
 from board.exchange import control, lease
 from board.exchange.claim import LONGEST_MESSAGE
 from board.feed.events import Line
 from board.llm.current import model_status
-from board.models import Mode, Session
+from board.models import Mode
 from board.page.room import load_room
 from board.templatetags.speech import message
-from preferences.access import person
 from preferences.errors import Refused
-from preferences.models import User
 from preferences.text import clean_line
 
 EXAMPLES = (
@@ -28,17 +27,8 @@ EXAMPLES = (
 )
 
 
-def own_session(request: HttpRequest, session_id: UUID) -> Session:
-    return access.session_for(person(request), session_id)
-
-
 def _done() -> HttpResponse:
     return HttpResponse(status=204)
-
-
-async def _person(request: HttpRequest) -> User:
-    request.user = await request.auser()
-    return person(request)
 
 
 @login_required
@@ -74,21 +64,21 @@ def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse
 @require_POST
 async def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
     text = request.POST.get("text", "")
-    await control.send_message(user=await _person(request), session_id=session_id, text=text)
+    await control.send_message(user=await aperson(request), session_id=session_id, text=text)
     return _done()
 
 
 @login_required
 @require_POST
 async def retry(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    await control.retry(user=await _person(request), session_id=session_id)
+    await control.retry(user=await aperson(request), session_id=session_id)
     return _done()
 
 
 @login_required
 @require_POST
 async def stop(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    await control.stop(user=await _person(request), session_id=session_id)
+    await control.stop(user=await aperson(request), session_id=session_id)
     return _done()
 
 

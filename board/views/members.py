@@ -11,8 +11,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board import access, seating, sessions
+from board.access import own_session
 from board.models import CustomMember
-from board.views.live import own_session
 from preferences.access import owned_venture, person
 from preferences.errors import Conflict, Refused
 

@@ -12,6 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board import model_settings
+from board.access import aperson
 from board.llm.choice import Choice, variables_in_force
 from board.llm.current import model_status
 from board.llm.local import catalogue
@@ -93,8 +94,7 @@ def page(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 async def trial(request: HttpRequest) -> HttpResponse:
-    request.user = await request.auser()
-    require_superuser(person(request))
+    require_superuser(await aperson(request))
     context = {"problem": await model_settings.try_model()}
     return await sync_to_async(render)(request, "board/model.html#trial", context)
 

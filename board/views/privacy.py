@@ -1,12 +1,14 @@
+import json
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
 
 from board import privacy
+from board.attachments import attachment
 from preferences.access import person
 
 
@@ -32,11 +34,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@never_cache
 @require_GET
 def export(request: HttpRequest) -> HttpResponse:
-    return JsonResponse(
-        privacy.export_conversations(person(request)),
-        json_dumps_params={"indent": 2},
-        headers={"Content-Disposition": 'attachment; filename="conversations.json"'},
-    )
+    content = json.dumps(privacy.export_conversations(person(request)), indent=2)
+    return attachment(content, name="conversations.json", content_type="application/json")

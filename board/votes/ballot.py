@@ -11,7 +11,7 @@ from board.members import Member
 from board.models.proposals import Proposal
 from board.prompt import render_prompt
 from board.proposals.context import describe_options
-from board.proposals.shaping import prose
+from board.proposals.prose import prose
 from preferences.limits import limits_in_force
 
 NONE = "none"

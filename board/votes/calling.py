@@ -97,6 +97,9 @@ async def _cast(call: _Call, member: Member) -> None:
     except ModelError as error:
         fields = {"problem": str(error)}
     else:
+        # Read now, since an embedded model that could not be fetched gives way to a smaller one.
+        status, vote = model.status(), Vote.objects.filter(pk=call.vote.pk)
+        await in_pool(vote.update, model=status.name, model_is_tiny=status.is_tiny)
         written = reply.model_dump()
         ids = dict(zip(call.brief.letters, (o["id"] for o in call.vote.options), strict=True))
         fields = {

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from uuid import UUID
+
+from django.utils.text import get_text_list
 
 from board.models.proposals import Ballot, Option, Proposal, Vote
 from board.proposals.traced import values_of
@@ -98,17 +100,15 @@ class Tally:
             f"“{self.titles[each]}”" if each else "none of the options" for each in self.leaders
         ]
         if len(names) > 1:
-            result = f"The board is split between {_listed(names)}, with {count} of {seats} each."
+            rivals = get_text_list(names, "and")
+            result = f"The board is split between {rivals}, with {count} of {seats} each."
         else:
             result = f"{'All' if count == seats else f'{count} of'} {seats} chose {names[0]}."
         if self.absent:
             verb = "was" if len(self.absent) == 1 else "were"
-            result += f" {_listed([ballot.name for ballot in self.absent])} {verb} absent."
+            absent = get_text_list([ballot.name for ballot in self.absent], "and")
+            result += f" {absent} {verb} absent."
         return result
-
-
-def _listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
 def tallies_of(proposal: Proposal, options: Sequence[Option]) -> list[Tally]:
@@ -117,32 +117,3 @@ def tallies_of(proposal: Proposal, options: Sequence[Option]) -> list[Tally]:
     return [
         Tally(vote, vote.digest != digest) for vote in proposal.votes.prefetch_related("ballots")
     ]
-
-
-@dataclass(frozen=True)
-class Forecast:
-    decision_id: UUID
-    member: str
-    name: str
-    role: str
-    colour: str
-    #: From 0 to 1: that the chosen option would meet its test of success.
-    chance: float
-    backed_it: bool
-
-
-def forecasts_on(decision_ids: Iterable[UUID]) -> list[Forecast]:
-    """Each member's last forecast for each decision's chosen option, unless it had gone stale."""
-    proposals = Proposal.objects.filter(decision__in=decision_ids, chosen_id__isnull=False)
-    forecasts: dict[tuple[UUID, str], Forecast] = {}
-    for proposal in proposals.prefetch_related("options", "votes__ballots"):
-        assert proposal.decision_id is not None
-        digest, chosen = digest_of(proposal, list(proposal.options.all())), proposal.chosen_id
-        for vote in proposal.votes.all():
-            for ballot in vote.ballots.all():
-                if vote.digest == digest and str(chosen) in ballot.forecasts:
-                    member = (ballot.member, ballot.name, ballot.role, ballot.colour)
-                    chance, backed = ballot.forecasts[str(chosen)] / 100, ballot.choice == chosen
-                    forecast = Forecast(proposal.decision_id, *member, chance, backed)
-                    forecasts.setdefault((proposal.pk, ballot.member), forecast)
-    return list(forecasts.values())

@@ -5,7 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
 
 from board.documents.context import Pack, pack_for
-from board.documents.passages import passages_of
+from board.documents.pack import remove_document
+from board.documents.passages import matching_passages, passages_of
 from board.llm.tokens import estimate_tokens
 from preferences import ventures
 from preferences.errors import Conflict
@@ -35,6 +36,20 @@ def test_a_larger_pack_gives_the_passages_that_match(add, venture, chairman):
         assert estimate_tokens(pack.passages) <= 120
         assert not pack.whole
         assert "other.md" not in pack.passages
+
+
+def test_a_search_ranks_across_documents_and_forgets_a_removed_one(add, venture, chairman):
+    add("a.md", "Flour and salt.\n\nThe rental is high, and the flour is dear.")
+    second = add("b.md", "Salt.\n\nIt costs 9000.\n\nRent, rent.")
+
+    def found(question):
+        return [each.source for each in matching_passages(venture, question, tokens=500)]
+
+    assert found("rent") == ["b.md, line 5", "a.md, line 3"]
+    assert found("cost") == found("9000") == ["b.md, line 3"]
+    assert found("900") == found("the") == []
+    remove_document(document=second, by=chairman.user)
+    assert found("rent") == ["a.md, line 3"]
 
 
 def test_a_passage_names_its_source_and_its_link_opens_at_it(add, venture, teammate):

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from board.home.context import record_for
 from board.home.overview import overview_for
 from board.proposals.deciding import return_proposal, submit_proposal
+from board.proposals.writing import OptionText, ProposalText, create_proposal
 from board.sessions import open_session
 from preferences import outcomes, positions, ventures, waivers
 from tests.support.people import signed_in
@@ -92,6 +93,33 @@ def test_a_teammate_and_an_auditor_each_see_their_part(
     marks = ("Ask for a quote.", "Convene the board", "A new oven", "12,345", "sample company")
     assert [mark in theirs for mark in marks] == [True, True, False, False, False]
     assert [mark in audited for mark in marks] == [False, False, True, False, False]
+
+
+def test_a_teammate_follows_a_proposal_from_draft_to_decision(
+    chairman, teammate, propose, settle, api
+):
+    proposal, client = propose(by=teammate), signed_in(teammate)
+    assert "To submit" in client.get("/").text
+    submit_proposal(proposal=proposal, by=teammate)
+    assert ">Waiting<" in client.get("/").text
+
+    decision = settle(proposal)
+
+    assert f'/decisions/{decision.pk}/minutes/">Which oven? — Gas' in client.get("/").text
+    [submission] = api(teammate).get("/home").json()["submissions"]
+    assert submission["decision_id"] == str(decision.pk)
+    assert api(chairman.user).get("/home").json()["submissions"] == []
+
+
+def test_runway_reads_as_it_does_in_a_comparison(chairman, venture, books):
+    books(cash=10_289)
+    text = ProposalText(
+        "Wait?", [OptionText("Yes", figures={"monthly_cost": 0, "one_off_cost": 0})]
+    )
+    proposal = create_proposal(venture=venture, text=text, by=chairman.user)
+
+    for path in ("/", proposal.get_absolute_url()):
+        assert "10.28 months" in signed_in(chairman.user).get(path).text
 
 
 def test_more_decisions_cost_no_more_queries(chairman, decide, propose):

@@ -51,6 +51,26 @@ def test_engineering_fields_are_scored_and_a_misspelt_one_is_refused(create):
     assert "verbocity" in with_fields(verbocity="balanced").json()["error"]
 
 
+def test_a_misspelt_criterion_is_refused_and_any_other_stranger_is_named(create, chairman):
+    def rated(**impact):
+        return create(options=[{"title": "Shop", "impact": impact}]).json()
+
+    assert "Did you mean growth?" in rated(grwoth=1)["error"]
+    assert not chairman.user.proposals.exists()
+    [option] = rated(growth=0.5, glamour=1)["options"]
+    assert (option["unknown_criteria"], option["fit"]["alignment_score"]) == (["glamour"], 50)
+
+
+def test_a_past_date_is_refused_unless_it_has_passed_since(create, api, chairman):
+    refused = create(success_by="2001-01-01")
+    assert (refused.status_code, "in the past" in refused.json()["error"]) == (422, True)
+
+    made = create(success_by=str(chairman.today())).json()
+    chairman.user.proposals.update(success_by="2001-01-01")
+    edit = {"question": "Still?", "options": OPTIONS, "success_by": "2001-01-01"}
+    assert api(chairman.user).put(f"/proposals/{made['id']}", edit).status_code == 200
+
+
 def test_deciding_records_once_plans_the_review_and_teaches(create, api, chairman):
     made, client = create(success_test="It pays").json(), api(chairman.user)
     stall, path = made["options"][1], f"/proposals/{made['id']}/decide"

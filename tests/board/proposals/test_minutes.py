@@ -47,12 +47,18 @@ def test_minutes_stay_as_they_were_whatever_changes(propose, decide, limit, vent
     assert as_markdown(minutes_of(type(decision).objects.get())) == before
 
 
-def test_the_pdf_prints_greek_cyrillic_and_accents_and_owns_up_to_the_rest(propose, decide):
+def test_the_pdf_prints_greek_cyrillic_and_accents_and_owns_up_to_the_rest(
+    propose, decide, chairman
+):
     names = "Zoë Łukasiewicz, Ελένη Παπαδοπούλου, Дмитрий Їжак, Nguyễn"
 
-    assert names in printed(decide(propose(question=names), 1))
-    assert "this font lacks" not in printed(decide(propose(question=names), None, "kill"))
-    assert "this font lacks" in printed(decide(propose(question="東京?"), None, "kill"))
+    whole, partial = (decide(propose(question=each), 1) for each in (names, "東京?"))
+
+    assert names in printed(whole)
+    assert "font lacks" not in printed(whole)
+    assert 0 < printed(partial).index("its font lacks") < printed(partial).index("■■?")
+    pages = (signed_in(chairman.user).get(f"/decisions/{d.pk}/minutes/") for d in (whole, partial))
+    assert ["print this page" in page.text for page in pages] == [False, True]
 
 
 def test_the_longest_texts_run_over_pages_and_are_all_there(propose, decide):

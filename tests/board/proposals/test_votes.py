@@ -11,7 +11,7 @@ from board.models.proposals import Ballot, Vote
 from board.proposals import writing
 from board.proposals.context import describe_options
 from board.proposals.writing import OptionText
-from board.votes.tally import forecasts_on
+from board.votes.forecasts import forecasts_on
 from preferences.errors import Conflict
 from tests.board.proposals.answers import ballot, ballots, voter
 from tests.board.proposals.conftest import SHOP, STALL
@@ -143,6 +143,23 @@ def test_voting_again_keeps_the_first_votes_dissent_in_the_minutes(
     latest, earlier = minutes.split("An earlier vote")
     assert "**Omar, Operator Lens** (absent)" in latest
     assert "**Victoria, Investor Lens** (dissent)" in earlier
+
+
+def test_a_vote_names_its_model_and_one_by_a_tiny_model_carries_a_warning(
+    propose, hold, decide, claude, chairman
+):
+    def pages(proposal):
+        paths = (f"/decisions/{decide(proposal, 1).pk}/minutes.md", proposal.get_absolute_url())
+        return [signed_in(chairman.user).get(path).text for path in paths]
+
+    sound, weak = propose(), propose()
+    hold(weak)
+    weak.votes.update(model_is_tiny=True)
+    vote = hold(sound)
+
+    assert (vote["model"], vote["model_is_tiny"]) == (claude.requests[0]["model"], False)
+    warned = ["little better than chance" in page for page in pages(sound) + pages(weak)]
+    assert warned == [False, False, True, True]
 
 
 def test_a_member_is_absent_once_the_days_tokens_are_spent(
