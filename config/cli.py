@@ -23,6 +23,8 @@ def main() -> None:
         print(_overview())
     elif arguments == ["--version"]:
         print(version("boardroom"))
+    elif arguments[0] == "runserver":
+        sys.exit("Error: Django's runserver has no sockets. Use `boardroom serve`.")
     else:
         # Commands are typed with hyphens, which a module's name cannot hold.
         position = 1 if arguments[0] == "help" else 0

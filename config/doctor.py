@@ -12,7 +12,6 @@ from django.conf import settings
 from django.core import checks, mail
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.recorder import MigrationRecorder
 from redis import Redis, RedisError
 
 from board import model_settings
@@ -23,7 +22,7 @@ from board.models.documents import Document
 from config.backup.archive import KEY_FILES
 from preferences import triggers
 from preferences.audit.verify import verify_database
-from preferences.command import migrate_if_needed
+from preferences.command import migrate_if_new
 from preferences.errors import BoardroomError
 from preferences.models import Chairman
 from preferences.text import clean_line
@@ -80,8 +79,7 @@ def _data_folder() -> Found:
 
 
 def _database() -> Found:
-    if not MigrationRecorder(connection).has_table():
-        migrate_if_needed()
+    migrate_if_new()
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             if (verdict := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":

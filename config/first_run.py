@@ -14,8 +14,8 @@ from board.models import Session
 from board.views.model import SpeakerForm
 from preferences import accounts, chairmen, links, ventures
 from preferences.errors import Conflict, Missing, Refused
+from preferences.forms.account import NewAccountForm
 from preferences.models import Invitation, Role, User
-from preferences.views.account import NewAccountForm
 
 
 class FounderForm(NewAccountForm):

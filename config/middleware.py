@@ -1,5 +1,7 @@
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import urlencode
@@ -23,6 +25,17 @@ class RefusalMiddleware(MiddlewareMixin):
             return HttpResponse(str(error), "text/plain; charset=utf-8", status=error.status)
         context = {"heading": error.heading, "sentence": str(error)}
         return render(request, "error.html", context, status=error.status)
+
+    def process_template_response(
+        self, request: HttpRequest, response: TemplateResponse
+    ) -> TemplateResponse:
+        """allauth tells of its throttle as it does of a wrong password, in a form with a 200."""
+        form = (response.context_data or {}).get("form")
+        if isinstance(form, BaseForm) and any(
+            form.has_error(field, "too_many_login_attempts") for field in form.errors
+        ):
+            response.status_code = 429
+        return response
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if response.status_code == 405 and request.path.startswith("/api/"):

@@ -17,7 +17,9 @@ ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = env.open_data_dir()
 
 DEBUG = env.flag("BOARDROOM_DEBUG")
-SECRET_KEY = env.text("BOARDROOM_SECRET_KEY") or (DATA_DIR / "secret_key").read_text().strip()
+SECRET_KEY = (
+    env.secret("BOARDROOM_SECRET_KEY", shortest=32) or (DATA_DIR / "secret_key").read_text().strip()
+)
 
 # The model
 

@@ -1,14 +1,16 @@
 """What every Boardroom command shares."""
 
 import json
+import os
 import sys
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from preferences import access, accounts
@@ -40,17 +42,57 @@ class BoardroomCommand(BaseCommand):
             raise CommandError(f"The database cannot be used: {clean_line(str(error))}") from error
 
     def run_from_argv(self, argv: list[str]) -> None:
+        """Django's own would put the whole usage above a mistake in the arguments."""
         try:
-            super().run_from_argv(argv)
+            self.execute(**self._parse(argv))
+            sys.stdout.flush()
+        except CommandError as error:
+            self.stderr.write(f"Error: {error}")
+            sys.exit(error.returncode)
         except KeyboardInterrupt:
             sys.exit(130)
+        except BrokenPipeError:
+            # The reader has gone, as `head` does. Python would fail again flushing at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
+        finally:
+            connections.close_all()
+
+    def _parse(self, argv: list[str]) -> dict[str, Any]:
+        name = argv[1].replace("_", "-")
+        try:
+            return vars(self.create_parser(argv[0], name).parse_args(argv[2:]))
+        except CommandError as error:
+            mistake = clean_line(str(error)).removeprefix("Error: ")
+            raise CommandError(f"{mistake}. See `boardroom help {name}`.", returncode=2) from error
 
     def write_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, cls=NumberEncoder, indent=2))
 
 
+def reach_database() -> None:
+    """PostgreSQL's pool would try for ten seconds, and then not say what was wrong."""
+    if connection.vendor == "postgresql" and connection.connection is None:
+        import psycopg  # Only here, so that a command on SQLite starts sooner.
+
+        with connection.wrap_database_errors:
+            psycopg.connect(**{"connect_timeout": 10, **connection.get_connection_params()}).close()
+
+
+def migration_lock() -> FileLock:
+    return FileLock(settings.DATA_DIR / "migrate.lock")
+
+
+def migrate_if_new() -> None:
+    """For a command that must leave an existing database as it stands."""
+    reach_database()
+    if not MigrationRecorder(connection).has_table():
+        migrate_if_needed()
+
+
 def migrate_if_needed() -> None:
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
+    reach_database()
+    with migration_lock():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
@@ -73,10 +115,10 @@ def named_user(name: str | None) -> User:
 
     A new data folder gets its first chairman here. The first-run page later names that account.
     """
-    if name:
+    if name is not None:
         user = accounts.find_account(name)
         if user is None or not user.is_active:
-            raise Missing(f"There is no active account called {clean_line(name)}.")
+            raise Missing(f"There is no active account called “{clean_line(name)}”.")
         return user
     chairmen = list(User.objects.filter(chairman__isnull=False, is_active=True, sample_of=None)[:2])
     if len(chairmen) > 1:

@@ -27,7 +27,7 @@ class InvitedOnlyAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = {
         **DefaultAccountAdapter.error_messages,
         "username_password_mismatch": "That name and password do not match.",
-        "too_many_login_attempts": "Too many wrong tries. Wait five minutes, then try again.",
+        "too_many_login_attempts": "Too many wrong tries. Wait up to five minutes, then try again.",
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:

@@ -14,11 +14,11 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
 from config import serving
 from config.backup import archive, tables
 from config.backup.archive import Manifest
+from preferences.command import migration_lock, reach_database
 from preferences.errors import Conflict, Refused
 from preferences.models import User
 from preferences.text import clean_line
@@ -31,9 +31,10 @@ _BAD_ROWS = (ArithmeticError, DataError, IntegrityError, ValidationError)
 def restore_backup(path: Path, *, overwrite: bool) -> Manifest:
     if serving.server_count():
         raise Conflict("Boardroom is serving from this data folder. Stop it, then restore.")
+    reach_database()
     try:
         with (
-            FileLock(settings.DATA_DIR / "migrate.lock"),
+            migration_lock(),
             ZipFile(path) as zipped,
             tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restore-") as folder,
         ):

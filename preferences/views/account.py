@@ -7,12 +7,10 @@ from allauth.account import views as allauth_views
 from allauth.account.decorators import reauthentication_required
 from allauth.core import ratelimit
 from allauth.mfa.utils import is_mfa_enabled
-from django import forms
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import SetPasswordForm
-from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -20,43 +18,10 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from preferences import access, accounts, links, sign_in
 from preferences.errors import Conflict, Refused, TooOften
-from preferences.models import Invitation, SignInLink, TokenScope, User
+from preferences.forms.account import EmailForm, NewAccountForm, TokenForm
+from preferences.models import Invitation, SignInLink, User
 
 _MAY_SET_PASSWORD = "signed_in_by_link"
-
-
-class NewAccountForm(forms.Form):
-    name = forms.CharField(
-        label="Your name",
-        max_length=150,
-        help_text="You sign in with it.",
-        widget=forms.TextInput({"autocomplete": "username"}),
-    )
-    password = forms.CharField(
-        strip=False,
-        help_text="At least eight characters.",
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
-
-    def clean_password(self) -> str:
-        password: str = self.cleaned_data["password"]
-        validate_password(password, User(username=self.cleaned_data.get("name", "")))
-        return password
-
-
-class EmailForm(forms.Form):
-    email = forms.EmailField(
-        label="Email address",
-        required=False,
-        max_length=254,
-        help_text="Leave it empty to have none.",
-        widget=forms.EmailInput({"autocomplete": "email"}),
-    )
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(label="What it is for", max_length=80)
-    scope = forms.TypedChoiceField(label="It can reach", choices=TokenScope, coerce=TokenScope)
 
 
 @require_http_methods(["GET", "POST"])

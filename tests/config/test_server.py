@@ -109,6 +109,7 @@ def test_behind_a_tls_proxy_forms_cookies_and_the_socket_work_from_the_url_alone
         ("BOARDROOM_DAILY_TOKENS", "lots"),
         ("BOARDROOM_URL", "board.example.com"),
         ("DATABASE_URL", "mysql://user:hunter2@127.0.0.1/db"),
+        ("BOARDROOM_SECRET_KEY", "hunter2"),
         ("BOARDROOM_DATA_DIR", "/dev/null/data"),
     ],
 )

@@ -21,7 +21,6 @@ from tests.support.browser import assert_accessible
 
 PASSWORD, NEW_PASSWORD = "a long walk home", "the other way round"
 KEY = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
-THROTTLED = "Too many wrong tries"
 
 
 @pytest.fixture
@@ -43,6 +42,10 @@ def sign_in(password=PASSWORD, name="ada", client=None, **headers):
     return (client or Client()).post("/accounts/login/", form, headers=headers)
 
 
+def is_throttled(reply):
+    return reply.status_code == 429 and "Too many wrong tries" in reply.text
+
+
 def is_in(client):
     return client.get("/account/").status_code == 200
 
@@ -60,7 +63,7 @@ def test_five_wrong_tries_shut_a_name_for_five_minutes_however_it_is_spelt(ada):
         assert "do not match" in sign_in("wrong", name, host=f"localhost:{port}").text
     cache.clear()  # As a restart does.
 
-    assert THROTTLED in sign_in().text
+    assert is_throttled(sign_in())
     SignInTally.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert sign_in().status_code == 302
 
@@ -73,7 +76,7 @@ def test_tries_at_one_process_count_at_another(server, ada):
         url = f"{server.url}/accounts/login/"
         token = web.get(url, timeout=9).cookies["csrftoken"]
         form = {"login": "ada", "password": PASSWORD, "csrfmiddlewaretoken": token}
-        assert THROTTLED in web.post(url, form, timeout=9).text
+        assert is_throttled(web.post(url, form, timeout=9))
 
 
 @pytest.mark.parametrize(("proxies", "neighbour_gets_in"), [(1, True), (0, False)])
@@ -82,7 +85,7 @@ def test_an_address_is_throttled_as_the_proxy_saw_it(ada, settings, proxies, nei
     for number in range(10):
         sign_in("wrong", f"guess{number}", x_forwarded_for=f"192.0.2.{number}, 203.0.113.7")
 
-    assert THROTTLED in sign_in(x_forwarded_for="192.0.2.99, 203.0.113.7").text
+    assert is_throttled(sign_in(x_forwarded_for="192.0.2.99, 203.0.113.7"))
     assert (sign_in(x_forwarded_for="203.0.113.8").status_code == 302) == neighbour_gets_in
 
 
@@ -113,7 +116,7 @@ def test_guessing_codes_is_throttled(ada, client):
     for _ in range(5):
         client.post("/accounts/2fa/authenticate/", {"code": "1"})
 
-    assert THROTTLED in client.post("/accounts/2fa/authenticate/", {"code": code_for(KEY)}).text
+    assert is_throttled(client.post("/accounts/2fa/authenticate/", {"code": code_for(KEY)}))
 
 
 def test_turning_on_the_second_step_and_recovering_in_a_browser(server, browse, ada):

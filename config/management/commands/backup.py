@@ -3,11 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from config.backup.writing import may_replace, write_backup
-from preferences.command import BoardroomCommand, migrate_if_needed
+from preferences.command import BoardroomCommand, migrate_if_new
 from preferences.errors import Conflict
 from preferences.models import User
 
@@ -17,13 +15,12 @@ class Command(BoardroomCommand):
     migrates = False  # A backup made before an upgrade must hold the data as it stands.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", metavar="FILE", type=Path, help="an earlier one is replaced")
+        parser.add_argument("file", metavar="FILE", type=Path, help="an earlier backup is replaced")
 
     def handle(self, *, file: Path, **options: Any) -> None:
         if file.exists() and not may_replace(file):
             raise Conflict(f"{file} exists and is not a backup. Choose another name.")
-        if not MigrationRecorder(connection).has_table():
-            migrate_if_needed()
+        migrate_if_new()
         if file.exists() and not User.objects.exists():
             raise Conflict(
                 f"The installation at {settings.DATA_DIR} has no account, so {file} is kept."

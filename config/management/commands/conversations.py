@@ -19,7 +19,7 @@ class Command(BoardroomCommand):
     def handle(self, *, action: str, name: str, yes: bool, **options: Any) -> None:
         user = accounts.find_account(name)
         if user is None:
-            raise Missing(f"There is no account called {clean_line(name)}.")
+            raise Missing(f"There is no account called “{clean_line(name)}”.")
         if action == "export":
             self.write_json(privacy.export_conversations(user))
         elif yes:

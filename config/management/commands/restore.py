@@ -18,7 +18,7 @@ class Command(BoardroomCommand):
     migrates = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", metavar="FILE", type=Path)
+        parser.add_argument("file", metavar="FILE", type=Path, help="one that `backup` wrote")
         parser.add_argument(
             "--overwrite", action="store_true", help="replace the data that is here"
         )

@@ -25,7 +25,7 @@ class Command(BoardroomCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
-        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks one")
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         # Importing the server installs an event loop, which no other command wants.
@@ -78,6 +78,7 @@ def _bind(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=1024)
     except (OSError, OverflowError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0].rstrip(".")
         raise Refused(
-            f"Cannot listen on {host}:{port}: {error}. Choose another with --host or --port."
+            f"Cannot listen on {host}:{port}: {cause}. Choose another with --host or --port."
         ) from error

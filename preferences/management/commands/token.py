@@ -17,7 +17,12 @@ class Command(BoardroomCommand):
             choices=Role.values,
             help="a new account is a chairman by default; an existing one gains this role",
         )
-        parser.add_argument("--scope", choices=TokenScope.values, default=TokenScope.FULL.value)
+        parser.add_argument(
+            "--scope",
+            choices=TokenScope.values,
+            default=TokenScope.FULL.value,
+            help="what the token reaches; default: full",
+        )
         parser.add_argument("--label", default="Command line", help="the token's own name")
 
     def handle(
