@@ -210,12 +210,16 @@ def format_amount(
         return f"{number} month" if number == "1" else f"{number} months"
     if unit is Unit.NUMBER:
         return number
-    if number[-2:-1] == _decimal_mark(notation):
-        number += "0"
+    number = with_cents(number, notation)
     sign = _SIGN_OF.get(notation.currency)
     if sign is None or notation.number_format == COMMA:
         return f"{number} {sign or notation.currency}"
     return f"-{sign}{number[1:]}" if number[0] == "-" else f"{sign}{number}"
+
+
+def with_cents(number: str, notation: Notation) -> str:
+    """Money is whole or has two decimals: 1,810.10, never 1,810.1."""
+    return f"{number}0" if number[-2:-1] == _decimal_mark(notation) else number
 
 
 def unit_label(unit: Unit, notation: Notation) -> str:

@@ -6,9 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from preferences import checks, gate
-from preferences.gate.figures import UNLIMITED, Value, show
-from preferences.gate.limits import PORTFOLIO
-from preferences.gate.rules import holds
+from preferences.gate import PORTFOLIO, Value, holds, show
 from preferences.models import Decision, Review
 
 _NOT_BINDING = (gate.Status.ADVISORY, gate.Status.WAIVED)
@@ -45,7 +43,7 @@ def crossings(
     for wire in review.tripwires.filter(date__lte=today):
         value = known.get(wire.figure)
         if value is not None and holds(wire.figure, value, wire.op, wire.value):
-            shown = show(wire.figure, _rounded(value), standing.notation)
+            shown = gate.show_actual(wire.figure, value, standing.notation)
             sentence = f"{wire.describe(standing.notation)}: it is {shown}."
             yield Crossing("tripwire", wire.figure, sentence)
 
@@ -74,10 +72,6 @@ def _as_reported(finding: gate.Finding, value: Decimal, standing: checks.Standin
 def _inputs_of(name: str) -> set[str]:
     sources = set(gate.FIGURES[name].sources)
     return sources | {"monthly_revenue"} if name == "runway_months" else sources
-
-
-def _rounded(value: Value) -> object:
-    return round(value, 2) if isinstance(value, Decimal) else UNLIMITED
 
 
 def _is_worse(breach: gate.Finding, planned: gate.Finding | None) -> bool:

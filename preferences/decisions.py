@@ -8,9 +8,8 @@ from django.db import transaction
 
 from preferences import access, checks, ledger, store, waivers
 from preferences.errors import Conflict, Refused
-from preferences.gate import GateResult, Verdict, evaluate, limit_label
-from preferences.gate.figures import number
-from preferences.keys.builtin import AUTO_PROCEED
+from preferences.gate import GateResult, Verdict, evaluate, limit_label, number
+from preferences.keys import AUTO_PROCEED
 from preferences.models import ApiToken, Closing, Commitment, Decision, Ruling, User, Venture
 from preferences.text import bounded_text, required_line
 

@@ -13,8 +13,7 @@ from preferences import access, gate, ledger
 from preferences.amounts import plain
 from preferences.crossings import crossings
 from preferences.errors import Conflict, Refused
-from preferences.gate.figures import LONGEST_NAME
-from preferences.gate.rules import ORDERINGS
+from preferences.gate import LONGEST_NAME, ORDERINGS
 from preferences.models import (
     ApiToken,
     Chairman,

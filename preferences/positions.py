@@ -12,8 +12,7 @@ from django.utils import timezone
 
 from preferences import access, ledger
 from preferences.errors import Conflict, Refused
-from preferences.gate import Position, to_decimal
-from preferences.gate.numbers import LARGEST, ZERO
+from preferences.gate import LARGEST, ZERO, Position, to_decimal
 from preferences.models import (
     ApiToken,
     Baseline,

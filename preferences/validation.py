@@ -9,7 +9,7 @@ from typing import Any
 from preferences import keys
 from preferences.amounts import Notation
 from preferences.errors import Refused, TooLarge
-from preferences.keys.registry import type_of
+from preferences.keys import type_of
 from preferences.models import ValueType
 from preferences.text import clean_line, clean_text
 

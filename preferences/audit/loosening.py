@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from preferences.gate import LIMITS
-from preferences.gate.limits import STACK
-from preferences.gate.stack import fold, read_directive
+from preferences.gate import LIMITS, STACK, fold, read_directive
 
 
 def is_looser(key: str, old: Any, new: Any) -> bool:

@@ -9,8 +9,7 @@ from preferences.amounts import format_number
 from preferences.checks import Standing
 from preferences.errors import Refused
 from preferences.forms.fields import AmountField
-from preferences.gate.advice import advise
-from preferences.gate.figures import number
+from preferences.gate import advise, number
 from preferences.models import Ruling
 
 _ALWAYS_ASKED = ("monthly_cost", "monthly_revenue", "one_off_cost")
@@ -126,7 +125,7 @@ class FiguresForm(forms.Form):
     def shortcut(self, result: gate.GateResult, finding: gate.Finding) -> Shortcut | None:
         fix, notation = finding.fix, self.standing.notation
         # More cash is not a change to the option.
-        if fix is None or fix.figure == "cash" or fix.figure not in self.field_of:
+        if not (fix and fix.possible) or fix.figure == "cash" or fix.figure not in self.field_of:
             return None
         text = format_number(number(result.figures, fix.figure) + fix.change, notation)
         note = advise(fix, notation)

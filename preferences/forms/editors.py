@@ -12,11 +12,18 @@ from django import forms
 from preferences import keys
 from preferences.amounts import Notation, format_number, parse_amount, unit_label
 from preferences.forms.fields import SuggestingInput, UnitInput
-from preferences.gate import FIGURES, OPERATORS, figure_label, json_ready, parse_figure
-from preferences.gate.figures import show
-from preferences.gate.rules import ORDERINGS, exact
-from preferences.keys.controls import words
-from preferences.keys.registry import type_of
+from preferences.gate import (
+    FIGURES,
+    OPERATORS,
+    ORDERINGS,
+    exact,
+    figure_label,
+    json_ready,
+    parse_figure,
+    show,
+    snake_case,
+)
+from preferences.keys import type_of, words
 from preferences.models import ValueType
 
 Fields = dict[str, forms.Field]
@@ -131,7 +138,7 @@ class WeightsEditor(Editor):
         return weights
 
     def _name(self, typed: str) -> str:
-        return self.stored_names.get(typed) or "_".join(typed.casefold().split())
+        return self.stored_names.get(typed) or snake_case(typed)
 
 
 class RuleEditor(Editor):
@@ -167,7 +174,7 @@ class RuleEditor(Editor):
     def value(self, data: Mapping[str, Any]) -> Any:
         labelled = {figure_label(name).casefold(): name for name in (*FIGURES, self.stored_figure)}
         typed = data["figure"].casefold()
-        figure, op = labelled.get(typed) or "_".join(typed.split()), data["op"]
+        figure, op = labelled.get(typed) or snake_case(typed), data["op"]
         limit: Any
         if figure in FIGURES and (FIGURES[figure].unit is None or op not in ("in", "not_in")):
             limit = parse_figure(figure, data["limit"], self.notation)

@@ -8,8 +8,7 @@ from django import forms
 from preferences import gate
 from preferences.amounts import AmountError, Notation, format_number, parse_amount
 from preferences.forms.fields import AmountField, SuggestingInput
-from preferences.gate.figures import show
-from preferences.gate.rules import ORDERINGS
+from preferences.gate import ORDERINGS, show
 from preferences.models import Decision, Result, Review
 from preferences.outcomes import MOST_TRIPWIRES, Wire
 
@@ -81,7 +80,7 @@ class PlanForm(forms.Form):
                 if text:
                     self.add_error(f"wire_figure_{row}", "Name the figure.")
                 continue
-            name = self.names.get(typed.casefold(), "_".join(typed.lower().split()))
+            name = self.names.get(typed.casefold(), gate.snake_case(typed))
             unit = _NUMBERS[name].unit if name in _NUMBERS else None
             if not text or op not in ORDERINGS:
                 self.add_error(f"wire_value_{row}", "Give a comparison and a value.")

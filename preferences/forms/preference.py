@@ -11,7 +11,7 @@ from preferences.errors import BoardroomError, Conflict, Refused
 from preferences.forms.editors import editor_for
 from preferences.forms.fields import AmountField
 from preferences.gate import RULE_PREFIX, is_limit
-from preferences.keys.registry import type_of
+from preferences.keys import type_of
 from preferences.models import Chairman, Preference, Venture
 from preferences.replay import Replay
 from preferences.validation import named

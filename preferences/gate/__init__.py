@@ -3,20 +3,54 @@
 Import from here. The modules inside are internal.
 """
 
+from preferences.gate.advice import advise
 from preferences.gate.engine import evaluate
-from preferences.gate.figures import FIGURES, Figure, FigureError, figure_label, parse_figure
+from preferences.gate.figures import (
+    FIGURES,
+    LONGEST_NAME,
+    UNLIMITED,
+    Figure,
+    FigureError,
+    Value,
+    clean_figures,
+    figure_label,
+    number,
+    parse_figure,
+    show,
+    show_actual,
+)
 from preferences.gate.inputs import GateInput, Limit, Position, Waiver
-from preferences.gate.limits import CASH, LIMITS, RULE_PREFIX, LimitKind, is_limit, limit_label
-from preferences.gate.numbers import json_ready, to_decimal
+from preferences.gate.limits import (
+    CASH,
+    LIMITS,
+    PORTFOLIO,
+    RULE_PREFIX,
+    STACK,
+    VENDORS,
+    is_limit,
+    limit_label,
+)
+from preferences.gate.names import fold, is_legal_form, snake_case, split_names
+from preferences.gate.numbers import EXACT, LARGEST, ZERO, json_ready, range_error, to_decimal
 from preferences.gate.results import Finding, Fix, GateResult, Status, Verdict
-from preferences.gate.rules import OPERATORS, describe_rule, rule_error
+from preferences.gate.rules import OPERATORS, ORDERINGS, describe_rule, exact, holds, rule_error
+from preferences.gate.stack import read_directive
 
 __all__ = [
     "CASH",
+    "EXACT",
     "FIGURES",
+    "LARGEST",
     "LIMITS",
+    "LONGEST_NAME",
     "OPERATORS",
+    "ORDERINGS",
+    "PORTFOLIO",
     "RULE_PREFIX",
+    "STACK",
+    "UNLIMITED",
+    "VENDORS",
+    "ZERO",
     "Figure",
     "FigureError",
     "Finding",
@@ -24,18 +58,31 @@ __all__ = [
     "GateInput",
     "GateResult",
     "Limit",
-    "LimitKind",
     "Position",
     "Status",
+    "Value",
     "Verdict",
     "Waiver",
+    "advise",
+    "clean_figures",
     "describe_rule",
     "evaluate",
+    "exact",
     "figure_label",
+    "fold",
+    "holds",
+    "is_legal_form",
     "is_limit",
     "json_ready",
     "limit_label",
+    "number",
     "parse_figure",
+    "range_error",
+    "read_directive",
     "rule_error",
+    "show",
+    "show_actual",
+    "snake_case",
+    "split_names",
     "to_decimal",
 ]

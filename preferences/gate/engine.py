@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from decimal import ROUND_DOWN, Decimal, localcontext
+from decimal import Decimal, localcontext
 from typing import Any
 
-from preferences.gate.advice import advise, smallest_fix
+from preferences.gate.advice import breach_ending, smallest_fix
 from preferences.gate.figures import (
     FIGURES,
     FigureError,
@@ -15,6 +15,7 @@ from preferences.gate.figures import (
     figure_label,
     in_a_sentence,
     show,
+    show_actual,
 )
 from preferences.gate.inputs import GateInput, Limit
 from preferences.gate.limits import (
@@ -26,14 +27,13 @@ from preferences.gate.limits import (
     VENDORS,
     LimitKind,
 )
+from preferences.gate.names import fold
 from preferences.gate.numbers import EXACT, ZERO
 from preferences.gate.results import Finding, Fix, GateResult, Status, Verdict
 from preferences.gate.rules import OPERATORS, exact, holds, offenders
-from preferences.gate.stack import fold, read_directive
+from preferences.gate.stack import read_directive
 
 _CASH = LimitKind(CASH, "", "cash_after", ">=", always_applies=True)
-_RATIOS = ("runway_months", "ltv_cac")
-_HUNDREDTH = Decimal("0.01")
 
 
 def evaluate(inputs: GateInput) -> GateResult:
@@ -136,11 +136,8 @@ class _Option:
 
         name, notation = kind.figure, self.inputs.notation
         subject = "Monthly cost over all ventures" if kind.key == PORTFOLIO else figure_label(name)
-        shown = actual
-        if name in _RATIOS and isinstance(actual, Decimal):
-            shown = actual.quantize(_HUNDREDTH, ROUND_DOWN)
         verb = "are" if isinstance(actual, tuple) else "is"
-        stated = f"{subject} {verb} {show(name, shown, notation)}"
+        stated = f"{subject} {verb} {show_actual(name, actual, notation)}"
         rule = f"{OPERATORS[kind.op]} {show(name, bound, notation)}"
         if holds(name, actual, kind.op, bound):
             return _Reading(Status.OK, f"{stated}, and the limit is {rule}.")
@@ -149,7 +146,7 @@ class _Option:
             return _Reading(Status.BREACH, f"{sentence}.")
         needed = bound - actual
         fix = smallest_fix(name, bound, needed, self.figures, self.burn)
-        sentence += f": {advise(fix, notation)}." if fix else "."
+        sentence += breach_ending(fix, self.figures, notation)
         return _Reading(Status.BREACH, sentence, needed, fix)
 
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_DOWN, Decimal
 
 from preferences.amounts import AmountError, Notation, Unit, format_amount, parse_amount
-from preferences.gate.numbers import LARGEST, ZERO, quotient, to_decimal
+from preferences.gate.names import split_names
+from preferences.gate.numbers import EXACT, LARGEST, ZERO, quotient, range_error, to_decimal
 
 Value = Decimal | str | bool | tuple[str, ...]
 
@@ -14,6 +15,7 @@ UNLIMITED = "unlimited"
 MOST_FIGURES = 200
 LONGEST_NAME = 100
 LONGEST_TEXT = 2000
+_RATIOS = ("runway_months", "ltv_cac")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -39,14 +41,7 @@ class Figure:
     def range_error(self, value: Decimal) -> str | None:
         if self.over is not None and value <= self.over:
             return f"must be over {self.over}"
-        too_low = self.least is not None and value < self.least
-        if not too_low and (self.most is None or value <= self.most):
-            return None
-        if self.least is None:
-            return f"must be at most {self.most}"
-        if self.most is None:
-            return f"must be {self.least} or more"
-        return f"must be between {self.least} and {self.most}"
+        return range_error(value, self.least, self.most)
 
 
 FIGURES: Mapping[str, Figure] = {
@@ -106,6 +101,8 @@ def in_a_sentence(name: str) -> str:
 def show(name: str, value: object, notation: Notation) -> str:
     """A figure's value, or a limit on it, as a person would write it."""
     if isinstance(value, Decimal):
+        if name == "runway_months" and value < 0:
+            return "used up"
         figure = FIGURES.get(name)
         return format_amount(value, notation, (figure and figure.unit) or Unit.NUMBER)
     if isinstance(value, bool):
@@ -113,6 +110,13 @@ def show(name: str, value: object, notation: Notation) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(show(name, item, notation) for item in value) or "none"
     return str(value)
+
+
+def show_actual(name: str, value: object, notation: Notation) -> str:
+    """The same, with a ratio cut to two decimals. Rounding up could make a breach look met."""
+    if name in _RATIOS and isinstance(value, Decimal):
+        value = value.quantize(Decimal("0.01"), ROUND_DOWN, EXACT)
+    return show(name, value, notation)
 
 
 def parse_figure(name: str, text: str, notation: Notation) -> Value:
@@ -125,8 +129,7 @@ def parse_figure(name: str, text: str, notation: Notation) -> Value:
         return parse_amount(text, notation, figure.unit)
     text = text.strip()
     if figure:
-        names = (item.strip() for item in re.split(r"[,;\n]", text))
-        return () if text.casefold() == "none" else tuple(item for item in names if item)
+        return tuple(split_names(text))
     if text.casefold() in ("yes", "true", "no", "false"):
         return text.casefold() in ("yes", "true")
     try:

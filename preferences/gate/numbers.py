@@ -27,6 +27,15 @@ def quotient(numerator: Decimal, denominator: Decimal) -> Decimal:
     return EXACT.divide(numerator, denominator).quantize(_STEP, ROUND_FLOOR, EXACT)
 
 
+def range_error(value: Decimal | float, least: float | None, most: float | None) -> str | None:
+    """The rule that a value outside its range breaks, such as "must be 0 or more"."""
+    if (least is None or value >= least) and (most is None or value <= most):
+        return None
+    if least is None:
+        return f"must be at most {most}"
+    return f"must be {least} or more" if most is None else f"must be between {least} and {most}"
+
+
 def json_ready(value: object) -> Any:
     """The same data with JSON numbers for decimals, and lists for tuples."""
     if isinstance(value, Decimal):

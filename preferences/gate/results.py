@@ -40,10 +40,17 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    """Adding `change` to the option's `figure` makes the finding pass."""
+    """Adding `change` to the option's `figure` makes the finding pass.
+
+    It is not `possible` where that would turn the option's cost into a saving that nobody claimed.
+    """
 
     figure: str
     change: Decimal
+    possible: bool = True
+
+    def as_json(self) -> dict[str, Any]:
+        return {"figure": self.figure, "change": json_ready(self.change)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +78,6 @@ class Finding:
         return Verdict.INCOMPLETE if self.status is Status.UNKNOWN else Verdict.PASS
 
     def as_json(self) -> dict[str, Any]:
-        fix = self.fix and {"figure": self.fix.figure, "change": json_ready(self.fix.change)}
         return {
             "key": self.key,
             "label": self.label,
@@ -83,7 +89,7 @@ class Finding:
             "figure": self.figure,
             "on_breach": self.on_breach.value,
             "needed": json_ready(self.needed),
-            "fix": fix,
+            "fix": self.fix.as_json() if self.fix and self.fix.possible else None,
         }
 
 

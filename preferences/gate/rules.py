@@ -15,8 +15,8 @@ from preferences.gate.figures import (
     figure_label,
     show,
 )
+from preferences.gate.names import fold
 from preferences.gate.numbers import to_decimal
-from preferences.gate.stack import fold
 
 OPERATORS: Mapping[str, str] = {
     "<=": "at most",

@@ -3,13 +3,11 @@
 import re
 from functools import lru_cache
 
+from preferences.gate.names import fold
+
 _CLAUSES = re.compile(r"[;\r\n]")
 _ITEMS = re.compile(r",|(?<![^\s,])and(?![^\s,])")
 _NEGATED = re.compile(r"(?:no|not|never) (.+)")
-
-
-def fold(name: str) -> str:
-    return " ".join(name.casefold().split())
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,6 @@
 """The known keys. Any app adds its own with `register`, from its `AppConfig.ready`."""
 
-from preferences.keys import builtin
+from preferences.keys.builtin import AUTO_PROCEED, KEYS
 from preferences.keys.controls import (
     Checkbox,
     Choice,
@@ -11,6 +11,7 @@ from preferences.keys.controls import (
     Rule,
     Text,
     Weights,
+    words,
 )
 from preferences.keys.registry import (
     KnownKey,
@@ -21,11 +22,13 @@ from preferences.keys.registry import (
     parse_value,
     register,
     show_value,
+    type_of,
 )
 
-register(*builtin.KEYS)
+register(*KEYS)
 
 __all__ = [
+    "AUTO_PROCEED",
     "Checkbox",
     "Choice",
     "Control",
@@ -43,4 +46,6 @@ __all__ = [
     "parse_value",
     "register",
     "show_value",
+    "type_of",
+    "words",
 ]

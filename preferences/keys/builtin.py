@@ -1,6 +1,5 @@
 from preferences.amounts import Unit
-from preferences.gate import LIMITS
-from preferences.gate.limits import PORTFOLIO, STACK, VENDORS
+from preferences.gate import LIMITS, PORTFOLIO, STACK, VENDORS
 from preferences.keys.controls import Checkbox, Control, NameList, Number, Text
 from preferences.keys.registry import KnownKey
 

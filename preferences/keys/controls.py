@@ -9,20 +9,20 @@ from decimal import Decimal
 from typing import Any, ClassVar
 
 from preferences.amounts import Notation, Unit, format_amount, parse_amount
-from preferences.gate import describe_rule, json_ready, rule_error, to_decimal
-from preferences.gate.numbers import LARGEST
+from preferences.gate import (
+    LARGEST,
+    describe_rule,
+    json_ready,
+    range_error,
+    rule_error,
+    snake_case,
+    split_names,
+    to_decimal,
+)
 
 
 def words(name: str) -> str:
     return name.replace("_", " ")
-
-
-def _split(text: str, separators: str = ",;\n") -> list[str]:
-    return [part.strip() for part in re.split(f"[{separators}]", text) if part.strip()]
-
-
-def _slug(text: str) -> str:
-    return "_".join(text.casefold().split())
 
 
 def _json(text: str) -> Any:
@@ -60,14 +60,7 @@ class Number(Control):
             return f"must be no larger than {LARGEST:,}"
         if self.whole and value != int(value):
             return "must be a whole number"
-        if self.least is not None and self.most is not None:
-            inside = self.least <= value <= self.most
-            return None if inside else f"must be between {self.least} and {self.most}"
-        if self.least is not None and value < self.least:
-            return f"must be {self.least} or more"
-        if self.most is not None and value > self.most:
-            return f"must be at most {self.most}"
-        return None
+        return range_error(value, self.least, self.most)
 
     def show(self, value: Any, notation: Notation) -> str:
         return format_amount(Decimal(str(value)), notation, self.unit)
@@ -113,7 +106,9 @@ class Choice(Control):
         return words(value)
 
     def parse(self, text: str, notation: Notation) -> str:
-        return next((option for option in self.options if _slug(option) == _slug(text)), text)
+        return next(
+            (option for option in self.options if snake_case(option) == snake_case(text)), text
+        )
 
 
 @dataclass(frozen=True)
@@ -130,7 +125,7 @@ class NameList(Control):
     def parse(self, text: str, notation: Notation) -> Any:
         if text.lstrip().startswith("["):
             return _json(text)
-        return [] if text.strip().casefold() == "none" else _split(text)
+        return split_names(text)
 
 
 @dataclass(frozen=True)
@@ -178,7 +173,7 @@ class Weights(Control):
         weights = {}
         for part in re.split(r"[;\n]|,(?![0-9])", text):
             if match := re.fullmatch(r"(.*[^:=\s])[:=\s]+([-0-9.,]+ ?%?)", part.strip()[:200]):
-                weights[_slug(match[1])] = self.parse_weight(match[2], notation)
+                weights[snake_case(match[1])] = self.parse_weight(match[2], notation)
             elif part.strip():
                 raise ValueError("Give each name with its weight, as in “growth 40%, safety 60%”.")
         return weights

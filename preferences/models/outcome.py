@@ -5,8 +5,7 @@ from django.db import models
 from django.db.models import Q
 
 from preferences.amounts import Notation
-from preferences.gate import OPERATORS, figure_label
-from preferences.gate.figures import show
+from preferences.gate import OPERATORS, figure_label, show
 from preferences.models.decision import Decision
 from preferences.models.fields import AmountField
 from preferences.models.ledger import Permanent

@@ -12,12 +12,21 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_LINE_END = re.compile(rb"\r\n?|\n")
+_WESTERN = {
+    b"\r\n": ("cp1252", "cp850", "mac_roman"),
+    b"\r": ("mac_roman", "cp1252", "cp850"),
+    b"\n": ("cp1252", "mac_roman", "cp850"),
+}
 _OTHERS = ["cp1250", "cp1251", "cp1253", "cp932", "gb18030", "cp949", "big5", "mac_roman"]
 # Western text has its accented letters one or two at a time, and no stray symbols inside words.
 _NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{4}|[a-z][ŽŠŒŸ†‡ˆ‰‹›ƒ³¹¿][a-z ,;]")
-# Excel's "CSV (Macintosh)" has its accented letters where Windows has capitals and symbols.
-_MAC_LETTER = re.compile(rb"[a-z][\x87-\x90]|[A-Za-z][\x87-\x90\x9f][a-z]")
-_NOT_MAC = re.compile(rb"[^\x00-\x9f\xa3\xa7\xca\xd0-\xd5\xdb]|[\x80-\xff]{4}")
+# Another Western code page's letters turn into signs or capitals inside words, or into rare signs.
+_GARBLED = re.compile(
+    r"[^\W\d_][^\w\x00-\x7f\xa0\xad’‘´–—…][^\W\d_]|[a-z][À-ÖØ-ÞŠŒŽŸ„¤¢]"
+    r"|[A-Z][À-ÖØ-ÞŠŒŽŸ][a-z]|[0-9] ?Ä(?![a-z])|[Äœú][0-9]"
+    r"|[\ufffd‚ƒ†‡ˆ‰˜¨¯¸˘-˝∂-≥\u2500-\u25ff]"
+)
 
 
 def decode_text(data: bytes) -> str:
@@ -41,11 +50,15 @@ def decode_text(data: bytes) -> str:
 
 
 def _legacy(data: bytes) -> str:
-    if _MAC_LETTER.search(data) and not _NOT_MAC.search(data):
-        return data.decode("mac_roman")
-    western = data.decode("cp1252", errors="replace")
-    if "\ufffd" not in western and not _NOT_WESTERN.search(western):
-        return western
+    # Excel's three kinds of CSV can all look sound. Then only the line ends hint at which it is.
+    ending = _LINE_END.search(data)
+    for name in _WESTERN[ending[0] if ending else b"\n"]:
+        text = data.decode(name, errors="replace")
+        if not (_GARBLED.search(text) or _NOT_WESTERN.search(text)):
+            return text
+    windows = data.decode("cp1252", errors="replace")
+    if "\ufffd" not in windows and not _NOT_WESTERN.search(windows):
+        return windows
     guess = from_bytes(data, cp_isolation=["cp1252", *_OTHERS]).best()
     if guess is None:
         raise SheetError("The file's encoding cannot be told. Save it as CSV UTF-8, or as XLSX.")

@@ -18,7 +18,7 @@ from preferences.sheets.tables import Amounts, Table, read_table, simple, visibl
 TITLE, NOT_APPLICABLE = "title", "not_applicable"
 _OTHER_TITLES = ("name", "option", "proposal")
 _NO_VALUE = {"-", "–", "—", "?", "n/a", "na", "null", "nan", "tbd", "unknown"}
-_TOTALS = {"total", "totals", "grandtotal", "sum"}
+_TOTAL = re.compile(r"\W*(?:(?:grand ?)?totals?|sum)\W*|.*\bsub[- ]?totals?\b.*", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.+?)\s*(?:[(\[](?:in )?(.+)[)\]]|[ _](?:in )?([A-Z]{3}|[$€£¥]))")
 
 Check = Callable[[Mapping[str, object], Collection[str]], gate.GateResult]
@@ -69,7 +69,7 @@ def check_figures_file(
     ]
     checked: list[CheckedRow] = []
     for row in table.rows:
-        if checked and row is table.rows[-1] and simple(reader.title(row)) in _TOTALS:
+        if row is not table.rows[0] and _TOTAL.fullmatch(reader.title(row)):
             warnings.append(f"{table.place(row)} is a total, and was left out.")
         elif result := reader.check(row, check):
             checked.append(CheckedRow(row.number, reader.title(row) or table.place(row), result))
@@ -127,7 +127,7 @@ def _figure_of(heading: str, names: Mapping[str, str], notation: Notation) -> st
         # A misspelt revenue would count as 0, so a near miss is never a custom figure.
         if near := difflib.get_close_matches(simple(heading), names, n=1, cutoff=0.84):
             raise ValueError(f"is not a figure. Did you mean {names[near[0]]}? Rename the column")
-        return "_".join(heading.casefold().split())
+        return gate.snake_case(heading)
     if name in gate.FIGURES and gate.FIGURES[name].formula:
         raise ValueError("is worked out from the other figures. Remove the column")
     return name

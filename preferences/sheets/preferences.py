@@ -11,7 +11,7 @@ from typing import Any
 from preferences import keys
 from preferences.amounts import AmbiguousAmount, AmountError, Notation
 from preferences.gate import json_ready
-from preferences.keys.registry import type_of
+from preferences.keys import type_of
 from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems
 from preferences.sheets.records import Records
 from preferences.sheets.tables import Amounts, Table, read_table, simple, visible

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from preferences.amounts import (
     COMMA,
@@ -18,6 +18,7 @@ from preferences.amounts import (
     parse_amount,
     plain,
 )
+from preferences.gate import is_legal_form
 from preferences.sheets.cells import Cell, Row, Sheet, SheetError
 from preferences.sheets.reading import read_sheets
 from preferences.sheets.records import Unfold
@@ -28,6 +29,11 @@ _HEADER_WITHIN = 50
 _THOUSANDS = r"(?:^|\x1f)[-($€£ ]*([1-9][0-9]{0,2})\x1f"
 _SPLIT_NUMBER = re.compile(_THOUSANDS + "([0-9]{3})(?![0-9])")
 _LOST_THOUSANDS = re.compile(_THOUSANDS + "(0[0-9]{2})(?![0-9])")
+# Only one of the two has the currency's sign: `$5` and `500`, or `12` and `50 €`.
+_SPLIT_MONEY = re.compile(
+    r"(?:^|\x1f)(?:([-( ]*[$€£][-( ]*[1-9][0-9]{0,2})\x1f([0-9]{3}(?:\.[0-9]+)?\)?)"
+    r"|(-?[0-9.]+)\x1f([0-9]{2,3} ?€))(?=\x1f|$)"
+)
 _ACCOUNTING_ZERO = re.compile(r"([$€£¥]) ?[-–]|[-–] ?([$€£¥])")
 # What a title says of the amounts under it: "in thousands", "$000s", "(EUR)".
 _TITLE_SCALE = re.compile(
@@ -102,11 +108,24 @@ class Table:
                 continue  # An index, as data frames write one.
             if not cell.empty and self.header.cell(column).empty:
                 return f"{self.place(row, column)}: it has a value but no heading.{hint}"
-        if self.sheet.separator == ",":
-            split = _SPLIT_NUMBER if row.width > self.header.width else _LOST_THOUSANDS
-            if found := split.search("\x1f".join(cell.text for cell in row.cells)):
-                one, two = found.groups()
-                return f"{self.place(row)}: {one},{two} could be one number or two cells.{hint}"
+        if self.sheet.separator == "," and (doubt := self._split_by_a_comma(row, hint)):
+            return f"{self.place(row)}: {doubt}"
+        return None
+
+    def _split_by_a_comma(self, row: Row, hint: str) -> str | None:
+        texts = [cell.text for cell in row.cells]
+        joined = "\x1f".join(texts)
+        if found := _SPLIT_MONEY.search(joined):
+            return (
+                f"{','.join(filter(None, found.groups()))} could be one number or two cells.{hint} "
+                "If they are two, leave out the currency's sign."
+            )
+        split = _SPLIT_NUMBER if row.width > self.header.width else _LOST_THOUSANDS
+        if found := split.search(joined):
+            return f"{','.join(found.groups())} could be one number or two cells.{hint}"
+        for name, ending in pairwise(texts):
+            if name and is_legal_form(ending):
+                return f"“{visible(name)[:60]}, {ending}” is split over two cells.{hint}"
         return None
 
     def amounts(self, cells: Iterable[Cell], usual: Notation) -> Amounts:

@@ -13,8 +13,7 @@ from django.utils.safestring import SafeString
 from preferences import access, gate, waivers
 from preferences.amounts import Notation, format_amount
 from preferences.audit import past, verify
-from preferences.gate.figures import show
-from preferences.gate.rules import exact
+from preferences.gate import exact
 from preferences.models import Chairman, Decision, User, WaiverUse
 
 register = template.Library()
@@ -79,9 +78,6 @@ def figures_then(decision: Decision) -> list[dict[str, Any]]:
     for name in [*gate.FIGURES, *sorted(decision.figures.keys() - gate.FIGURES.keys())]:
         if name in decision.figures:
             formula = gate.FIGURES[name].formula if name in gate.FIGURES else ""
-            value = exact(decision.figures[name])
-            if formula and isinstance(value, Decimal):
-                value = value.quantize(Decimal("0.01"), "ROUND_DOWN")
-            label, text = gate.figure_label(name), show(name, value, notation)
-            rows.append({"label": label, "text": text, "formula": formula})
+            text = gate.show_actual(name, exact(decision.figures[name]), notation)
+            rows.append({"label": gate.figure_label(name), "text": text, "formula": formula})
     return rows

@@ -14,7 +14,7 @@ from preferences import access, gate, outcomes
 from preferences.calendar_file import calendar_response
 from preferences.errors import Conflict, Refused
 from preferences.forms.outcome import OutcomeForm, PlanForm
-from preferences.gate.figures import show
+from preferences.gate import show
 from preferences.models import Decision, Outcome
 
 

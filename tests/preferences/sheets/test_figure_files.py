@@ -66,6 +66,22 @@ def test_a_dollar_amount_keeps_its_thousands_beside_decimal_commas(check):
     assert (figures["monthly_cost"], figures["one_off_cost"]) == (5000, 1234.5)
 
 
+def test_two_marked_amounts_are_two_cells(check):
+    figures = check(b"monthly_cost,one_off_cost\n$5,$500")[0][1]["figures"]
+    assert (figures["monthly_cost"], figures["one_off_cost"]) == (5, 500)
+
+
+def test_a_company_keeps_its_legal_form(check):
+    data = as_csv([["vendors"], ["Stripe, Inc., AWS; Acme, LLC"]])
+    assert check(data)[0][1]["figures"]["vendors"] == ["Stripe, Inc.", "AWS", "Acme, LLC"]
+
+
+def test_totals_and_subtotals_are_not_proposals(check):
+    titles = ["Oven", "Subtotal", "Total rebrand", "Shop sub-total:", "TOTAL", "Van"]
+    data = as_csv([["title", "monthly_cost"], *([title, 1] for title in titles)])
+    assert [title for title, _ in check(data)] == ["Oven", "Total rebrand", "Van"]
+
+
 def test_a_table_copied_from_a_chat_loses_its_fence(check):
     clean = as_csv([NAMES, *CLEAN])
     assert check(b"```csv\n" + clean + b"```\n") == check(clean)
@@ -94,6 +110,8 @@ def test_a_rule_says_how_its_column_is_read(check, limit):
         ("monthly_cost\n1.234", r"cell A2 .* 1234 or 1\.234"),
         ("monthly_cost;ltv\n1,5;1.5\n1,234;0", r"cell A3 .* 1234 or 1\.234"),
         ("title,monthly_cost,one_off_cost\nA,$5,000", "one number or two cells"),
+        ("title,monthly_cost,one_off_cost\nA,$5,500", r"\$5,500 could be one number"),
+        ("title,vendors,technologies\nA,Stripe, Inc.", "“Stripe, Inc.” is split"),
         ("title,monthly_cost\nA,12,5", "no heading"),
         ("monthly_cost,montly revenue\n1,2", "Did you mean monthly_revenue"),
         ("Monthly cost (EUR)\n1", "nothing is converted"),

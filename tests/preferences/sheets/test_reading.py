@@ -28,6 +28,23 @@ def test_a_workbook_and_json_give_the_same_cells():
     assert texts(as_xlsx(TABLE)) == texts(as_json(TABLE)) == TABLE
 
 
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("cp1252", "\r\n"), ("cp850", "\r\n"), ("mac_roman", "\r")]
+)
+@pytest.mark.parametrize(
+    "name",
+    ["Café", "Müller", "Bäckerei", "Größere Küche", "Crème brûlée", "Señor", "Façade", "Öl für"],
+)
+def test_the_western_code_pages_are_told_apart(encoding, end, name):
+    table = [["name", "cost"], [name, "5"]]
+    assert texts(as_csv(table, ";", encoding, end)) == table
+
+
+def test_windows_punctuation_is_not_taken_for_another_code_pages_letters():
+    table = [["name", "cost"], ["Ada’s “oven”—new… Brand™ 5 m²", "£5"]]
+    assert texts(as_csv(table, ";", "cp1252", "\r\n")) == table
+
+
 def test_a_cyrillic_code_page_is_not_taken_for_a_western_one():
     table = [["название", "стоимость"], ["Новая печь для пекарни", "5"], ["Нанять пекаря", "6"]]
     assert texts(as_csv(table, ";", "cp1251")) == table
