@@ -46,9 +46,11 @@ def ventures_of(user: User) -> QuerySet[Venture]:
 
 def venture_for(user: User, venture_id: UUID) -> Venture:
     venture = ventures_of(user).select_related("chairman__user").filter(pk=venture_id).first()
-    if venture is None:
-        raise Missing("There is no such venture.")
-    return venture
+    if venture is not None:
+        return venture
+    if ventures_on_record(user).filter(pk=venture_id).exists():
+        raise Forbidden("An auditor reads this venture's record, and takes no part in it.")
+    raise Missing("There is no such venture.")
 
 
 def owned_venture(user: User, venture_id: UUID) -> Venture:
@@ -105,7 +107,7 @@ def _samples() -> QuerySet[Chairman]:
 
 
 def all_chairmen() -> QuerySet[Chairman]:
-    """But those of sample companies, whose made-up decisions are no part of the record."""
+    """All but those of sample companies, whose made-up decisions are no part of the record."""
     return (
         Chairman.objects.filter(user__sample_of=None)
         .select_related("user")

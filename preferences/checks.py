@@ -29,10 +29,7 @@ class Standing:
         for key in not_applicable:
             if not (is_key(key) and gate.is_limit(key)):
                 raise Refused(f"not_applicable takes the keys of limits, not “{clean_line(key)}”.")
-        limits = {
-            key: gate.Limit(found.value, found.scope.value, found.inferred)
-            for key, found in self.limits.items()
-        }
+        limits = {key: found.as_limit() for key, found in self.limits.items()}
         inputs = gate.GateInput(
             figures, limits, self.position, tuple(not_applicable), self.waivers, self.notation
         )

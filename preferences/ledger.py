@@ -12,9 +12,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from preferences.amounts import plain
+from preferences.audit.chain import ENTRY_FORMAT
 from preferences.models import ApiToken, Chairman, LedgerEntry, User
-
-FORMAT = 1
 
 
 @transaction.atomic
@@ -34,7 +33,7 @@ def append(
     now = timezone.now()
     body = canonical(
         {
-            "format": FORMAT,
+            "format": ENTRY_FORMAT,
             "chairman": chairman.pk,
             "number": number + 1,
             "previous": previous,

@@ -13,6 +13,7 @@ from django.db.models import F, Q, QuerySet
 from preferences import keys as known_keys
 from preferences import ledger
 from preferences.errors import BoardroomError, Conflict, Missing, Refused
+from preferences.gate import Limit
 from preferences.models import (
     Action,
     ApiToken,
@@ -64,6 +65,9 @@ class Resolved:
     @property
     def inferred(self) -> bool:
         return self.source == Source.INFERRED
+
+    def as_limit(self) -> Limit:
+        return Limit(self.value, self.scope.value, self.inferred)
 
 
 def _write(function: Callable[P, Result[Preference]]) -> Callable[P, Result[Preference]]:
@@ -179,10 +183,6 @@ def dismiss_preference(
     slot = _Slot.locked(chairman, venture, key, chairman.user, token)
     slot.remove(slot.existing(Source.INFERRED), Action.DISMISSED)
     return Result()
-
-
-def dismissed_values(*, chairman: Chairman, key: str, venture: Venture | None = None) -> list[Any]:
-    return _Slot(chairman, venture, key, None, None).dismissed()
 
 
 def history(

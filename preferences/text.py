@@ -21,10 +21,14 @@ def clean_line(text: str) -> str:
 
 
 def required_line(text: str, *, what: str, most: int) -> str:
-    line = clean_line(text)
-    if not line:
+    return required_text(clean_line(text), what=what, most=most)
+
+
+def required_text(text: str, *, what: str, most: int) -> str:
+    cleaned = bounded_text(text, what=what, most=most)
+    if not cleaned:
         raise Refused(f"{what} cannot be empty.")
-    return bounded_text(line, what=what, most=most)
+    return cleaned
 
 
 def bounded_text(text: str, *, what: str, most: int) -> str:

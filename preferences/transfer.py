@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, Literal
 from uuid import UUID
 
 from django.db import transaction
@@ -21,7 +21,7 @@ _GLOBAL = ("", "global", "all", "all ventures", "-")
 
 @dataclass(frozen=True)
 class Step:
-    """`action` is add, change or keep."""
+    """What one row of a file would do. The texts are its values as a person would write them."""
 
     place: str
     key: str
@@ -29,7 +29,7 @@ class Step:
     venture: str | None
     value: Any
     before: Any
-    action: str
+    action: Literal["add", "change", "keep"]
     label: str
     text: str
     before_text: str | None

@@ -1,7 +1,5 @@
 """Database triggers that refuse to change or delete a row of any `Permanent` model."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.apps import apps
@@ -44,30 +42,8 @@ def missing(using: str = DEFAULT_DB_ALIAS) -> list[str]:
     return [name for name, _, _ in _absent(using)]
 
 
-@contextmanager
-def lifted(using: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
-    """For emptying a whole database, as restoring a backup does."""
-    connection = connections[using]
-    with connection.cursor() as cursor:
-        _check_constraints(using)
-        for name, table, _ in _wanted(using):
-            on = "" if connection.vendor == "sqlite" else f' ON "{table}"'
-            cursor.execute(f'DROP TRIGGER IF EXISTS "{name}"{on}')
-    try:
-        yield
-    finally:
-        if not connection.needs_rollback:
-            _check_constraints(using)
-            install(using)
-
-
-def _check_constraints(using: str) -> None:
-    # PostgreSQL alters no table that has deferred checks waiting in the same transaction.
-    if connections[using].vendor == "postgresql":
-        connections[using].check_constraints()
-
-
-def _wanted(using: str) -> list[tuple[str, str, str]]:
+def wanted(using: str) -> list[tuple[str, str, str]]:
+    """Each trigger's name, table and event."""
     connection = connections[using]
     tables = {model._meta.db_table for model in apps.get_models() if issubclass(model, Permanent)}
     # TRUNCATE passes PostgreSQL's row triggers.
@@ -83,4 +59,4 @@ def _absent(using: str) -> list[tuple[str, str, str]]:
     with connections[using].cursor() as cursor:
         cursor.execute(_INSTALLED[connections[using].vendor])
         installed = {name for (name,) in cursor.fetchall()}
-    return [trigger for trigger in _wanted(using) if trigger[0] not in installed]
+    return [trigger for trigger in wanted(using) if trigger[0] not in installed]

@@ -16,6 +16,7 @@ urlpatterns = [
     path("audit/exceptions/", audit.exceptions, name="audit-exceptions"),
     path("audit/trend/", audit.trend, name="audit-trend"),
     path("audit/past/", audit.past, name="audit-past"),
+    path("audit/entries/", audit.entries, name="audit-entries"),
     path("audit/verify/", audit.verify, name="audit-verify"),
     path("audit/ledger/", audit.ledger, name="audit-ledger"),
     path("starting-limits/", starting_limits.offer, name="starting-limits"),

@@ -22,7 +22,7 @@ from preferences.models import (
     WaiverReview,
     WaiverUse,
 )
-from preferences.text import bounded_text
+from preferences.text import required_text
 from preferences.validation import check_key, named
 
 
@@ -52,7 +52,7 @@ def grant_waiver(
         raise Refused(
             f"{named(key)} is not a limit in force for {venture}, so it cannot be waived."
         )
-    reason = _required(reason, "A waiver's reason")
+    reason = required_text(reason, what="A waiver's reason", most=2000)
     if ends_on < chairman.today():
         raise Refused("A waiver's last day cannot be in the past.")
     if earlier := in_force(venture).filter(key=key).first():
@@ -111,7 +111,7 @@ def reviews_due(chairman: Chairman) -> QuerySet[WaiverUse]:
 
 @transaction.atomic
 def keep_decision(
-    *, decision: Decision, note: str, by: User, token: ApiToken | None = None
+    *, decision: Decision, reason: str, by: User, token: ApiToken | None = None
 ) -> None:
     """Let a decision stand although the waivers that it leaned on have ended."""
     access.require_decider(by, decision)
@@ -119,21 +119,15 @@ def keep_decision(
     due = list(reviews_due(chairman).filter(decision=decision))
     if not due:
         raise Conflict("This decision is not waiting for a review.")
-    note = _required(note, "The reason to keep it")
+    reason = required_text(reason, what="The reason to let it stand", most=2000)
     for use in due:
-        review = WaiverReview(id=uuid4(), waiver=use.waiver, decision=decision, note=note)
+        review = WaiverReview(id=uuid4(), waiver=use.waiver, decision=decision, reason=reason)
         review.entry_number = ledger.append(
             chairman=chairman,
             kind="waiver_reviewed",
             subject_id=review.pk,
-            content={"waiver_id": use.waiver_id, "decision_id": decision.pk, "note": note},
+            content={"waiver_id": use.waiver_id, "decision_id": decision.pk, "reason": reason},
             by=by,
             token=token,
         ).number
         review.save()
-
-
-def _required(text: str, what: str) -> str:
-    if not (cleaned := bounded_text(text, what=what, most=2000)):
-        raise Refused(f"{what} cannot be empty.")
-    return cleaned

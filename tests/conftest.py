@@ -23,10 +23,10 @@ def _flush_past_the_triggers():
     """A transactional test ends by emptying every table, which the record's triggers refuse."""
     from django.core.management.commands.flush import Command
 
-    from preferences import triggers
+    from tests.support.triggers import lifted
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Command, "handle", triggers.lifted()(Command.handle))
+        patch.setattr(Command, "handle", lifted()(Command.handle))
         yield
 
 

@@ -13,7 +13,8 @@ from board.proposals.traced import values_of
 from board.proposals.writing import RATINGS, OptionText, ProposalText
 from preferences import checks, gate
 from preferences.forms.decision import FiguresForm
-from preferences.forms.outcome import DayField, PlanForm
+from preferences.forms.fields import DayField
+from preferences.forms.outcome import PlanForm
 from preferences.models import Ruling, Venture
 
 NONE = "none"

@@ -9,6 +9,7 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
@@ -42,14 +43,17 @@ class RoleAdmin(admin.ModelAdmin[Row]):
     intro = ""  # A sentence above the list.
     when_empty = ""  # What to do next.
     allows: tuple[str, ...] = ()  # Any of add, change and delete.
+    on_record = False  # Whether auditors read it too.
     actions: Any = None
+    actions_on_top, actions_on_bottom = False, True
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     list_per_page = 50
     view_on_site = False
 
     def may_enter(self, request: HttpRequest) -> bool:
-        return getattr(request.user, "is_chairman", False)
+        is_auditor = getattr(request.user, "is_auditor", False)
+        return getattr(request.user, "is_chairman", False) or (self.on_record and is_auditor)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return self.may_enter(request)
@@ -78,6 +82,19 @@ class RoleAdmin(admin.ModelAdmin[Row]):
         title = self.tab or str(self.opts.verbose_name_plural).capitalize()
         return super().changelist_view(request, {"title": title, **(extra_context or {})})
 
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
+        """A row with no page of its own leads to its list. No stock form bypasses a service."""
+        self.get_object(request, object_id)
+        return redirect(f"admin:{self.route_name('changelist')}")
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        """The ledger keeps the history, and Django's own log has none of it."""
+        row = self.get_object(request, object_id)
+        return redirect(f"admin:{self.route_name('change')}", row.pk)
+
+    def route_name(self, name: str) -> str:
+        return f"{self.opts.app_label}_{self.opts.model_name}_{name}"
+
     def page(self, request: HttpRequest, name: str, **context: Any) -> TemplateResponse:
         shared = {**self.admin_site.each_context(request), "opts": self.opts}
         return TemplateResponse(request, f"admin/{name}.html", shared | context)
@@ -94,12 +111,12 @@ class RoleAdmin(admin.ModelAdmin[Row]):
         return path(
             f"<str:object_id>/{name}/",
             self.admin_site.admin_view(route),
-            name=f"{self.opts.app_label}_{self.opts.model_name}_{name}",
+            name=self.route_name(name),
         )
 
     def row_button(self, row: Row, name: str) -> SafeString:
         """A button in a list, which posts to a `row_route`."""
-        url = reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_{name}", args=[row.pk])
+        url = reverse(f"admin:{self.route_name(name)}", args=[row.pk])
         return format_html(
             '<button class="quiet" formaction="{0}" aria-label="{1} {2}">{1}</button>',
             url,
@@ -108,14 +125,14 @@ class RoleAdmin(admin.ModelAdmin[Row]):
         )
 
 
-class ScopeFilter(admin.SimpleListFilter):
+class VentureFilter(admin.SimpleListFilter):
     """Django's own filter for a foreign key would list every chairman's ventures."""
 
-    title, parameter_name = "scope", "scope"
+    title, parameter_name = "venture", "venture"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        ventures = chairman_of(request).ventures.all()
-        return [("global", "Global"), *((str(each.pk), each.name) for each in ventures)]
+        ventures = access.ventures_on_record(access.person(request))
+        return [(str(pk), name) for pk, name in ventures.values_list("pk", "name")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         value = self.value()
@@ -124,3 +141,11 @@ class ScopeFilter(admin.SimpleListFilter):
         if value not in dict(self.lookup_choices):
             return queryset.none()
         return queryset.filter(venture=None if value == "global" else value)
+
+
+class ScopeFilter(VentureFilter):
+    title, parameter_name = "scope", "scope"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        ventures = chairman_of(request).ventures.all()
+        return [("global", "Global"), *((str(each.pk), each.name) for each in ventures)]

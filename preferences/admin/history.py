@@ -48,10 +48,6 @@ class HistoryAdmin(RoleAdmin[PreferenceChange]):
     def get_urls(self) -> list[URLPattern]:
         return [self.row_route("revert", self.revert), *super().get_urls()]
 
-    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
-        self.get_object(request, object_id)
-        return redirect(LIST)
-
     def when(self, change: PreferenceChange) -> str:
         who = str(change.by or "the system")
         if change.token:

@@ -2,7 +2,6 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
-from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
@@ -13,34 +12,13 @@ from django.utils import timezone
 
 from preferences import access, accounts, chairmen, links
 from preferences.admin.base import RoleAdmin, chairman_of, errors_into
-from preferences.models import Chairman, Invitation, NumberFormat, Role, User
+from preferences.forms.people import ChairmanForm, InvitationForm
+from preferences.models import Chairman, Invitation, User
 
 # Roles, not groups, decide what a person may do, and their sign-in secrets are their own.
 for model in (Group, EmailAddress, Authenticator):
     if admin.site.is_registered(model):
         admin.site.unregister(model)
-
-_ROLES = {
-    Role.TEAMMATE: "Teammate: holds sessions and submits proposals, under your limits",
-    Role.AUDITOR: "Auditor: reads every chairman's decisions, and changes nothing",
-    Role.CHAIRMAN: "Chairman: has ventures and limits of their own",
-}
-
-
-class InvitationForm(forms.Form):
-    def __init__(self, request: HttpRequest) -> None:
-        start = {"role": Role.TEAMMATE, "venture": request.GET.get("venture")}
-        super().__init__(request.POST or None, initial=start)
-        roles = _ROLES if access.person(request).is_superuser else [Role.TEAMMATE]
-        self.fields["role"] = forms.TypedChoiceField(
-            choices=[(role, _ROLES[role]) for role in roles], coerce=Role, widget=forms.RadioSelect
-        )
-        self.fields["venture"] = forms.ModelChoiceField(
-            chairman_of(request).ventures.filter(archived_at=None),
-            required=False,
-            empty_label="None",
-            help_text="For a teammate.",
-        )
 
 
 @admin.register(Invitation)
@@ -70,7 +48,11 @@ class InvitationAdmin(RoleAdmin[Invitation]):
         return "" if invitation.used_at else self.row_button(invitation, "withdraw")
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
-        form = InvitationForm(request)
+        form = InvitationForm(
+            request.POST or None,
+            chairman=chairman_of(request),
+            venture_id=request.GET.get("venture"),
+        )
         if form.is_valid():
             with errors_into(form):
                 link = links.invite(by=access.person(request), **form.cleaned_data)
@@ -79,23 +61,10 @@ class InvitationAdmin(RoleAdmin[Invitation]):
                 )
         return self.page(request, "form", title="Invite someone", form=form, verb="Make the link")
 
-    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
-        self.get_object(request, object_id)
-        return redirect("admin:preferences_invitation_changelist")
-
     def withdraw(self, request: HttpRequest, invitation: Invitation) -> HttpResponse:
         links.withdraw_invitation(invitation_id=invitation.pk, by=access.person(request))
         messages.success(request, "That link no longer works.")
         return redirect("admin:preferences_invitation_changelist")
-
-
-class ChairmanForm(forms.Form):
-    currency = forms.CharField(
-        max_length=3,
-        help_text="Such as USD or EUR. Nothing is converted, and your first decision fixes it.",
-    )
-    number_format = forms.ChoiceField(choices=NumberFormat, widget=forms.RadioSelect)
-    time_zone = forms.ChoiceField(choices=lambda: [(name, name) for name in chairmen.time_zones()])
 
 
 @admin.register(Chairman)
@@ -118,10 +87,6 @@ class ChairmanAdmin(RoleAdmin[Chairman]):
                 messages.success(request, "Saved.")
                 return redirect("admin:preferences_chairman_changelist")
         return self.page(request, "form", title=self.tab, form=form)
-
-    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
-        self.get_object(request, object_id)
-        return self.changelist_view(request)
 
 
 @admin.register(User)
@@ -159,10 +124,6 @@ class AccountAdmin(RoleAdmin[User]):
     def switch(self, user: User) -> str:
         verb = "deactivate" if user.is_active else "activate"
         return "" if user.is_superuser else self.row_button(user, verb)
-
-    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
-        self.get_object(request, object_id)
-        return redirect("admin:preferences_user_changelist")
 
     def _set(self, request: HttpRequest, user: User, active: bool) -> HttpResponse:
         accounts.set_active(user=user, active=active, by=access.person(request))

@@ -44,11 +44,7 @@ class PreferenceAdmin(RoleAdmin[Preference]):
         }
         return [
             *(
-                path(
-                    f"{name}/",
-                    self.admin_site.admin_view(view),
-                    name=f"preferences_preference_{name}",
-                )
+                path(f"{name}/", self.admin_site.admin_view(view), name=self.route_name(name))
                 for name, view in files.items()
             ),
             *(self.row_route(*verb) for verb in verbs.items()),
@@ -88,9 +84,7 @@ class PreferenceAdmin(RoleAdmin[Preference]):
             check_key(key)
         return self._edit(request, key, venture, None)
 
-    def change_view(
-        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
-    ) -> HttpResponse:
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
         row = self.get_object(request, object_id)
         return self._edit(request, row.preference_key, row.venture, row)
 
@@ -145,17 +139,27 @@ class PreferenceAdmin(RoleAdmin[Preference]):
         return redirect(next_page(request, LIST))
 
     def reset(self, request: HttpRequest, row: Preference) -> HttpResponse:
-        self.delete_model(request, row)
+        store.delete_preference(**_slot(row)).unwrap()
         messages.success(request, f"{row} is no longer set for {row.venture or 'all ventures'}.")
         return redirect(next_page(request, LIST))
 
-    def delete_model(self, request: HttpRequest, obj: Preference) -> None:
-        store.delete_preference(**_slot(obj)).unwrap()
+    @admin.action(description="Delete selected", permissions=["delete"])
+    def delete_selected(self, request: HttpRequest, rows: QuerySet[Preference]) -> Any:
+        return self._delete(request, list(rows))
 
-    @transaction.atomic
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Preference]) -> None:
-        for row in queryset:
-            self.delete_model(request, row)
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        return self._delete(request, [self.get_object(request, object_id)])
+
+    def _delete(self, request: HttpRequest, rows: list[Preference]) -> HttpResponse:
+        what = str(rows[0]) if len(rows) == 1 else f"{len(rows):,} preferences"
+        if "post" not in request.POST:
+            title = f"Delete {what}?"
+            return self.page(request, "preferences/preference/delete", title=title, rows=rows)
+        with transaction.atomic():
+            for row in rows:
+                store.delete_preference(**_slot(row)).unwrap()
+        messages.success(request, f"Deleted {what}. History keeps what stood before.")
+        return redirect(LIST)
 
 
 def _slot(row: Preference) -> dict[str, Any]:

@@ -1,8 +1,5 @@
-from collections.abc import Mapping
 from typing import Any
-from uuid import UUID
 
-from django import forms
 from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,58 +9,10 @@ from django.urls import URLPattern
 from preferences import access, positions, ventures, waivers
 from preferences.admin.base import RoleAdmin, chairman_of, errors_into
 from preferences.admin.overview import values_in_force
-from preferences.amounts import format_amount
-from preferences.forms.fields import AmountField
-from preferences.models import Stage, Venture
+from preferences.forms.venture import BaselineForm, VentureForm
+from preferences.models import Venture
 
 PAGE = "admin:preferences_venture_change"
-
-
-class VentureForm(forms.Form):
-    name = forms.CharField(max_length=120)
-    description = forms.CharField(
-        required=False,
-        help_text="The board reads this in every session.",
-        widget=forms.Textarea({"rows": 3}),
-    )
-    stage = forms.ChoiceField(choices=Stage)
-
-
-class BaselineForm(forms.Form):
-    def __init__(self, data: Mapping[str, Any] | None, *, venture: Venture) -> None:
-        super().__init__(data)
-        notation, last = venture.chairman.notation, positions.current_baseline(venture)
-        for name, label in (
-            ("cash", "Cash in the bank"),
-            ("monthly_cost", "Monthly cost"),
-            ("monthly_revenue", "Monthly revenue"),
-        ):
-            was = (
-                f"The last baseline: {format_amount(getattr(last, name), notation)}."
-                if last
-                else ""
-            )
-            self.fields[name] = AmountField(notation, label=label, help_text=was)
-        self.fields["as_of"] = forms.DateField(
-            initial=venture.chairman.today(), widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
-        )
-        commitments = [
-            (
-                each.pk,
-                f"{each}: {format_amount(each.monthly_cost, notation)} a month, "
-                f"{format_amount(each.one_off_cost, notation)} once",
-            )
-            for each in positions.open_commitments(venture)
-        ]
-        if commitments:
-            self.fields["carry_over"] = forms.TypedMultipleChoiceField(
-                label="Carry over what is not yet paid",
-                help_text="The figures above absorb each commitment that you leave unticked.",
-                choices=commitments,
-                coerce=UUID,
-                required=False,
-                widget=forms.CheckboxSelectMultiple,
-            )
 
 
 @admin.register(Venture)
@@ -100,9 +49,7 @@ class VentureAdmin(RoleAdmin[Venture]):
                 return redirect(PAGE, venture.pk)
         return self.page(request, "form", title="A new venture", form=form)
 
-    def change_view(
-        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
-    ) -> HttpResponse:
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
         venture = self.get_object(request, object_id)
         form = VentureForm(request.POST or None, initial=vars(venture).copy())
         if form.is_valid():

@@ -1,7 +1,5 @@
-from collections.abc import Mapping
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -13,43 +11,23 @@ from django.utils.text import Truncator
 from preferences import access, gate, waivers
 from preferences.admin.base import RoleAdmin, chairman_of, errors_into
 from preferences.errors import Forbidden
-from preferences.forms.audit import day_field
-from preferences.limits import IS_LIMIT
-from preferences.models import Chairman, Source, Waiver
+from preferences.forms.waiver import WaiverForm
+from preferences.models import Waiver
 
 PAGE = "admin:preferences_waiver_change"
-
-
-class WaiverForm(forms.Form):
-    def __init__(self, data: Mapping[str, Any] | None, *, chairman: Chairman, **rest: Any) -> None:
-        super().__init__(data, **rest)
-        limits = chairman.preferences.filter(IS_LIMIT).exclude(source=Source.INFERRED)
-        labels = {row.preference_key: str(row) for row in limits.order_by("preference_key")}
-        self.fields["venture"] = forms.ModelChoiceField(
-            chairman.ventures.filter(archived_at=None), empty_label=None
-        )
-        self.fields["key"] = forms.ChoiceField(label="Limit", choices=list(labels.items()))
-        self.fields["reason"] = forms.CharField(widget=forms.Textarea({"rows": 3}))
-        self.fields["ends_on"] = day_field(
-            "Last day",
-            required=True,
-            help_text="After it, each decision that leaned on it comes back.",
-        )
 
 
 @admin.register(Waiver)
 class WaiverAdmin(RoleAdmin[Waiver]):
     intro = "A waiver lifts one limit for one venture, until a date."
     when_empty = "No limit has been waived."
+    on_record = True
     allows = ("add",)
     list_display = ["limit", "venture", "why", "state"]
     sortable_by = ()
 
-    def may_enter(self, request: HttpRequest) -> bool:
-        return super().may_enter(request) or getattr(request.user, "is_auditor", False)
-
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return super().may_enter(request)
+        return getattr(request.user, "is_chairman", False)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Waiver]:
         return access.waivers_of(access.person(request))
@@ -81,9 +59,7 @@ class WaiverAdmin(RoleAdmin[Waiver]):
         context = {"title": "Waive a limit", "intro": self.intro, "verb": "Waive it"}
         return self.page(request, "form", form=form, **context)
 
-    def change_view(
-        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
-    ) -> HttpResponse:
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
         waiver = self.get_object(request, object_id)
         if request.method == "POST":
             raise Forbidden("A waiver never changes. End it, and grant another.")

@@ -17,13 +17,14 @@ from preferences.api.auth import TokenAuth
 from preferences.api.replies import DecisionOut
 from preferences.api.shapes import Body, Pages
 from preferences.audit import files, past, verify
-from preferences.audit.chain import Report
+from preferences.audit.chain import Report, parse
+from preferences.audit.entries import newest_first
 from preferences.audit.exceptions import Flagged, Ground, find_exceptions
 from preferences.audit.offline import kept_outside, verify_export
 from preferences.audit.search import Filters, find_decisions, zone_of
 from preferences.audit.trends import Trend, trend_of
 from preferences.gate import Verdict
-from preferences.models import Chairman, Decision, Ruling, Scope, Venture
+from preferences.models import Chairman, Decision, LedgerEntry, Ruling, Scope, Venture
 from preferences.replay import Replay
 from preferences.sheets import Format
 
@@ -106,6 +107,16 @@ class SettingOut(Schema):
     entry_number: int
     set_at: datetime
     set_by: str | None
+
+
+class EntryOut(Schema):
+    number: int
+    hash: str
+    entry: dict[str, Any] | None = Field(description="Null if it is damaged.")
+
+    @staticmethod
+    def resolve_entry(row: LedgerEntry) -> dict[str, Any] | None:
+        return parse(row.stored)
 
 
 class PeriodOut(Schema):
@@ -270,6 +281,12 @@ def past_preferences(
     moment = at if timezone.is_aware(at) else at.replace(tzinfo=UTC)
     found = past.Timeline(chairman).at(moment, venture.pk if venture else None)
     return {each.key: SettingOut.from_orm(each) for each in found}
+
+
+@router.get("/audit/entries", response=list[EntryOut])
+@paginate(Pages)
+def list_entries(request: HttpRequest, chairman_id: UUID | None = None) -> QuerySet[LedgerEntry]:
+    return newest_first(_scope(request, chairman_id, None)[0])
 
 
 @router.get("/audit/export")

@@ -15,21 +15,11 @@ from preferences.sheets import MOST_BYTES, Format
 router = Router(tags=["spreadsheets"])
 
 
-class StepOut(Schema):
-    place: str
-    key: str
-    venture_id: UUID | None
-    venture: str | None
-    value: Any
-    before: Any
-    action: str
-
-
 class ImportOut(Schema):
     success: bool = True
     applied: bool
     changed: int
-    rows: list[StepOut]
+    rows: list[transfer.Step]
     warnings: list[str]
     version: int
 

@@ -9,6 +9,8 @@ from ninja.renderers import JSONRenderer
 from ninja.responses import NinjaJSONEncoder
 from pydantic import ConfigDict, Field
 
+from preferences.gate import json_ready
+
 
 class Body(Schema):
     """A request's body. A misspelt field is refused, not ignored."""
@@ -32,9 +34,7 @@ class NumberEncoder(NinjaJSONEncoder):
     """Writes a decimal as a JSON number, where Django would write a string."""
 
     def default(self, o: Any) -> Any:
-        if isinstance(o, Decimal):
-            return int(o) if o == o.to_integral_value() else float(o)
-        return super().default(o)
+        return json_ready(o) if isinstance(o, Decimal) else super().default(o)
 
 
 class NumberRenderer(JSONRenderer):

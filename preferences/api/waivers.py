@@ -22,7 +22,7 @@ class WaiverIn(Body):
 
 
 class KeepIn(Body):
-    note: str
+    reason: str
 
 
 class WaiverOut(Schema):
@@ -90,5 +90,5 @@ def list_waiver_reviews(request: HttpRequest) -> QuerySet[WaiverUse]:
 def keep_decision(request: HttpRequest, decision_id: UUID, body: KeepIn) -> Success:
     user = access.person(request)
     decision = access.decision_for(user, decision_id)
-    waivers.keep_decision(decision=decision, note=body.note, by=user, token=token_of(request))
+    waivers.keep_decision(decision=decision, reason=body.reason, by=user, token=token_of(request))
     return Success()

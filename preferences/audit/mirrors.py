@@ -68,6 +68,6 @@ MIRRORS: dict[str, Mirror] = {
     "outcome": Mirror(Outcome, "decision__chairman", _outcome),
     "waiver_ended": Mirror(WaiverEnding, "waiver__venture__chairman", _columns()),
     "waiver_reviewed": Mirror(
-        WaiverReview, "decision__chairman", _columns("waiver_id", "decision_id", "note")
+        WaiverReview, "decision__chairman", _columns("waiver_id", "decision_id", "reason")
     ),
 }

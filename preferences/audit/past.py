@@ -103,12 +103,8 @@ def then_and_now(decision: Decision) -> list[ThenAndNow]:
 
     then_inputs = decision.inputs
     then = then_inputs.limits
-    now = {
-        key: gate.Limit(found.value, found.scope.value, found.inferred)
-        for key, found in resolve_limits(
-            chairman=decision.chairman, venture=decision.venture
-        ).items()
-    }
+    in_force = resolve_limits(chairman=decision.chairman, venture=decision.venture)
+    now = {key: found.as_limit() for key, found in in_force.items()}
     return [
         ThenAndNow(
             key,

@@ -64,9 +64,13 @@ def find_decisions(user: User, filters: Filters) -> QuerySet[Decision]:
         found = found.filter(
             ~Q(risks_acknowledged=[]) if filters.overridden else Q(risks_acknowledged=[])
         )
-    for word in clean_line(filters.text or "").casefold().split()[:10]:
-        found = found.filter(search_text__contains=word)
-    return found
+    return with_words(found, filters.text or "")
+
+
+def with_words(decisions: QuerySet[Decision], text: str) -> QuerySet[Decision]:
+    for word in clean_line(text).casefold().split()[:10]:
+        decisions = decisions.filter(search_text__contains=word)
+    return decisions
 
 
 def older_than(decisions: QuerySet[Decision], last: Decision | None) -> QuerySet[Decision]:

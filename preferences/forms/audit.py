@@ -9,15 +9,9 @@ from django import forms
 from preferences import access, gate
 from preferences.audit.exceptions import Ground
 from preferences.audit.search import Filters
+from preferences.forms.fields import DayField
 from preferences.models import Preference, User
 from preferences.validation import is_key
-
-_VERDICTS = {"pass": "Pass", "incomplete": "Incomplete", "fail": "Fail", "kill": "Kill review"}
-
-
-def day_field(label: str, *, required: bool = False, **options: Any) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    return forms.DateField(label=label, required=required, widget=widget, **options)
 
 
 def _pick(label: str, choices: Any, coerce: Any = str, blank: str = "Any") -> forms.Field:
@@ -61,8 +55,11 @@ class FilterForm(forms.Form):
         if len(chairmen) > 1:
             self.fields["chairman_id"] = _pick("Chairman", chairmen, UUID)
         self.fields["venture_id"] = _pick("Venture", ventures, UUID)
-        self.fields["since"], self.fields["until"] = day_field("From"), day_field("To")
-        self.fields["verdict"] = _pick("Verdict", _VERDICTS.items())
+        self.fields["since"] = DayField(label="From")
+        self.fields["until"] = DayField(label="To")
+        self.fields["verdict"] = _pick(
+            "Verdict", [(v.value, v.label) for v in reversed(gate.Verdict)]
+        )
         self.fields["key"] = _pick("Limit", [(key, gate.limit_label(key)) for key in keys])
         if grounds:
             self.fields["ground"] = _pick("Ground", Ground.choices)
@@ -96,6 +93,16 @@ class MomentForm(forms.Form):
             required=False,
             widget=forms.DateTimeInput({"type": "datetime-local", "step": "1"}),
         )
+
+
+class EntriesForm(forms.Form):
+    before = forms.IntegerField(required=False, min_value=1, max_value=10**15)
+
+    def __init__(self, data: Mapping[str, Any], *, user: User) -> None:
+        super().__init__(data, label_suffix="")
+        chairmen, _ = _whose(user)
+        if len(chairmen) > 1:
+            self.fields["chairman_id"] = _pick("Chairman", chairmen, UUID, "Choose one")
 
 
 class VerifyForm(forms.Form):

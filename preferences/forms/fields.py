@@ -48,3 +48,10 @@ class AmountField(forms.Field):
             return parse_amount(str(value), self.notation, self.unit)
         except AmountError as error:
             raise forms.ValidationError(str(error)) from error
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+    def __init__(self, *, required: bool = False, **options: Any) -> None:
+        super().__init__(required=required, **options)

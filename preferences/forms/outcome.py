@@ -7,18 +7,12 @@ from django import forms
 
 from preferences import gate
 from preferences.amounts import AmountError, Notation, format_number, parse_amount
-from preferences.forms.fields import AmountField, SuggestingInput
+from preferences.forms.fields import AmountField, DayField, SuggestingInput
 from preferences.gate import ORDERINGS, show
 from preferences.models import Decision, Result, Review
 from preferences.outcomes import MOST_TRIPWIRES, Wire
 
 _NUMBERS = {name: figure for name, figure in gate.FIGURES.items() if figure.unit}
-
-
-class DayField(forms.DateField):
-    def __init__(self, **options: Any) -> None:
-        widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-        super().__init__(widget=widget, required=False, **options)
 
 
 class PlanForm(forms.Form):
@@ -104,7 +98,8 @@ class OutcomeForm(forms.Form):
         label="What happened", required=False, widget=forms.Textarea({"rows": 2})
     )
     next_review_date = DayField(
-        label="Look again on", help_text="Optional. “Too early” comes back by itself."
+        label="Look again on",
+        help_text="Optional. “Too early” comes back by itself.",
     )
     # The page names the outcome in advance, so that a double click records one.
     outcome_id = forms.UUIDField(widget=forms.HiddenInput)

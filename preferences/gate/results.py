@@ -30,6 +30,10 @@ class Verdict(StrEnum):
     PASS = "pass"
 
     @property
+    def label(self) -> str:
+        return "Kill review" if self is Verdict.KILL else self.capitalize()
+
+    @property
     def health_score(self) -> str:
         return {Verdict.INCOMPLETE: "yellow", Verdict.PASS: "green"}.get(self, "red")
 

@@ -44,7 +44,7 @@ class Decision(Permanent):
         "self", null=True, on_delete=models.PROTECT, related_name="superseded_by"
     )
 
-    verdict = models.CharField(max_length=10, choices=[(v.value, v.title()) for v in Verdict])
+    verdict = models.CharField(max_length=10, choices=[(v.value, v.label) for v in Verdict])
     health_score = models.CharField(max_length=6, choices=Health)
     recommendation = models.CharField(max_length=7, choices=Ruling)
     findings = models.JSONField()

@@ -64,7 +64,7 @@ class WaiverReview(Permanent):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     waiver = models.ForeignKey(Waiver, on_delete=models.PROTECT, related_name="reviews")
     decision = models.ForeignKey(Decision, on_delete=models.PROTECT, related_name="waiver_reviews")
-    note = models.TextField()
+    reason = models.TextField()
     entry_number = models.PositiveBigIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
 

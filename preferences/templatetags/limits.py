@@ -19,10 +19,7 @@ from preferences.models import Chairman, Decision, User, WaiverUse
 register = template.Library()
 
 _LOOKS = {
-    "kill": ("red", "Kill review"),
-    "fail": ("red", "Fail"),
-    "incomplete": ("yellow", "Incomplete"),
-    "pass": ("green", "Pass"),
+    **{each.value: (each.health_score, each.label) for each in gate.Verdict},
     "ok": ("green", "Met"),
     "breach": ("red", "Breached"),
     "unknown": ("yellow", "Unknown"),

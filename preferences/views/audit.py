@@ -14,14 +14,16 @@ from django.views.decorators.http import require_GET, require_http_methods
 from preferences import access, keys, signing
 from preferences.audit import files
 from preferences.audit.chart import chart_of
+from preferences.audit.entries import newest_first, shown
 from preferences.audit.exceptions import find_exceptions
+from preferences.audit.export import fetch
 from preferences.audit.offline import kept_outside, verify_export
 from preferences.audit.past import Timeline
 from preferences.audit.search import find_decisions, older_than, zone_of
 from preferences.audit.trends import trend_of
 from preferences.audit.verify import verify_database
 from preferences.errors import Missing, Refused
-from preferences.forms.audit import FilterForm, MomentForm, VerifyForm, quarters
+from preferences.forms.audit import EntriesForm, FilterForm, MomentForm, VerifyForm, quarters
 from preferences.models import Decision, User
 from preferences.sheets import Format
 from preferences.views.navigation import asked_format, id_in_query
@@ -111,6 +113,21 @@ def past(request: HttpRequest, user: User) -> HttpResponse:
     ]
     context = {"chairman": chairman, "venture": venture, "moment": moment, "rows": rows}
     return _render(request, "past", form=form, **context)
+
+
+@require_GET
+@_audit_page
+def entries(request: HttpRequest, user: User) -> HttpResponse:
+    form = EntriesForm(request.GET, user=user)
+    if not form.is_valid():
+        raise Missing("The ledger has no such page.")
+    try:
+        chairman, _ = access.record_scope(user, form.cleaned_data.get("chairman_id"), None)
+    except (Missing, Refused):
+        return _render(request, "entries", form=form)
+    found = fetch(newest_first(chairman, before=form.cleaned_data["before"])[:PAGE])
+    rows = [shown(entry, chairman) for entry in found]
+    return _render(request, "entries", form=form, chairman=chairman, rows=rows)
 
 
 @require_http_methods(["GET", "POST"])

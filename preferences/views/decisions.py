@@ -127,8 +127,8 @@ def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 def keep(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     user = access.person(request)
     found = access.decision_for(user, decision_id)
-    waivers.keep_decision(decision=found, note=request.POST.get("note", ""), by=user)
-    messages.success(request, "The decision stands.")
+    waivers.keep_decision(decision=found, reason=request.POST.get("reason", ""), by=user)
+    messages.success(request, "The decision stands, and your reason is on record.")
     return redirect(found)
 
 

@@ -61,8 +61,8 @@ PAGES = _table(
     (
         STAFF,
         """audit, audit-exceptions, audit-trend, audit-past, audit-verify, audit-ledger,
-        admin:index, admin:password_change, admin:password_change_done, admin:jsi18n,
-        admin:app_list""",
+        audit-entries, admin:index, admin:password_change, admin:password_change_done,
+        admin:jsi18n, admin:app_list""",
     ),
     (TEAM, "board-pack, document, document-file, check-venture, check-file, proposal-new"),
     (RECORD, "decision, review, review-calendar, minutes, minutes-pdf, minutes-markdown"),
@@ -130,7 +130,8 @@ API = _table(
         STAFF,
         """GET /waivers, GET /audit/decisions, GET /audit/decisions/export,
         GET /audit/exceptions, GET /audit/exceptions/export, GET /audit/trend,
-        GET /audit/chairmen, GET /audit/export, GET /audit/verify, POST /audit/verify""",
+        GET /audit/chairmen, GET /audit/export, GET /audit/verify, POST /audit/verify,
+        GET /audit/entries""",
     ),
     (
         TEAM,

@@ -137,7 +137,7 @@ def test_bulk_delete_reset_and_revert_are_all_on_record(ada, chairman, venture, 
     rows = [limit(BUDGET, 1), limit(DRAWDOWN, 2)]
     ada.post(f"{ROOT}/preference/{limit(BUDGET, 3, venture=venture).pk}/reset/")
     chosen = {"action": "delete_selected", "_selected_action": [row.pk for row in rows]}
-    assert "Are you sure" in ada.post(f"{ROOT}/preference/", chosen).text
+    assert "Delete 2 preferences?" in ada.post(f"{ROOT}/preference/", chosen).text
 
     ada.post(f"{ROOT}/preference/", chosen | {"post": "yes"})
 

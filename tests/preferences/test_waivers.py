@@ -59,13 +59,13 @@ def test_only_decisions_that_leaned_on_it_come_back(waiver, chairman, decide, ne
 def test_keeping_superseding_or_ending_settles_a_review(waiver, chairman, decide, api):
     kept, replaced, ended = (decide({"monthly_cost": 6000}) for _ in range(3))
     client, page = api(chairman.user), signed_in(chairman.user)
-    assert client.post(f"/decisions/{kept.pk}/keep", {"note": "Early"}).status_code == 409
+    assert client.post(f"/decisions/{kept.pk}/keep", {"reason": "Early"}).status_code == 409
     assert client.post(f"/waivers/{waiver.pk}/end").json()["in_force"] is False
     assert client.post(f"/waivers/{waiver.pk}/end").status_code == 409
     assert client.get("/waiver-reviews").json()["count"] == 3
 
-    assert "Keep the decision" in page.get(kept.get_absolute_url()).text
-    reply = page.post(f"/decisions/{kept.pk}/keep/", {"note": "It pays"}, follow=True)
+    assert "Let it stand" in page.get(kept.get_absolute_url()).text
+    reply = page.post(f"/decisions/{kept.pk}/keep/", {"reason": "It pays"}, follow=True)
     decide({}, decision="pause", supersedes=replaced)
     positions.end_commitment(decision=ended, by=chairman.user)
 

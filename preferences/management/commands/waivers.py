@@ -51,5 +51,5 @@ class Command(ActionsCommand):
 
     def do_keep(self, options: Namespace) -> None:
         decision = access.decision_for(self.user, an_id(options.id))
-        waivers.keep_decision(decision=decision, note=options.reason, by=self.user)
+        waivers.keep_decision(decision=decision, reason=options.reason, by=self.user)
         self.reply({"success": True}, f"“{decision}” stands.")

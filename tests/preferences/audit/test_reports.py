@@ -18,7 +18,14 @@ from preferences.views import audit
 from tests.support.people import signed_in
 
 BUDGET, MARGIN = "budget.max_monthly_usd", "finance.min_gross_margin_pct"
-PAGES = ["/audit/", "/audit/exceptions/", "/audit/trend/", "/audit/past/", "/audit/verify/"]
+PAGES = [
+    "/audit/",
+    "/audit/entries/",
+    "/audit/exceptions/",
+    "/audit/trend/",
+    "/audit/past/",
+    "/audit/verify/",
+]
 
 
 @pytest.fixture
@@ -242,7 +249,7 @@ def test_an_auditor_can_write_by_no_route(record, api, auditor, venture):
     page, client = signed_in(auditor), api(auditor)
     replies = [
         *(page.post(path) for path in PAGES[:-1]),
-        page.post(f"/decisions/{decision.pk}/keep/", {"note": "x"}),
+        page.post(f"/decisions/{decision.pk}/keep/", {"reason": "x"}),
         page.post("/admin/preferences/preference/import/", {"apply": "x"}),
         page.post("/admin/preferences/waiver/add/", grant),
         *(
@@ -251,11 +258,37 @@ def test_an_auditor_can_write_by_no_route(record, api, auditor, venture):
         ),
         client.post("/waivers", grant),
         client.post(f"/waivers/{waiver.pk}/end"),
-        client.post(f"/decisions/{decision.pk}/keep", {"note": "x"}),
+        client.post(f"/decisions/{decision.pk}/keep", {"reason": "x"}),
         client.post("/preference-imports", file, MULTIPART_CONTENT),
     ]
-    assert {reply.status_code for reply in replies} <= {403, 404, 405}
+    assert {reply.status_code for reply in replies} == {403, 405}
     assert LedgerEntry.objects.count() == 8
+
+
+def test_an_auditor_is_told_their_role_and_a_stranger_nothing(api, auditor, stranger, venture):
+    body = {"venture_id": venture.pk, "title": "A van", "figures": {}, "decision": "pause"}
+
+    replies = [api(user).post("/decisions", body) for user in (auditor, stranger.user)]
+
+    assert [reply.status_code for reply in replies] == [403, 404]
+
+
+def test_every_entry_of_the_ledger_can_be_read(record, api, auditor, chairman, stranger):
+    query = f"?chairman_id={chairman.pk}"
+    page = signed_in(auditor).get(f"/audit/entries/{query}&before=6")
+    reply = api(auditor).get(f"/audit/entries{query}&limit=1").json()
+
+    assert [(each.number, each.about) for each in page.context["rows"]] == [
+        (5, "A second shop"),
+        (4, "Monthly budget"),
+        (3, "Café oven"),
+        (2, ""),
+        (1, "Monthly budget: $5,000"),
+    ]
+    assert record[0].entry.hash in page.text
+    assert (reply["count"], reply["items"][0]["entry"]) == (8, record[2].entry.document)
+    assert api(stranger.user).get(f"/audit/entries{query}").status_code == 404
+    assert "Café oven" not in signed_in(stranger.user).get(f"/audit/entries/{query}").text
 
 
 @pytest.mark.parametrize(

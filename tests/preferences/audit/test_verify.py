@@ -10,7 +10,7 @@ import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.db import connection
 
-from preferences import access, ledger, signing, triggers
+from preferences import access, ledger, signing
 from preferences.audit import export as exporting
 from preferences.audit.offline import kept_outside, verify_export
 from preferences.audit.verify import seal_of, verify_database
@@ -18,6 +18,7 @@ from preferences.errors import Refused
 from preferences.models import Baseline, Decision, LedgerEntry, Outcome, Preference, Waiver
 from preferences.store import set_preference
 from tests.support.server import MANAGE, _environment, boardroom, new_data_folder, shared_database
+from tests.support.triggers import lifted
 
 ALL_BUT_THE_LAST = range(1, 8)
 
@@ -25,7 +26,7 @@ ALL_BUT_THE_LAST = range(1, 8)
 @pytest.fixture
 def unguarded(record, monkeypatch):
     monkeypatch.setattr(exporting, "BATCH", 3)
-    with triggers.lifted():
+    with lifted():
         yield
 
 
