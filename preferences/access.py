@@ -46,15 +46,23 @@ def ventures_of(user: User) -> QuerySet[Venture]:
 
 def venture_for(user: User, venture_id: UUID) -> Venture:
     venture = ventures_of(user).select_related("chairman__user").filter(pk=venture_id).first()
-    if venture is not None:
-        return venture
-    if ventures_on_record(user).filter(pk=venture_id).exists():
-        raise Forbidden("An auditor reads this venture's record, and takes no part in it.")
-    raise Missing("There is no such venture.")
+    if venture is None:
+        raise Missing("There is no such venture.")
+    return venture
+
+
+def venture_to_act_on(user: User, venture_id: UUID) -> Venture:
+    """An auditor knows of the venture from the record, so they are told that it is their role."""
+    try:
+        return venture_for(user, venture_id)
+    except Missing:
+        if ventures_on_record(user).filter(pk=venture_id).exists():
+            raise Forbidden("An auditor reads the record, and changes nothing.") from None
+        raise
 
 
 def owned_venture(user: User, venture_id: UUID) -> Venture:
-    venture = venture_for(user, venture_id)
+    venture = venture_to_act_on(user, venture_id)
     if venture.chairman.user_id != user.pk:
         raise Forbidden("Only the venture's chairman can do this.")
     return venture
@@ -72,7 +80,7 @@ def gate_scope(user: User, venture_id: UUID | None) -> tuple[Chairman, Venture |
     """Whose limits a check runs under. A teammate may check on a venture that they joined."""
     if venture_id is None:
         return chairman_of(user), None
-    venture = venture_for(user, venture_id)
+    venture = venture_to_act_on(user, venture_id)
     return venture.chairman, venture
 
 

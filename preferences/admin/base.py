@@ -42,12 +42,14 @@ class RoleAdmin(admin.ModelAdmin[Row]):
     tab = ""  # The tab's name, if not the model's.
     intro = ""  # A sentence above the list.
     when_empty = ""  # What to do next.
+    add_label = ""  # The button that leads to `add_view`.
     allows: tuple[str, ...] = ()  # Any of add, change and delete.
     on_record = False  # Whether auditors read it too.
     actions: Any = None
     actions_on_top, actions_on_bottom = False, True
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
+    empty_value_display = ""
     list_per_page = 50
     view_on_site = False
 

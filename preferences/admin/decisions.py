@@ -15,7 +15,6 @@ from preferences.templatetags.limits import badge, moment
 @admin.register(Decision)
 class DecisionAdmin(RoleAdmin[Decision]):
     intro = "A decision never changes. Each keeps the limits as they stood."
-    when_empty = "No decision is recorded yet. They are made on the Check page."
     on_record = True
     list_display = ["title", "venture", "gate", "ruling", "who", "when"]
     list_filter = [VentureFilter, "verdict", "decision"]

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest
 
 from preferences import access, gate, keys, positions, store, waivers
-from preferences.models import Chairman, Scope, Source, Venture
+from preferences.models import Chairman, Decision, Ruling, Scope, Source, Venture
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,14 @@ def values_in_force(chairman: Chairman, venture: Venture | None) -> list[InForce
     ]
 
 
+def kill_reviews(chairman: Chairman) -> dict[UUID, Decision]:
+    """By venture, its latest decision, where that breached a kill limit and did not end it."""
+    latest = Decision.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
+    ids = chairman.ventures.values_list(Subquery(latest.values("pk")[:1]))
+    flagged = Decision.objects.filter(pk__in=ids, verdict=gate.Verdict.KILL)
+    return {each.venture_id: each for each in flagged.exclude(decision=Ruling.KILL)}
+
+
 def overview(request: HttpRequest) -> dict[str, Any]:
     user = access.person(request)
     if not user.is_chairman:
@@ -66,5 +75,6 @@ def overview(request: HttpRequest) -> dict[str, Any]:
             if venture.pk in portfolio.positions
         ],
         "portfolio": portfolio,
+        "kill_reviews": kill_reviews(chairman),
         "waiver_reviews": waivers.reviews_due(chairman)[:20],
     }

@@ -24,7 +24,8 @@ for model in (Group, EmailAddress, Authenticator):
 @admin.register(Invitation)
 class InvitationAdmin(RoleAdmin[Invitation]):
     intro = "An invitation is a link that works once, within a week."
-    when_empty = "Add an invitation to bring in a teammate."
+    when_empty = "You have invited nobody yet. A teammate holds sessions under your limits."
+    add_label = "Invite someone"
     allows = ("add",)
     list_display = ["role", "venture", "sent", "state", "undo"]
     list_display_links = None
@@ -44,6 +45,7 @@ class InvitationAdmin(RoleAdmin[Invitation]):
             return "Accepted"
         return "Waiting" if invitation.expires_at > timezone.now() else "Ran out"
 
+    @admin.display(description="Change")
     def undo(self, invitation: Invitation) -> str:
         return "" if invitation.used_at else self.row_button(invitation, "withdraw")
 
@@ -72,6 +74,7 @@ class ChairmanAdmin(RoleAdmin[Chairman]):
     """Each chairman has one row, so the list is its form."""
 
     tab = "Money and time"
+    intro = "How amounts and dates are written and read, in all your ventures."
     allows = ("change",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Chairman]:
@@ -80,13 +83,15 @@ class ChairmanAdmin(RoleAdmin[Chairman]):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         chairman = chairman_of(request)
         form = ChairmanForm(request.POST or None, initial=vars(chairman).copy())
-        form.fields["currency"].disabled = chairman.decisions.exists()
+        if chairman.decisions.exists():
+            form.fields["currency"].disabled = True
+            form.fields["currency"].help_text = "It is fixed, now that a decision is in it."
         if form.is_valid():
             with errors_into(form):
                 chairmen.update_chairman(chairman=chairman, **form.cleaned_data)
                 messages.success(request, "Saved.")
                 return redirect("admin:preferences_chairman_changelist")
-        return self.page(request, "form", title=self.tab, form=form)
+        return self.page(request, "form", title=self.tab, intro=self.intro, form=form)
 
 
 @admin.register(User)

@@ -27,6 +27,7 @@ LIST = "admin:preferences_preference_changelist"
 class PreferenceAdmin(RoleAdmin[Preference]):
     intro = "A global value holds for every venture that has none of its own."
     when_empty = "Nothing is set yet. Add a limit, and every option is held against it."
+    add_label = "Set a preference"
     allows = ("add", "change", "delete")
     actions = ["delete_selected"]
     list_display = ["name", "value", "applies_to", "origin", "changed"]

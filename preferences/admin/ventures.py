@@ -8,7 +8,7 @@ from django.urls import URLPattern
 
 from preferences import access, positions, ventures, waivers
 from preferences.admin.base import RoleAdmin, chairman_of, errors_into
-from preferences.admin.overview import values_in_force
+from preferences.admin.overview import kill_reviews, values_in_force
 from preferences.forms.venture import BaselineForm, VentureForm
 from preferences.models import Venture
 
@@ -17,7 +17,9 @@ PAGE = "admin:preferences_venture_change"
 
 @admin.register(Venture)
 class VentureAdmin(RoleAdmin[Venture]):
+    intro = "Each venture has its own position, and may override your limits."
     when_empty = "Add a venture to give it limits, a baseline and decisions."
+    add_label = "Add a venture"
     allows = ("add", "change")
     list_display = ["name", "stage", "decided", "state"]
 
@@ -70,7 +72,7 @@ class VentureAdmin(RoleAdmin[Venture]):
             baseline=positions.current_baseline(venture),
             commitments=positions.open_commitments(venture),
             waivers=waivers.in_force(venture),
-            latest=venture.decisions.order_by("-entry_number").first(),
+            kill_review=kill_reviews(venture.chairman).get(venture.pk),
         )
 
     def baseline(self, request: HttpRequest, venture: Venture) -> HttpResponse:

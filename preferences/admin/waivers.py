@@ -22,6 +22,7 @@ class WaiverAdmin(RoleAdmin[Waiver]):
     intro = "A waiver lifts one limit for one venture, until a date."
     when_empty = "No limit has been waived."
     on_record = True
+    add_label = "Waive a limit"
     allows = ("add",)
     list_display = ["limit", "venture", "why", "state"]
     sortable_by = ()
@@ -52,11 +53,13 @@ class WaiverAdmin(RoleAdmin[Waiver]):
         form = WaiverForm(
             request.POST or None, chairman=chairman_of(request), initial=request.GET.dict()
         )
+        if not form.is_bound and not form.has_choices:
+            return self.page(request, "preferences/waiver/nothing", title=self.add_label)
         if form.is_valid():
             with errors_into(form):
                 waiver = waivers.grant_waiver(by=access.person(request), **form.cleaned_data)
                 return redirect(PAGE, waiver.pk)
-        context = {"title": "Waive a limit", "intro": self.intro, "verb": "Waive it"}
+        context = {"title": self.add_label, "intro": self.intro, "verb": "Waive it"}
         return self.page(request, "form", form=form, **context)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:

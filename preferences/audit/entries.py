@@ -4,14 +4,16 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from preferences import keys
+from preferences.amounts import format_amount
 from preferences.audit.chain import parse
-from preferences.models import Chairman, LedgerEntry
+from preferences.models import Chairman, LedgerEntry, Result
 
 _HEADINGS = {
     "preference": "Preference changed",
@@ -58,7 +60,7 @@ def shown(entry: LedgerEntry, chairman: Chairman) -> Shown:
             document["by"] and document["by"]["name"],
             UUID(decision) if decision else None,
         )
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except (ArithmeticError, AttributeError, KeyError, TypeError, ValueError):
         return Shown(*head, "Damaged: verify the ledger", entry.stored.decode(errors="replace"))
 
 
@@ -69,6 +71,10 @@ def _about(kind: str, content: Mapping[str, Any], chairman: Chairman) -> str:
         key, after = content["key"], content["after"]
         value = keys.show_value(key, after["value"], chairman.notation) if after else "not set"
         return f"{keys.key_label(key)}: {value}"
+    if kind == "baseline":
+        return f"{format_amount(Decimal(content['cash']), chairman.notation)} in cash"
+    if kind == "outcome":
+        return str(Result(content["result"]).label)
     if "key" in content:
         return keys.key_label(content["key"])
-    return str(content.get("reason") or content.get("note") or content.get("venture_name") or "")
+    return str(content.get("reason") or content.get("venture_name") or "")

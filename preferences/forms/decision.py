@@ -139,7 +139,12 @@ class _Ticks(forms.MultipleChoiceField):
 
 class DecisionForm(forms.Form):
     title = forms.CharField(label="What are you deciding?", max_length=200)
-    decision = forms.ChoiceField(label="Your decision", choices=Ruling, widget=forms.RadioSelect)
+    decision = forms.ChoiceField(
+        label="Your decision",
+        choices=Ruling,
+        help_text="Only Proceed commits the money. Kill ends the whole venture, not just this option.",
+        widget=forms.RadioSelect,
+    )
     override_reason = forms.CharField(
         label="Your reason",
         required=False,

@@ -32,6 +32,12 @@ class PlanForm(forms.Form):
             data, initial={"review_date": review.review_date if review else review_date}
         )
         self.notation = notation
+        if review and not review.success_test:
+            self.fields["success_test"] = forms.CharField(
+                label="It is a success if",
+                required=False,
+                help_text="Once it is on record, it stays as it is.",
+            )
         known = list(review.tripwires.all()) if review else []
         self.has_tripwires = bool(known) or any(
             value for name, value in (data or {}).items() if name.startswith("wire_figure")
@@ -108,6 +114,8 @@ class OutcomeForm(forms.Form):
         self, data: Mapping[str, Any] | None, *, decision: Decision, review: Review, **options: Any
     ) -> None:
         super().__init__(data, **options)
+        if not review.success_test:
+            self.fields["result"].label = "Were your expectations met?"
         notation = decision.chairman.notation
         planned = {
             name: value

@@ -13,13 +13,13 @@ class WaiverForm(forms.Form):
         super().__init__(data, **rest)
         limits = chairman.preferences.filter(IS_LIMIT).exclude(source=Source.INFERRED)
         labels = {row.preference_key: str(row) for row in limits.order_by("preference_key")}
-        self.fields["venture"] = forms.ModelChoiceField(
-            chairman.ventures.filter(archived_at=None), empty_label=None
-        )
+        ventures = chairman.ventures.filter(archived_at=None)
+        self.has_choices = bool(labels) and ventures.exists()
+        self.fields["venture"] = forms.ModelChoiceField(ventures, empty_label=None)
         self.fields["key"] = forms.ChoiceField(label="Limit", choices=list(labels.items()))
         self.fields["reason"] = forms.CharField(widget=forms.Textarea({"rows": 3}))
         self.fields["ends_on"] = DayField(
             label="Last day",
             required=True,
-            help_text="After it, each decision that leaned on it comes back.",
+            help_text="After it, each decision that leaned on it comes back for review.",
         )

@@ -72,4 +72,4 @@ def breach_ending(fix: Fix | None, figures: Mapping[str, Value], notation: Notat
     if fix.possible:
         return f": {advise(fix, notation)}."
     rest = format_amount(-fix.change - number(figures, fix.figure), notation)
-    return f". Even with no monthly cost in this option, another {rest} a month must be saved."
+    return f": even with no monthly cost in this option, another {rest} a month must be saved."

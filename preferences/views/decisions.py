@@ -32,7 +32,7 @@ def pick_venture(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def check(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     user = access.person(request)
-    venture = access.venture_for(user, venture_id)
+    venture = access.venture_to_act_on(user, venture_id)
     earlier_id = id_in_query(request, "supersedes")
     earlier = access.decision_for(user, earlier_id) if earlier_id else None
     start = earlier.inputs if earlier else None
@@ -135,7 +135,7 @@ def keep(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "POST"])
 def check_file(request: HttpRequest, venture_id: UUID) -> HttpResponse:
-    venture = access.venture_for(access.person(request), venture_id)
+    venture = access.venture_to_act_on(access.person(request), venture_id)
     form = SheetForm(request.POST, request.FILES) if request.method == "POST" else SheetForm()
     context: dict[str, Any] = {"venture": venture, "form": form}
     if form.is_valid():

@@ -36,8 +36,13 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     )
     try:
         if plan.is_valid():
-            day = plan.cleaned_data["review_date"]
-            outcomes.plan_review(decision=decision, review_date=day, tripwires=plan.wires, by=user)
+            outcomes.plan_review(
+                decision=decision,
+                review_date=plan.cleaned_data["review_date"],
+                tripwires=plan.wires,
+                success_test=plan.cleaned_data.get("success_test") or None,
+                by=user,
+            )
             messages.success(request, "The review is set.")
             return redirect("review", decision.pk)
         if form.is_valid():

@@ -291,3 +291,28 @@ def test_decisions_are_read_only_and_an_auditor_sees_only_them(ada, auditor, tea
         assert aude.get(f"{ROOT}/{name}/").status_code == 403
         assert aude.get(f"{ROOT}/{name}/add/").status_code == 403
     assert signed_in(teammate).get("/admin/", follow=True).status_code == 403
+
+
+def test_with_no_limit_the_waiver_page_says_what_to_do(ada, venture, limit):
+    assert "you need both first" in ada.get(f"{ROOT}/waiver/add/").text
+    limit(BUDGET, 1)
+    assert "Waive it" in ada.get(f"{ROOT}/waiver/add/").text
+
+
+def test_a_venture_is_flagged_for_kill_review_until_its_next_decision(ada, venture, limit, decide):
+    def flagged():
+        pages = ("/admin/", f"{ROOT}/venture/{venture.pk}/change/")
+        return ["Flagged for kill review" in ada.get(page).text for page in pages]
+
+    limit(DRAWDOWN, 15)
+    decide({"drawdown_pct": 40}, decision="pause")
+    assert flagged() == [True, True]
+    decide({"drawdown_pct": 10})
+    assert flagged() == [False, False]
+
+
+def test_an_auditor_is_invited_to_no_venture_whatever_the_menu_shows(ada, venture):
+    reply = ada.post(f"{ROOT}/invitation/add/", {"role": "auditor", "venture": venture.pk})
+
+    assert "Send this link" in reply.text
+    assert not venture.invitation_set.exists()

@@ -207,3 +207,12 @@ def test_the_api_plans_records_and_upholds(api, decision, chairman, stranger, da
     assert client.get("/reviews?state=reopened").json()["count"] == 1
     assert client.post(f"{path}/uphold", {"reason": "Seasonal."}).json()["reopened_at"] is None
     assert client.get(f"{path}/calendar")["Content-Type"].startswith("text/calendar")
+
+
+def test_the_review_page_asks_for_a_test_of_success_once(chairman, decide):
+    client, path = signed_in(chairman.user), f"/decisions/{decide({}).pk}/review/"
+
+    page = client.post(path, {"plan": "", "success_test": "Bread by six"}, follow=True).text
+
+    assert "The test of success:</strong> Bread by six" in page
+    assert 'name="success_test"' not in page

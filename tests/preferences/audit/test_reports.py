@@ -282,7 +282,7 @@ def test_every_entry_of_the_ledger_can_be_read(record, api, auditor, chairman, s
         (5, "A second shop"),
         (4, "Monthly budget"),
         (3, "Café oven"),
-        (2, ""),
+        (2, "$40,000 in cash"),
         (1, "Monthly budget: $5,000"),
     ]
     assert record[0].entry.hash in page.text
