@@ -6,6 +6,7 @@ from uuid import uuid4
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
 
 from preferences import access, transfer
 from preferences.admin.base import chairman_of
@@ -52,7 +53,7 @@ def _apply(request: HttpRequest) -> HttpResponse:
     count = transfer.apply_import(
         chairman=chairman_of(request), writes=writes, version=version, by=access.person(request)
     )
-    messages.success(request, f"The import made {count:,} change{'s' * (count != 1)}.")
+    messages.success(request, f"The import made {count:,} change{pluralize(count)}.")
     return redirect("admin:preferences_preference_changelist")
 
 

@@ -4,6 +4,7 @@ from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
 from django.urls import URLPattern
 
 from preferences import access, positions, ventures, waivers
@@ -35,9 +36,10 @@ class VentureAdmin(RoleAdmin[Venture]):
             *super().get_urls(),
         ]
 
-    @admin.display(description="Decisions", ordering="decision_count")
-    def decided(self, venture: Any) -> int:
-        return int(venture.decision_count)
+    @admin.display(description="On record", ordering="decision_count")
+    def decided(self, venture: Any) -> str:
+        count = venture.decision_count
+        return f"{count:,} decision{pluralize(count)}"
 
     @admin.display(ordering="archived_at")
     def state(self, venture: Venture) -> str:

@@ -142,7 +142,7 @@ class DecisionForm(forms.Form):
     decision = forms.ChoiceField(
         label="Your decision",
         choices=Ruling,
-        help_text="Only Proceed commits the money. Kill ends the whole venture, not just this option.",
+        help_text="Only Proceed commits the money. Kill is for the whole venture.",
         widget=forms.RadioSelect,
     )
     override_reason = forms.CharField(
