@@ -1,19 +1,24 @@
 """The routes under /accounts/. Of allauth's, only those that Boardroom uses are served."""
 
 from allauth.account.urls import urlpatterns as offered
+from allauth.account.views import LoginView
 from django.urls import include, path
 
 from board.views import privacy
+from preferences import links
 from preferences.views import account
 
 _USED = {
-    *("account_login", "account_logout", "account_inactive", "account_signup"),
+    *("account_logout", "account_inactive", "account_signup"),
     *("account_reauthenticate", "account_change_password", "account_set_password"),
     *("account_reset_password_done", "account_reset_password_from_key"),
     "account_reset_password_from_key_done",
 }
 
+_sign_in = LoginView.as_view(extra_context={"is_first_run": links.is_first_run})
+
 urlpatterns = [
+    path("login/", _sign_in, name="account_login"),
     *(route for route in offered if route.name in _USED),
     path("password/reset/", account.forgotten_password, name="account_reset_password"),
     path("email/", account.email, name="account_email"),

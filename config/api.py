@@ -16,7 +16,7 @@ from ninja.parser import Parser
 import board.api
 import coordinator.api
 import preferences.api
-from config.failures import FAILURE_SCHEMA, failure
+from config.failures import FAILURE_SCHEMA, failure, needs_token
 from preferences.api.auth import TokenAuth
 from preferences.api.shapes import NumberRenderer
 from preferences.errors import BoardroomError, TooLarge
@@ -86,7 +86,7 @@ def _explain(request: HttpRequest, error: Any) -> HttpResponse:
         case BoardroomError():
             return failure(error.status, str(error))
         case AuthenticationError():
-            return failure(401, "Send a valid token as 'Authorization: Bearer TOKEN'.")
+            return needs_token("a valid token")
         case ValidationError() if any(each["loc"][0] == "path" for each in error.errors):
             return _explain(request, Http404())
         case ValidationError():

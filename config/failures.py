@@ -11,3 +11,8 @@ FAILURE_SCHEMA = {
 
 def failure(status: int, sentence: str, headers: dict[str, str] | None = None) -> JsonResponse:
     return JsonResponse({"success": False, "error": sentence}, status=status, headers=headers)
+
+
+def needs_token(which: str) -> JsonResponse:
+    sentence = f"Send {which} as 'Authorization: Bearer TOKEN'."
+    return failure(401, sentence, {"WWW-Authenticate": "Bearer"})

@@ -19,21 +19,31 @@ from preferences.models import Invitation, Role, User
 
 
 class FounderForm(NewAccountForm):
-    venture = forms.CharField(label="Your first venture", max_length=120, help_text="Its name.")
+    venture = forms.CharField(
+        label="Your first venture",
+        max_length=120,
+        help_text="The business or project that you will bring to the board.",
+    )
     currency = forms.CharField(
         initial="USD",
+        min_length=3,
         max_length=3,
         widget=forms.TextInput({"list": "currencies", "autocapitalize": "characters"}),
-        help_text="Its three-letter code. Every amount is in it; nothing is converted.",
+        help_text="A three-letter code. Every amount is in it; nothing is converted.",
     )
 
 
 @sensitive_post_parameters()
 @require_http_methods(["GET", "POST"])
 def first_run(request: HttpRequest, secret: str) -> HttpResponse:
-    link = links.find_link(Invitation, secret, invited_by=None)
     if not links.is_first_run():
         raise Missing("Boardroom is already set up. Sign in instead.")
+    try:
+        link = links.find_link(Invitation, secret, invited_by=None)
+    except Missing:
+        raise Missing(
+            "This link has run out, or was not copied whole. Start Boardroom again for a new one."
+        ) from None
     # A command may have made the first account already, with no password.
     user = User.objects.filter(is_superuser=True).first()
     form = FounderForm(request.POST or None, initial={"name": user and user.username})

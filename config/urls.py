@@ -3,6 +3,7 @@ from django.urls import include, path, re_path
 
 from config import api, first_run, views
 
+handler400 = views.bad_request
 urlpatterns = [
     path("", include("board.urls")),
     path("", include("coordinator.urls")),

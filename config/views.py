@@ -1,13 +1,15 @@
-"""What a load balancer and a monitor ask."""
+"""What tells an operator how the installation stands."""
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from config.failures import failure
+from config.failures import failure, needs_token
 
 
 @never_cache
@@ -33,5 +35,11 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not (token := settings.BOARDROOM_METRICS_TOKEN):
         return failure(404, "Metrics are off until BOARDROOM_METRICS_TOKEN is set.")
     if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
-        return failure(401, "Send BOARDROOM_METRICS_TOKEN as 'Authorization: Bearer TOKEN'.")
+        return needs_token("BOARDROOM_METRICS_TOKEN")
     return HttpResponse(generate_latest(registry), CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django's own tells the template nothing, and a wrong host is an operator's usual slip."""
+    page = render_to_string("400.html", {"wrong_host": isinstance(exception, DisallowedHost)})
+    return HttpResponse(page, status=400)

@@ -36,7 +36,7 @@ class RecommendationForm(forms.Form):
     comment_level = _level("comment_level")
     doc_level = _level("doc_level")
     tests = _number("Tests", 100)
-    documentation = _number("Docs", 100)
+    documentation = _number("Documentation", 100)
     code_quality = _number("Code quality", 100)
     performance = _number("Performance", 100)
     security = _number("Security", 100)
@@ -47,9 +47,13 @@ class RecommendationForm(forms.Form):
     detail_level = _level("detail_level")
     technical_depth = _level("technical_depth")
     needs_explanation = _flag("Comes with an explanation")
-    pattern = forms.CharField(label="Pattern", max_length=200, required=False)
+    pattern = forms.CharField(
+        max_length=200, required=False, help_text="A short name for the approach."
+    )
     method = forms.ChoiceField(
-        choices=[(method.value, method.title()) for method in Method], required=False
+        choices=[(method.value, method.title()) for method in Method],
+        required=False,
+        help_text="Classic is an older formula.",
     )
 
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
@@ -75,9 +79,9 @@ class RecommendationForm(forms.Form):
 
 class TaskForm(forms.Form):
     task = forms.CharField(max_length=200)
-    aspect = _pick("Aspect", ASPECTS)
+    aspect = _pick("Kind of work", ASPECTS)
     minutes = _number("Minutes", 1_000_000)
-    auto_fix_confidence = _number("If auto-fixed: confidence, 0 to 1", 1)
+    auto_fix_confidence = _number("Auto-fix confidence", 1)
     kinds = forms.MultipleChoiceField(
         label="Involves",
         choices=[(kind, words(kind).capitalize()) for kind in CONFIRMATION_KINDS],

@@ -1,11 +1,11 @@
 """Checks on what callers send. Each error names the field and what is allowed there."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Real
 
 from preferences.errors import Refused
-from preferences.text import clean_text
+from preferences.text import clean_line, clean_text
 
 LARGEST_NUMBER = 1e12
 
@@ -74,6 +74,11 @@ def read_ratings(value: object, field: str) -> dict[str, float]:
         for name, rating in read_object(value, field).items()
         if rating is not None
     }
+
+
+def unknown_names(given: Iterable[str], known: Collection[str], where: str) -> tuple[str, ...]:
+    """A caller may send more than is read, so these are listed and not refused."""
+    return tuple(f"{where}.{clean_line(name[:100])}" for name in given if name not in known)
 
 
 def _shown(value: object) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from coordinator import weights
-from coordinator.inputs import read_object
+from coordinator.inputs import read_object, unknown_names
 from coordinator.recommendations import FIELDS, Recommendation, read_recommendation
 from coordinator.scoring import score
 from coordinator.traits import Category, Key, Traits
@@ -15,6 +15,7 @@ from coordinator.traits import Category, Key, Traits
 class Execution:
     style: Mapping[str, str] = field(default_factory=dict)
     time_spent: Mapping[str, float] = field(default_factory=dict)
+    ignored: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,12 @@ class Drift:
 def read_execution(value: object) -> Execution:
     given = {k: v for k, v in read_object(value, "execution").items() if v is not None}
     style = read_recommendation(given.get("code_style_analysis", {}), "code_style_analysis")
+    assessed = {k: v for k, v in style.fields.items() if FIELDS[k].category == Category.STYLE}
     return Execution(
-        {k: v for k, v in style.fields.items() if FIELDS[k].category == Category.STYLE},
+        assessed,
         weights.read_split(given.get("time_spent", {}), "time_spent"),
+        unknown_names(given, ("code_style_analysis", "time_spent"), "execution")
+        + unknown_names((*style.fields, *style.ignored), assessed, "code_style_analysis"),
     )
 
 

@@ -7,6 +7,8 @@ from typing import Literal
 from coordinator import inputs, weights
 from coordinator.traits import ASPECTS, CONFIRMATION_KINDS, Key, Traits, words
 
+_TASK_FIELDS = {"task", "aspect", "minutes", "auto_fix", "auto_fix_confidence", *CONFIRMATION_KINDS}
+
 
 @dataclass(frozen=True)
 class Task:
@@ -16,6 +18,7 @@ class Task:
     auto_fix: bool = False
     auto_fix_confidence: float = 0
     kinds: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Review:
     suggested_adjustments: tuple[Reallocation | Confirmation, ...]
     overlap: float | None
     inferred_used: tuple[str, ...]
+    ignored_fields: tuple[str, ...]
 
 
 def read_plan(value: object) -> list[Task]:
@@ -92,7 +96,8 @@ def review_plan(tasks: Sequence[Task], traits: Traits) -> Review:
     if tasks:
         clean = 1 - len(issues) / len(tasks)
         total = round(100 * clean if overlap is None else 70 * overlap + 30 * clean, 2)
-    return Review(total, issues, tuple(adjustments), overlap, traits.inferred_among(*used))
+    ignored = tuple(name for task in tasks for name in task.ignored)
+    return Review(total, issues, tuple(adjustments), overlap, traits.inferred_among(*used), ignored)
 
 
 def _reallocate(minutes: weights.Weights, priorities: weights.Weights) -> Reallocation:
@@ -121,4 +126,5 @@ def _read_task(value: object, where: str) -> Task:
             given.get("auto_fix_confidence", 0), f"{where}.auto_fix_confidence", highest=1
         ),
         kinds=tuple(kind for kind in CONFIRMATION_KINDS if flag(kind)),
+        ignored=inputs.unknown_names(given, _TASK_FIELDS, where),
     )

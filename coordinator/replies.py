@@ -56,8 +56,8 @@ def review(body: bodies.ReviewIn, traits: Traits) -> shapes.ReviewOut:
 
 
 def monitor(body: bodies.MonitorIn, traits: Traits) -> shapes.MonitorOut:
-    execution = monitoring.read_execution(dict(body))
-    return shapes.MonitorOut(execution_warnings=monitoring.monitor(execution, traits))
+    sent = {"code_style_analysis": body.code_style_analysis, "time_spent": body.time_spent}
+    return _monitored(sent, traits)
 
 
 def advise(body: bodies.AdviseIn, traits: Traits) -> shapes.AdviceOut:
@@ -71,12 +71,13 @@ def advise(body: bodies.AdviseIn, traits: Traits) -> shapes.AdviceOut:
             issues=list(found.issues),
             adjustments=list(found.suggested_adjustments),
             inferred_used=list(found.inferred_used),
+            ignored_fields=list(found.ignored_fields),
         )
-    execution = monitoring.read_execution({} if body.execution is None else body.execution)
+    monitored = _monitored({} if body.execution is None else body.execution, traits)
     return shapes.AdviceOut(
         recommendation_alignments=[] if body.recommendations is None else _alignments(body, traits),
         plan_review=plan_review,
-        execution_warnings=monitoring.monitor(execution, traits),
+        **dict(monitored),
     )
 
 
@@ -91,6 +92,12 @@ def record(
         title=body.title,
         token=token,
     )
+
+
+def _monitored(sent: object, traits: Traits) -> shapes.MonitorOut:
+    execution = monitoring.read_execution(sent)
+    warnings = monitoring.monitor(execution, traits)
+    return shapes.MonitorOut(execution_warnings=warnings, ignored_fields=list(execution.ignored))
 
 
 def _alignments(body: bodies.ScoreIn | bodies.AdviseIn, traits: Traits) -> list[scoring.Alignment]:

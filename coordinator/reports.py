@@ -1,6 +1,6 @@
 """The coordinator's results in words, for the terminal and the pages. Internal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from coordinator import weights
@@ -8,13 +8,13 @@ from coordinator.evidence import Lesson
 from coordinator.keys import TITLES
 from coordinator.learning.answers import Answer, Kind
 from coordinator.learning.choices import Choice
-from coordinator.monitoring import Drift
 from coordinator.plans import Confirmation, Issue, Reallocation
 from coordinator.profile import Profile
+from coordinator.recommendations import FIELDS
 from coordinator.scoring import Alignment
-from coordinator.shapes import AdviceOut
+from coordinator.shapes import AdviceOut, MonitorOut
 from coordinator.suggestions import Suggestion
-from coordinator.traits import words
+from coordinator.traits import Category, words
 from preferences.amounts import Notation
 from preferences.keys import key_label, show_value
 
@@ -54,13 +54,15 @@ def alignments(results: Sequence[Alignment]) -> str:
         lines += [f"  +{a.gain:g}  {a.rationale}" for a in result.suggested_adjustments]
         if result.inferred_used:
             lines.append(f"  Inferred: {', '.join(result.inferred_used)}")
-        if result.ignored_fields:
-            lines.append(f"  Not scored: {', '.join(result.ignored_fields)}")
+        lines += _not_scored(result.ignored_fields)
     return "\n".join(lines) or "There was nothing to score."
 
 
 def review(
-    score: float | None, issues: Sequence[Issue], changes: Sequence[Reallocation | Confirmation]
+    score: float | None,
+    issues: Sequence[Issue],
+    changes: Sequence[Reallocation | Confirmation],
+    ignored: Sequence[str],
 ) -> str:
     lines = [f"Plan: {_score(score)}."]
     lines += [f"  {issue.task}: {issue.issue} {issue.recommendation}" for issue in issues]
@@ -70,18 +72,21 @@ def review(
         else:
             minutes = ", ".join(f"{words(a)} {m:g}" for a, m in change.suggested_minutes.items())
             lines.append(f"  {change.rationale} In minutes: {minutes}.")
-    return "\n".join(lines)
+    return "\n".join(lines + _not_scored(ignored))
 
 
-def warnings(found: Sequence[Drift]) -> str:
-    return "\n".join(f"{w.severity}: {w.message} {w.suggestion}" for w in found) or "No warnings."
+def warnings(out: MonitorOut) -> str:
+    lines = [f"{w.severity}: {w.message} {w.suggestion}" for w in out.execution_warnings]
+    return "\n".join((lines or ["No warnings."]) + _not_scored(out.ignored_fields))
 
 
 def advice(out: AdviceOut) -> str:
     parts = [alignments(out.recommendation_alignments)] if out.recommendation_alignments else []
     if plan := out.plan_review:
-        parts.append(review(plan.overall_alignment, plan.issues, plan.adjustments))
-    return "\n".join([*parts, warnings(out.execution_warnings)])
+        parts.append(
+            review(plan.overall_alignment, plan.issues, plan.adjustments, plan.ignored_fields)
+        )
+    return "\n".join([*parts, warnings(out)])
 
 
 def lesson(found: Lesson, done: str, notation: Notation) -> str:
@@ -100,8 +105,8 @@ def suggested(suggestion: Suggestion, notation: Notation) -> str:
     return show_value(suggestion.key, suggestion.value, notation)
 
 
-def account(answer: Answer) -> str:
-    """What the person did, in a sentence or two."""
+def account(answer: Answer, category: Category | None = None) -> str:
+    """What the person did. With a category, only its fields are told."""
     if answer.choice:
         return _account_of_choice(answer.choice)
     name = answer.pattern or answer.approach
@@ -109,9 +114,12 @@ def account(answer: Answer) -> str:
         return f"Rejected {f'“{name}”' if name else 'the work'}. {answer.reason}".rstrip()
     what = f"“{name}”" if name else "the work"
     if answer.kind == Kind.APPROVAL:
-        return f"Approved {what}: {', '.join(_fields(answer.recommended)) or 'no details'}."
-    changes = [*map(words, answer.modifications), *_fields(answer.corrected)]
-    return f"Corrected {what}: {', '.join(changes)}."
+        return f"Approved {what}.{_listed(_fields(answer.recommended, category))}"
+    changes = [*map(words, answer.modifications), *_fields(answer.corrected, category)]
+    if not changes:
+        kept = _listed(_fields(answer.recommended, category))
+        return f"Corrected {what} in other ways, and kept this.{kept}"
+    return f"Corrected {what}.{_listed(changes)}"
 
 
 def _account_of_choice(choice: Choice) -> str:
@@ -128,15 +136,24 @@ def _account_of_choice(choice: Choice) -> str:
     return text + (f" and weaker on {worse}." if worse else ".")
 
 
-def _fields(fields: Any) -> list[str]:
+def _fields(fields: Mapping[str, Any], category: Category | None) -> list[str]:
     def shown(value: Any) -> str:
         if isinstance(value, dict):
-            return f"({weights.describe(value)})"
+            return weights.describe(value)
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return f"{value:g}" if isinstance(value, float) else str(value)
+        return f"{value:.3g}" if isinstance(value, float) else str(value)
 
-    return [f"{words(name)} {shown(value)}" for name, value in sorted(fields.items())]
+    told = (name for name, key in FIELDS.items() if category in (None, key.category))
+    return [f"{words(name)}: {shown(fields[name])}" for name in told if name in fields]
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return "".join(f" {part.capitalize()}." for part in parts)
+
+
+def _not_scored(names: Sequence[str]) -> list[str]:
+    return [f"  Not scored: {', '.join(names)}"] if names else []
 
 
 def _score(score: float | None) -> str:

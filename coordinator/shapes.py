@@ -76,10 +76,12 @@ class ReviewOut(Schema):
     suggested_adjustments: list[Reallocation | Confirmation]
     overlap: float | None
     inferred_used: list[str]
+    ignored_fields: list[str]
 
 
 class MonitorOut(Schema):
     execution_warnings: list[Drift]
+    ignored_fields: list[str]
 
 
 class PlanReviewOut(Schema):
@@ -87,6 +89,7 @@ class PlanReviewOut(Schema):
     issues: list[Issue]
     adjustments: list[Reallocation | Confirmation]
     inferred_used: list[str]
+    ignored_fields: list[str]
 
 
 class AdviceOut(ScoreOut, MonitorOut):

@@ -108,7 +108,7 @@ def list_evidence(request: HttpRequest) -> HttpResponse:
     return scope.page(
         "evidence",
         page=page,
-        pieces=[(piece, reports.account(piece.answer)) for piece in page],
+        pieces=[(piece, reports.account(piece.answer, category)) for piece in page],
         category=category,
         category_title=category and TITLES[category],
     )

@@ -27,6 +27,7 @@ class InvitedOnlyAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = {
         **DefaultAccountAdapter.error_messages,
         "username_password_mismatch": "That name and password do not match.",
+        "enter_current_password": "That is not your present password.",
         "too_many_login_attempts": "Too many wrong tries. Wait up to five minutes, then try again.",
     }
 
@@ -44,6 +45,9 @@ class InvitedOnlyAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         # allauth's own has the Host header in it, so each spelling of that would get five tries.
         return clean_line(credentials.get("username", "")).upper().casefold()
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         user, _, token = key.partition("-")

@@ -1,5 +1,6 @@
 """What a run of answers says about one preference, with recent answers counting most. Internal."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from coordinator import weights
 from coordinator.learning.answers import CORRECTION_WEIGHT, Answer
 from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import beyond_chance
-from coordinator.recommendations import FIELDS
+from coordinator.recommendations import FIELDS, HIGHEST
 from coordinator.traits import ASPECTS, DEFAULTS, LEVELS, Key
 
 HALF_LIFE = 8
@@ -104,14 +105,21 @@ def _threshold(answers: Sequence[Answer], name: str) -> Estimate:
     values = sorted(value for value, _ in accepted)
     if len(demanded) < 2:
         # The second lowest, so that one odd approval does not lower the bar.
-        return Estimate(values[min(1, len(values) - 1)], None, at_most=True)
+        return Estimate(_readable(values[min(1, len(values) - 1)], name), None, at_most=True)
 
     def conflict(bar: float) -> float:
         under = sum(weight for value, weight in accepted if value < bar)
         return float(under + sum(weight for value, weight in demanded if value > bar))
 
     best, everything = min(values, key=conflict), sum(w for _, w in accepted + demanded)
-    return Estimate(best, beyond_chance(everything - conflict(best), everything / 2, everything))
+    agreement = beyond_chance(everything - conflict(best), everything / 2, everything)
+    return Estimate(_readable(best, name), agreement)
+
+
+def _readable(threshold: float, name: str) -> float:
+    """A thousandth of the scale, rounded down so that the value that set it still passes."""
+    steps = 1000 / HIGHEST[name]
+    return math.floor(round(threshold * steps, 9)) / steps
 
 
 def _focus(answers: Sequence[Answer]) -> Estimate:

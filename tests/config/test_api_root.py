@@ -9,3 +9,7 @@ def test_each_operation_has_a_name_of_its_own_with_no_module_in_it():
 
     assert names["record_evidence"] == 1
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_401_says_which_scheme_is_wanted(client):
+    assert client.get("/api/v1/ventures")["WWW-Authenticate"] == "Bearer"

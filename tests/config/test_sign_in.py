@@ -110,6 +110,22 @@ def test_a_code_is_needed_and_works_once(ada):
     assert (is_in(first), is_in(second)) == (True, False)
 
 
+def test_cancelling_the_second_step_leads_back_to_the_password(ada, client):
+    TOTP.activate(ada, KEY)
+    asked = client.get(sign_in(client=client).url).text
+
+    left = client.post(re.search('id="cancel" method="post" action="(.*?)"', asked)[1], follow=True)
+
+    assert 'name="password"' in left.text
+
+
+def test_a_new_password_leads_back_to_the_account(ada, client):
+    sign_in(client=client)
+    form = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+
+    assert client.post("/accounts/password/change/", form).url == "/account/"
+
+
 def test_guessing_codes_is_throttled(ada, client):
     TOTP.activate(ada, KEY)
     sign_in(client=client)

@@ -158,3 +158,13 @@ def test_the_profiles_priorities_can_be_sent_back_as_a_focus(agent, example_prof
     priorities = agent.get("/coordinator/profile").json()["quality_priorities"]
     reply = agent.post("/coordinator/score", {"recommendations": [{"quality_focus": priorities}]})
     assert reply.json()["recommendation_alignments"][0]["alignment_score"] == 100
+
+
+def test_a_misspelt_field_is_named_and_not_taken_for_a_clean_bill(agent):
+    plan = {"execution_priorities": [{"task": "a", "breaking": True}]}
+    execution = {"time_spnt": {}, "code_style_analysis": {"verbosty": "x", "doc_level": "minimal"}}
+
+    advice = agent.post("/coordinator/advise", {"plan": plan, "execution": execution}).json()
+
+    assert advice["plan_review"]["ignored_fields"] == ["plan.execution_priorities[0].breaking"]
+    assert advice["ignored_fields"] == ["execution.time_spnt", "code_style_analysis.verbosty"]

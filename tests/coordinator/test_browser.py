@@ -67,7 +67,7 @@ def test_the_forms_score_and_review(server, browse, chairman, example_profile):
 
     click(page, "Review a plan", "link")
     page.get_by_role("textbox", name="Task").first.fill("Write it up")
-    page.get_by_label("Aspect").first.select_option("documentation")
+    page.get_by_label("Kind of work").first.select_option("documentation")
     page.get_by_label("Minutes").first.fill("60")
     click(page, "Review it")
     expect(page.locator("#result")).to_contain_text("Tests: 24 minutes")

@@ -38,3 +38,12 @@ def test_the_ranges_are_explained_only_where_they_are_drawn(chairman, teach):
     assert "four times in five" not in browser.get(PAGES[0]).text
     teach(choice("growth", "speed"))
     assert "four times in five" in browser.get(PAGES[0]).text
+
+
+def test_the_evidence_of_a_category_tells_only_its_own_fields(chairman, teach):
+    teach(approval(**MATCHING))
+
+    page = signed_in(chairman.user).get(f"{PAGES[1]}?category=communication").text
+
+    assert "Approved the work. Detail level: balanced." in page
+    assert "Verbosity" not in page

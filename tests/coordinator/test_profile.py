@@ -35,6 +35,14 @@ def test_a_value_is_inferred_once_its_confidence_passes_the_bar(chairman, teach)
     assert in_store(chairman) == {Key.VERBOSITY: ("verbose", "inferred", "global")}
 
 
+def test_a_learned_threshold_is_short_and_passes_what_was_approved(chairman, teach):
+    teach(approval(auto_fix_confidence=0.7497861, expected_quality=69.89613), 6)
+
+    traits = load_profile(chairman=chairman).traits
+
+    assert (traits[Key.AUTO_FIX], traits[Key.QUALITY_BAR]) == (0.749, 69.8)
+
+
 def test_evidence_never_overrides_a_directive(chairman, venture, teach, direct):
     direct(Key.VERBOSITY, "concise")
     teach(approval(verbosity="verbose"), 8, venture=venture)

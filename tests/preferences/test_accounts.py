@@ -67,6 +67,16 @@ def test_a_sign_in_link_works_once_and_lets_a_password_be_set(chairman, client):
     assert Client().get(link).status_code == 404
 
 
+def test_a_new_installation_says_where_its_first_link_is(db, client):
+    assert "not set up yet" in client.get("/accounts/login/").text
+    assert "Start Boardroom again" in client.get("/first-run/half/").text
+
+    accounts.create_account(name="ada", role=Role.CHAIRMAN, password="a long walk home")
+
+    assert "not set up yet" not in client.get("/accounts/login/").text
+    assert "already set up" in client.get("/first-run/half/").text
+
+
 def test_the_first_run_ends_once_the_superuser_has_signed_in(chairman, client):
     assert links.is_first_run()
 

@@ -77,12 +77,14 @@ class Command(ActionsCommand):
         if isinstance(given, dict) and "execution_priorities" in given:
             given = {"plan": given}
         out = replies.review(self._body(bodies.ReviewIn, given), self._profile().traits)
-        text = reports.review(out.alignment_score, out.issues, out.suggested_adjustments)
+        text = reports.review(
+            out.alignment_score, out.issues, out.suggested_adjustments, out.ignored_fields
+        )
         self.reply(out.dict(), text)
 
     def do_monitor(self, options: Namespace) -> None:
         out = replies.monitor(self._body(bodies.MonitorIn, self._read()), self._profile().traits)
-        self.reply(out.dict(), reports.warnings(out.execution_warnings))
+        self.reply(out.dict(), reports.warnings(out))
 
     def do_advise(self, options: Namespace) -> None:
         out = replies.advise(self._body(bodies.AdviseIn, self._read()), self._profile().traits)
