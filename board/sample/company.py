@@ -11,7 +11,7 @@ from board.sample import story
 from board.sessions import delete_session
 from preferences import access, accounts, chairmen, ventures
 from preferences.errors import Missing
-from preferences.models import Role, User
+from preferences.models import Decision, Role, User
 
 
 def owner_of(user: User) -> User:
@@ -21,6 +21,13 @@ def owner_of(user: User) -> User:
 def sample_of(user: User) -> User | None:
     """The account that chairs this person's sample company."""
     return User.objects.filter(sample_of=owner_of(user), is_active=True).first()
+
+
+def is_newcomer(user: User) -> bool:
+    """A chairman, in their own company, who has yet to record a decision there."""
+    if not user.is_chairman or user.sample_of_id:
+        return False
+    return not Decision.objects.filter(chairman=user.chairman).exists()
 
 
 def open_sample(*, user: User) -> tuple[User, bool]:

@@ -16,6 +16,7 @@ from board.feed.events import Line
 from board.llm.current import model_status
 from board.models import Mode
 from board.page.room import load_room
+from board.sample.company import is_newcomer
 from board.templatetags.speech import message
 from preferences.errors import Refused
 from preferences.text import clean_line
@@ -48,6 +49,7 @@ def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
         "examples": EXAMPLES,
         "longest": LONGEST_MESSAGE,
         "model": model_status(),
+        "is_newcomer": is_newcomer(session.owner),
     }
     return render(request, "board/session.html", context)
 
