@@ -40,8 +40,10 @@ def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) 
         Note(message=each, text=facts[each.number]) for each in speeches if each.number in facts
     ]
     for speech in latest.values():
-        worry = f" Concern: {speech.concern}" if speech.concern else ""
-        notes.append(Note(message=speech, text=speech.stance + worry, follows_position=True))
+        text = speech.stance
+        if speech.concern:
+            text += f"{'' if text[-1] in '.!?' else '.'} Concern: {speech.concern}"
+        notes.append(Note(message=speech, text=text, follows_position=True))
     Note.objects.bulk_create(notes)
 
 

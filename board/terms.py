@@ -23,7 +23,7 @@ class Terms:
 
 def terms_for(session: Session) -> Terms:
     """Those of the venture's chairman, else the user's own. A teammate alone has none."""
-    chairman = _chairman_for(session)
+    chairman = chairman_for(session)
     if chairman is None:
         return Terms()
     return _read(
@@ -33,11 +33,11 @@ def terms_for(session: Session) -> Terms:
 
 def version_of(session: Session) -> object:
     """It differs whenever the terms may, in any process, if `session` is freshly read."""
-    chairman = _chairman_for(session)
+    chairman = chairman_for(session)
     return chairman and (chairman.preferences_version, chairman.notation)
 
 
-def _chairman_for(session: Session) -> Chairman | None:
+def chairman_for(session: Session) -> Chairman | None:
     if session.venture:
         return session.venture.chairman
     return session.owner.chairman if session.owner.is_chairman else None

@@ -107,7 +107,7 @@ def _health(
         tone, status = "green", "Within its limits"
     else:
         tone, status, reasons = "grey", "Not checked", ["It has no budget or runway limit."]
-    runway = result.figures.get("runway_months")
+    runway = None if position.cash is None else result.figures["runway_months"]
     return Health(
         id=venture.pk,
         name=venture.name,

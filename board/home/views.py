@@ -9,7 +9,8 @@ from board import access, sessions
 from board.home import reminders
 from board.home.overview import overview_for
 from board.home.scorecard import ENOUGH, scorecard
-from board.sample.company import sample_of
+from board.sample.company import is_newcomer, sample_of
+from board.sample.tour import tour_of
 from board.views.library import StartForm
 from preferences.access import chairman_of, person
 from preferences.limits import IS_LIMIT
@@ -24,15 +25,17 @@ def home(request: HttpRequest) -> HttpResponse:
     if access.can_hold_sessions(user):
         recent = sessions.find_sessions(user, search="", archived=False).exclude(title="")
         context |= {"form": StartForm(user), "sessions": recent[:3]}
+    if user.sample_of_id:
+        context["tour"] = tour_of(user)
     if user.is_chairman:
         chairman = user.chairman
         limits = chairman.preferences.filter(IS_LIMIT).exclude(source=Source.INFERRED)
         context |= {
             "notation": chairman.notation,
             "has_limits": limits.exists(),
-            "budget": limits.filter(preference_key="budget.max_monthly_usd", venture=None).first,
             "scores": scorecard(chairman),
             "sample": sample_of(user),
+            "is_newcomer": is_newcomer(user),
             "mail_enabled": settings.MAIL_ENABLED,
             "address": reminders.address_of(chairman),
         }

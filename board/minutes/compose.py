@@ -32,13 +32,6 @@ _LOOKS = {
 }
 _TINY_VOTE = "It is a tiny model, whose votes and forecasts are little better than chance."
 _CAVEATS = {"stale": "stale", "model_is_tiny": "tiny model"}
-_VERBS = {
-    "proceed": "Proceed",
-    "pivot": "Pivot",
-    "fix": "Fix first",
-    "kill": "Kill",
-    "pause": "Pause",
-}
 
 
 def minutes_of(decision: Decision) -> Minutes:
@@ -109,8 +102,9 @@ def _decision(decided: Json, attached: Json, notation: Notation, zone: ZoneInfo)
         lines.append(Text(f"This overrides the gate on: {limits}.", lead="Risks acknowledged"))
     if fixes := decided["quick_fixes_applied"]:
         lines.append(Text("; ".join(fixes), lead="Changes made"))
-    title = f"{_VERBS[decided['decision']]}: {chosen['title'] if chosen else 'none of the options'}"
-    calm = "green" if decided["decision"] == Ruling.PROCEED else "grey"
+    ruling = Ruling(decided["decision"])
+    title = f"{ruling.label}: {chosen['title'] if chosen else 'none of the options'}"
+    calm = "green" if ruling == Ruling.PROCEED else "grey"
     yield Statement(title, lines, "red" if risks else calm, tag="The decision", large=True)
 
     system = "The system, under the chairman’s standing approval of what passes every limit"
@@ -170,6 +164,8 @@ def _options(attached: Json) -> Iterator[Block]:
 
 def _at_a_glance(attached: Json) -> Table:
     vote = next(iter(attached["votes"]), None)
+    if vote and all(each["absent"] for each in vote["ballots"]):
+        vote = None
     rows = []
     for letter, option in zip(LETTERS, attached["options"], strict=False):
         note = "Chosen" if option["id"] == attached["chosen_id"] else ""

@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 
 from board import seating, terms, transcript
 from board.feed.events import Line
+from board.llm.errors import ErrorKind
 from board.llm.interface import FACILITATOR
 from board.members import TAYLOR, Member, roster
 from board.models import Exchange, ExchangeStatus, Mode, Session, TaylorState
 from preferences.limits import LimitInForce
+
+_OF_THE_SETTINGS = (ErrorKind.AUTH, ErrorKind.BILLING, ErrorKind.MODEL)
 
 
 @dataclass
@@ -44,6 +47,17 @@ class Room:
     @property
     def has_views(self) -> bool:
         return any(card.positions for card in self.cards.values())
+
+    @property
+    def model_needs_mending(self) -> bool:
+        """Whether the last exchange failed in a way that this person can mend on the Model page."""
+        kind = self.exchange and self.exchange.error_kind
+        return kind in _OF_THE_SETTINGS and self.session.owner.is_superuser
+
+    @property
+    def under_own_limits(self) -> bool:
+        chairman = terms.chairman_for(self.session)
+        return bool(chairman and chairman.user_id == self.session.owner_id)
 
     @property
     def just_unlocked(self) -> bool:

@@ -215,6 +215,14 @@ async def hold_vote(request: HttpRequest, proposal_id: UUID) -> Status[VoteOut]:
     return Status(201, await in_pool(_last_vote, person(request), proposal_id))
 
 
+@router.post("/proposals/{proposal_id}/votes/stop", response=ProposalOut)
+def stop_vote(request: HttpRequest, proposal_id: UUID) -> Json:
+    """Whoever has not voted is absent."""
+    user, proposal = person(request), asked_proposal(request, proposal_id)
+    calling.stop_vote(proposal=proposal, by=user)
+    return proposal_reply(proposal, user)
+
+
 def _last_vote(user: User, proposal_id: UUID) -> VoteOut:
     proposal = access.proposal_for(user, proposal_id)
     return vote_reply(tallies_of(proposal, list(proposal.options.all()))[0])

@@ -124,7 +124,7 @@ def decide_proposal(
         raise Refused("The proposal has no option with that id.")
     chosen = options[choice.option_id] if choice.option_id else None
     if chosen is None and choice.decision == Ruling.PROCEED:
-        raise Refused("To proceed, choose an option.")
+        raise Refused("To proceed, choose an option. To turn them all down, pause or pivot.")
     for option in options.values():
         names = choice.confirmed if option is chosen else {RATINGS} & set(choice.confirmed)
         mark_confirmed(option, names, by)

@@ -27,23 +27,30 @@ def new_lease() -> datetime:
 
 @asynccontextmanager
 async def leased(errand: Drafting | Vote) -> AsyncIterator[None]:
-    """Keep the errand running until the block ends. If the process dies, its lease runs out."""
-    row = type(errand).objects.filter(pk=errand.pk)
+    """Renew the errand's lease until the block ends, and end the block if the lease is lost.
 
-    def renew() -> None:
-        row.filter(lease_until__gt=timezone.now()).update(lease_until=new_lease())
+    If the process dies, the lease runs out.
+    """
+    row, lost = type(errand).objects.filter(pk=errand.pk), asyncio.timeout(None)
+
+    def renew() -> int:
+        held = row.filter(finished=False, lease_until__gt=timezone.now())
+        return held.update(lease_until=new_lease())
 
     async def keep() -> None:
         while True:
             await asyncio.sleep(settings.BOARDROOM_LEASE_SECONDS / 4)
             with suppress(*DATABASE_DOWN):
-                await in_pool(renew)
+                if not await in_pool(renew):
+                    return lost.reschedule(0)
 
     keeper = spawn(keep())
     try:
-        yield
+        async with lost:
+            yield
     except Exception:
-        logger.exception("An errand for the model broke")  # No request is left to raise it to.
+        if not lost.expired():
+            logger.exception("An errand for the model broke")  # No request is left to raise it to.
     finally:
         keeper.cancel()
         await in_pool(row.update, finished=True)

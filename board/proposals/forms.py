@@ -19,6 +19,13 @@ from preferences.models import Ruling, Venture
 
 NONE = "none"
 _USUAL_REVIEW = timedelta(days=90)
+_MEANINGS = {
+    Ruling.PROCEED: "go ahead, and commit the money",
+    Ruling.FIX: "change it first",
+    Ruling.PIVOT: "take another direction",
+    Ruling.PAUSE: "not now",
+    Ruling.KILL: "end the whole venture",
+}
 
 
 class OptionForm(forms.Form):
@@ -149,8 +156,8 @@ class ProposalForm(forms.Form):
 class DecideForm(forms.Form):
     option = forms.ChoiceField()
     decision = forms.ChoiceField(
-        label="What happens to it?",
-        choices=Ruling,
+        label="What do you decide?",
+        choices=[(ruling, f"{ruling.label}: {meaning}") for ruling, meaning in _MEANINGS.items()],
         initial=Ruling.PROCEED,
         widget=forms.RadioSelect,
     )

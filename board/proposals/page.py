@@ -71,6 +71,7 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
         except (Conflict, Refused) as error:
             form.add_error(None, str(error))
         else:
+            messages.success(request, "Your decision is recorded. These are its minutes.")
             return redirect("minutes", decision.pk)
         context = _context(request, proposal_id)
     return render(request, "board/proposals/proposal.html", context | {"form": form})
@@ -108,6 +109,13 @@ async def vote(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     if request.method == "POST":
         await calling.call_vote(proposal_id=proposal_id, by=user)
     return await in_pool(_update, request, proposal_id)
+
+
+@login_required
+@require_POST
+def stop_vote(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    calling.stop_vote(proposal=asked_proposal(request, proposal_id), by=person(request))
+    return _update(request, proposal_id)
 
 
 @login_required

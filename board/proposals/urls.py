@@ -10,6 +10,7 @@ proposal = [
     path("options/<uuid:option_id>/figure/", page.figure, name="proposal-figure"),
     path("options/<uuid:option_id>/confirm/", page.confirm, name="proposal-confirm"),
     path("vote/", page.vote, name="proposal-vote"),
+    path("vote/stop/", page.stop_vote, name="proposal-stop-vote"),
     path("submit/", page.submit, name="proposal-submit"),
     path("withdraw/", page.withdraw, name="proposal-withdraw"),
     path("return/", page.send_back, name="proposal-return"),

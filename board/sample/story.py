@@ -17,8 +17,10 @@ from preferences.models import Chairman, Decision, Result, Ruling, Stage, Ventur
 from preferences.outcomes import Wire
 
 _BAKERY = "Larkspur Bakery (sample)"
+WAITING, UNDER_REVIEW = "Where should we sell next?", "Should we deliver to cafés ourselves?"
+BUDGET = "budget.max_monthly_usd"
 LIMITS = {
-    "budget.max_monthly_usd": 30_000,
+    BUDGET: 30_000,
     "budget.max_one_off": 25_000,
     "finance.min_runway_months": 9,
     "finance.max_breakeven_months": 18,
@@ -133,7 +135,7 @@ def _past(bakery: Venture, school: Venture) -> None:
     )
     _proceed(
         bakery,
-        "Should we deliver to cafés ourselves?",
+        UNDER_REVIEW,
         "Six cafés order every week.",
         OptionText("Lease a van", figures=_figures(2_000, 1_800, 2_600, 3)),
         OptionText("Use a courier", figures=_figures(0, 2_300, 2_600, 1)),
@@ -172,7 +174,5 @@ def _waiting(bakery: Venture) -> None:
     ]
     chairman = bakery.chairman
     in_half_a_year = chairman.today() + timedelta(days=182)
-    text = ProposalText(
-        "Where should we sell next?", options, "The new site covers its costs.", in_half_a_year
-    )
+    text = ProposalText(WAITING, options, "The new site covers its costs.", in_half_a_year)
     create_proposal(venture=bakery, text=text, by=chairman.user)

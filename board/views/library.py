@@ -20,7 +20,7 @@ from preferences.models import User, Venture
 
 class StartForm(forms.Form):
     venture = forms.ModelChoiceField(
-        Venture.objects.none(), required=False, empty_label="No venture", label="About"
+        Venture.objects.none(), required=False, empty_label="No venture"
     )
     mary_alone = forms.BooleanField(required=False)
 

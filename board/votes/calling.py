@@ -22,6 +22,8 @@ from board.votes.tally import digest_of
 from preferences.errors import Conflict
 from preferences.models import User
 
+_STOPPED = "The vote was stopped before this ballot was in."
+
 
 @dataclass(frozen=True)
 class _Call:
@@ -38,6 +40,17 @@ async def call_vote(*, proposal_id: UUID, by: User) -> asyncio.Task[None]:
         return spawn(_hold(await in_pool(_open, proposal_id, by)))
 
     return await detached(begin())
+
+
+@transaction.atomic
+def stop_vote(*, proposal: Proposal, by: User) -> None:
+    """Close a vote that is slow in coming. Whoever has not voted is absent."""
+    proposal = access.locked_proposal(by, proposal.pk)
+    if not may_call(by, proposal):
+        raise Conflict(f"You cannot stop a vote while the proposal is {proposal.status}.")
+    if (vote := proposal.votes.first()) and vote.running:
+        vote.ballots.filter(cast=False, problem="").update(problem=_STOPPED)
+        proposal.votes.filter(pk=vote.pk).update(finished=True)
 
 
 def voters_on(proposal: Proposal) -> list[Member]:
@@ -109,6 +122,8 @@ async def _cast(call: _Call, member: Member) -> None:
             "would_change": written["would_change"],
             "forecasts": {ids[letter]: chance for letter, chance in written["chances"].items()},
         }
-    # After the lease has lapsed the result may have been read, or frozen into minutes.
-    still_open = Ballot.objects.filter(vote=call.vote, vote__lease_until__gt=timezone.now())
+    # Once the vote is stopped or its lease lapses, the result may be read, or frozen into minutes.
+    still_open = Ballot.objects.filter(
+        vote=call.vote, vote__finished=False, vote__lease_until__gt=timezone.now()
+    )
     await in_pool(still_open.filter(member=member.key).update, **fields)

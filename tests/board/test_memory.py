@@ -3,12 +3,14 @@ import pytest
 from tests.support.stand_in import speech
 from tests.support.talk import Meeting, system_of
 
+FACT = "The oven is leased."
+
 
 @pytest.fixture
 def recalled(meeting, server, claude, chairman, venture):
     """After one session, gives the system prompt of a new one."""
     claude.say(speech("omar", "No.", stance="Never"))
-    claude.say(speech("omar", "Later.", stance="Hire first", note="The oven is leased."))
+    claude.say(speech("omar", "Later.", stance="Hire first", concern="Pay", note=FACT))
     meeting.send()
     meeting.send()
 
@@ -22,7 +24,7 @@ def recalled(meeting, server, claude, chairman, venture):
 def test_notes_reach_only_the_same_users_later_sessions_on_that_venture(recalled, teammate):
     own = recalled()
 
-    assert "The oven is leased." in own
+    assert FACT in own
     assert "Hire first" in own
     assert "$40k" not in own
     assert "Never" not in own.partition("notes from earlier")[2]
@@ -31,7 +33,7 @@ def test_notes_reach_only_the_same_users_later_sessions_on_that_venture(recalled
 
 def test_a_note_links_to_its_speech_and_can_be_edited_and_deleted(recalled, meeting, api, stranger):
     notes = {note["text"]: note for note in meeting.api("GET", "/notes").json()["items"]}
-    fact, position = notes["The oven is leased."], notes["Hire first"]
+    fact, position = notes[FACT], notes["Hire first. Concern: Pay"]
     assert (fact["session_id"], fact["number"], fact["speaker"]) == (meeting.id, 4, "omar")
     assert api(stranger.user).delete(f"/notes/{fact['id']}").status_code == 404
 

@@ -3,10 +3,12 @@ import stat
 
 import pytest
 import requests
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from board.llm.choice import Choice, effective_choice, saved_choice
 from board.model_settings import choose_model
+from board.sessions import open_session
 from preferences.errors import Refused
 from tests.support.browser import assert_accessible
 from tests.support.people import signed_in
@@ -49,6 +51,16 @@ def test_first_run_then_a_new_model_with_no_restart(tmp_path, browse, claude):
         expect(page.locator(".speech")).to_contain_text("Go on.")
         assert stat.S_IMODE((tmp_path / "model.json").stat().st_mode) == 0o600
         assert requests.get(link, timeout=9).status_code == 404
+
+
+def test_a_refused_key_leads_only_the_superuser_to_the_model_page(chairman, teammate):
+    def is_led(user):
+        session = open_session(owner=user)
+        failed = {"status": "failed", "error_kind": "auth", "lease_until": timezone.now()}
+        session.exchanges.create(number=1, **failed)
+        return "Open the Model page" in signed_in(user).get(session.get_absolute_url()).text
+
+    assert (is_led(chairman.user), is_led(teammate)) == (True, False)
 
 
 def test_only_the_superuser_manages_the_model(api, chairman, stranger):

@@ -73,6 +73,7 @@ PAGES = _table(
         session-archive, session-delete, session-markdown, session-json, session-proposal,
         session-draft, member, member-remove, note, document-remove, revoke-token, proposal,
         proposal-edit, proposal-delete, proposal-figure, proposal-confirm, proposal-vote,
+        proposal-stop-vote,
         proposal-submit, proposal-withdraw, proposal-return, end-commitment, uphold,
         keep-decision, coordinator-strike, coordinator-restore, coordinator-confirm,
         coordinator-dismiss""",
@@ -172,7 +173,7 @@ API = _table(
         DELETE /proposals/{}, PATCH /proposals/{}/options/{},
         POST /proposals/{}/options/{}/confirm, POST /proposals/{}/submit,
         POST /proposals/{}/withdraw, POST /proposals/{}/return, POST /proposals/{}/decide,
-        POST /proposals/{}/votes""",
+        POST /proposals/{}/votes, POST /proposals/{}/votes/stop""",
     ),
 )
 

@@ -63,6 +63,7 @@ def test_a_venture_is_healthy_only_when_known_to_be(chairman, limit, books, deci
         return health.status, health.reasons
 
     assert status() == ("No baseline", [])
+    assert overview_for(chairman.user).ventures[0].runway_text == "unknown"
     books()
     assert status()[0] == "Not checked"
     limit("finance.min_runway_months", 10)

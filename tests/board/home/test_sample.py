@@ -14,6 +14,7 @@ from board.proposals.comparison import compare
 from board.proposals.traced import values_of
 from board.proposals.writing import standing_of
 from board.sample.company import open_sample, sample_of
+from board.sessions import open_session
 from coordinator.models import Evidence
 from preferences import accounts, links
 from preferences.errors import Forbidden, TooOften
@@ -46,6 +47,26 @@ def test_the_sample_has_a_past_and_a_proposal_that_breaks_a_limit(chairman):
         assert not own.exists()
     assert not Evidence.objects.filter(chairman=chairman).exists()
     assert open_sample(user=chairman.user) == open_sample(user=account) == (account, False)
+
+
+def test_a_session_offers_the_sample_only_to_a_chairman_who_has_yet_to_decide(
+    chairman, teammate, decide
+):
+    def offered(user):
+        page = signed_in(user).get(open_session(owner=user).get_absolute_url())
+        return "Explore the sample company" in page.text
+
+    assert (offered(chairman.user), offered(teammate)) == (True, False)
+    decide({}, decision="pause")
+    assert not offered(chairman.user)
+
+
+def test_the_tour_outlives_its_proposal(inside, chairman):
+    [waiting] = inbox_of(sample_of(chairman.user))
+    assert f'href="{waiting.get_absolute_url()}">Open the waiting' in inside.get("/").text
+    inside.post(f"{waiting.get_absolute_url()}delete/")
+    page = inside.get("/").text
+    assert ("Open the waiting" in page, "how the van turned out" in page) == (False, True)
 
 
 def test_its_owner_steps_in_and_out(inside, chairman):

@@ -37,7 +37,7 @@ def test_from_a_teammates_form_to_the_minutes_with_no_model(
     expect(tess.locator(".reading-gate")).to_contain_text("Fails")
     expect(tess.locator(".reading-fit")).to_have_count(0)
     press(tess, "Submit the proposal")
-    expect(tess.get_by_role("heading", name="With the chairman")).to_be_visible()
+    expect(tess.get_by_text("With the chairman.")).to_be_visible()
 
     ada = browse(f"{server.url}/proposals/", chairman.user)
     ada.locator("#inbox").get_by_role("link").click()
@@ -51,7 +51,7 @@ def test_from_a_teammates_form_to_the_minutes_with_no_model(
     tess.get_by_label("Monthly cost", exact=True).fill("900")
     expect(tess.locator(".reading-gate")).to_contain_text("Passes")
     press(tess, "Submit the proposal")
-    expect(tess.get_by_role("heading", name="With the chairman")).to_be_visible()
+    expect(tess.get_by_text("With the chairman.")).to_be_visible()
 
     ada.reload()
     ada.get_by_role("radio", name="A new van").check()

@@ -77,7 +77,8 @@ def test_the_whole_story(server, browse, claude, chairman, venture):
 
     # Options, with each figure traced, against the limits and the founder's own priorities.
     claude.answer(DRAFT)
-    press(page, "Draft options")
+    expect(page.get_by_role("button", name="Draft options")).to_be_enabled()
+    press(page, "Go on to the options")
     press(page, "Compare the options", "link")
     shop, stall = page.locator("#option-A"), page.locator("#option-B")
     expect(page.locator("#trace-A-monthly_cost")).to_contain_text("ada said: “A second shop costs")

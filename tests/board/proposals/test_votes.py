@@ -1,21 +1,24 @@
+import asyncio
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+import requests
 from django.utils import timezone
 
 from board.models import ModelRequest
 from board.models.proposals import Ballot, Vote
-from board.proposals import writing
+from board.proposals import errands, writing
 from board.proposals.context import describe_options
 from board.proposals.writing import OptionText
 from board.votes.forecasts import forecasts_on
 from preferences.errors import Conflict
 from tests.board.proposals.answers import ballot, ballots, voter
 from tests.board.proposals.conftest import SHOP, STALL
-from tests.support.people import signed_in
+from tests.support.people import bearer, signed_in
 from tests.support.server import wait_for
 from tests.support.stand_in import Failure, Reply, text
 
@@ -76,11 +79,14 @@ def test_a_failed_ballot_is_absent_and_the_result_says_so(propose, hold, failure
     assert (omar["absent"], omar["dissents"], bool(omar["problem"])) == (True, False, True)
 
 
-def test_a_tie_and_an_empty_vote_name_no_winner(propose, hold):
+def test_a_tie_and_an_empty_vote_name_no_winner(propose, hold, decide, api, chairman):
     proposal = propose()
 
     assert "is split between" in hold(proposal, Omar=BOARD["Victoria"])["result"]
     assert hold(proposal, **dict.fromkeys(BOARD, Reply((text("No."),))))["leaders"] == []
+    assert (
+        "0 of 4" not in api(chairman.user).get(f"/decisions/{decide(proposal, 1).pk}/minutes").text
+    )
 
 
 def test_ballots_stay_sealed_and_nothing_is_decided_until_the_last_is_in(
@@ -102,6 +108,39 @@ def test_ballots_stay_sealed_and_nothing_is_decided_until_the_last_is_in(
     pause.release()
     wait_for(lambda: Vote.objects.get().finished)
     assert Ballot.objects.filter(cast=True).count() == 4
+
+
+def test_a_stopped_vote_frees_the_decision_and_takes_no_late_ballot(
+    propose, server, claude, post, decide, chairman
+):
+    proposal, pause = propose(), claude.pause()
+    claude.responder = ballots(**BOARD | {"Omar": Reply((pause, text(json.dumps(BOARD["Omar"]))))})
+    path = f"/proposals/{proposal.pk}/votes"
+    with ThreadPoolExecutor(1) as pool:
+        url, headers = f"{server.url}/api/v1{path}", bearer(chairman.user)
+        held = pool.submit(requests.post, url, headers=headers, timeout=60)
+        wait_for(lambda: Ballot.objects.filter(cast=True).count() == 3)
+
+        [stopped] = post(chairman.user, f"{path}/stop").json()["votes"]
+        decide(proposal, 1)
+        pause.release()
+
+    assert stopped["result"].endswith("Omar was absent.")
+    assert "was stopped" in stopped["ballots"][-1]["problem"]
+    assert held.result().json() == stopped
+
+
+def test_an_errand_ends_once_its_lease_is_lost(transactional_db, propose, settings, caplog):
+    settings.BOARDROOM_LEASE_SECONDS = 0.04
+    vote = propose().votes.create(number=1, options=[], lease_until=timezone.now())
+
+    async def wait_for_ever():
+        async with errands.leased(vote):
+            await asyncio.Event().wait()
+
+    asyncio.run(asyncio.wait_for(wait_for_ever(), 30))
+
+    assert (Vote.objects.get().finished, caplog.text) == (True, "")
 
 
 def test_a_vote_whose_server_died_ends_with_the_missing_absent(propose, hold, api, chairman):
