@@ -30,8 +30,6 @@ def overview_for(user: User) -> Overview:
         portfolio = positions.portfolio_of(user.chairman)
         ventures, spend = health_of(user.chairman, portfolio), spend_of(user.chairman, portfolio)
     decisions = access.decisions_of(user).select_related("venture", "chairman__user", "review")
-    if user.is_auditor:
-        decisions = decisions.filter(chairman__user__sample_of=None)
     joined = user.joined_ventures.filter(archived_at=None).select_related("chairman__user")
     return Overview(
         needs=needs_of(user, ventures),
