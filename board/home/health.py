@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.db.models import OuterRef, Subquery
 
-from board.proposals.traced import figure_text
 from preferences import gate, outcomes, positions
 from preferences.checks import Standing
+from preferences.gate.figures import show_actual
 from preferences.gate.limits import PORTFOLIO
 from preferences.gate.numbers import ZERO
 from preferences.limits import limits_in_force, resolve_limits
@@ -116,7 +116,7 @@ def _health(
         reasons=reasons,
         position=position,
         runway_months=runway if isinstance(runway, Decimal) else None,
-        runway_text=figure_text(
+        runway_text=show_actual(
             "runway_months", "unknown" if runway is None else runway, chairman.notation
         ),
         baseline_date=as_of,

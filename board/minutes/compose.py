@@ -11,9 +11,10 @@ from django.utils import dateformat
 from board.minutes import record
 from board.minutes.blocks import Block, Cell, Heading, Minutes, Statement, Table, Text
 from board.models.proposals import LETTERS
-from board.proposals.traced import Label, Traced, figure_text, with_computed
+from board.proposals.traced import Label, Traced, with_computed
 from preferences import gate, keys, signing
 from preferences.amounts import Notation, format_amount
+from preferences.gate.figures import show_actual
 from preferences.models import Decision, Ruling
 
 Json = Mapping[str, Any]
@@ -121,7 +122,7 @@ def _decision(decided: Json, attached: Json, notation: Notation, zone: ZoneInfo)
     if day := attached.get("review_date"):
         facts.append(("Review on", _day(day)))
     for wire in attached.get("tripwires", ()):
-        value = figure_text(wire["figure"], Decimal(wire["value"]), notation)
+        value = show_actual(wire["figure"], Decimal(wire["value"]), notation)
         crossing = f"{gate.figure_label(wire['figure'])} is {gate.OPERATORS[wire['op']]} {value}"
         facts.append(("Reopen if", f"{crossing}, from {_day(wire['date'])}"))
     yield Table((), [[Cell(name), Cell(fact)] for name, fact in facts], (0.2, 0.8))

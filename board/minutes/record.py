@@ -9,12 +9,13 @@ from datetime import date
 from typing import Any
 
 from board.models.proposals import Option, Proposal
-from board.proposals.traced import Traced, figure_text, values_of, with_computed
+from board.proposals.traced import Traced, values_of, with_computed
 from board.votes.tally import Tally, tallies_of
 from preferences import gate
 from preferences.amounts import Notation
 from preferences.checks import Standing
 from preferences.errors import Refused
+from preferences.gate.figures import show_actual
 from preferences.outcomes import Wire
 from preferences.text import clean_line
 
@@ -83,7 +84,7 @@ def figure_rows(figures: Mapping[str, Traced], notation: Notation) -> list[dict[
         | {
             "name": name,
             "title": gate.figure_label(name),
-            "text": figure_text(name, each.value, notation),
+            "text": show_actual(name, each.value, notation),
             "label": each.label.value,
         }
         for name, each in figures.items()

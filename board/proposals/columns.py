@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from board.models.proposals import Ballot
 from board.proposals.comparison import Comparison, Reading
-from board.proposals.traced import Label, Traced, figure_text, in_order, with_computed
+from board.proposals.traced import Label, Traced, in_order, with_computed
 from preferences import gate
 from preferences.amounts import Notation, Unit, format_number, unit_label
 from preferences.gate.advice import advise
-from preferences.gate.figures import UNLIMITED, number
+from preferences.gate.figures import UNLIMITED, number, show_actual
 
 _ALWAYS_SHOWN = ("monthly_cost", "monthly_revenue", "one_off_cost")
 _HEADROOM = Decimal("1.08")
@@ -119,7 +119,7 @@ def _names(comparison: Comparison, findings: Sequence[gate.Finding]) -> list[str
 def _row(name: str, traced: Traced | None, notation: Notation) -> Row:
     known = gate.FIGURES.get(name)
     unit = unit_label((known and known.unit) or Unit.NUMBER, notation)
-    text = typed = figure_text(name, traced.value, notation) if traced else ""
+    text = typed = show_actual(name, traced.value, notation) if traced else ""
     if traced and isinstance(traced.value, Decimal):
         typed = format_number(traced.value, notation)
     return Row(name, gate.figure_label(name), unit, traced, text, typed)
@@ -131,12 +131,9 @@ def _gauge(
     notation, fix = result.inputs.notation, finding.fix
     bar = _bar(finding, [each for each in everyones if each.key == finding.key], result.inputs)
     # More cash is not a change to the option.
-    if fix is None or fix.figure == "cash" or finding.status != gate.Status.BREACH:
+    if not (fix and fix.possible) or fix.figure == "cash" or finding.status != gate.Status.BREACH:
         return Gauge(finding, bar, None, "")
     now, advice = number(result.figures, fix.figure), advise(fix, notation)
-    # One click must not turn a cost into a saving that nobody claimed.
-    if now + fix.change < 0 <= now:
-        return Gauge(finding, bar, None, f"{advice}, which is more than this option adds")
     fixed = Traced(now + fix.change, Label.STATED)
     return Gauge(finding, bar, _row(fix.figure, fixed, notation), advice)
 
@@ -157,6 +154,6 @@ def _bar(
     return Bar(
         f"{length:.1%}",
         f"{limit / scale:.1%}",
-        figure_text(finding.figure, actual, notation),
-        f"{gate.OPERATORS[op]} {figure_text(finding.figure, limit, notation)}",
+        show_actual(finding.figure, actual, notation),
+        f"{gate.OPERATORS[op]} {show_actual(finding.figure, limit, notation)}",
     )

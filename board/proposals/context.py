@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from board.models import Session
 from board.models.proposals import Proposal, ProposalStatus
 from board.prompt import render_prompt
-from board.proposals.traced import figure_text, values_of
+from board.proposals.traced import values_of
 from board.proposals.writing import standing_of
 from preferences import gate
 from preferences.errors import Refused
+from preferences.gate.figures import show_actual
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def describe_options(proposal: Proposal) -> list[Described]:
             sentences = (f.sentence for f in result.findings if f.key in result.risks)
             obstacles = list(dict.fromkeys(sentences))
         figures = [
-            f"{gate.figure_label(name)} {figure_text(name, each.value, standing.notation)}"
+            f"{gate.figure_label(name)} {show_actual(name, each.value, standing.notation)}"
             f" ({each.label})"
             for name, each in option.figures.items()
         ]

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from decimal import ROUND_DOWN, Decimal
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
 from preferences import gate
-from preferences.amounts import Notation, plain
-from preferences.gate.figures import Value, show
+from preferences.amounts import plain
+from preferences.gate.figures import Value
 
 FORM, CONVERSATION = "the form", "the conversation"
 
@@ -92,9 +92,3 @@ def with_computed(given: Mapping[str, Traced], result: gate.GateResult) -> dict[
                 value, Label.COMPUTED, gate.FIGURES[name].formula
             )
     return figures
-
-
-def figure_text(name: str, value: object, notation: Notation) -> str:
-    if name in ("runway_months", "ltv_cac") and isinstance(value, Decimal):
-        value = value.quantize(Decimal("0.01"), ROUND_DOWN, gate.numbers.EXACT)
-    return show(name, value, notation)

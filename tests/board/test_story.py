@@ -50,6 +50,9 @@ def test_a_full_session(meeting, browse, claude):
 
     claude.say(speech("mary", "That sounds heavy."), tool("offer_taylor"))
     send(page, "Honestly, I am exhausted.")
+    expect_idle(page)
+    expect(page.locator("#taylor-offer")).to_be_visible()
+    expect(page.locator("#to-options")).to_be_hidden()
     page.get_by_role("button", name="Accept").click()
     expect(page.locator("#card-taylor")).not_to_contain_text("Opt-in")
     claude.say(speech("taylor", "Whose dream is it?"))

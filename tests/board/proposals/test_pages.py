@@ -161,7 +161,7 @@ def test_no_click_turns_a_cost_into_a_saving(propose, chairman, venture):
 
     page = signed_in(chairman.user).get(propose(STALL).get_absolute_url()).text
 
-    assert "cut the monthly cost by 4,500, which is more than this option adds." in page
+    assert "another $3,000 a month must be saved.</p>" in page
     assert "Apply to option" not in page
 
 
