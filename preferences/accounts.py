@@ -1,12 +1,14 @@
 """Accounts, their roles and their API tokens."""
 
 import secrets
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from preferences import access
-from preferences.errors import Conflict
+from preferences.errors import Conflict, Missing
 from preferences.models import ApiToken, Chairman, Role, TokenScope, User
 from preferences.text import clean_line, required_line
 
@@ -73,5 +75,13 @@ def find_token(secret: str) -> ApiToken | None:
     return live.select_related("user__chairman").filter(digest=ApiToken.digest_of(secret)).first()
 
 
-def revoke_token(*, token: ApiToken) -> None:
-    ApiToken.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now())
+def live_tokens(user: User) -> QuerySet[ApiToken]:
+    return user.tokens.filter(revoked_at=None).order_by("-created_at")
+
+
+def revoke_token(*, user: User, token_id: UUID) -> ApiToken:
+    token = user.tokens.filter(pk=token_id).first()
+    if token is None:
+        raise Missing("There is no such token.")
+    live_tokens(user).filter(pk=token_id).update(revoked_at=timezone.now())
+    return token

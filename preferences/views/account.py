@@ -12,7 +12,7 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import SetPasswordForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
@@ -76,7 +76,7 @@ def account(request: HttpRequest) -> HttpResponse:
             "form": TokenForm(),
             "secret": accounts.issue_token(user=user, **form.cleaned_data),
         }
-    context["tokens"] = user.tokens.filter(revoked_at=None).order_by("-created_at")
+    context["tokens"] = accounts.live_tokens(user)
     context["two_step"] = is_mfa_enabled(user)
     return render(request, "account/account.html", context)
 
@@ -120,7 +120,6 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, token_id: UUID) -> HttpResponse:
-    token = get_object_or_404(access.person(request).tokens, pk=token_id)
-    accounts.revoke_token(token=token)
+    token = accounts.revoke_token(user=access.person(request), token_id=token_id)
     messages.success(request, f"The token “{token}” no longer works.")
     return redirect("account")

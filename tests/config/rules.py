@@ -114,7 +114,7 @@ API = _table(
         SIGNED_IN,
         """GET /home, GET /ventures, GET /decisions, GET /reviews, GET /audit/key, GET /model,
         GET /proposals, GET /preference-keys, GET /invitations, GET /conversations,
-        DELETE /conversations""",
+        DELETE /conversations, GET /tokens, POST /tokens""",
     ),
     (
         TALKERS,
@@ -149,7 +149,8 @@ API = _table(
     ),
     (
         OWNER,
-        """GET /ventures/{}/position, POST /invitations, DELETE /invitations/{},
+        """DELETE /tokens/{},
+        GET /ventures/{}/position, POST /invitations, DELETE /invitations/{},
         PATCH /ventures/{}, POST /ventures/{}/baseline, GET /ventures/{}/teammates,
         DELETE /ventures/{}/teammates/{}, PUT /ventures/{}/board, GET /preferences,
         GET /preferences/{}, PUT /preferences/{}, DELETE /preferences/{},

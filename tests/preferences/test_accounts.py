@@ -133,3 +133,19 @@ def test_a_token_reaches_only_its_scope(api, chairman, scope, read, write):
 def test_the_account_pages_are_accessible(server, browse, chairman):
     assert_accessible(browse(f"{server.url}/accounts/login/"))
     assert_accessible(browse(f"{server.url}/account/", chairman.user))
+
+
+def test_a_token_is_made_listed_and_revoked_through_the_api(api, chairman):
+    owner = api(chairman.user)
+    made = owner.post("/tokens", {"name": "Agent", "scope": "coordinator"}).json()
+    secret = made.pop("token")
+    agent = ApiClient(headers={"Authorization": f"Bearer {secret}"})
+
+    assert owner.get("/tokens").json()["items"][0] == made
+    assert agent.get("/coordinator/profile").status_code == 200
+    assert agent.post("/tokens", {"name": "Wider"}).status_code == 403
+
+    owner.delete(f"/tokens/{made['id']}")
+
+    assert agent.get("/coordinator/profile").status_code == 401
+    assert owner.get("/tokens").json()["count"] == 1
