@@ -42,7 +42,7 @@ def _field(schema: JsonSchema, description: str, *, required: bool = False) -> A
 
 
 _TEXT, _FLAG = {"type": "string"}, {"type": "boolean"}
-_ID = {"type": ["string", "integer"]}
+_ID = {"anyOf": [_TEXT, {"type": "integer"}]}
 _AMOUNT = {"type": "number", "minimum": 0}
 _SPLIT = _object(dict.fromkeys((*ASPECTS, *ALIASES), _AMOUNT))
 _RATINGS = {"type": "object", "additionalProperties": _up_to(1)}
