@@ -11,6 +11,11 @@ from django.views.decorators.http import require_safe
 
 from config.failures import failure, needs_token
 
+_WRONG_HOST = (
+    "Boardroom answers only at the address in its BOARDROOM_URL setting. "
+    "Use that one, or ask whoever runs it to change the setting."
+)
+
 
 @never_cache
 @require_safe
@@ -41,5 +46,9 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Django's own tells the template nothing, and a wrong host is an operator's usual slip."""
-    page = render_to_string("400.html", {"wrong_host": isinstance(exception, DisallowedHost)})
-    return HttpResponse(page, status=400)
+    wrong_host = isinstance(exception, DisallowedHost)
+    sentence = _WRONG_HOST if wrong_host else "The request could not be read, or was too large."
+    if request.path.startswith("/api/"):
+        return failure(400, sentence)
+    page = {"heading": "That did not work", "sentence": sentence, "wrong_host": wrong_host}
+    return HttpResponse(render_to_string("error.html", page), status=400)

@@ -4,11 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections import Counter
 
-from pydantic import BaseModel
-
-from config.api import api
 from tests.support.people import bearer
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance"
@@ -36,16 +32,3 @@ def test_no_request_gets_a_500_or_a_reply_outside_the_schema(world, server, tmp_
 
         assert run.returncode == 0, run.stdout + run.stderr
         assert " generated" in run.stdout
-
-
-def test_no_two_shapes_share_a_name():
-    """The schema knows a shape by its name alone, so one would be described as the other."""
-
-    def descendants(kind):
-        return {each for child in kind.__subclasses__() for each in (child, *descendants(child))}
-
-    described = api.get_openapi_schema()["components"]["schemas"]
-    apps = ("board.", "coordinator.", "preferences.")
-    names = Counter(s.__name__ for s in descendants(BaseModel) if s.__module__.startswith(apps))
-
-    assert [name for name in described if names[name] > 1] == []

@@ -68,8 +68,10 @@ def test_every_api_error_has_one_shape(server, chairman, method, path, body, sta
 
 def test_a_wrong_host_is_told_which_setting_decides(client):
     page = client.get("/", headers={"Host": "board.example.com"})
+    reply = client.get("/api/v1/ventures", headers={"Host": "board.example.com"})
 
     assert (page.status_code, "BOARDROOM_URL" in page.text) == (400, True)
+    assert "BOARDROOM_URL" in reply.json()["error"]
 
 
 def test_shutdown_lets_a_running_exchange_finish(server, claude, chairman):
