@@ -37,7 +37,8 @@ def export_conversations(user: User) -> dict[str, Any]:
 @transaction.atomic
 def erase_conversations(*, user: User) -> int:
     """Returns how many sessions went."""
-    held = list(held_by(user).select_for_update(of=["self"]).order_by("pk"))
+    held = list(held_by(user).select_for_update(of=["self"], no_key=True).order_by("pk"))
+    sessions.hold_exchanges(held)
     for session in held:
         sessions.delete_session(session=session)
     return len(held)

@@ -11,7 +11,16 @@ from django.utils import timezone
 from board import access, seating
 from board.feed.events import Changed
 from board.feed.hub import hub
-from board.models import USER, Message, MessageState, Mode, Session, TaylorState
+from board.models import (
+    USER,
+    Exchange,
+    ExchangeStatus,
+    Message,
+    MessageState,
+    Mode,
+    Session,
+    TaylorState,
+)
 from preferences.errors import Conflict, Missing
 from preferences.models import User, Venture
 from preferences.text import clean_line, required_line
@@ -62,7 +71,14 @@ def set_archived(*, session: Session, archived: bool) -> None:
 def delete_session(*, session: Session) -> None:
     """Its notes go with it. An exchange that is running finds its row gone, and ends."""
     revise(session.pk)
+    hold_exchanges([session])
     session.delete()
+
+
+def hold_exchanges(sessions: Sequence[Session]) -> None:
+    """Wait for words that are being stored, and hold off more. Stores lock in this same order."""
+    running = Exchange.objects.filter(session__in=sessions, status=ExchangeStatus.RUNNING)
+    list(running.select_for_update().order_by("pk").values_list("pk"))
 
 
 def seat_taylor(*, session: Session, accept: bool) -> TaylorState:

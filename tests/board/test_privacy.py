@@ -2,12 +2,18 @@
 
 import io
 import json
+import threading
 
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
+from django.db import transaction
 
+from board import privacy, sessions
+from board.exchange import claim, lease
+from board.feed.events import Line
 from board.models import Session
+from tests.preferences.racing import race
 from tests.support.people import signed_in
 from tests.support.stand_in import speech
 from tests.support.talk import Meeting
@@ -52,6 +58,33 @@ def test_erasing_during_an_exchange_ends_it_and_stores_no_more(meeting, claude):
         assert meeting.api("DELETE", "/conversations?confirm=true").json()["erased"] == 1
         pause.release()
         assert reply.text
+
+    assert tables_holding(WORDS) == set()
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("erases_all", [True, False])
+def test_deleting_waits_for_a_speech_that_is_being_stored(chairman, erases_all):
+    user, storing, deleted = chairman.user, threading.Event(), threading.Event()
+    session = sessions.open_session(owner=user)
+    held, _ = claim.claim_message(user=user, session_id=session.pk, text=WORDS)
+    line = Line(2, "omar", "Omar", "Operator Lens", "umber", WORDS, "speaking")
+
+    @transaction.atomic
+    def store():
+        lease.renew([lease.Progress(held, [line], None, lease_is_due=True)])
+        storing.set()
+        assert not deleted.wait(0.5)
+
+    def delete():
+        assert storing.wait(20)
+        if erases_all:
+            privacy.erase_conversations(user=user)
+        else:
+            sessions.delete_session(session=session)
+        deleted.set()
+
+    race(2, lambda n: (store, delete)[n]())
 
     assert tables_holding(WORDS) == set()
 
