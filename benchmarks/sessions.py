@@ -16,7 +16,7 @@ from benchmarks.rig import chats, processes
 from benchmarks.rig.founder import Founder, signed_in
 from benchmarks.rig.processes import Process
 
-EXCHANGES, SOCKETS = 1000, 1000
+EXCHANGES, SOCKETS = 3000, 1000
 
 
 async def filled_session(founder: Founder, server: Process, messages: int) -> str:
@@ -59,16 +59,14 @@ async def idle_sockets(founder: Founder, server: Process) -> None:
 
 async def many_exchanges(founder: Founder, server: Process) -> None:
     readings = []
-    for _ in range(1 + EXCHANGES // 200):
+    for _ in range(EXCHANGES // 200):
         for _ in range(20):
             chat = await chats.with_boardroom(founder, server)
             for _ in range(10):
                 await chat.lags(600, "rush")
             await chat.socket.close()
-        readings.append(f"{server.megabytes():.0f}")
-    print(
-        f"MB after 200 exchanges, then after each 200 of {EXCHANGES:,} more: {', '.join(readings)}"
-    )
+        readings.append(f"{server.megabytes():.1f}")
+    print(f"MB after each 200 of {EXCHANGES:,} exchanges: {', '.join(readings)}")
 
 
 async def run() -> None:

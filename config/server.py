@@ -1,8 +1,10 @@
 """daphne, with a cap on request bodies and a shutdown that lets running work finish."""
 
 import asyncio
+import ctypes
 import gc
 import json
+import platform
 import signal
 import socket
 import sys
@@ -25,6 +27,17 @@ SOCKET_FRAME_BYTES = 128 * 1024
 JSON_CAP = (MEGABYTE, "A request can be at most 1 MB.")
 # The spare megabyte is for the form around the file, whose own size the view checks.
 UPLOAD_CAP = (26 * MEGABYTE, "An upload can be at most 25 MB.")
+_M_ARENA_MAX = -8
+
+
+def _settle_memory() -> None:
+    # All that is loaded by now lives for ever, so the collector need not keep walking it.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(5_000)
+    if platform.libc_ver()[0] == "glibc":
+        # Each request has a new thread. With a heap for each, all would creep up to their peak.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class CappedRequest(WebRequest):  # type: ignore[misc]
@@ -119,11 +132,8 @@ class BoardroomServer(Server):  # type: ignore[misc]
         await super().handle_reply(protocol, message)
 
     def _listen(self) -> None:
-        # All that is loaded by now lives for ever, so the collector need not keep walking it.
         get_resolver().reverse_dict  # noqa: B018 (this imports every view)
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(20_000)
+        _settle_memory()
         self._listener.setblocking(False)
         self._port = reactor.adoptStreamPort(
             self._listener.fileno(), self._listener.family, CappedFactory(self)
