@@ -22,6 +22,12 @@ register.filter("material", material)
 register.filter("defused", defused)
 
 
+@register.filter
+def without_sample(voice: str) -> str:
+    """A small model would take the sample line's people and facts for the founder's own."""
+    return re.sub(r' "[^"]+"$', "", voice)
+
+
 @dataclass(frozen=True)
 class Briefing:
     """All that the board is told. The chairman's learned taste has no field here, on purpose."""
@@ -102,6 +108,7 @@ def talk_for(briefing: Briefing) -> Talk:
         "passages": briefing.passages,
     }
     context = render_prompt("context", **facts)
+    modes = tuple(Mode.values) if briefing.mode else ()
 
     @cache
     def solos() -> tuple[Solo, ...]:
@@ -112,6 +119,12 @@ def talk_for(briefing: Briefing) -> Talk:
                 member.name,
                 system=render_prompt("solo", member=member, context=context),
                 short_system=render_prompt("solo_short", member=member, **facts),
+                request=render_prompt("solo_request", member=member),
+                position_request=render_prompt(
+                    "solo_position",
+                    may_offer_taylor=briefing.may_offer_taylor and member.key == FACILITATOR,
+                    modes=modes,
+                ),
                 handoff_reason="" if member.key == FACILITATOR else member.looks_at,
                 openings=_openings(member, briefing),
                 responds=briefing.cues.roundtable and member is order[-1],
@@ -126,7 +139,7 @@ def talk_for(briefing: Briefing) -> Talk:
         solos=solos,
         may_offer_taylor=briefing.may_offer_taylor,
         seems_personal=briefing.cues.personal and not briefing.cues.crisis,
-        modes=tuple(Mode.values) if briefing.mode else (),
+        modes=modes,
     )
 
 

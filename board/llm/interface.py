@@ -70,6 +70,10 @@ class Solo:
     system: str
     #: The same in a line or two, which is all that a tiny model can follow.
     short_system: str
+    #: Asks for this member's own view, last of all. A tiny model gets `openings` instead.
+    request: str
+    #: Asks for their position, once they have spoken.
+    position_request: str
     handoff_reason: str
     openings: tuple[str, ...]
     #: Whether the speech is about what the others have just said.
@@ -178,6 +182,9 @@ class Model(Protocol):
 
     def prepare(self) -> None:
         """Start getting ready, in the background."""
+
+    async def ready(self, emit: Emit) -> Status:
+        """Wait until it can speak. A smaller model may have had to stand in."""
 
     async def context_tokens(self) -> int: ...
 

@@ -70,7 +70,7 @@ async def _draft(drafting: Drafting) -> Drafted:
     async with errands.leased(drafting):
         try:
             async with borrow_model() as model:
-                window, status = await model.context_tokens(), model.status()
+                status, window = await errands.ready(model), await model.context_tokens()
                 shape, question = await in_pool(_prepare, session, window, status.is_tiny)
                 reply = await errands.ask(
                     model, question, user_id=session.owner_id, purpose="draft"

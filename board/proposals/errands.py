@@ -13,7 +13,7 @@ from django.utils import timezone
 from board import allowance
 from board.background import DATABASE_DOWN, in_pool, spawn
 from board.llm.errors import ErrorKind, ModelError
-from board.llm.interface import Event, Model, Question, Shape, Usage
+from board.llm.interface import Emit, Event, Model, Question, Shape, Status, Usage
 from board.models.proposals import Drafting, Vote
 
 logger = logging.getLogger(__name__)
@@ -56,6 +56,12 @@ async def leased(errand: Drafting | Vote) -> AsyncIterator[None]:
         await in_pool(row.update, finished=True)
 
 
+async def ready(model: Model) -> Status:
+    """What to ask depends on which model it turns out to be."""
+    async with _patience([]) as hear:
+        return await model.ready(hear)
+
+
 async def ask(
     model: Model, question: Question[Shape], *, user_id: UUID, purpose: str, among: int = 1
 ) -> Shape:
@@ -64,21 +70,30 @@ async def ask(
     `among` is how many are asked at once. A server that takes them in turn keeps the last waiting.
     """
     await in_pool(allowance.check_tokens, user_id)
-    patience, requests = settings.BOARDROOM_MODEL_PATIENCE * among, []
-    silence = asyncio.timeout(patience)
+    requests: list[Usage] = []
+    try:
+        async with _patience(requests, among) as hear:
+            return await model.answer(question, hear)
+    finally:
+        await in_pool(
+            allowance.record_requests, user_id=user_id, purpose=purpose, requests=requests
+        )
+
+
+@asynccontextmanager
+async def _patience(requests: list[Usage], among: int = 1) -> AsyncIterator[Emit]:
+    """Ends the block if the model falls silent, and collects its requests meanwhile."""
+    seconds = settings.BOARDROOM_MODEL_PATIENCE * among
+    silence = asyncio.timeout(seconds)
 
     def hear(event: Event) -> None:
         if isinstance(event, Usage):
             requests.append(event)
         elif not silence.expired():
-            silence.reschedule(asyncio.get_running_loop().time() + patience)
+            silence.reschedule(asyncio.get_running_loop().time() + seconds)
 
     try:
         async with silence:
-            return await model.answer(question, hear)
+            yield hear
     except TimeoutError:
-        raise ModelError(ErrorKind.NETWORK, f"It was silent for {patience} seconds.") from None
-    finally:
-        await in_pool(
-            allowance.record_requests, user_id=user_id, purpose=purpose, requests=requests
-        )
+        raise ModelError(ErrorKind.NETWORK, f"It was silent for {seconds} seconds.") from None

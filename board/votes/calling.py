@@ -103,15 +103,15 @@ async def _cast(call: _Call, member: Member) -> None:
     fields: dict[str, Any]
     try:
         async with borrow_model() as model:
-            question = question_for(member, call.brief, tiny=model.status().is_tiny)
+            status = await errands.ready(model)
+            question = question_for(member, call.brief, tiny=status.is_tiny)
             reply = await errands.ask(
                 model, question, user_id=call.user_id, purpose="ballot", among=len(call.voters)
             )
     except ModelError as error:
         fields = {"problem": str(error)}
     else:
-        # Read now, since an embedded model that could not be fetched gives way to a smaller one.
-        status, vote = model.status(), Vote.objects.filter(pk=call.vote.pk)
+        vote = Vote.objects.filter(pk=call.vote.pk)
         await in_pool(vote.update, model=status.name, model_is_tiny=status.is_tiny)
         written = reply.model_dump()
         ids = dict(zip(call.brief.letters, (o["id"] for o in call.vote.options), strict=True))

@@ -73,6 +73,9 @@ class ClaudeModel:
     def prepare(self) -> None:
         """A hosted model is always ready."""
 
+    async def ready(self, emit: Emit) -> Status:
+        return self.status()
+
     async def close(self) -> None:
         if client := self.__dict__.pop("_client", None):
             await client.close()

@@ -7,18 +7,17 @@ its words and then its position, which are joined here into one `switch_speaker`
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import aiohttp
 
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
     FACILITATOR,
-    Disposition,
     Emit,
     Event,
     Finished,
     ModeSwitched,
+    Position,
     Question,
     Shape,
     Solo,
@@ -26,23 +25,17 @@ from board.llm.interface import (
     Talk,
     TaylorOffered,
     Usage,
-    Words,
     Working,
 )
-from board.llm.local import catalogue, grammar
+from board.llm.local import catalogue, grammar, position
 from board.llm.local.engine import Engine
-from board.llm.material import defused
+from board.llm.local.messages import Json, message, messages_for
 from board.llm.parser import SpeechParser
 from board.llm.replies import read_reply, system_with_schema
 from board.llm.tokens import estimate_tokens
 
-Json = dict[str, Any]
-
-SPEECH_TOKENS, POSITION_TOKENS = 320, 200
+SPEECH_TOKENS, POSITION_TOKENS = 320, 240
 _SAMPLING = {"temperature": 0.6, "min_p": 0.1, "repeat_penalty": 1.1, "dry_multiplier": 0.6}
-# A lone space comes before a digit. When the grammar then forbids that, half a word follows.
-_NO_LONE_SPACE = {"logit_bias": [[" ", -8]]}
-_SUM_UP = "Sum up your advice in one line, and the main risk in another."
 
 
 class LocalModel:
@@ -67,6 +60,10 @@ class LocalModel:
     def prepare(self) -> None:
         self.engine.start()
 
+    async def ready(self, emit: Emit) -> Status:
+        await self.engine.address(emit)
+        return self.status()
+
     async def close(self) -> None:
         self.engine.stop()
 
@@ -74,45 +71,39 @@ class LocalModel:
         return self._context_tokens
 
     def measure(self, talk: Talk) -> int:
-        prompts = (_messages(talk, solo, [], tiny=False) for solo in talk.solos())
+        prompts = (messages_for(talk, solo, [], tiny=False) for solo in talk.solos())
         longest = max(estimate_tokens(json.dumps(each, ensure_ascii=False)) for each in prompts)
         return longest + SPEECH_TOKENS * (len(talk.solos()) - 1)
 
     async def discuss(self, talk: Talk, emit: Emit) -> None:
-        await self.engine.address(emit)
-        said: list[str] = []
-        stances: list[str] = []
+        tiny = (await self.ready(emit)).is_tiny
+        positions: list[Position] = []
 
         def listen(event: Event) -> None:
-            if isinstance(event, Words):
-                said[-1] += event.text
-            elif isinstance(event, Finished):
-                stances.append(event.position.stance)
+            if isinstance(event, Finished):
+                positions.append(event.position)
             emit(event)
 
         parser = SpeechParser(talk.cast, listen)
-        tiny = self.status().is_tiny
         for solo in talk.solos():
-            # A tiny model copies whatever it has just read, so it hears at most the stances.
-            heard = [*said] if not tiny else [*stances] if solo.responds else []
-            said.append(f"{solo.name}: ")
-            await self._speak(talk, solo, _messages(talk, solo, heard, tiny), parser, emit)
+            heard = [each.stance for each in positions if each.stance]
+            await self._speak(talk, solo, messages_for(talk, solo, heard, tiny=tiny), parser, emit)
         if not parser.count:
             raise ModelError(ErrorKind.EMPTY)
         if talk.may_offer_taylor and talk.seems_personal:
             emit(TaylorOffered())
 
     async def answer(self, question: Question[Shape], emit: Emit) -> Shape:
-        await self.engine.address(emit)
+        status = await self.ready(emit)
         # The schema binds either way, and a tiny model would only copy it from the prompt.
-        system = question.system if self.status().is_tiny else system_with_schema(question)
+        system = question.system if status.is_tiny else system_with_schema(question)
         request = {
-            "messages": [_message("system", system), _message("user", question.text)],
+            "messages": [message("system", system), message("user", question.text)],
             "max_tokens": question.max_tokens,
             **_held_to(question.shape.model_json_schema()),
         }
-        usage = Usage(self.status().name)
-        reply = await self._complete(request, usage, emit, lambda _: emit(Working()))
+        usage = Usage(status.name)
+        reply = await self._complete(request, usage, emit, _working(emit))
         if usage.stop_reason == "max_tokens":
             raise ModelError(ErrorKind.CUT_OFF)
         return read_reply(question, reply)
@@ -120,21 +111,10 @@ class LocalModel:
     async def _speak(
         self, talk: Talk, solo: Solo, messages: list[Json], parser: SpeechParser, emit: Emit
     ) -> None:
-        status, users_words = self.status(), " ".join(turn.text for turn in talk.turns)
+        status = self.status()
         speak: Json = {"messages": messages, "max_tokens": SPEECH_TOKENS}
-        sum_up = {"max_tokens": POSITION_TOKENS, **_held_to(_position_schema(talk, solo))}
         if status.is_tiny:
-            speak |= {
-                "grammar": grammar.speech_grammar(solo.openings, users_words),
-                **_NO_LONE_SPACE,
-            }
-            sum_up = {
-                **_NO_LONE_SPACE,
-                "max_tokens": POSITION_TOKENS,
-                "grammar": grammar.position_grammar(
-                    users_words, takes_sides=solo.speaker != FACILITATOR
-                ),
-            }
+            speak |= _held_by(grammar.speech_grammar(solo.openings, _users_words(talk)))
 
         usage = Usage(status.name)
         parser.begin_request(usage)
@@ -148,18 +128,29 @@ class LocalModel:
             if usage.stop_reason == "max_tokens":
                 return
             parser.call_json('", "floor": "user"}')
-            sum_up["messages"] = [
-                *messages,
-                _message("assistant", speech),
-                _message("user", _SUM_UP),
-            ]
-            await self._complete(sum_up, Usage(status.name), emit, parser.call_json)
+            said = [*messages, message("assistant", speech)]
+            parser.call_json(await self._position(talk, solo, said, emit))
         finally:
             fields = parser.end_call()
         if fields.get("turned_personal") == "yes":
             emit(TaylorOffered())
         if fields.get("next_mode") in talk.modes:
             emit(ModeSwitched(fields["next_mode"]))
+
+    async def _position(self, talk: Talk, solo: Solo, said: list[Json], emit: Emit) -> str:
+        """The record's other fields. If the model runs on, its speech stands with no position."""
+        status, takes_sides = self.status(), solo.speaker != FACILITATOR
+        if status.is_tiny:
+            asked = grammar.SUM_UP
+            held = _held_by(grammar.position_grammar(_users_words(talk), takes_sides=takes_sides))
+        else:
+            asked, held = solo.position_request, _held_to(position.position_schema(talk, solo))
+        usage = Usage(status.name)
+        request = {"messages": [*said, message("user", asked)], "max_tokens": POSITION_TOKENS}
+        reply = await self._complete(request | held, usage, emit, _working(emit))
+        if usage.stop_reason == "max_tokens":
+            return ""
+        return grammar.without_lead_in(reply) if status.is_tiny else position.as_record(reply)
 
     async def _complete(
         self, request: Json, usage: Usage, emit: Emit, on_text: Callable[[str], None]
@@ -220,44 +211,18 @@ def _explain(reply: Json) -> ModelError:
     return ModelError(ErrorKind.MODEL, f"It said: “{str(error.get('message'))[:200]}”")
 
 
-def _message(role: str, text: str) -> Json:
-    return {"role": role, "content": text.replace("<|", "‹|")}
+def _working(emit: Emit) -> Callable[[str], None]:
+    return lambda _: emit(Working())
 
 
 def _held_to(schema: Json) -> Json:
     return {"response_format": {"type": "json_schema", "json_schema": {"schema": schema}}}
 
 
-def _messages(talk: Talk, solo: Solo, heard: list[str], tiny: bool) -> list[Json]:
-    """The session as one member lived it: their own speeches are the assistant's turns."""
-    messages = [_message("system", solo.short_system if tiny else solo.system)]
-
-    def add(role: str, text: str) -> None:
-        if messages[-1]["role"] == role:
-            text = f"{messages.pop()['content']}\n\n{text}"
-        messages.append(_message(role, text))
-
-    for turn in talk.turns:
-        add("user", defused(turn.text))
-        for spoken in turn.speeches:
-            if spoken.speaker == solo.speaker:
-                add("assistant", spoken.text)
-            elif not tiny:
-                add("user", f"{spoken.name}: {spoken.text}")
-    for words in heard:
-        add("user", words)
-    if not tiny and talk.turns[-1].reminder:
-        add("user", f"({talk.turns[-1].reminder})")
-    return messages
+def _held_by(rules: str) -> Json:
+    # A lone space comes before a digit. When the grammar then forbids that, half a word follows.
+    return {"grammar": rules, "logit_bias": [[" ", -8]]}
 
 
-def _position_schema(talk: Talk, solo: Solo) -> Json:
-    """The rest of the record, with fields in place of the other tools."""
-    line = {"type": "string", "maxLength": 160}
-    fields: Json = {"stance": line, "concern": line, "disposition": {"enum": list(Disposition)}}
-    if solo.speaker == FACILITATOR and talk.may_offer_taylor:
-        fields["turned_personal"] = {"enum": ["no", "yes"]}
-    if talk.modes:
-        fields["next_mode"] = {"enum": ["same", *talk.modes]}
-    closed = {"required": list(fields), "additionalProperties": False}
-    return {"type": "object", "properties": fields, **closed}
+def _users_words(talk: Talk) -> str:
+    return " ".join(turn.text for turn in talk.turns)

@@ -8,14 +8,15 @@ from board.llm.local.engine import cores
 
 LARGE = "Qwen/Qwen3-4B-GGUF"
 SMALL = "Qwen/Qwen3-1.7B-GGUF"
+SPARE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
-DOWNLOAD_SIZES = {LARGE: "2.5 GB", SMALL: "1.8 GB", TINY: "270 MB"}
+DOWNLOAD_SIZES = {LARGE: "2.5 GB", SMALL: "1.8 GB", SPARE: "720 MB", TINY: "270 MB"}
 
 
 def default_names() -> tuple[str, ...]:
     """Best first. The later ones stand in when the hub refuses the earlier."""
     roomy = cores() >= 4 and _memory_bytes() >= 7.5e9
-    return (LARGE, SMALL, TINY) if roomy else (SMALL, TINY)
+    return (LARGE, SMALL, SPARE, TINY)[0 if roomy else 1 :]
 
 
 def is_tiny(name: str) -> bool:

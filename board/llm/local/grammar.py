@@ -10,6 +10,9 @@ from collections.abc import Iterable
 
 from board.llm.interface import Disposition
 
+#: What a tiny model is asked before `position_grammar` holds its answer.
+SUM_UP = "Sum up your advice in one line, and the main risk in another."
+
 _FIGURE = re.compile(r"[$€£]?\d(?:[\d,.]*\d)?[km%]?", re.IGNORECASE)
 _ADVICE = {
     "You should go ahead and": Disposition.SUPPORTIVE,
@@ -17,6 +20,7 @@ _ADVICE = {
     "You should wait until": Disposition.CAUTIOUS,
     "You should not": Disposition.OPPOSED,
 }
+_RISK = "The main risk is"
 _NO_SIDE = {"You need to decide whether": Disposition.NEUTRAL}
 
 
@@ -29,13 +33,18 @@ def position_grammar(users_words: str, *, takes_sides: bool) -> str:
     def record(advice: str, disposition: Disposition) -> str:
         parts = (
             f'{{"stance": "{advice} ',
-            '.", "concern": "The main risk is ',
+            f'.", "concern": "{_RISK} ',
             f'.", "disposition": "{disposition}"}}',
         )
         return " words ".join(map(_literal, parts))
 
     records = " | ".join(record(*pair) for pair in (_ADVICE if takes_sides else _NO_SIDE).items())
     return f"root ::= {records}\n{_words(users_words)}"
+
+
+def without_lead_in(position: str) -> str:
+    """The words that steer the model to a concern would only repeat the label beside it."""
+    return re.sub(f'"{_RISK} (?:that )?(.)', lambda found: f'"{found[1].upper()}', position)
 
 
 def _words(users_words: str) -> str:

@@ -1,0 +1,40 @@
+"""A speech's second request, in which the member says where they stand.
+
+Small models take "stance" and "disposition" for each other, so they are asked in plainer words.
+"""
+
+import json
+
+from board.llm.interface import FACILITATOR, Disposition, Solo, Talk
+from board.llm.local.messages import Json
+
+_GO_AHEAD = {
+    "yes": Disposition.SUPPORTIVE,
+    "not yet": Disposition.CAUTIOUS,
+    "no": Disposition.OPPOSED,
+    "no view": Disposition.NEUTRAL,
+}
+
+
+def position_schema(talk: Talk, solo: Solo) -> Json:
+    """It has fields in place of the other tools."""
+    line, chairs = {"type": "string", "maxLength": 240}, solo.speaker == FACILITATOR
+    answers = ["no view"] if chairs else ["yes", "not yet", "no"]
+    fields: Json = {"advice": line, "main_risk": line, "should_i_go_ahead": {"enum": answers}}
+    if chairs and talk.may_offer_taylor:
+        fields["turned_personal"] = {"enum": ["no", "yes"]}
+    if talk.modes:
+        fields["next_mode"] = {"enum": ["same", *talk.modes]}
+    closed = {"required": list(fields), "additionalProperties": False}
+    return {"type": "object", "properties": fields, **closed}
+
+
+def as_record(reply: str) -> str:
+    """The rest of a `switch_speaker` record, from a whole reply under `position_schema`."""
+    fields = json.loads(reply, strict=False)
+    position = {
+        "stance": fields.pop("advice"),
+        "concern": fields.pop("main_risk"),
+        "disposition": _GO_AHEAD[fields.pop("should_i_go_ahead")],
+    }
+    return json.dumps(position | fields)
