@@ -17,7 +17,6 @@ import board.api
 import coordinator.api
 import preferences.api
 from config.failures import FAILURE_SCHEMA, failure, needs_token
-from preferences.api import tokens
 from preferences.api.auth import TokenAuth
 from preferences.api.shapes import NumberRenderer
 from preferences.errors import BoardroomError, TooLarge
@@ -72,7 +71,7 @@ api = BoardroomAPI(
     renderer=NumberRenderer(),
     docs_url=None,
 )
-for router in (preferences.api.router, tokens.router, coordinator.api.router, board.api.router):
+for router in (preferences.api.router, coordinator.api.router, board.api.router):
     api.add_router("", router)
 
 

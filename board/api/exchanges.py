@@ -10,7 +10,7 @@ from board.exchange import control, report
 from board.exchange.run import Run
 from board.shapes import ReplyOut
 from preferences.access import person
-from preferences.api.shapes import Body, Success
+from preferences.api.shapes import Body, Success, sends
 
 router = Router(tags=["sessions"])
 
@@ -21,7 +21,9 @@ class MessageIn(Body):
     text: str
 
 
-@router.post("/sessions/{session_id}/messages", response=ReplyOut)
+@router.post(
+    "/sessions/{session_id}/messages", response=ReplyOut, openapi_extra=sends(EVENT_STREAM)
+)
 async def send_message(
     request: HttpRequest, session_id: UUID, body: MessageIn
 ) -> ReplyOut | StreamingHttpResponse:
@@ -30,13 +32,15 @@ async def send_message(
     return await _reply(request, run)
 
 
-@router.post("/sessions/{session_id}/retry", response=ReplyOut)
-async def retry(request: HttpRequest, session_id: UUID) -> ReplyOut | StreamingHttpResponse:
+@router.post("/sessions/{session_id}/retry", response=ReplyOut, openapi_extra=sends(EVENT_STREAM))
+async def retry_exchange(
+    request: HttpRequest, session_id: UUID
+) -> ReplyOut | StreamingHttpResponse:
     return await _reply(request, await control.retry(user=person(request), session_id=session_id))
 
 
 @router.post("/sessions/{session_id}/stop", response=Success)
-async def stop(request: HttpRequest, session_id: UUID) -> Success:
+async def stop_exchange(request: HttpRequest, session_id: UUID) -> Success:
     await control.stop(user=person(request), session_id=session_id)
     return Success()
 

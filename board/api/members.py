@@ -42,7 +42,7 @@ def add_member(request: HttpRequest, body: MemberIn) -> Status[Member]:
 
 
 @router.put("/members/{member_id}", response=MemberOut)
-def rewrite_member(request: HttpRequest, member_id: UUID, body: MemberIn) -> Member:
+def update_member(request: HttpRequest, member_id: UUID, body: MemberIn) -> Member:
     user = person(request)
     member = access.custom_member_for(user, member_id)
     return seating.as_member(seating.write_member(owner=user, text=body, member=member))

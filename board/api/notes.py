@@ -64,7 +64,7 @@ def erase_notes(request: HttpRequest) -> Success:
 
 
 @router.put("/notes/{note_id}", response=NoteOut)
-def edit_note(request: HttpRequest, note_id: UUID, body: NoteIn) -> Note:
+def update_note(request: HttpRequest, note_id: UUID, body: NoteIn) -> Note:
     note = access.note_for(person(request), note_id)
     memory.edit_note(note=note, text=body.text)
     return note

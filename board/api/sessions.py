@@ -16,7 +16,7 @@ from board.feed.events import Line
 from board.models import ExchangeStatus, Mode, Session, TaylorState
 from board.shapes import ErrorOut, MessageOut, PositionOut
 from preferences.access import person, venture_for
-from preferences.api.shapes import Body, Pages, Success
+from preferences.api.shapes import Body, Pages, Success, sends
 from preferences.text import clean_line
 
 router = Router(tags=["sessions"])
@@ -28,7 +28,7 @@ class SessionIn(Body):
     seats: list[str] | None = None
 
 
-class SessionChange(Body):
+class SessionChangesIn(Body):
     """Only the fields that are sent change. A `mode` of `board` calls the board in."""
 
     title: str | None = None
@@ -37,7 +37,7 @@ class SessionChange(Body):
     mode: Mode | Literal["board"] | None = None
 
 
-class SessionSummary(Schema):
+class SessionSummaryOut(Schema):
     id: UUID
     title: str
     venture_id: UUID | None
@@ -46,7 +46,7 @@ class SessionSummary(Schema):
     archived_at: datetime | None
 
 
-class SessionOut(SessionSummary):
+class SessionOut(SessionSummaryOut):
     status: Literal["idle", "speaking"]
     error: ErrorOut | None
     taylor: TaylorState
@@ -67,7 +67,7 @@ class TaylorOut(Schema):
 def _whole(session: Session) -> dict[str, Any]:
     last = lease.last_exchange(session.pk)
     failed = last and last.status == ExchangeStatus.FAILED
-    return SessionSummary.from_orm(session).dict() | {
+    return SessionSummaryOut.from_orm(session).dict() | {
         "status": "speaking" if last and last.status == ExchangeStatus.RUNNING else "idle",
         "error": {"kind": last.error_kind, "message": last.error_message}
         if last and failed
@@ -90,7 +90,7 @@ def open_session(request: HttpRequest, body: SessionIn = SessionIn()) -> Status[
     return Status(201, _whole(session))
 
 
-@router.get("/sessions", response=list[SessionSummary])
+@router.get("/sessions", response=list[SessionSummaryOut])
 @paginate(Pages)
 def list_sessions(request: HttpRequest, q: str = "", archived: bool = False) -> QuerySet[Session]:
     user = access.require_session_role(person(request))
@@ -103,7 +103,9 @@ def get_session(request: HttpRequest, session_id: UUID) -> dict[str, Any]:
 
 
 @router.patch("/sessions/{session_id}", response=SessionOut)
-def change_session(request: HttpRequest, session_id: UUID, body: SessionChange) -> dict[str, Any]:
+def update_session(
+    request: HttpRequest, session_id: UUID, body: SessionChangesIn
+) -> dict[str, Any]:
     session = own_session(request, session_id)
     with transaction.atomic():
         if body.title is not None:
@@ -126,9 +128,7 @@ def delete_session(request: HttpRequest, session_id: UUID) -> Success:
 
 
 @router.get(
-    "/sessions/{session_id}/export",
-    response=dict[str, Any],
-    openapi_extra={"responses": {200: {"content": {"text/markdown": {}}}}},
+    "/sessions/{session_id}/export", response=dict[str, Any], openapi_extra=sends("text/markdown")
 )
 def export_session(
     request: HttpRequest, session_id: UUID, format: Literal["json", "md"] = "json"

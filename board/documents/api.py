@@ -10,7 +10,7 @@ from board.documents import access, pack, views
 from board.documents.passages import Excerpt, matching_passages
 from board.models.documents import Document, Passage
 from preferences.access import person, venture_for
-from preferences.api.shapes import Pages, Success
+from preferences.api.shapes import Pages, Success, sends
 
 router = Router(tags=["documents"])
 
@@ -73,7 +73,7 @@ def list_passages(request: HttpRequest, document_id: UUID) -> QuerySet[Passage]:
     return access.document_for(person(request), document_id).passages.all()
 
 
-@router.get("/documents/{document_id}/file")
+@router.get("/documents/{document_id}/file", openapi_extra=sends("application/octet-stream"))
 def download_document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return views.file_response(access.document_for(person(request), document_id))
 

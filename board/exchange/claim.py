@@ -37,9 +37,9 @@ def checked_message(text: str) -> str:
 
 
 def claim_message(*, user: User, session_id: UUID, text: str) -> tuple[Claim, Briefing]:
+    text = checked_message(text)
     with transaction.atomic():
         session, last = _take(user, session_id)
-        text = checked_message(text)
         exchange = session.exchanges.create(
             number=last.number + 1 if last else 1,
             holder=lease.this_process(),

@@ -10,12 +10,10 @@ from board.home import reminders
 from board.home.overview import Overview, overview_for
 from board.home.scorecard import Score, scorecard
 from board.proposals.replies import ProposalSummaryOut
-from board.sample import api as sample
 from preferences.access import chairman_of, person
 from preferences.api.shapes import Body, Pages
 
 router = Router(tags=["home"])
-router.add_router("", sample.router)
 
 
 class NeedOut(Schema):

@@ -6,7 +6,7 @@ from django.utils.text import Truncator
 from board.models import Session
 from preferences import gate
 from preferences.amounts import Notation
-from preferences.gate.figures import show
+from preferences.gate import show
 from preferences.models import Decision, Outcome
 
 MOST_DECISIONS = 8

@@ -9,9 +9,7 @@ from django.db.models import OuterRef, Subquery
 
 from preferences import gate, outcomes, positions
 from preferences.checks import Standing
-from preferences.gate.figures import show_actual
-from preferences.gate.limits import PORTFOLIO
-from preferences.gate.numbers import ZERO
+from preferences.gate import PORTFOLIO, ZERO, show_actual
 from preferences.limits import limits_in_force, resolve_limits
 from preferences.models import Baseline, Chairman, Decision, Ruling, Venture
 from preferences.waivers import for_gate

@@ -14,7 +14,7 @@ from board.models.proposals import LETTERS
 from board.proposals.traced import Label, Traced, with_computed
 from preferences import gate, keys, signing
 from preferences.amounts import Notation, format_amount
-from preferences.gate.figures import show_actual
+from preferences.gate import show_actual
 from preferences.models import Decision, Ruling
 
 Json = Mapping[str, Any]

@@ -15,7 +15,7 @@ from preferences import gate
 from preferences.amounts import Notation
 from preferences.checks import Standing
 from preferences.errors import Refused
-from preferences.gate.figures import show_actual
+from preferences.gate import show_actual
 from preferences.outcomes import Wire
 from preferences.text import clean_line
 

@@ -31,7 +31,7 @@ from preferences.access import person, venture_for
 from preferences.api.auth import token_of
 from preferences.api.outcomes import TripwireIn
 from preferences.api.replies import DecisionOut
-from preferences.api.shapes import Body, Pages, Success
+from preferences.api.shapes import Body, Pages, Success, sends
 from preferences.models import Decision, Ruling, User
 
 router = Router(tags=["proposals"])
@@ -73,7 +73,7 @@ class ProposalIn(TextIn):
     session_id: UUID | None = None
 
 
-class EditIn(TextIn):
+class ProposalChangesIn(TextIn):
     revision: int | None = Field(None, description="409 if the proposal has moved past it.")
 
 
@@ -130,7 +130,7 @@ def get_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
 
 
 @router.put("/proposals/{proposal_id}", response=ProposalOut)
-def edit_proposal(request: HttpRequest, proposal_id: UUID, body: EditIn) -> Json:
+def update_proposal(request: HttpRequest, proposal_id: UUID, body: ProposalChangesIn) -> Json:
     user, proposal = person(request), asked_proposal(request, proposal_id)
     edited = writing.edit_proposal(
         proposal=proposal, text=body.text(), revision=body.revision, by=user
@@ -241,7 +241,9 @@ async def draft_options(request: HttpRequest, session_id: UUID) -> Status[Json]:
     return Status(200, {"proposal": None, "error": {"kind": kind, "message": str(drafted.error)}})
 
 
-@router.get("/decisions/{decision_id}/minutes")
+@router.get(
+    "/decisions/{decision_id}/minutes", openapi_extra=sends("text/markdown", "application/pdf")
+)
 def get_minutes(
     request: HttpRequest, decision_id: UUID, format: Literal["pdf", "md"] = "md"
 ) -> HttpResponse:

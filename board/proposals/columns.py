@@ -9,8 +9,7 @@ from board.proposals.comparison import Comparison, Reading
 from board.proposals.traced import Label, Traced, in_order, with_computed
 from preferences import gate
 from preferences.amounts import Notation, Unit, format_number, unit_label
-from preferences.gate.advice import advise
-from preferences.gate.figures import UNLIMITED, number, show_actual
+from preferences.gate import UNLIMITED, advise, number, show_actual
 
 _ALWAYS_SHOWN = ("monthly_cost", "monthly_revenue", "one_off_cost")
 _HEADROOM = Decimal("1.08")

@@ -9,7 +9,7 @@ from board.proposals.traced import values_of
 from board.proposals.writing import standing_of
 from preferences import gate
 from preferences.errors import Refused
-from preferences.gate.figures import show_actual
+from preferences.gate import show_actual
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from board.proposals.writing import RATINGS, mark_confirmed, standing_of
 from preferences import gate, outcomes, store
 from preferences.decisions import record_decision
 from preferences.errors import Conflict, Refused
-from preferences.keys.builtin import AUTO_PROCEED
+from preferences.keys import AUTO_PROCEED
 from preferences.ledger import canonical
 from preferences.models import ApiToken, Decision, Ruling, User
 from preferences.text import bounded_text, clean_text

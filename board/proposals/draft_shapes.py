@@ -20,7 +20,7 @@ from board.proposals.writing import OptionText, ProposalText
 from preferences import gate
 from preferences.checks import Standing
 from preferences.errors import Refused
-from preferences.gate.figures import clean_figures
+from preferences.gate import clean_figures
 from preferences.text import clean_line
 
 _LISTS = ("technologies", "vendors")

@@ -8,7 +8,7 @@ from typing import Any
 
 from preferences import gate
 from preferences.amounts import plain
-from preferences.gate.figures import Value
+from preferences.gate import Value
 
 FORM, CONVERSATION = "the form", "the conversation"
 

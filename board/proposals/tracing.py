@@ -14,7 +14,7 @@ from board.documents.folding import words_of
 from board.proposals.traced import Label, Traced
 from preferences import gate
 from preferences.amounts import FoundAmount, Notation, Unit, find_amounts
-from preferences.gate.figures import Value
+from preferences.gate import Value
 from preferences.text import clean_line
 
 _REACH = 70

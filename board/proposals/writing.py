@@ -15,7 +15,7 @@ from board.proposals.traced import FORM, Label, Traced, store, values_of
 from preferences import checks, gate
 from preferences.access import venture_for
 from preferences.errors import Conflict, Missing, Refused
-from preferences.gate.figures import Value, clean_figures
+from preferences.gate import Value, clean_figures
 from preferences.models import User, Venture
 from preferences.text import bounded_text, clean_line, required_line
 

@@ -15,7 +15,7 @@ from pydantic import Field
 from preferences import access, signing
 from preferences.api.auth import TokenAuth
 from preferences.api.replies import DecisionOut
-from preferences.api.shapes import Body, Pages
+from preferences.api.shapes import SENDS_TABLE, Body, Pages, sends
 from preferences.audit import files, past, verify
 from preferences.audit.chain import Report, parse
 from preferences.audit.entries import newest_first
@@ -154,7 +154,7 @@ class ReportOut(Schema):
     warnings: list[str]
 
 
-class KeyOut(Schema):
+class SigningKeyOut(Schema):
     public_key: str
     fingerprint: str
 
@@ -199,7 +199,7 @@ def _scope(
 
 
 @router.post("/gate/replay", response=ReplayOut, auth=READS)
-def replay(request: HttpRequest, body: ReplayIn) -> dict[str, Any]:
+def replay_decisions(request: HttpRequest, body: ReplayIn) -> dict[str, Any]:
     chairman, venture = _scope(request, body.chairman_id, body.venture_id)
     run = Replay(chairman=chairman, changes=body.changes, venture=venture)
     return {"flips": list(run), "checked": run.checked}
@@ -218,7 +218,7 @@ def search_decisions(request: HttpRequest, query: Query[FiltersIn]) -> QuerySet[
     return found.select_related("commitment", "superseded_by")
 
 
-@router.get("/audit/decisions/export")
+@router.get("/audit/decisions/export", openapi_extra=SENDS_TABLE)
 def export_decisions(
     request: HttpRequest, query: Query[FiltersIn], format: Format = Format.CSV
 ) -> FileResponse:
@@ -226,7 +226,7 @@ def export_decisions(
 
 
 @router.get("/audit/decisions/{decision_id}", response=DecisionAuditOut)
-def audit_decision(request: HttpRequest, decision_id: UUID) -> dict[str, Any]:
+def get_decision_audit(request: HttpRequest, decision_id: UUID) -> dict[str, Any]:
     decision = access.decision_for(access.person(request), decision_id)
     seal = verify.seal_of(decision)
     return {
@@ -253,7 +253,7 @@ def list_exceptions(
     return {"items": items, "count": count}
 
 
-@router.get("/audit/exceptions/export")
+@router.get("/audit/exceptions/export", openapi_extra=SENDS_TABLE)
 def export_exceptions(
     request: HttpRequest,
     query: Query[FiltersIn],
@@ -270,7 +270,7 @@ def get_trend(request: HttpRequest, query: Query[FiltersIn]) -> Trend:
 
 
 @router.get("/audit/preferences", response=dict[str, SettingOut])
-def past_preferences(
+def get_past_preferences(
     request: HttpRequest,
     at: datetime,
     chairman_id: UUID | None = None,
@@ -289,13 +289,13 @@ def list_entries(request: HttpRequest, chairman_id: UUID | None = None) -> Query
     return newest_first(_scope(request, chairman_id, None)[0])
 
 
-@router.get("/audit/export")
+@router.get("/audit/export", openapi_extra=sends("application/jsonl"))
 def export_ledger(request: HttpRequest) -> FileResponse:
     return files.ledger_file(request)
 
 
-@router.get("/audit/key", response=KeyOut)
-def get_key(request: HttpRequest) -> dict[str, str]:
+@router.get("/audit/key", response=SigningKeyOut)
+def get_signing_key(request: HttpRequest) -> dict[str, str]:
     return {"public_key": signing.public_key().hex(), "fingerprint": signing.fingerprint()}
 
 

@@ -85,7 +85,7 @@ def accept_starting_limits(request: HttpRequest, body: StartingLimitsIn) -> Succ
 
 
 @router.post("/invitations", response={201: LinkOut})
-def invite(request: HttpRequest, body: InvitationIn) -> Status[dict[str, str]]:
+def create_invitation(request: HttpRequest, body: InvitationIn) -> Status[dict[str, str]]:
     user = access.person(request)
     _, venture = access.own_scope(user, body.venture_id)
     return Status(201, {"link": links.invite(by=user, role=body.role, venture=venture)})

@@ -37,7 +37,7 @@ class EndingIn(Body):
 
 
 @router.post("/gate/evaluate", response=GateOut, auth=TokenAuth(reads_only=True))
-def evaluate(request: HttpRequest, body: GateIn) -> dict[str, Any]:
+def evaluate_gate(request: HttpRequest, body: GateIn) -> dict[str, Any]:
     user = access.person(request)
     chairman, venture = access.gate_scope(user, body.venture_id)
     earlier = access.decision_for(user, body.supersedes) if body.supersedes else None

@@ -9,6 +9,7 @@ from ninja import File, Router, Schema, UploadedFile
 from preferences import access, checks, transfer
 from preferences.api.auth import TokenAuth, token_of
 from preferences.api.replies import GateOut
+from preferences.api.shapes import SENDS_TABLE
 from preferences.downloads import download
 from preferences.sheets import MOST_BYTES, Format
 
@@ -45,7 +46,7 @@ def import_reply(preview: transfer.Preview, *, applied: bool) -> dict[str, Any]:
     }
 
 
-@router.post("/preference-imports", response=ImportOut)
+@router.post("/preference-import", response=ImportOut)
 def import_preferences(
     request: HttpRequest,
     file: File[UploadedFile],
@@ -70,7 +71,7 @@ def import_preferences(
     return import_reply(preview, applied=not dry_run)
 
 
-@router.get("/preference-export")
+@router.get("/preference-export", openapi_extra=SENDS_TABLE)
 def export_preferences(
     request: HttpRequest, format: Format = Format.CSV, venture_id: UUID | None = None
 ) -> FileResponse:

@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 
 from preferences import access, outcomes
 from preferences.api.auth import token_of
-from preferences.api.shapes import Body, Pages
+from preferences.api.shapes import Body, Pages, sends
 from preferences.calendar_file import calendar_response
 from preferences.gate import json_ready
 from preferences.models import Outcome, Result, Review, Tripwire
@@ -28,7 +28,7 @@ class TripwireIn(Body):
         return outcomes.Wire(self.figure, self.op, self.value, self.date)
 
 
-class PlanIn(Body):
+class ReviewPlanIn(Body):
     review_date: datetime.date | None
     tripwires: list[TripwireIn] = []
     success_test: str | None = None
@@ -123,7 +123,7 @@ def get_review(request: HttpRequest, decision_id: UUID) -> Review:
 
 
 @router.put("/decisions/{decision_id}/review", response=DecisionReviewOut)
-def plan_review(request: HttpRequest, decision_id: UUID, body: PlanIn) -> Review:
+def plan_review(request: HttpRequest, decision_id: UUID, body: ReviewPlanIn) -> Review:
     user = access.person(request)
     return outcomes.plan_review(
         decision=access.decision_for(user, decision_id),
@@ -135,7 +135,7 @@ def plan_review(request: HttpRequest, decision_id: UUID, body: PlanIn) -> Review
     )
 
 
-@router.get("/decisions/{decision_id}/calendar")
+@router.get("/decisions/{decision_id}/calendar", openapi_extra=sends("text/calendar"))
 def get_calendar(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     review = outcomes.review_of(access.decision_for(access.person(request), decision_id))
     link = request.build_absolute_uri(reverse("review", args=[decision_id]))
@@ -153,7 +153,7 @@ def record_outcome(request: HttpRequest, decision_id: UUID, body: OutcomeIn) -> 
 
 
 @router.post("/decisions/{decision_id}/uphold", response=DecisionReviewOut)
-def uphold(request: HttpRequest, decision_id: UUID, body: UpholdIn) -> Review:
+def uphold_decision(request: HttpRequest, decision_id: UUID, body: UpholdIn) -> Review:
     user = access.person(request)
     decision = access.decision_for(user, decision_id)
     return outcomes.uphold(decision=decision, reason=body.reason, by=user, token=token_of(request))

@@ -10,6 +10,7 @@ from ninja.responses import NinjaJSONEncoder
 from pydantic import ConfigDict, Field
 
 from preferences.gate import json_ready
+from preferences.sheets import Format
 
 
 class Body(Schema):
@@ -28,6 +29,15 @@ class Pages(LimitOffsetPagination):
     class Input(Schema):
         limit: int = Field(100, ge=1, le=10**9)
         offset: int = Field(0, ge=0, le=10**9)
+
+
+def sends(*media_types: str) -> dict[str, Any]:
+    """For the `openapi_extra` of a route that can reply with something other than a schema."""
+    return {"responses": {200: {"content": {each.partition(";")[0]: {} for each in media_types}}}}
+
+
+#: For a route that takes a `Format`.
+SENDS_TABLE = sends(*(each.content_type for each in Format))
 
 
 class NumberEncoder(NinjaJSONEncoder):

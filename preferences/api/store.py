@@ -117,7 +117,7 @@ def list_known_keys(request: HttpRequest) -> list[KnownKey]:
 
 @router.get("/preference-changes", response=list[ChangeOut])
 @paginate(Pages)
-def list_changes(
+def list_preference_changes(
     request: HttpRequest, key: str | None = None, venture_id: UUID | None = None
 ) -> QuerySet[PreferenceChange]:
     chairman, venture = access.own_scope(access.person(request), venture_id)

@@ -208,4 +208,5 @@ def test_the_rate_the_daily_tokens_and_a_silent_model_each_have_a_limit(server, 
         assert meeting.send()["status"] == "complete"
         assert meeting.send()["error"]["kind"] == "budget"
         assert meeting.post("A fourth").status_code == 429
+        assert "20,000" in meeting.post("x" * 20_001).json()["error"]
         assert len(claude.requests) == 2

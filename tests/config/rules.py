@@ -155,7 +155,7 @@ API = _table(
         DELETE /ventures/{}/teammates/{}, PUT /ventures/{}/board, GET /preferences,
         GET /preferences/{}, PUT /preferences/{}, DELETE /preferences/{},
         POST /preferences/{}/confirm, POST /preferences/{}/dismiss, GET /preference-changes,
-        POST /preference-changes/{}/revert, POST /preference-imports, GET /preference-export,
+        POST /preference-changes/{}/revert, POST /preference-import, GET /preference-export,
         POST /decisions, POST /decisions/{}/end, PUT /decisions/{}/review,
         POST /decisions/{}/outcomes, POST /decisions/{}/uphold, POST /decisions/{}/keep,
         POST /waivers, POST /waivers/{}/end, GET /coordinator/profile,

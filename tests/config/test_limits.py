@@ -71,7 +71,7 @@ def test_each_limit_is_named_and_nothing_is_stored(
         def prefer(value):
             return meeting.api("PUT", "/preferences/notes.long", {"value": value})
 
-        pack, sheet = f"/ventures/{venture.pk}/documents", "/preference-imports"
+        pack, sheet = f"/ventures/{venture.pk}/documents", "/preference-import"
         bomb, rows = swollen("xl/worksheets/sheet1.xml"), b"key,value\n" + b"a,1\n" * 3_000_000
         refusals = [
             ("20,000 characters", other.post("x" * 20_001)),

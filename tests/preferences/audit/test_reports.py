@@ -259,7 +259,7 @@ def test_an_auditor_can_write_by_no_route(record, api, auditor, venture):
         client.post("/waivers", grant),
         client.post(f"/waivers/{waiver.pk}/end"),
         client.post(f"/decisions/{decision.pk}/keep", {"reason": "x"}),
-        client.post("/preference-imports", file, MULTIPART_CONTENT),
+        client.post("/preference-import", file, MULTIPART_CONTENT),
     ]
     assert {reply.status_code for reply in replies} == {403, 405}
     assert LedgerEntry.objects.count() == 8

@@ -114,7 +114,7 @@ def test_a_bare_fraction_for_a_percentage_earns_a_warning(chairman):
 def test_the_api_previews_then_applies_all_or_nothing(chairman, api, limit):
     def send(text, query=""):
         file = {"file": SimpleUploadedFile("limits.csv", f"key,value\n{text}".encode())}
-        return api(chairman.user).post(f"/preference-imports?{query}", file, MULTIPART_CONTENT)
+        return api(chairman.user).post(f"/preference-import?{query}", file, MULTIPART_CONTENT)
 
     preview = send(f"{BUDGET},5k", "dry_run=true").json()
     assert (preview["applied"], preview["rows"][0]["action"]) == (False, "add")
