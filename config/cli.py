@@ -1,5 +1,6 @@
 """The `boardroom` command."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -14,6 +15,9 @@ OWN_APPS = ("board", "config", "coordinator", "preferences")
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     arguments = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal's encoding may lack a letter of a name or a speech.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         django.setup()
     except ImproperlyConfigured as error:

@@ -27,6 +27,12 @@ def test_wrong_arguments_get_one_line(tmp_path, arguments, words):
     assert words in line
 
 
+def test_a_letter_that_the_terminal_lacks_is_escaped(tmp_path):
+    env = new_data_folder(tmp_path) | {"PYTHONIOENCODING": "ascii"}
+
+    assert r"Caf\xe9" in boardroom("ventures", "create", "Café", env=env).stdout
+
+
 def test_a_database_that_does_not_answer_is_named_with_the_cause(tmp_path):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
