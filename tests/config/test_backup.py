@@ -163,6 +163,7 @@ def test_a_backup_of_an_earlier_schema_is_migrated(data, tmp_path):
     run("restore", tmp_path / "old.zip")
 
     assert User.objects.get(sample_of=None).username == "early"
+    assert rows()["board.Session"] == []
     assert triggers.missing() == []
 
 
