@@ -37,9 +37,10 @@ def checked_message(text: str) -> str:
 
 
 def claim_message(*, user: User, session_id: UUID, text: str) -> tuple[Claim, Briefing]:
-    text = checked_message(text)
     with transaction.atomic():
         session, last = _take(user, session_id)
+        text = checked_message(text)
+        allowance.count_start(user=user)
         exchange = session.exchanges.create(
             number=last.number + 1 if last else 1,
             holder=lease.this_process(),
@@ -70,6 +71,7 @@ def claim_retry(*, user: User, session_id: UUID) -> tuple[Claim, Briefing]:
         session, exchange = _take(user, session_id)
         if exchange is None or exchange.status == ExchangeStatus.COMPLETE:
             raise Conflict("There is nothing to retry: no exchange has failed or been stopped.")
+        allowance.count_start(user=user)
         exchange.attempt += 1
         exchange.status, exchange.stop_requested = ExchangeStatus.RUNNING, False
         exchange.holder, exchange.lease_until = lease.this_process(), lease.new_expiry()
@@ -99,7 +101,6 @@ def _take(user: User, session_id: UUID) -> tuple[Session, Exchange | None]:
     last = lease.last_exchange(session_id)
     if last and last.status == ExchangeStatus.RUNNING:
         raise Conflict("The board is still speaking. Wait for it or stop it, then send this again.")
-    allowance.count_start(user=user)
     return session, last
 
 
