@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 
 from config.models import SignInTally
 from preferences import accounts
+from preferences.links import absolute_url
 from preferences.models import User
 from tests.support.browser import assert_accessible
 
@@ -55,7 +56,7 @@ def code_for(key):
 
 
 def mailed_path():
-    return re.search(r"http://127.0.0.1:\d+(/\S+)", mail.outbox[-1].body)[1]
+    return re.search(rf"{re.escape(absolute_url(''))}(/\S+)", mail.outbox[-1].body)[1]
 
 
 def test_five_wrong_tries_shut_a_name_for_five_minutes_however_it_is_spelt(ada):

@@ -90,12 +90,21 @@ def test_a_direct_question_is_answered_by_that_member_with_no_invented_figure(mo
 
 def test_the_path_for_larger_models_gives_a_valid_position(model, monkeypatch):
     monkeypatch.setattr(catalogue, "is_tiny", lambda _: False)
-    monkeypatch.setattr("board.llm.local.adapter.SPEECH_TOKENS", 2000)
-    monkeypatch.setattr("board.llm.local.adapter._SAMPLING", {"temperature": 0, "stop": ["."]})
+    complete = model._complete
+
+    def briefly(request, *rest):
+        """With no grammar to end its speech, so small a model may run on."""
+        stop = {} if "response_format" in request else {"stop": ["."]}
+        return complete(request | stop | {"temperature": 0, "max_tokens": 1000}, *rest)
+
+    monkeypatch.setattr(model, "_complete", briefly)
 
     events = discuss(model, "@victoria should I open a second shop?")
 
-    assert [end.complete for end in of(Finished, events)] == [True]
+    (end,) = of(Finished, events)
+    assert end.complete
+    assert end.position.stance
+    assert end.position.disposition != "neutral"
     assert len(of(Usage, events)) == 2
 
 
