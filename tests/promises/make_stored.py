@@ -7,6 +7,7 @@ The keys in the backup and the token in `replies.json` guard nothing but this ma
 
 import json
 import os
+import re
 import sys
 from datetime import date, timedelta
 from pathlib import Path
@@ -19,11 +20,18 @@ from tests.board.proposals.answers import ballot, ballots
 from tests.support.stand_in import StandIn, speech
 
 SOON = str(date.today() + timedelta(days=30))  # noqa: DTZ011
+COMMANDS = [
+    "preferences list --json",
+    "decisions check monthly_cost=99k --json",
+    "decisions list --json",
+    "coordinator get --json",
+    "audit verify --json",
+]
 BUDGET = "budget.max_monthly_usd"
 
 
 def use(call, claude):
-    """Makes one of everything. Returns the routes whose replies do not change with the date."""
+    """Makes one of everything. Returns the routes whose replies last, and those of exports."""
     baseline = {"cash": 40_000, "monthly_cost": 3000, "monthly_revenue": 4200.5}
     venture = call("POST", "/ventures", json={"name": "Café Löwe", "baseline": baseline})["id"]
     scope = {"venture_id": venture}
@@ -49,17 +57,56 @@ def use(call, claude):
     call("POST", f"/proposals/{proposal['id']}/votes")
     choice = {"option_id": proposal["options"][0]["id"], "decision": "proceed"}
     choice |= {"override_reason": "The lease is short", "review_date": SOON}
+    choice["tripwires"] = [{"figure": "monthly_cost", "op": ">", "value": 9500}]
     decision = call("POST", f"/proposals/{proposal['id']}/decide", json=choice)["id"]
-    call("POST", f"/decisions/{decision}/outcomes", json={"result": "met"})
-    call("POST", "/waivers", json=scope | {"key": BUDGET, "reason": "Opening", "ends_on": SOON})
-    return [
+    outcome = {"result": "met", "actuals": {"monthly_cost": 9900}}
+    call("POST", f"/decisions/{decision}/outcomes", json=outcome)
+    call("POST", f"/decisions/{decision}/uphold", json={"reason": "Sales cover it"})
+
+    waived = {"key": BUDGET, "reason": "Opening", "ends_on": SOON}
+    waiver = call("POST", "/waivers", json=scope | waived)["id"]
+    van = {"title": "A van", "figures": {"monthly_cost": 400, "drawdown_pct": 2}}
+    leaning = call("POST", "/decisions", json=scope | van | {"decision": "proceed"})["id"]
+    call("POST", f"/waivers/{waiver}/end")
+    call("POST", f"/decisions/{leaning}/keep", json={"reason": "It earns"})
+    call("POST", f"/decisions/{leaning}/end", json={"reason": "Sold"})
+    for archived in (True, False):
+        call("PATCH", f"/ventures/{venture}", json={"archived": archived})
+    call("POST", "/invitations", json=scope | {"role": "teammate"})
+    evidence = call("GET", "/coordinator/evidence")["items"][0]["id"]
+    call("POST", f"/coordinator/evidence/{evidence}/strike")
+    lasting = [
         f"/preferences?venture_id={venture}",
         f"/decisions/{decision}",
         f"/sessions/{session}",
         f"/documents/{document}/passages",
         f"/documents/{document}/file",
-        *("/members", "/notes", "/scorecard", "/coordinator/evidence"),
+        f"/decisions/{leaning}",
+        f"/decisions/{decision}/review",
+        f"/proposals/{proposal['id']}",
+        *("/members", "/notes", "/scorecard", "/coordinator/evidence", "/waivers"),
     ]
+    return lasting, [f"/sessions/{session}/export", "/conversations"]
+
+
+def events(server, token):
+    """A new session's stream, as the last event of each name."""
+    url, headers = f"{server.url}/api/v1/sessions", {"Authorization": f"Bearer {token}"}
+    session = content(requests.post(url, json={}, headers=headers, timeout=60))["id"]
+    headers["Accept"] = "text/event-stream"
+    stream = requests.post(
+        f"{url}/{session}/messages", json={"text": "Hi"}, headers=headers, timeout=60
+    )
+    return {
+        name: json.loads(data) for name, data in re.findall("event: (.*)\ndata: (.*)", stream.text)
+    }
+
+
+def printed(command, env):
+    from tests.support.server import boardroom
+
+    done = boardroom(*command.split(), env=env)
+    return {"exit": done.returncode, "json": json.loads(done.stdout)}
 
 
 def content(reply):
@@ -85,11 +132,22 @@ def make(folder):
             url, headers = f"{server.url}/api/v1{path}", {"Authorization": f"Bearer {token}"}
             return content(requests.request(method, url, headers=headers, timeout=60, **options))
 
-        replies = {path: call("GET", path) for path in use(call, claude)}
+        replies, exports = (
+            {path: call("GET", path) for path in each} for each in use(call, claude)
+        )
+        claude.say(speech("omar", "Hello.", stance="Listen"))
+        kept = {
+            "token": token,
+            "replies": replies,
+            "exports": exports,
+            "events": events(server, token),
+        }
+        kept["health"] = content(requests.get(f"{server.url}/healthz", timeout=60))
+    kept["commands"] = {command: printed(command, env) for command in COMMANDS}
     save_choice(Choice(hosted=True, api_key="not-a-key"))
 
     folder.mkdir(parents=True)
-    kept = {"token": token, "fingerprint": run("audit", "key").split()[-1], "replies": replies}
+    kept["fingerprint"] = run("audit", "key").split()[-1]
     (folder / "replies.json").write_text(json.dumps(kept, indent=1) + "\n")
     run("backup", folder / "backup.zip")
     run("audit", "export", folder / "ledger.jsonl")

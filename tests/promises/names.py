@@ -37,6 +37,8 @@ def _commands():
 def _arguments(parser, command, stock):
     yield command
     yield from (f"{command} requires {each.dest}" for each in parser._actions if each.required)
+    positionals = (each.dest for each in parser._actions if not each.option_strings)
+    yield from (f"{command} <{name}> at {place}" for place, name in enumerate(positionals))
     for action in parser._actions:
         if isinstance(action, argparse._SubParsersAction):
             for word, inner in action.choices.items():
@@ -44,6 +46,8 @@ def _arguments(parser, command, stock):
         elif not set(action.option_strings) & set(stock):
             for flag in action.option_strings or [f"<{action.dest}>"]:
                 yield f"{command} {flag}"
+                if action.default:
+                    yield f"{command} {flag} is {action.default} by default"
                 yield from (f"{command} {flag} {choice}" for choice in action.choices or ())
 
 
@@ -62,6 +66,10 @@ def _python():
 
 def _members(name, thing):
     yield name
+    if inspect.isclass(thing):
+        for member, value in vars(thing).items():
+            if member[0] != "_" and (inspect.isfunction(value) or isinstance(value, property)):
+                yield from _members(f"{name}.{member}", value)
     if isinstance(thing, enum.EnumType):
         yield from (f"{name}.{each.name} = {each.value}" for each in thing)
     elif inspect.isfunction(thing) or dataclasses.is_dataclass(thing):

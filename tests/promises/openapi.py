@@ -12,6 +12,9 @@ CEILINGS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperti
 def breaks(old, new):
     sent, received = _Comparison(old, new, is_request=True), _Comparison(old, new, is_request=False)
     found = []
+    for name, scheme in old["components"].get("securitySchemes", {}).items():
+        if new["components"].get("securitySchemes", {}).get(name) != scheme:
+            found.append(f"The {name} scheme has changed")
     for path, operations in old["paths"].items():
         for method, was in operations.items():
             place, now = f"{method.upper()} {path}", new["paths"].get(path, {}).get(method)
@@ -90,6 +93,8 @@ class _Comparison:
         for word in ("format", "pattern"):
             if word in receiver and receiver[word] != sender.get(word):
                 yield f"{place} has a new {word}"
+        if "enum" in now and any(value not in now["enum"] for value in was.get("enum", ())):
+            yield f"{place} has fewer values"
         if self.is_request:
             yield from self._tightened(was, now, place)
         for name in set(receiver.get("required", ())) - set(sender.get("required", ())):
@@ -107,7 +112,7 @@ class _Comparison:
                 yield from self.compare(*inner, f"{place} []", seen)
 
     def _tightened(self, was, now, place):
-        if "enum" in now and not ("enum" in was and all(v in now["enum"] for v in was["enum"])):
+        if "enum" in now and "enum" not in was:
             yield f"{place} takes fewer values"
         if (
             now.get("additionalProperties") is False

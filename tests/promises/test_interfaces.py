@@ -53,6 +53,7 @@ WIDENINGS = [
     (api(thing(a=TEXT)), api(thing(a=TEXT | {"default": "x"})), "new default"),
     (api(), api(parameters=[QUERY]), "query:q is gone"),
     (api(parameters=[QUERY | {"required": True}]), api(parameters=[QUERY]), "q is now required"),
+    (api(received={"enum": ["a"]}), api(received={"enum": ["a", "b"]}), "fewer values"),
     (api(received=thing()), api(received=thing(a=TEXT)), "a is gone"),
     (api(received=thing(a=TEXT)), api(received=thing("a", a=TEXT)), "no longer required"),
     (api(received={"anyOf": [TEXT, NULL]}), api(received=TEXT), "new type"),

@@ -2,10 +2,12 @@
 
 import io
 import json
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+import requests
 from django.apps import apps
 from django.core.management import call_command
 from django.test import Client
@@ -13,19 +15,30 @@ from django.test import Client
 from board.llm.choice import saved_choice
 from preferences import ventures
 from preferences.store import get_preferences
+from tests.promises.make_stored import events, printed
+from tests.support.server import Server, boardroom, new_data_folder
+from tests.support.stand_in import speech
 
 STORED = Path(__file__).with_name("stored")
 each_release = pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda f: f.name)
 
 
 def run(*arguments):
-    printed = io.StringIO()
-    call_command(*map(str, arguments), stdout=printed, stderr=printed)
-    return printed.getvalue()
+    output = io.StringIO()
+    call_command(*map(str, arguments), stdout=output, stderr=output)
+    return output.getvalue()
 
 
 def kept_in(folder):
     return json.loads((folder / "replies.json").read_text())
+
+
+def fields_of(value, place=""):
+    if isinstance(value, dict):
+        return {field for name in value for field in fields_of(value[name], f"{place}/{name}")}
+    if isinstance(value, list):
+        return {field for each in value for field in fields_of(each, f"{place}/*")}
+    return {place}
 
 
 def as_much_of(now, then):
@@ -56,8 +69,35 @@ def test_its_backup_restores_and_gives_the_same_replies(
     for model in apps.get_models(include_auto_created=True):
         if table := tables.get(model._meta.db_table):
             assert model._base_manager.count() >= table["rows"], model
+    decided = next(each for path, each in kept["replies"].items() if "/decisions/" in path)
+    minutes = client.get(f"/api/v1/decisions/{decided['id']}/minutes").text
+    assert all(words in minutes for words in ("A stall", "Omar", "The lease is short", "$9,000"))
     assert saved_choice().api_key == "not-a-key"
     run("audit", "verify", "--since", folder / "ledger.jsonl", "--key", kept["fingerprint"])
+
+
+@each_release
+def test_what_it_gave_to_programs_has_lost_no_field(folder, claude, tmp_path):
+    kept, env = kept_in(folder), new_data_folder(tmp_path)
+    assert boardroom("restore", folder / "backup.zip", env=env).returncode == 0
+    claude.say(speech("omar", "Hello.", stance="Listen"))
+
+    now = {"commands": {command: printed(command, env) for command in kept["commands"]}}
+    with Server(env | claude.env) as server:
+        get = partial(
+            requests.get, headers={"Authorization": f"Bearer {kept['token']}"}, timeout=60
+        )
+        now["exports"] = {
+            path: get(f"{server.url}/api/v1{path}").json() for path in kept["exports"]
+        }
+        now["events"], now["health"] = (
+            events(server, kept["token"]),
+            get(f"{server.url}/healthz").json(),
+        )
+
+    assert fields_of({name: kept[name] for name in now}) - fields_of(now) == set()
+    for command, then in kept["commands"].items():
+        assert now["commands"][command]["exit"] == then["exit"], command
 
 
 @each_release
