@@ -2,10 +2,12 @@
 
 import json
 import logging
+import re
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.datastructures import MultiValueDict
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
@@ -23,6 +25,7 @@ from preferences.errors import BoardroomError, TooLarge
 
 logger = logging.getLogger(__name__)
 
+_A_TYPE = re.compile(r"bool|str|int|float|(?:list|dict)\[.+")
 _DESCRIPTION = """\
 A board of AI advisers, the chairman's hard limits, and the record of what was decided.
 
@@ -42,6 +45,13 @@ class ObjectParser(Parser):
         if not isinstance(body, dict):
             raise ValueError("it must be a JSON object")
         return body
+
+    def parse_querydict(
+        self, data: MultiValueDict[str, Any], list_fields: list[str], request: HttpRequest
+    ) -> dict[str, Any]:
+        """To a GET an empty parameter is none. A write must not take it to mean every venture."""
+        given = super().parse_querydict(data, list_fields, request)
+        return {name: each for name, each in given.items() if each or request.method != "GET"}
 
 
 class BoardroomAPI(NinjaAPI):
@@ -78,6 +88,8 @@ for router in (preferences.api.router, coordinator.api.router, board.api.router)
 def _describe(problem: dict[str, Any]) -> str:
     # A location starts with where the value came from and, in a body, the view's argument.
     place = problem["loc"][2:] if problem["loc"][0] == "body" else problem["loc"][1:]
+    # Where a field may have several types, it also names the type that was tried.
+    place = [part for part in place if not _A_TYPE.fullmatch(str(part))]
     return f"{'.'.join(map(str, place)) or 'The body'}: {problem['msg']}."
 
 

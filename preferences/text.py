@@ -2,7 +2,7 @@
 
 import re
 
-from preferences.errors import Refused
+from preferences.errors import BoardroomError, Refused
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
@@ -31,8 +31,10 @@ def required_text(text: str, *, what: str, most: int) -> str:
     return cleaned
 
 
-def bounded_text(text: str, *, what: str, most: int) -> str:
+def bounded_text(
+    text: str, *, what: str, most: int, refusal: type[BoardroomError] = Refused
+) -> str:
     cleaned = clean_text(text).strip()
     if len(cleaned) > most:
-        raise Refused(f"{what} can be at most {most:,} characters; this has {len(cleaned):,}.")
+        raise refusal(f"{what} can be at most {most:,} characters; this has {len(cleaned):,}.")
     return cleaned

@@ -21,7 +21,7 @@ from board.llm.material import material
 from board.members import Member
 from board.models import USER, Exchange, ExchangeStatus, Session, TaylorState
 from board.prompt import Briefing
-from preferences.errors import Conflict, Refused
+from preferences.errors import Conflict, Refused, TooLarge
 from preferences.models import User
 from preferences.text import bounded_text, clean_line
 
@@ -30,7 +30,7 @@ _MOST_PACK_TOKENS = 30_000
 
 
 def checked_message(text: str) -> str:
-    text = bounded_text(text, what="A message", most=LONGEST_MESSAGE)
+    text = bounded_text(text, what="A message", most=LONGEST_MESSAGE, refusal=TooLarge)
     if not any(each.isprintable() and not each.isspace() for each in text):
         raise Refused("The message is empty. Write what you want to ask the board.")
     return text

@@ -15,7 +15,7 @@ from board.background import in_pool
 from board.llm.errors import ErrorKind, ModelError
 from board.minutes import views as minutes
 from board.models.proposals import Proposal, ProposalStatus
-from board.proposals import access, deciding, drafting, writing
+from board.proposals import access, deciding, drafting, traced, writing
 from board.proposals.access import asked_proposal
 from board.proposals.replies import (
     DraftOut,
@@ -27,11 +27,13 @@ from board.proposals.replies import (
 )
 from board.votes import calling
 from board.votes.tally import tallies_of
+from preferences import gate
 from preferences.access import person, venture_for
 from preferences.api.auth import token_of
 from preferences.api.outcomes import TripwireIn
 from preferences.api.replies import DecisionOut
 from preferences.api.shapes import Body, Pages, Success, sends
+from preferences.errors import Conflict
 from preferences.models import Decision, Ruling, User
 
 router = Router(tags=["proposals"])
@@ -93,8 +95,10 @@ class DecideIn(Body):
     option_id: UUID | None
     decision: Ruling
     override_reason: str | None = None
-    confirmed: list[str] | bool = Field(
-        [], description="Names of the option's assumed figures, and `impact`; or true for all."
+    confirmed: list[str] | Json | bool = Field(
+        [],
+        description="Names of the option's assumed figures, and `impact`; or those figures with "
+        "their values, which must still be the option's; or true for all.",
     )
     gate_version: str | None = None
     review_date: date | None = None
@@ -187,15 +191,11 @@ def return_proposal(request: HttpRequest, proposal_id: UUID, body: ReturnNoteIn)
 @router.post("/proposals/{proposal_id}/decide", response={200: DecisionOut, 201: DecisionOut})
 def decide_proposal(request: HttpRequest, proposal_id: UUID, body: DecideIn) -> Status[Decision]:
     proposal = asked_proposal(request, proposal_id)
-    confirmed = body.confirmed or []
-    if confirmed is True:
-        chosen = proposal.options.filter(pk=body.option_id) if body.option_id else []
-        confirmed = [writing.RATINGS, *(name for option in chosen for name in option.figures)]
     choice = deciding.Choice(
         body.option_id,
         body.decision,
         body.override_reason or "",
-        confirmed,
+        _confirmed_names(body, proposal),
         body.gate_version,
         body.review_date,
         [each.wire() for each in body.tripwires],
@@ -205,6 +205,18 @@ def decide_proposal(request: HttpRequest, proposal_id: UUID, body: DecideIn) -> 
         proposal=proposal, choice=choice, by=person(request), token=token_of(request)
     )
     return Status(201 if recorded else 200, decision)
+
+
+def _confirmed_names(body: DecideIn, proposal: Proposal) -> list[str]:
+    chosen = proposal.options.filter(pk=body.option_id).first() if body.option_id else None
+    figures = traced.values_of(chosen.figures) if chosen else {}
+    if isinstance(body.confirmed, bool):
+        return [writing.RATINGS, *figures] if body.confirmed else []
+    if isinstance(body.confirmed, dict):
+        for name in body.confirmed.keys() & figures.keys():
+            if body.confirmed[name] != (held := gate.json_ready(figures[name])):
+                raise Conflict(f"The option's {name} is {held}. Confirm that, or change it first.")
+    return list(body.confirmed)
 
 
 @router.post("/proposals/{proposal_id}/votes", response={201: VoteOut})

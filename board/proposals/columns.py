@@ -29,10 +29,6 @@ class Row:
         """For an element's id. A chairman's own figure can have any name."""
         return self.name if self.name in gate.FIGURES else f"own_{self.name.encode().hex()}"
 
-    @property
-    def computed(self) -> bool:
-        return bool(self.traced and self.traced.label == Label.COMPUTED)
-
 
 @dataclass(frozen=True)
 class Bar:
@@ -93,7 +89,7 @@ def columns_of(comparison: Comparison) -> list[Column]:
             Column(
                 reading,
                 rows=[_row(name, reading.figures.get(name), notation) for name in names],
-                computed=[row for row in derived if row.computed and row.name != "cash"],
+                computed=[row for row in derived if row.name not in (*reading.figures, "cash")],
                 gauges=[_gauge(f, result, findings) for f in result.findings] if result else [],
                 backers=tally.backers(key) if tally else [],
                 voted_on=bool(tally and tally.cast and key in tally.titles),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -27,6 +27,9 @@ _LISTS = ("technologies", "vendors")
 _TINY_TESTS = ("It covers its costs", "Revenue grows", "Cash has not run low")
 #: Asked what waiting means, a tiny model describes going ahead.
 _WAITING = "Change nothing for now."
+_NO_COST = dict.fromkeys(
+    ("monthly_cost", "one_off_cost"), Traced(Decimal(0), Label.COMPUTED, "no change costs nothing")
+)
 _ASKED = re.compile(
     r"\b(?:Should|Shall|Can|Do) (?:I|we) (?:[^.!?]|\.(?=\d)){5,150}\?", re.IGNORECASE
 )
@@ -79,9 +82,7 @@ class DraftShape:
         """
         stated = {name: self.tracer.stated_for(name)[:5] for name in self.figures}
         ahead = {name: gate.json_ready(values) for name, values in stated.items() if values}
-        waiting = {"monthly_cost": [0], "one_off_cost": [0]}
-        if "cash" in ahead:
-            waiting["cash"] = ahead["cash"]
+        waiting = {"cash": ahead["cash"]} if "cash" in ahead else {}
         question = prose(writing.LONGEST_QUESTION, tiny=True, openings=["Should we"], words=10)
         if asked := _ASKED.search(clean_line(users_words)):
             question = _one_of[asked[0]]
@@ -98,13 +99,14 @@ class DraftShape:
         written = answer.model_dump(by_alias=True)
         if "options" not in written:
             deed = written["question"].split(" ", 2)[2].rstrip(".?")[: writing.LONGEST_TITLE]
-            options = [
+            go_ahead, wait = (
                 self._option(each | {"title": title, "risks": [each["risk"]], "impact": {}})
                 for title, each in (
                     (capfirst(deed), written["go_ahead"]),
-                    ("Wait", written["wait"]),
+                    ("Carry on as now", written["wait"]),
                 )
-            ]
+            )
+            options = [go_ahead, replace(wait, figures={**wait.figures, **_NO_COST})]
             return ProposalText(written["question"], options, written["success_test"])
         options = []
         for each in written["options"][: len(LETTERS)]:

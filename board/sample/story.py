@@ -174,5 +174,5 @@ def _waiting(bakery: Venture) -> None:
     ]
     chairman = bakery.chairman
     in_half_a_year = chairman.today() + timedelta(days=182)
-    text = ProposalText(WAITING, options, "The new site covers its costs.", in_half_a_year)
+    text = ProposalText(WAITING, options, "The new site covers its costs", in_half_a_year)
     create_proposal(venture=bakery, text=text, by=chairman.user)

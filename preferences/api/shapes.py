@@ -1,5 +1,6 @@
 """Shapes that every part of the API shares."""
 
+from copy import copy
 from decimal import Decimal
 from typing import Any
 
@@ -7,7 +8,7 @@ from ninja import Schema
 from ninja.pagination import LimitOffsetPagination
 from ninja.renderers import JSONRenderer
 from ninja.responses import NinjaJSONEncoder
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from preferences.gate import json_ready
 from preferences.sheets import Format
@@ -17,6 +18,13 @@ class Body(Schema):
     """A request's body. A misspelt field is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _null_is_the_default(cls, value: Any, info: ValidationInfo) -> Any:
+        """Many clients write null for an optional field that they leave out."""
+        field = cls.model_fields[info.field_name or ""]
+        return value if value is not None or field.is_required() else copy(field.default)
 
 
 class Success(Schema):

@@ -129,13 +129,13 @@ def test_of_many_messages_at_once_one_is_taken(meeting, claude):
 
 
 @pytest.mark.parametrize(
-    ("message", "reason"),
-    [(" \n", "empty"), ("\0\u200b", "empty"), ("x" * 20_001, "20,000 characters")],
+    ("message", "status", "reason"),
+    [(" \n", 422, "empty"), ("\0\u200b", 422, "empty"), ("x" * 20_001, 413, "20,000 characters")],
 )
-def test_an_empty_or_oversized_message_is_refused_and_not_stored(meeting, message, reason):
+def test_an_empty_or_oversized_message_is_refused_and_not_stored(meeting, message, status, reason):
     reply = meeting.post(message)
 
-    assert (reply.status_code, reply.json()["success"]) == (422, False)
+    assert (reply.status_code, reply.json()["success"]) == (status, False)
     assert reason in reply.json()["error"]
     assert meeting.state()["messages"] == []
 

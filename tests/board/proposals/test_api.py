@@ -139,6 +139,19 @@ def test_assumed_ratings_teach_only_once_confirmed(propose, api, chairman, confi
     assert (reply.status_code, chairman.evidence.count()) == (201, lessons)
 
 
+def test_a_figure_confirmed_by_value_must_still_have_it(propose, api, chairman):
+    proposal = propose(replace(STALL, figures={"monthly_cost": Traced(Decimal(9), Label.ASSUMED)}))
+    choice = {"option_id": str(proposal.options.get().pk), "decision": "proceed", "tripwires": None}
+
+    def decide(confirmed):
+        path = f"/proposals/{proposal.pk}/decide"
+        return api(chairman.user).post(path, choice | {"confirmed": confirmed})
+
+    assert "[" not in decide(7.5).json()["error"]
+    given = (None, {"monthly_cost": 8}, {"monthly_cost": 9})
+    assert [decide(each).status_code for each in given] == [422, 409, 201]
+
+
 def test_an_edit_keeps_the_options_it_names_and_refuses_an_old_revision(create, api, chairman):
     made, client = create().json(), api(chairman.user)
     path, kept = f"/proposals/{made['id']}", made["options"][1]["id"]

@@ -28,15 +28,13 @@ def test_the_tiny_model_drafts_on_the_users_figures_and_every_member_votes(
         expect(page.locator("#title-A")).to_have_text("Open a second shop for $9,000 a month")
         expect(page.locator("#trace-A-monthly_cost")).to_contain_text("stated ada said")
         expect(page.locator("#option-B header")).to_contain_text("Change nothing for now.")
-        expect(page.locator("#trace-B-monthly_cost")).to_contain_text("assumed")
+        expect(page.locator("#trace-B-monthly_cost")).to_contain_text("computed")
         expect(page.locator(".reading-gate")).to_contain_text(["Fails", "Passes"])
         page.get_by_role("button", name="Call a sealed vote").click()
         expect(page.locator(".ballot")).to_have_count(4, **PATIENT)
         assert Ballot.objects.filter(cast=True).count() == 4
 
-        page.get_by_role("radio", name="Wait", exact=True).check()
-        page.get_by_label("I accept the assumed monthly cost").check()
-        page.get_by_label("I accept the assumed one-off cost").check()
+        page.get_by_role("radio", name="Carry on as now").check()
         page.get_by_role("button", name="Record the decision").click()
-        expect(page.get_by_role("heading", name="Proceed: Wait")).to_be_visible()
+        expect(page.get_by_role("heading", name="Proceed: Carry on as now")).to_be_visible()
         expect(page.locator(".minutes")).to_contain_text("little better than chance")

@@ -174,3 +174,12 @@ def test_a_missing_test_or_date_is_asked_for(propose, chairman):
 
     Proposal.objects.update(success_test="")
     assert "Add the test" in client.get(path).text
+
+
+def test_a_venture_with_no_baseline_is_said_to_count_as_zero(propose, chairman, api):
+    proposal, client = propose(), signed_in(chairman.user)
+    assert "has no baseline" in client.get(proposal.get_absolute_url()).text
+
+    api(chairman.user).post(f"/ventures/{proposal.venture_id}/baseline", {"cash": 40_000})
+
+    assert "has no baseline" not in client.get(proposal.get_absolute_url()).text
