@@ -1,7 +1,9 @@
 """Gathers from the database what the board is told for one exchange."""
 
-from functools import lru_cache
+from functools import partial
 from itertools import groupby
+
+from django.core.cache import cache
 
 from board import memory, seating, terms
 from board.cues import Cues
@@ -15,8 +17,6 @@ _FIELDS = (
     *("exchange__number", "exchange__reminder", "speaker", "name", "text", "handoff_reason"),
     *("stance", "concern", "disposition"),
 )
-# It is of what came before the session, so it is the same for each of its exchanges.
-_record_for = lru_cache(maxsize=512)(record_for)
 
 
 def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
@@ -36,6 +36,11 @@ def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
         record=_record_for(session),
         verdicts=verdicts_for(session),
     )
+
+
+def _record_for(session: Session) -> str:
+    """It is of what came before the session, so it is the same for each of its exchanges."""
+    return cache.get_or_set(f"record:{session.pk}", partial(record_for, session)) or ""
 
 
 def _turns(session: Session) -> tuple[Turn, ...]:
