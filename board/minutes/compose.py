@@ -31,7 +31,7 @@ _LOOKS = {
     "waived": Cell("Waived", tone="yellow"),
     "advisory": Cell("Advisory", tone="grey"),
 }
-_TINY_VOTE = "It is a tiny model, whose votes and forecasts are little better than chance."
+_TINY_VOTE = "It is a tiny model, whose votes and forecasts deserve little weight."
 _CAVEATS = {"stale": "stale", "model_is_tiny": "tiny model"}
 
 

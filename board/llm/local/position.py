@@ -5,6 +5,8 @@ Small models take "stance" and "disposition" for each other, so they are asked i
 
 import json
 
+from django.utils.text import capfirst
+
 from board.llm.interface import FACILITATOR, Disposition, Solo, Talk
 from board.llm.local.messages import Json
 
@@ -33,8 +35,8 @@ def as_record(reply: str) -> str:
     """The rest of a `switch_speaker` record, from a whole reply under `position_schema`."""
     fields = json.loads(reply, strict=False)
     position = {
-        "stance": fields.pop("advice"),
-        "concern": fields.pop("main_risk"),
+        "stance": capfirst(fields.pop("advice")),
+        "concern": capfirst(fields.pop("main_risk")),
         "disposition": _GO_AHEAD[fields.pop("should_i_go_ahead")],
     }
     return json.dumps(position | fields)

@@ -197,7 +197,7 @@ def test_a_vote_names_its_model_and_one_by_a_tiny_model_carries_a_warning(
     vote = hold(sound)
 
     assert (vote["model"], vote["model_is_tiny"]) == (claude.requests[0]["model"], False)
-    warned = ["little better than chance" in page for page in pages(sound) + pages(weak)]
+    warned = ["deserve little weight" in page for page in pages(sound) + pages(weak)]
     assert warned == [False, False, True, True]
 
 
