@@ -13,8 +13,8 @@ from board import privacy, sessions
 from board.exchange import claim, lease
 from board.feed.events import Line
 from board.models import Session
-from tests.preferences.racing import race
 from tests.support.people import signed_in
+from tests.support.racing import race
 from tests.support.stand_in import speech
 from tests.support.talk import Meeting
 

@@ -1,6 +1,5 @@
 """Backup and restore. On PostgreSQL, these cross from one engine to the other and back."""
 
-import io
 import json
 import random
 import sqlite3
@@ -10,7 +9,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import DatabaseError, connection
 
 from board.llm.choice import Choice, save_choice
@@ -19,13 +18,7 @@ from config.serving import serving
 from preferences import accounts, signing, triggers, ventures
 from preferences.models import LedgerEntry, Role, User, Venture
 from preferences.store import set_preference
-from tests.support.server import boardroom, new_data_folder
-
-
-def run(*arguments):
-    printed = io.StringIO()
-    call_command(*map(str, arguments), stdout=printed, stderr=printed)
-    return printed.getvalue()
+from tests.support.server import boardroom, new_data_folder, run
 
 
 def rows():

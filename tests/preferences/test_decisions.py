@@ -6,7 +6,7 @@ import pytest
 from preferences import chairmen, checks, decisions, ledger, positions, store, ventures
 from preferences.errors import Conflict, Forbidden, Missing, Refused
 from preferences.models import Decision
-from tests.preferences.racing import race
+from tests.support.racing import race
 
 DRAWDOWN = "risk.max_drawdown_pct"
 BUDGET = "budget.max_monthly_usd"

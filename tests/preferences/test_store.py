@@ -11,7 +11,7 @@ from preferences import store, ventures
 from preferences.limits import limits_in_force
 from preferences.models import LedgerEntry, Preference, PreferenceChange
 from preferences.store import delete_preference, get_preference, get_preferences, set_preference
-from tests.preferences.racing import race
+from tests.support.racing import race
 
 DRAWDOWN = "risk.max_drawdown_pct"
 BUDGET = "budget.max_monthly_usd"

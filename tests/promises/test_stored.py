@@ -1,6 +1,5 @@
 """What a release stored opens whole."""
 
-import io
 import json
 from functools import partial
 from pathlib import Path
@@ -9,24 +8,17 @@ from zipfile import ZipFile
 import pytest
 import requests
 from django.apps import apps
-from django.core.management import call_command
 from django.test import Client
 
 from board.llm.choice import saved_choice
 from preferences import ventures
 from preferences.store import get_preferences
 from tests.promises.make_stored import events, printed
-from tests.support.server import Server, boardroom, new_data_folder
+from tests.support.server import Server, boardroom, new_data_folder, run
 from tests.support.stand_in import speech
 
 STORED = Path(__file__).with_name("stored")
 each_release = pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda f: f.name)
-
-
-def run(*arguments):
-    output = io.StringIO()
-    call_command(*map(str, arguments), stdout=output, stderr=output)
-    return output.getvalue()
 
 
 def kept_in(folder):

@@ -1,5 +1,6 @@
 """The real product in processes of its own."""
 
+import io
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 
 from board.models import Exchange
@@ -48,6 +50,13 @@ def boardroom(*arguments, env, input=None):
     return subprocess.run(
         command, env=_environment(env), input=input, capture_output=True, text=True, timeout=300
     )
+
+
+def run(*arguments):
+    """All that a command prints when it is called in this process."""
+    printed = io.StringIO()
+    call_command(*map(str, arguments), stdout=printed, stderr=printed)
+    return printed.getvalue()
 
 
 class Server:
