@@ -7,6 +7,16 @@ from board.proposals import api as proposals
 from board.sample import api as sample
 
 router = Router()
-_TALKING = (sessions, exchanges, members, notes, privacy, model)
-for module in (*_TALKING, documents, proposals, home, sample):
+for module in (
+    sessions,
+    exchanges,
+    members,
+    notes,
+    privacy,
+    model,
+    documents,
+    proposals,
+    home,
+    sample,
+):
     router.add_router("", module.router)

@@ -6,7 +6,6 @@ from django.utils.text import Truncator
 from board.models import Session
 from preferences import gate
 from preferences.amounts import Notation
-from preferences.gate import show
 from preferences.models import Decision, Outcome
 
 MOST_DECISIONS = 8
@@ -53,7 +52,7 @@ def _line(decision: Decision, notation: Notation) -> str:
 
 def _listed(figures: Mapping[str, object], notation: Notation) -> str:
     return ", ".join(
-        f"{gate.figure_label(name).lower()} {show(name, value, notation)}"
+        f"{gate.figure_label(name).lower()} {gate.show(name, value, notation)}"
         for name, value in figures.items()
     )
 

@@ -9,7 +9,6 @@ from django.db.models import OuterRef, Subquery
 
 from preferences import gate, outcomes, positions
 from preferences.checks import Standing
-from preferences.gate import PORTFOLIO, ZERO, show_actual
 from preferences.limits import limits_in_force, resolve_limits
 from preferences.models import Baseline, Chairman, Decision, Ruling, Venture
 from preferences.waivers import for_gate
@@ -47,11 +46,11 @@ class Spend:
 
     @property
     def over(self) -> Decimal:
-        return max(-(self.left or ZERO), ZERO)
+        return max(-(self.left or gate.ZERO), gate.ZERO)
 
 
 def spend_of(chairman: Chairman, portfolio: positions.Portfolio) -> Spend:
-    caps = (each.value for each in limits_in_force(chairman=chairman) if each.key == PORTFOLIO)
+    caps = (each.value for each in limits_in_force(chairman=chairman) if each.key == gate.PORTFOLIO)
     return Spend(portfolio.monthly_cost, gate.to_decimal(next(caps, None)))
 
 
@@ -114,7 +113,7 @@ def _health(
         reasons=reasons,
         position=position,
         runway_months=runway if isinstance(runway, Decimal) else None,
-        runway_text=show_actual(
+        runway_text=gate.show_actual(
             "runway_months", "unknown" if runway is None else runway, chairman.notation
         ),
         baseline_date=as_of,

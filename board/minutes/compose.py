@@ -14,7 +14,6 @@ from board.models.proposals import LETTERS
 from board.proposals.traced import Label, Traced, with_computed
 from preferences import gate, keys, signing
 from preferences.amounts import Notation, format_amount
-from preferences.gate import show_actual
 from preferences.models import Decision, Ruling
 
 Json = Mapping[str, Any]
@@ -122,7 +121,7 @@ def _decision(decided: Json, attached: Json, notation: Notation, zone: ZoneInfo)
     if day := attached.get("review_date"):
         facts.append(("Review on", _day(day)))
     for wire in attached.get("tripwires", ()):
-        value = show_actual(wire["figure"], Decimal(wire["value"]), notation)
+        value = gate.show_actual(wire["figure"], Decimal(wire["value"]), notation)
         crossing = f"{gate.figure_label(wire['figure'])} is {gate.OPERATORS[wire['op']]} {value}"
         facts.append(("Reopen if", f"{crossing}, from {_day(wire['date'])}"))
     yield Table((), [[Cell(name), Cell(fact)] for name, fact in facts], (0.2, 0.8))

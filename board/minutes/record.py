@@ -15,7 +15,6 @@ from preferences import gate
 from preferences.amounts import Notation
 from preferences.checks import Standing
 from preferences.errors import Refused
-from preferences.gate import show_actual
 from preferences.outcomes import Wire
 from preferences.text import clean_line
 
@@ -84,7 +83,7 @@ def figure_rows(figures: Mapping[str, Traced], notation: Notation) -> list[dict[
         | {
             "name": name,
             "title": gate.figure_label(name),
-            "text": show_actual(name, each.value, notation),
+            "text": gate.show_actual(name, each.value, notation),
             "label": each.label.value,
         }
         for name, each in figures.items()

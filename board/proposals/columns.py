@@ -9,7 +9,6 @@ from board.proposals.comparison import Comparison, Reading
 from board.proposals.traced import Label, Traced, in_order, with_computed
 from preferences import gate
 from preferences.amounts import Notation, Unit, format_number, unit_label
-from preferences.gate import UNLIMITED, advise, number, show_actual
 
 _ALWAYS_SHOWN = ("monthly_cost", "monthly_revenue", "one_off_cost")
 _HEADROOM = Decimal("1.08")
@@ -114,7 +113,7 @@ def _names(comparison: Comparison, findings: Sequence[gate.Finding]) -> list[str
 def _row(name: str, traced: Traced | None, notation: Notation) -> Row:
     known = gate.FIGURES.get(name)
     unit = unit_label((known and known.unit) or Unit.NUMBER, notation)
-    text = typed = show_actual(name, traced.value, notation) if traced else ""
+    text = typed = gate.show_actual(name, traced.value, notation) if traced else ""
     if traced and isinstance(traced.value, Decimal):
         typed = format_number(traced.value, notation)
     return Row(name, gate.figure_label(name), unit, traced, text, typed)
@@ -128,7 +127,7 @@ def _gauge(
     # More cash is not a change to the option.
     if not (fix and fix.possible) or fix.figure == "cash" or finding.status != gate.Status.BREACH:
         return Gauge(finding, bar, None, "")
-    now, advice = number(result.figures, fix.figure), advise(fix, notation)
+    now, advice = gate.number(result.figures, fix.figure), gate.advise(fix, notation)
     fixed = Traced(now + fix.change, Label.STATED)
     return Gauge(finding, bar, _row(fix.figure, fixed, notation), advice)
 
@@ -137,7 +136,7 @@ def _bar(
     finding: gate.Finding, peers: Sequence[gate.Finding], inputs: gate.GateInput
 ) -> Bar | None:
     limit, actual, notation = finding.limit, finding.actual, inputs.notation
-    endless = finding.figure == "runway_months" and actual == UNLIMITED
+    endless = finding.figure == "runway_months" and actual == gate.UNLIMITED
     if not isinstance(limit, Decimal) or limit <= 0 or not (endless or isinstance(actual, Decimal)):
         return None
     kind = gate.LIMITS.get(finding.key)
@@ -149,6 +148,6 @@ def _bar(
     return Bar(
         f"{length:.1%}",
         f"{limit / scale:.1%}",
-        show_actual(finding.figure, actual, notation),
-        f"{gate.OPERATORS[op]} {show_actual(finding.figure, limit, notation)}",
+        gate.show_actual(finding.figure, actual, notation),
+        f"{gate.OPERATORS[op]} {gate.show_actual(finding.figure, limit, notation)}",
     )

@@ -9,7 +9,6 @@ from board.proposals.traced import values_of
 from board.proposals.writing import standing_of
 from preferences import gate
 from preferences.errors import Refused
-from preferences.gate import show_actual
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def describe_options(proposal: Proposal) -> list[Described]:
             sentences = (f.sentence for f in result.findings if f.key in result.risks)
             obstacles = list(dict.fromkeys(sentences))
         figures = [
-            f"{gate.figure_label(name)} {show_actual(name, each.value, standing.notation)}"
+            f"{gate.figure_label(name)} {gate.show_actual(name, each.value, standing.notation)}"
             f" ({each.label})"
             for name, each in option.figures.items()
         ]

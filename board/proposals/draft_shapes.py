@@ -20,7 +20,6 @@ from board.proposals.writing import OptionText, ProposalText
 from preferences import gate
 from preferences.checks import Standing
 from preferences.errors import Refused
-from preferences.gate import clean_figures
 from preferences.text import clean_line
 
 _LISTS = ("technologies", "vendors")
@@ -126,7 +125,7 @@ class DraftShape:
         for name, value in written["figures"].items():
             with suppress(Refused):
                 self.standing.check({name: value})
-                figures[name] = self.tracer.label(name, clean_figures({name: value})[name])
+                figures[name] = self.tracer.label(name, gate.clean_figures({name: value})[name])
         impact = {
             name: Traced(Decimal(str(round(rating, 2))), Label.ASSUMED)
             for name, rating in written["impact"].items()

@@ -8,7 +8,6 @@ from typing import Any
 
 from preferences import gate
 from preferences.amounts import plain
-from preferences.gate import Value
 
 FORM, CONVERSATION = "the form", "the conversation"
 
@@ -21,7 +20,7 @@ class Label(StrEnum):
 
 @dataclass(frozen=True)
 class Traced:
-    value: Value
+    value: gate.Value
     label: Label
     #: The form, the conversation, or a place in a document. For a computed figure, its formula.
     source: str = ""
@@ -76,7 +75,7 @@ def in_order(names: Mapping[str, object]) -> list[str]:
     return known + sorted(names.keys() - gate.FIGURES.keys())
 
 
-def values_of(traced: Mapping[str, Traced]) -> dict[str, Value]:
+def values_of(traced: Mapping[str, Traced]) -> dict[str, gate.Value]:
     return {name: each.value for name, each in traced.items()}
 
 

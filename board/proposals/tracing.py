@@ -14,7 +14,6 @@ from board.documents.folding import words_of
 from board.proposals.traced import Label, Traced
 from preferences import gate
 from preferences.amounts import FoundAmount, Notation, Unit, find_amounts
-from preferences.gate import Value
 from preferences.text import clean_line
 
 _REACH = 70
@@ -97,7 +96,7 @@ class Tracer:
         self._sources = sources
         self._mentions = [each for source in sources for each in _mentions(source, notation)]
 
-    def label(self, name: str, value: Value) -> Traced:
+    def label(self, name: str, value: gate.Value) -> Traced:
         if isinstance(value, Decimal):
             found = [m for m in self._mentions if value in m.readings and m.could_be(name)]
             if best := max(found, key=lambda mention: bool(mention.about), default=None):
@@ -172,6 +171,6 @@ def _span_of(names: Iterable[str], text: str) -> tuple[int, int] | None:
     return found[0].span() if found[0] and all(found) else None
 
 
-def _stated(value: Value, source: Source, start: int, end: int) -> Traced:
+def _stated(value: gate.Value, source: Source, start: int, end: int) -> Traced:
     excerpt = clean_line(_around(source.text, start, end, _SENTENCE_END))
     return Traced(value, Label.STATED, source.place, excerpt, source.author)

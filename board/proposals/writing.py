@@ -15,7 +15,6 @@ from board.proposals.traced import FORM, Label, Traced, store, values_of
 from preferences import checks, gate
 from preferences.access import venture_for
 from preferences.errors import Conflict, Missing, Refused
-from preferences.gate import Value, clean_figures
 from preferences.models import User, Venture
 from preferences.text import bounded_text, clean_line, required_line
 
@@ -196,15 +195,15 @@ def _fill(option: Option, text: OptionText, by: User) -> None:
 
 def _figures(given: Mapping[str, object], option: Option, by: User) -> dict[str, Any]:
     try:
-        return _labelled(given, clean_figures(_bare(given)), option.figures, by)
+        return _labelled(given, gate.clean_figures(_bare(given)), option.figures, by)
     except gate.FigureError as error:
         raise Refused(str(error)) from error
 
 
-def _ratings(given: Mapping[str, object]) -> dict[str, Value]:
+def _ratings(given: Mapping[str, object]) -> dict[str, gate.Value]:
     if len(given) > MOST_RATINGS:
         raise Refused(f"An option can have at most {MOST_RATINGS} ratings.")
-    ratings: dict[str, Value] = {}
+    ratings: dict[str, gate.Value] = {}
     for name, value in _bare(given).items():
         if name != required_line(name, what="A criterion's name", most=100):
             raise Refused(f"“{clean_line(name)}” is not the name of a criterion.")
@@ -221,7 +220,10 @@ def _bare(given: Mapping[str, object]) -> dict[str, object]:
 
 
 def _labelled(
-    given: Mapping[str, object], clean: Mapping[str, Value], before: Mapping[str, Traced], by: User
+    given: Mapping[str, object],
+    clean: Mapping[str, gate.Value],
+    before: Mapping[str, Traced],
+    by: User,
 ) -> dict[str, Any]:
     """A value that is sent back unchanged keeps its label, so saving a form confirms no guess."""
     traced = {}

@@ -17,7 +17,6 @@ from board.llm.interface import (
     Event,
     Finished,
     ModeSwitched,
-    Position,
     Question,
     Shape,
     Solo,
@@ -77,17 +76,17 @@ class LocalModel:
 
     async def discuss(self, talk: Talk, emit: Emit) -> None:
         tiny = (await self.ready(emit)).is_tiny
-        positions: list[Position] = []
+        stances: list[str] = []
 
         def listen(event: Event) -> None:
-            if isinstance(event, Finished):
-                positions.append(event.position)
+            if isinstance(event, Finished) and event.position.stance:
+                stances.append(event.position.stance)
             emit(event)
 
         parser = SpeechParser(talk.cast, listen)
         for solo in talk.solos():
-            heard = [each.stance for each in positions if each.stance]
-            await self._speak(talk, solo, messages_for(talk, solo, heard, tiny=tiny), parser, emit)
+            messages = messages_for(talk, solo, stances, tiny=tiny)
+            await self._speak(talk, solo, messages, parser, emit)
         if not parser.count:
             raise ModelError(ErrorKind.EMPTY)
         if talk.may_offer_taylor and talk.seems_personal:

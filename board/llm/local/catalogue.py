@@ -16,7 +16,7 @@ DOWNLOAD_SIZES = {LARGE: "2.5 GB", SMALL: "1.8 GB", SPARE: "720 MB", TINY: "270 
 def default_names() -> tuple[str, ...]:
     """Best first. The later ones stand in when the hub refuses the earlier."""
     roomy = cores() >= 4 and _memory_bytes() >= 7.5e9
-    return (LARGE, SMALL, SPARE, TINY)[0 if roomy else 1 :]
+    return (LARGE, SMALL, SPARE, TINY) if roomy else (SMALL, SPARE, TINY)
 
 
 def is_tiny(name: str) -> bool:
