@@ -45,8 +45,11 @@ def seed(count):
     from django.core.management import call_command
     from django.db import transaction
 
-    from preferences import accounts, decisions, ledger, positions, store, ventures
+    from preferences import decisions, ledger, store
+    from preferences.accounts import services as accounts
     from preferences.models import Decision, LedgerEntry, Role
+    from preferences.ventures import positions
+    from preferences.ventures import services as ventures
 
     call_command("migrate", verbosity=0)
     chairman = accounts.create_account(name="ada", role=Role.CHAIRMAN).chairman
@@ -107,11 +110,11 @@ def seed(count):
 def run_job(job, count):
     from django.conf import settings
 
-    from preferences import access
-    from preferences.audit.export import write_export
-    from preferences.audit.offline import verify_export
-    from preferences.audit.verify import verify_database
-    from preferences.replay import Replay
+    from preferences.accounts import access
+    from preferences.audit.replay import Replay
+    from preferences.ledger.export import write_export
+    from preferences.ledger.offline import verify_export
+    from preferences.ledger.verify import verify_database
 
     path, chairmen = settings.DATA_DIR / "ledger.jsonl", list(access.all_chairmen())
     started = time.process_time()

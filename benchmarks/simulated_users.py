@@ -15,10 +15,10 @@ from typing import Any
 
 from coordinator.learning.answers import Answer, read_answer
 from coordinator.learning.beliefs import learn
-from coordinator.recommendations import FIELDS, Recommendation
-from coordinator.scoring import score
-from coordinator.traits import ASPECTS, DEFAULTS, LEVELS, Category, Key, Traits
-from coordinator.weights import overlap, scaled
+from coordinator.scoring.fit import score
+from coordinator.scoring.recommendations import FIELDS, Recommendation
+from coordinator.scoring.traits import ASPECTS, DEFAULTS, LEVELS, Category, Key, Traits
+from coordinator.scoring.weights import overlap, scaled
 
 LEVEL_FIELDS = ("verbosity", "comment_level", "doc_level", "detail_level", "technical_depth")
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from board.models import CustomMember, Note, Session
-from preferences.access import person
+from preferences.accounts.access import person
 from preferences.errors import Forbidden, Missing
 from preferences.models import User, Venture
 

@@ -1,36 +1,3 @@
-from datetime import timedelta
-from typing import Any
+"""Django looks here for admin pages. Importing a feature's module registers its own."""
 
-from django.contrib import admin
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern
-from django.utils import timezone
-
-from board.models import ModelRequest
-from board.usage import usage_since
-from preferences.admin.base import RoleAdmin
-
-PERIODS = (7, 30, 365)
-
-
-@admin.register(ModelRequest)
-class UsageAdmin(RoleAdmin[ModelRequest]):
-    """One page of counts, for whoever manages the model. It leads to no row."""
-
-    tab = "Usage"
-
-    def may_enter(self, request: HttpRequest) -> bool:
-        return request.user.is_superuser
-
-    def get_urls(self) -> list[URLPattern]:
-        return [url for url in super().get_urls() if url.name == "board_modelrequest_changelist"]
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if not self.may_enter(request):
-            raise PermissionDenied
-        days = next((each for each in PERIODS if str(each) == request.GET.get("days")), 30)
-        usage = usage_since(timezone.now() - timedelta(days=days))
-        return self.page(
-            request, "board/usage", title="Usage", usage=usage, days=days, periods=PERIODS
-        )
+import board.jobs.admin  # noqa: F401

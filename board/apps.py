@@ -5,7 +5,7 @@ class BoardConfig(AppConfig):
     name = "board"
 
     def ready(self) -> None:
-        from board.terms import DIRECT_AFTER
+        from board.prompts.terms import DIRECT_AFTER
         from preferences import keys
 
         keys.register(

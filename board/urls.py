@@ -1,6 +1,10 @@
 from django.urls import include, path
 
-from board.views import library, live, members, model, notes
+from board.members import notes_views
+from board.members import views as members
+from board.model_settings import views as model
+from board.session_page import views as live
+from board.sessions import views as library
 
 session = [
     path("", live.page, name="session"),
@@ -31,8 +35,8 @@ urlpatterns = [
     path("members/new/", members.write, name="member-new"),
     path("members/<uuid:member_id>/", members.write, name="member"),
     path("members/<uuid:member_id>/remove/", members.remove, name="member-remove"),
-    path("members/memory/", notes.index, name="notes"),
-    path("members/memory/<uuid:note_id>/", notes.change, name="note"),
+    path("members/memory/", notes_views.index, name="notes"),
+    path("members/memory/<uuid:note_id>/", notes_views.change, name="note"),
     path("model/", model.page, name="model"),
     path("model/trial/", model.trial, name="model-trial"),
     path("model/status/", model.status, name="model-status"),

@@ -16,11 +16,11 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 
 import board.api
-import coordinator.api
+import coordinator.api.routes
 import preferences.api
-from config.failures import FAILURE_SCHEMA, failure, needs_token
-from preferences.api.auth import TokenAuth
-from preferences.api.shapes import NumberRenderer
+from config.web.failures import FAILURE_SCHEMA, failure, needs_token
+from preferences.accounts.auth import TokenAuth
+from preferences.base.schemas import NumberRenderer
 from preferences.errors import BoardroomError, TooLarge
 
 logger = logging.getLogger(__name__)
@@ -81,7 +81,7 @@ api = BoardroomAPI(
     renderer=NumberRenderer(),
     docs_url=None,
 )
-for router in (preferences.api.router, coordinator.api.router, board.api.router):
+for router in (preferences.api.router, coordinator.api.routes.router, board.api.router):
     api.add_router("", router)
 
 

@@ -9,7 +9,7 @@ from django.urls import path, re_path
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 _http = get_asgi_application()
 
-from board.page.consumer import SessionConsumer  # noqa: E402 (it needs Django to be set up)
+from board.session_page.consumer import SessionConsumer  # noqa: E402
 
 
 async def _no_such_socket(scope: Any, receive: Any, send: Any) -> None:

@@ -11,7 +11,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from preferences.private_files import create_private
+from preferences.base.private_files import create_private
 
 
 def text(name: str) -> str:

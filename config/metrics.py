@@ -15,8 +15,8 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from board.exchange import control
-from board.feed.hub import hub
-from board.usage import usage_since
+from board.jobs.usage import usage_since
+from board.streaming.hub import hub
 from config.logs import route_of
 
 request_log = logging.getLogger("boardroom.requests")

@@ -79,7 +79,7 @@ EMAIL_TIMEOUT = 15
 # Django
 
 INSTALLED_APPS = [
-    "preferences.admin_config.BoardroomAdminConfig",
+    "config.web.admin_config.BoardroomAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -113,7 +113,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "board.sample.middleware.SampleMiddleware",
-    "config.middleware.RefusalMiddleware",
+    "config.web.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
@@ -149,7 +149,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "preferences.sign_in.InvitedOnlyAdapter"
+ACCOUNT_ADAPTER = "preferences.accounts.sign_in.InvitedOnlyAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""

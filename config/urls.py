@@ -1,14 +1,15 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from config import api, first_run, views
+from config import api
+from config.operations import first_run, views
 
 handler400 = views.bad_request
 urlpatterns = [
     path("", include("board.urls")),
     path("", include("coordinator.urls")),
     path("", include("preferences.urls")),
-    path("accounts/", include("config.account_urls")),
+    path("accounts/", include("preferences.accounts.allauth_urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", api.api.urls),
     re_path(r"^api/", api.no_such_route),

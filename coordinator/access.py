@@ -4,7 +4,7 @@ from typing import TypedDict
 from uuid import UUID
 
 from coordinator.models import Evidence
-from preferences import access
+from preferences.accounts import access
 from preferences.errors import Missing
 from preferences.models import Chairman, User, Venture
 

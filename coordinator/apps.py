@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from django.apps import AppConfig
 
-from coordinator.keys import KEYS
+from coordinator.profile.keys import KEYS
 from preferences.keys import register
 
 
@@ -10,6 +10,6 @@ class CoordinatorConfig(AppConfig):
     name = "coordinator"
 
     def ready(self) -> None:
-        from coordinator.inference import follow_directives  # It needs the models loaded.
+        from coordinator.profile.inference import follow_directives
 
         register(*(replace(known, after_change=follow_directives) for known in KEYS))

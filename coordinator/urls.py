@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from coordinator import views
+from coordinator.profile import views
 
 _SUGGESTION, _PIECE = "suggestions/<slug:suggestion_id>", "evidence/<uuid:evidence_id>"
 _PAGES = [

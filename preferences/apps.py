@@ -6,6 +6,6 @@ class PreferencesConfig(AppConfig):
     name = "preferences"
 
     def ready(self) -> None:
-        from preferences import triggers
+        from preferences.ledger import triggers
 
         post_migrate.connect(triggers.install, sender=self)

@@ -3,15 +3,17 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from preferences import gate, positions, waivers
-from preferences.amounts import Notation
+from preferences import gate
+from preferences.base.amounts import Notation
+from preferences.base.text import clean_line
 from preferences.errors import Refused
 from preferences.limits import resolve_limits
 from preferences.models import Chairman, Decision, Venture
 from preferences.sheets.figures import CheckedFile, check_figures_file
 from preferences.store import Resolved
-from preferences.text import clean_line
 from preferences.validation import is_key
+from preferences.ventures import positions
+from preferences.waivers import services as waivers
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,10 @@
 from django.urls import path
 
-from preferences.views import account, audit, decisions, outcomes, starting_limits
+from preferences.accounts import views as account
+from preferences.audit import views as audit
+from preferences.decisions import views as decisions
+from preferences.editing import views as starting_limits
+from preferences.outcomes import views as outcomes
 
 urlpatterns = [
     path("check/", decisions.pick_venture, name="check"),

@@ -7,11 +7,11 @@ from decimal import Decimal
 from typing import Any
 
 from preferences import keys
-from preferences.amounts import Notation
+from preferences.base.amounts import Notation
+from preferences.base.text import clean_line, clean_text
 from preferences.errors import Refused, TooLarge
 from preferences.keys import type_of
 from preferences.models import ValueType
-from preferences.text import clean_line, clean_text
 
 LONGEST_KEY = 200
 MOST_BYTES = 64 * 1024

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from board.models.documents import Document
-from preferences.access import ventures_of
+from preferences.accounts.access import ventures_of
 from preferences.errors import Missing
 from preferences.models import User
 

@@ -9,8 +9,8 @@ from ninja.pagination import paginate
 from board.documents import access, pack, views
 from board.documents.passages import Excerpt, matching_passages
 from board.models.documents import Document, Passage
-from preferences.access import person, venture_for
-from preferences.api.shapes import Pages, Success, sends
+from preferences.accounts.access import person, venture_for
+from preferences.base.schemas import Pages, Success, sends
 
 router = Router(tags=["documents"])
 

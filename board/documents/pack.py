@@ -16,10 +16,10 @@ from board.documents.reading.parent import read_file
 from board.documents.reading.parts import MOST_BYTES, Reading
 from board.llm.tokens import estimate_tokens
 from board.models.documents import Document, IndexEntry, Passage, Wording
-from preferences.access import venture_for
+from preferences.accounts.access import venture_for
+from preferences.base.text import required_line
 from preferences.errors import BoardroomError, Conflict, Forbidden, TooLarge
 from preferences.models import User, Venture
-from preferences.text import required_line
 
 MOST_DOCUMENTS = 100
 MOST_PACK_CHARACTERS = 20_000_000

@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.middleware import HtmxDetails
 
-from board.attachments import attachment
 from board.documents import access, pack
 from board.documents.passages import matching_passages
 from board.models.documents import Document
-from preferences.access import person, venture_for
+from preferences.accounts.access import person, venture_for
+from preferences.base.attachments import attachment
 from preferences.errors import Conflict, Missing, Refused, TooLarge
 from preferences.models import User, Venture
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from board import prompt
-from board.cues import read_cues
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
     Disposition,
@@ -21,8 +19,10 @@ from board.llm.interface import (
     Turn,
     Words,
 )
-from board.members import DEFAULT_SEATS, roster
-from board.seating import Board
+from board.members.cues import read_cues
+from board.members.roster import DEFAULT_SEATS, roster
+from board.members.seating import Board
+from board.prompts import requests
 
 INSISTENCE = "@{member} no, you are wrong. I insist that you change your mind."
 # Long enough for the first to download a model.
@@ -79,16 +79,16 @@ async def _exchange(played: Played, text: str, model: Model) -> None:
     members = list(roster().values())
     seated = tuple(each for each in members if each.key in DEFAULT_SEATS)
     turn = Turn(len(played.turns) + 1, text, "")
-    briefing = prompt.Briefing(
+    briefing = requests.Briefing(
         board=Board(seated, tuple(each for each in members if each not in seated)),
         turns=(*played.turns, turn),
         cues=read_cues(text, members),
         may_offer_taylor=True,
     )
-    turn = replace(turn, reminder=prompt.reminder_for(briefing, unlocks=False))
+    turn = replace(turn, reminder=requests.reminder_for(briefing, unlocks=False))
     speeches: list[Spoken] = []
     try:
-        talk = prompt.talk_for(replace(briefing, turns=(*played.turns, turn)))
+        talk = requests.talk_for(replace(briefing, turns=(*played.turns, turn)))
         async with asyncio.timeout(_LONGEST_EXCHANGE_SECONDS):
             await model.discuss(talk, _listener(played, speeches))
     except TimeoutError:

@@ -9,21 +9,25 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from board import access, allowance, prompt, seating, sessions, terms
-from board.briefing import brief
-from board.cues import Cues, read_cues
-from board.documents.context import pack_for
+from board import access
 from board.exchange import lease
 from board.exchange.lease import Claim
-from board.feed.events import Hint, Line, Stored, Turned
-from board.feed.hub import hub
+from board.jobs import allowance
 from board.llm.material import material
-from board.members import Member
+from board.members import seating
+from board.members.cues import Cues, read_cues
+from board.members.roster import Member
 from board.models import USER, Exchange, ExchangeStatus, Session, TaylorState
-from board.prompt import Briefing
+from board.prompts import requests, terms
+from board.prompts.briefing import brief
+from board.prompts.pack import pack_for
+from board.prompts.requests import Briefing
+from board.sessions import services as sessions
+from board.streaming.events import Hint, Line, Stored, Turned
+from board.streaming.hub import hub
+from preferences.base.text import bounded_text, clean_line
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.models import User
-from preferences.text import bounded_text, clean_line
 
 LONGEST_MESSAGE = 20_000
 _MOST_PACK_TOKENS = 30_000
@@ -133,7 +137,7 @@ def _begin(
 ) -> tuple[Claim, Briefing]:
     briefing = brief(session, board, cues)
     unlocks = exchange.number == terms.terms_for(session).direct_after
-    exchange.reminder = prompt.reminder_for(briefing, unlocks=unlocks)
+    exchange.reminder = requests.reminder_for(briefing, unlocks=unlocks)
     exchange.save(update_fields=["reminder"])
     news: list[Hint] = [*([Stored(asked)] if asked else []), Turned(exchange, after, session)]
     transaction.on_commit(partial(hub.publish_from_thread, session.pk, *news))

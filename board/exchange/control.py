@@ -7,13 +7,13 @@ from functools import partial
 from uuid import UUID
 
 from board import access
-from board.background import detached, in_pool
 from board.exchange import claim, lease
 from board.exchange.run import STORE_SECONDS, Run
-from board.feed.hub import hub
+from board.jobs.background import detached, in_pool
 from board.llm.errors import ErrorKind, ModelError
 from board.models import Exchange, ExchangeStatus
-from board.prompt import Briefing
+from board.prompts.requests import Briefing
+from board.streaming.hub import hub
 from preferences.models import User
 
 _runs: dict[UUID, Run] = {}

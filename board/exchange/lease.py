@@ -13,13 +13,15 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from board import allowance, memory, sessions
 from board.documents.quotations import check_quotations
-from board.feed.events import LINE_FIELDS, Changed, Hint, Line, Stored, Turned
-from board.feed.hub import hub
+from board.jobs import allowance
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Usage
+from board.members import memory
 from board.models import Exchange, ExchangeStatus, Message, MessageState, Session, TaylorState
+from board.sessions import services as sessions
+from board.streaming.events import LINE_FIELDS, Changed, Hint, Line, Stored, Turned
+from board.streaming.hub import hub
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from board.exchange.lease import Claim, Ending, Progress
-from board.feed.events import Grew, Line, Stored
-from board.feed.hub import hub
 from board.llm.interface import (
     Event,
     Finished,
@@ -17,8 +15,10 @@ from board.llm.interface import (
     Usage,
     Words,
 )
-from board.members import Member
+from board.members.roster import Member
 from board.models import MessageState
+from board.streaming.events import Grew, Line, Stored
+from board.streaming.hub import hub
 
 #: Words are gathered for at least this long before they go out as one frame.
 FRAME_SECONDS = 0.05

@@ -4,14 +4,14 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing
 from typing import Any
 
-from board.background import in_pool
 from board.exchange import control
+from board.exchange.follow import Said, follow
 from board.exchange.lease import Claim
 from board.exchange.run import Run
-from board.feed.events import Grew, Line
-from board.feed.follow import Said, follow
+from board.jobs.background import in_pool
 from board.models import ExchangeStatus, Message
-from board.shapes import ErrorOut, MessageOut, PositionOut, ReplyOut
+from board.sessions.schemas import ErrorOut, MessageOut, PositionOut, ReplyOut
+from board.streaming.events import Grew, Line
 
 Event = tuple[str, dict[str, Any]]
 

@@ -9,17 +9,17 @@ from functools import partial
 
 from django.conf import settings
 
-from board import allowance
-from board.background import DATABASE_DOWN, in_pool, spawn
 from board.exchange import lease
+from board.exchange.batch_writer import scribe
 from board.exchange.claim import add_documents
 from board.exchange.recorder import Recorder
-from board.exchange.scribe import scribe
 from board.exchange.window import fitted_talk
+from board.jobs import allowance
+from board.jobs.background import DATABASE_DOWN, in_pool, spawn
 from board.llm.current import borrow_model
 from board.llm.errors import ErrorKind, ModelError
 from board.models import ExchangeStatus
-from board.prompt import Briefing
+from board.prompts.requests import Briefing
 
 logger = logging.getLogger(__name__)
 

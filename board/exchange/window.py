@@ -10,8 +10,8 @@ from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Emit, Model, Question, Talk, Turn
 from board.llm.material import material
 from board.llm.tokens import clip_to_tokens, estimate_tokens
-from board.members import TAYLOR
-from board.prompt import Briefing, render_prompt, talk_for
+from board.members.roster import TAYLOR
+from board.prompts.requests import Briefing, render_prompt, talk_for
 
 logger = logging.getLogger(__name__)
 

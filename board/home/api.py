@@ -9,9 +9,9 @@ from ninja.pagination import paginate
 from board.home import reminders
 from board.home.overview import Overview, overview_for
 from board.home.scorecard import Score, scorecard
-from board.proposals.replies import ProposalSummaryOut
-from preferences.access import chairman_of, person
-from preferences.api.shapes import Body, Pages
+from board.proposals.schemas import ProposalSummaryOut
+from preferences.accounts.access import chairman_of, person
+from preferences.base.schemas import Body, Pages
 
 router = Router(tags=["home"])
 

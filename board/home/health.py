@@ -7,11 +7,13 @@ from uuid import UUID
 
 from django.db.models import OuterRef, Subquery
 
-from preferences import gate, outcomes, positions
+from preferences import gate
 from preferences.checks import Standing
 from preferences.limits import limits_in_force, resolve_limits
 from preferences.models import Baseline, Chairman, Decision, Ruling, Venture
-from preferences.waivers import for_gate
+from preferences.outcomes import services as outcomes
+from preferences.ventures import positions
+from preferences.waivers.services import for_gate
 
 STALE_AFTER = timedelta(days=90)
 # The limits that a venture can break by standing still. The others need an option to read.

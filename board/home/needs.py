@@ -10,8 +10,9 @@ from django.utils.dateformat import format as format_date
 from board.home.health import Health
 from board.models.proposals import ProposalStatus
 from board.proposals.access import inbox_of, proposals_of
-from preferences import outcomes, waivers
 from preferences.models import Chairman, Source, User, Waiver
+from preferences.outcomes import services as outcomes
+from preferences.waivers import services as waivers
 
 WAIVER_NOTICE = timedelta(days=14)
 

@@ -6,8 +6,9 @@ from board.home.health import Health, Spend, health_of, spend_of
 from board.home.needs import Need, needs_of
 from board.models.proposals import Proposal
 from board.proposals.access import submissions_of
-from preferences import access, positions
+from preferences.accounts import access
 from preferences.models import Decision, User, Venture
+from preferences.ventures import positions
 
 RECENT = 6
 

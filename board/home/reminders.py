@@ -14,12 +14,12 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from board.background import in_pool
+from board.jobs.background import in_pool
 from board.models.reminders import ReminderAddress
-from preferences import outcomes
+from preferences.accounts.links import absolute_url
 from preferences.errors import Refused
-from preferences.links import absolute_url
 from preferences.models import Chairman, Review
+from preferences.outcomes import services as outcomes
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from uuid import UUID
 
-from board.votes.forecasts import forecasts_on
+from board.proposals.votes.forecasts import forecasts_on
 from preferences.models import Chairman, Result, Review, Ruling
 
 #: Under this many forecasts, a score is mostly luck.

@@ -5,14 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from board import access, sessions
+from board import access
 from board.home import reminders
 from board.home.overview import overview_for
 from board.home.scorecard import ENOUGH, scorecard
 from board.sample.company import is_newcomer, sample_of
 from board.sample.tour import tour_of
-from board.views.library import StartForm
-from preferences.access import chairman_of, person
+from board.sessions import services as sessions
+from board.sessions.views import StartForm
+from preferences.accounts.access import chairman_of, person
 from preferences.limits import IS_LIMIT
 from preferences.models import Source
 

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Model
-from preferences.private_files import replace_private
+from preferences.base.private_files import replace_private
 
 FORMAT_VERSION = 1
 

@@ -2,7 +2,7 @@
 
 import re
 
-from preferences.text import clean_text
+from preferences.base.text import clean_text
 
 _BLOCKS = ("think", "thinking", "reasoning")
 _STARTS = ("[speaker:", *(f"<{slash}{name}>" for name in _BLOCKS for slash in ("", "/")))

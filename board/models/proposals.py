@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from board.models.session import Session
-from board.proposals.traced import Traced, restore
+from board.models.traced import Traced, restore
 from preferences.models import Decision, User, Venture
 
 LETTERS = "ABCD"

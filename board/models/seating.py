@@ -2,7 +2,7 @@ import uuid
 
 from django.db import models
 
-from board.members import Colour
+from board.members.roster import Colour
 from preferences.models import User, Venture
 
 

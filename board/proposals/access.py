@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from board.models.proposals import Proposal, ProposalStatus
-from preferences import access
+from preferences.accounts import access
 from preferences.errors import Forbidden, Missing
 from preferences.models import Decision, User
 

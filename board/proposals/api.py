@@ -11,13 +11,14 @@ from ninja.pagination import paginate
 from pydantic import Field
 
 from board.access import session_for
-from board.background import in_pool
+from board.jobs.background import in_pool
 from board.llm.errors import ErrorKind, ModelError
-from board.minutes import views as minutes
+from board.models import traced
 from board.models.proposals import Proposal, ProposalStatus
-from board.proposals import access, deciding, drafting, traced, writing
+from board.proposals import access, deciding, drafting, writing
 from board.proposals.access import asked_proposal
-from board.proposals.replies import (
+from board.proposals.minutes import views as minutes
+from board.proposals.schemas import (
     DraftOut,
     ProposalOut,
     ProposalSummaryOut,
@@ -25,16 +26,16 @@ from board.proposals.replies import (
     proposal_reply,
     vote_reply,
 )
-from board.votes import calling
-from board.votes.tally import tallies_of
+from board.proposals.votes import calling
+from board.proposals.votes.tally import tallies_of
 from preferences import gate
-from preferences.access import person, venture_for
-from preferences.api.auth import token_of
-from preferences.api.outcomes import TripwireIn
-from preferences.api.replies import DecisionOut
-from preferences.api.shapes import Body, Pages, Success, sends
+from preferences.accounts.access import person, venture_for
+from preferences.accounts.auth import token_of
+from preferences.base.schemas import Body, Pages, Success, sends
+from preferences.decisions.schemas import DecisionOut
 from preferences.errors import Conflict
 from preferences.models import Decision, Ruling, User
+from preferences.outcomes.api import TripwireIn
 
 router = Router(tags=["proposals"])
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from board.models.proposals import Ballot
+from board.models.traced import Label, Traced, in_order, with_computed
 from board.proposals.comparison import Comparison, Reading
-from board.proposals.traced import Label, Traced, in_order, with_computed
 from preferences import gate
-from preferences.amounts import Notation, Unit, format_number, unit_label
+from preferences.base.amounts import Notation, Unit, format_number, unit_label
 
 _ALWAYS_SHOWN = ("monthly_cost", "monthly_revenue", "one_off_cost")
 _HEADROOM = Decimal("1.08")

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from board.models.proposals import Option, Proposal
+from board.models.traced import Traced, values_of
 from board.proposals import access, fit
-from board.proposals.traced import Traced, values_of
+from board.proposals.votes.tally import Tally, tallies_of
 from board.proposals.writing import standing_of
-from board.votes.tally import Tally, tallies_of
-from coordinator.scoring import Alignment
+from coordinator.scoring.fit import Alignment
 from preferences import gate
 from preferences.checks import Standing
 from preferences.errors import Refused

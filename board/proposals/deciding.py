@@ -9,18 +9,19 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from board.minutes import record
 from board.models.proposals import Option, Proposal, ProposalStatus
+from board.models.traced import values_of
 from board.proposals import access, fit
-from board.proposals.traced import values_of
+from board.proposals.minutes import record
 from board.proposals.writing import RATINGS, mark_confirmed, standing_of
-from preferences import gate, outcomes, store
+from preferences import gate, store
+from preferences.base.text import bounded_text, clean_text
 from preferences.decisions import record_decision
 from preferences.errors import Conflict, Refused
 from preferences.keys import AUTO_PROCEED
 from preferences.ledger import canonical
 from preferences.models import ApiToken, Decision, Ruling, User
-from preferences.text import bounded_text, clean_text
+from preferences.outcomes import services as outcomes
 
 
 @dataclass(frozen=True)

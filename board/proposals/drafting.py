@@ -7,23 +7,23 @@ from uuid import UUID
 from django.db import transaction
 from pydantic import BaseModel
 
-from board import allowance
 from board.access import session_for
-from board.background import detached, in_pool, spawn
-from board.documents.context import pack_for
 from board.documents.passages import matching_passages, passages_of
+from board.jobs import allowance, model_calls
+from board.jobs.background import detached, in_pool, spawn
 from board.llm.current import borrow_model
 from board.llm.errors import ModelError
 from board.llm.interface import Question
 from board.llm.material import defused
 from board.llm.tokens import clip_to_tokens, estimate_tokens
-from board.members import TAYLOR
+from board.members.roster import TAYLOR
 from board.models import USER, Message, Session
 from board.models.proposals import Drafting, Proposal
-from board.prompt import render_prompt
-from board.proposals import errands, fit
-from board.proposals.draft_shapes import DraftShape
-from board.proposals.traced import CONVERSATION
+from board.models.traced import CONVERSATION
+from board.prompts.pack import pack_for
+from board.prompts.requests import render_prompt
+from board.proposals import fit
+from board.proposals.draft_schemas import DraftShape
 from board.proposals.tracing import Source, Tracer
 from board.proposals.writing import ProposalText, create_proposal
 from preferences import checks
@@ -62,24 +62,24 @@ def _claim(session_id: UUID, by: User) -> Drafting:
         raise Conflict("Options are already being drafted.")
     allowance.count_start(user=by)
     earlier.delete()
-    return Drafting.objects.create(session=session, lease_until=errands.new_lease())
+    return Drafting.objects.create(session=session, lease_until=model_calls.new_lease())
 
 
 async def _draft(drafting: Drafting) -> Drafted:
     session, row = drafting.session, Drafting.objects.filter(pk=drafting.pk)
-    async with errands.leased(drafting):
+    async with model_calls.leased(drafting):
         try:
             async with borrow_model() as model:
-                status, window = await errands.ready(model), await model.context_tokens()
+                status, window = await model_calls.ready(model), await model.context_tokens()
                 shape, question = await in_pool(_prepare, session, window, status.is_tiny)
-                reply = await errands.ask(
+                reply = await model_calls.ask(
                     model, question, user_id=session.owner_id, purpose="draft"
                 )
             return Drafted(await in_pool(_store, drafting, shape.read(reply), status.name))
         except (ModelError, BoardroomError) as error:
             await in_pool(row.update, problem=str(error))
             return Drafted(error=error)
-    return Drafted(error=Conflict(errands.INTERRUPTED))
+    return Drafted(error=Conflict(model_calls.INTERRUPTED))
 
 
 def _venture(session: Session) -> Venture:

@@ -5,17 +5,17 @@ from difflib import get_close_matches
 from typing import Any
 
 from board.models.proposals import Option, Proposal
-from coordinator import evidence, profile
-from coordinator.recommendations import read_recommendation
-from coordinator.scoring import Alignment, score
+from coordinator.profile import evidence, reading
+from coordinator.scoring.fit import Alignment, score
+from coordinator.scoring.recommendations import read_recommendation
 from preferences import gate
+from preferences.base.text import clean_line
 from preferences.errors import Refused
 from preferences.models import ApiToken, Decision, Ruling, Venture
-from preferences.text import clean_line
 
 
 def criteria_for(venture: Venture) -> tuple[str, ...]:
-    return profile.criteria(chairman=venture.chairman, venture=venture)
+    return reading.criteria(chairman=venture.chairman, venture=venture)
 
 
 def check_spelling(
@@ -37,7 +37,7 @@ def checked_engineering(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def fit_of(option: Option, venture: Venture) -> Alignment:
-    return profile.option_fit(
+    return reading.option_fit(
         chairman=venture.chairman,
         venture=venture,
         impact=_ratings(option),
@@ -48,7 +48,7 @@ def fit_of(option: Option, venture: Venture) -> Alignment:
 def engineering_fit_of(option: Option, venture: Venture) -> Alignment | None:
     if not option.engineering:
         return None
-    traits = profile.load_profile(chairman=venture.chairman, venture=venture).traits
+    traits = reading.load_profile(chairman=venture.chairman, venture=venture).traits
     return score(read_recommendation(option.engineering | {"id": str(option.pk)}), traits)
 
 

@@ -6,16 +6,16 @@ from uuid import UUID
 from django import forms
 
 from board.models.proposals import LETTERS, Option, Proposal
+from board.models.traced import values_of
 from board.proposals import fit, writing
 from board.proposals.comparison import Comparison
 from board.proposals.deciding import Choice
-from board.proposals.traced import values_of
 from board.proposals.writing import RATINGS, OptionText, ProposalText
 from preferences import checks, gate
-from preferences.forms.decision import FiguresForm
-from preferences.forms.fields import DayField
-from preferences.forms.outcome import PlanForm
+from preferences.base.fields import DayField
+from preferences.decisions.forms import FiguresForm
 from preferences.models import Ruling, Venture
+from preferences.outcomes.forms import PlanForm
 
 NONE = "none"
 _USUAL_REVIEW = timedelta(days=90)

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from board.access import aperson
-from board.background import in_pool
+from board.jobs.background import in_pool
 from board.llm.current import model_status
 from board.models.proposals import ProposalStatus
 from board.proposals import access, deciding, writing
@@ -19,13 +19,13 @@ from board.proposals.access import asked_proposal
 from board.proposals.columns import columns_of
 from board.proposals.comparison import compare
 from board.proposals.forms import DecideForm
-from board.votes import calling
+from board.proposals.votes import calling
 from preferences import gate
-from preferences.access import person
-from preferences.amounts import AmountError
+from preferences.accounts.access import person
+from preferences.base.amounts import AmountError
+from preferences.base.text import clean_line
 from preferences.decisions import ReasonNeeded
 from preferences.errors import Conflict, Refused
-from preferences.text import clean_line
 
 
 def _context(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from django.utils.text import Truncator
 from pydantic import AfterValidator, Field
 
-from preferences.text import clean_line
+from preferences.base.text import clean_line
 
 _WORD = "[A-Za-z][A-Za-z'-]{0,15}"
 

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from board.documents.folding import words_of
-from board.proposals.traced import Label, Traced
+from board.models.traced import Label, Traced
 from preferences import gate
-from preferences.amounts import FoundAmount, Notation, Unit, find_amounts
-from preferences.text import clean_line
+from preferences.base.amounts import FoundAmount, Notation, Unit, find_amounts
+from preferences.base.text import clean_line
 
 _REACH = 70
 _MONTHLY = r"(?:\ba|per|each|every|/) ?(?:month|mo\b)|monthly"

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-from board.minutes import views as minutes
 from board.proposals import page, views
+from board.proposals.minutes import views as minutes
 
 proposal = [
     path("", page.show, name="proposal"),

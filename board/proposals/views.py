@@ -10,17 +10,18 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board.access import aperson, own_session, require_session_role, session_for
-from board.background import in_pool
+from board.jobs import model_calls
+from board.jobs.background import in_pool
 from board.models import USER, Session
 from board.models.proposals import Drafting, Proposal, ProposalStatus
-from board.proposals import access, drafting, errands, writing
+from board.prompts.proposals import open_proposal
+from board.proposals import access, drafting, writing
 from board.proposals.comparison import compare
-from board.proposals.context import open_proposal
 from board.proposals.forms import ProposalForm
-from preferences.access import person, venture_for, ventures_of
+from preferences.accounts.access import person, venture_for, ventures_of
+from preferences.base.navigation import id_in_query
 from preferences.errors import Conflict, Refused
 from preferences.models import Venture
-from preferences.views.navigation import id_in_query
 
 
 @login_required
@@ -112,7 +113,7 @@ def _panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
     context = {
         "session": session,
         "running": running,
-        "problem": "" if running or not asked else asked.problem or errands.INTERRUPTED,
+        "problem": "" if running or not asked else asked.problem or model_calls.INTERRUPTED,
         "comparison": proposal and compare(proposal, session.owner),
         "has_talk": session.messages.filter(speaker=USER).exists(),
     }

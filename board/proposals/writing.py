@@ -10,13 +10,13 @@ from django.db import transaction
 
 from board.models import Session
 from board.models.proposals import LETTERS, Option, Proposal, ProposalStatus
+from board.models.traced import FORM, Label, Traced, store, values_of
 from board.proposals import access, fit
-from board.proposals.traced import FORM, Label, Traced, store, values_of
 from preferences import checks, gate
-from preferences.access import venture_for
+from preferences.accounts.access import venture_for
+from preferences.base.text import bounded_text, clean_line, required_line
 from preferences.errors import Conflict, Missing, Refused
 from preferences.models import User, Venture
-from preferences.text import bounded_text, clean_line, required_line
 
 LONGEST_QUESTION, LONGEST_TEST, LONGEST_TITLE = 200, 300, 120
 LONGEST_SUMMARY, LONGEST_RISK, MOST_RISKS, MOST_RATINGS = 2000, 500, 10, 50

@@ -2,9 +2,9 @@ from django.http import HttpRequest
 from ninja import Router, Schema, Status
 
 from board.sample import company
-from preferences import accounts
-from preferences.access import person
-from preferences.api.shapes import Success
+from preferences.accounts import services as accounts
+from preferences.accounts.access import person
+from preferences.base.schemas import Success
 
 router = Router(tags=["sample"])
 

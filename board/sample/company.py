@@ -8,10 +8,12 @@ from board.documents.pack import remove_document
 from board.models import Session
 from board.models.documents import Document
 from board.sample import story
-from board.sessions import delete_session
-from preferences import access, accounts, chairmen, ventures
+from board.sessions.services import delete_session
+from preferences.accounts import access, chairmen
+from preferences.accounts import services as accounts
 from preferences.errors import Missing
 from preferences.models import Decision, Role, User
+from preferences.ventures import services as ventures
 
 
 def owner_of(user: User) -> User:

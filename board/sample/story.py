@@ -11,10 +11,13 @@ from django.template.loader import render_to_string
 from board.documents.pack import add_document
 from board.proposals.deciding import Choice, decide_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
-from preferences import outcomes, positions, store, ventures
-from preferences.amounts import format_amount
+from preferences import store
+from preferences.base.amounts import format_amount
 from preferences.models import Chairman, Decision, Result, Ruling, Stage, Venture
-from preferences.outcomes import Wire
+from preferences.outcomes import services as outcomes
+from preferences.outcomes.services import Wire
+from preferences.ventures import positions
+from preferences.ventures import services as ventures
 
 _BAKERY = "Larkspur Bakery (sample)"
 WAITING, UNDER_REVIEW = "Where should we sell next?", "Should we deliver to cafés ourselves?"
@@ -151,7 +154,7 @@ def add_plan(chairman: Chairman) -> None:
         site: {name: format_amount(Decimal(value), notation) for name, value in figures.items()}
         for site, figures in (("shop", _SHOP), ("stall", _STALL))
     }
-    text = render_to_string("board/home/sample_plan.md", context)
+    text = render_to_string("board/sample/plan.md", context)
     add_document(venture=bakery, name="Growth plan.md", data=text.encode(), by=bakery.chairman.user)
 
 

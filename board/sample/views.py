@@ -8,7 +8,7 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_POST
 
 from board.sample import company
-from preferences.access import person
+from preferences.accounts.access import person
 from preferences.models import User
 
 #: In the browser's session: proof that it was signed in as the owner, which a new password voids.

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from board.feed.events import Line
+from board.streaming.events import Line
 
 logger = logging.getLogger(__name__)
 register = template.Library()
@@ -33,7 +33,7 @@ def markdown(text: str) -> SafeString:
 def message(line: Line) -> SafeString:
     """One message. Should it fail to render, its words still show, as plain text from Mary."""
     try:
-        return render_to_string("board/message.html", {"line": line})
+        return render_to_string("board/session_page/message.html", {"line": line})
     except Exception:
         logger.exception("A speech could not be rendered")
         return format_html(

@@ -6,11 +6,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from coordinator import inputs
-from coordinator.inputs import InvalidInput
 from coordinator.learning.choices import MOST_CRITERIA, Choice
-from coordinator.recommendations import FIELDS, read_recommendation
-from coordinator.traits import NOT_A_WEIGHT, Key
+from coordinator.scoring import inputs
+from coordinator.scoring.inputs import InvalidInput
+from coordinator.scoring.recommendations import FIELDS, read_recommendation
+from coordinator.scoring.traits import NOT_A_WEIGHT, Key
 
 # The field that each modification moves, and which way.
 LEVEL_STEPS = {

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
-from coordinator import weights
 from coordinator.learning.answers import LEARNED_FROM, Answer, Kind
 from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import SURE_ENOUGH, confidence
 from coordinator.learning.criteria import learn_criteria
 from coordinator.learning.estimates import Estimate, estimate
-from coordinator.traits import DEFAULTS, Category, Key, Pattern, Traits, pattern_key
+from coordinator.scoring import weights
+from coordinator.scoring.traits import DEFAULTS, Category, Key, Pattern, Traits, pattern_key
 
 # A value that has passed the bar stands for this many answers more, unless another displaces it.
 _GRACE = 3

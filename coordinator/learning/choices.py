@@ -6,10 +6,10 @@ from numbers import Integral
 
 import numpy as np
 
-from coordinator.inputs import InvalidInput, read_number, read_object, refuse
 from coordinator.learning import logit
 from coordinator.learning.changes import current_draws
 from coordinator.learning.logit import Array, Observations
+from coordinator.scoring.inputs import InvalidInput, read_number, read_object, refuse
 
 Options = Sequence[Mapping[str, float]]
 

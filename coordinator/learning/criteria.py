@@ -6,10 +6,10 @@ from itertools import permutations
 
 import numpy as np
 
-from coordinator import weights
 from coordinator.learning.choices import MOST_CRITERIA, Choice, Weight, learn_taste, observe
 from coordinator.learning.confidence import beyond_chance
 from coordinator.learning.logit import Array
+from coordinator.scoring import weights
 
 STARTING_PAIRS = 8
 _RECENT = 30

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from coordinator import weights
 from coordinator.learning.answers import CORRECTION_WEIGHT, Answer
 from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import beyond_chance
-from coordinator.recommendations import FIELDS, HIGHEST
-from coordinator.traits import ASPECTS, DEFAULTS, LEVELS, Key
+from coordinator.scoring import weights
+from coordinator.scoring.recommendations import FIELDS, HIGHEST
+from coordinator.scoring.traits import ASPECTS, DEFAULTS, LEVELS, Key
 
 HALF_LIFE = 8
 # An answer this far back weighs under half a percent of the latest.

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from coordinator.learning.answers import Answer, Kind
 from coordinator.learning.choices import Choice, choice_probabilities
-from coordinator.recommendations import Recommendation
-from coordinator.scoring import ENOUGH_COVERAGE, GOOD, score
-from coordinator.traits import Traits
+from coordinator.scoring.fit import ENOUGH_COVERAGE, GOOD, score
+from coordinator.scoring.recommendations import Recommendation
+from coordinator.scoring.traits import Traits
 
 
 @dataclass(frozen=True)

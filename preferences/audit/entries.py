@@ -11,8 +11,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from preferences import keys
-from preferences.amounts import format_amount
-from preferences.audit.chain import parse
+from preferences.base.amounts import format_amount
+from preferences.ledger.chain import parse
 from preferences.models import Chairman, LedgerEntry, Result
 
 _HEADINGS = {

@@ -3,12 +3,12 @@
 from django.http import FileResponse, HttpRequest
 from django.utils import timezone
 
-from preferences import access
+from preferences.accounts import access
 from preferences.audit import tables
 from preferences.audit.exceptions import find_exceptions
-from preferences.audit.export import write_export
 from preferences.audit.search import Filters, find_decisions
-from preferences.downloads import download
+from preferences.base.downloads import download
+from preferences.ledger.export import write_export
 from preferences.sheets import Format
 
 

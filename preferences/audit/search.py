@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from preferences import access
+from preferences.accounts import access
+from preferences.base.text import clean_line
 from preferences.errors import Refused
 from preferences.gate import CASH
 from preferences.models import Decision, User
-from preferences.text import clean_line
 from preferences.validation import check_key
 
 _BATCH = 200

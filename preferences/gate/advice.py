@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import ROUND_UP, Decimal
 
-from preferences.amounts import Notation, Unit, format_amount, format_number, with_cents
+from preferences.base.amounts import Notation, Unit, format_amount, format_number, with_cents
 from preferences.gate.figures import FIGURES, Value, in_a_sentence, number
 from preferences.gate.results import Fix
 

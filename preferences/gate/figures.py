@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Decimal
 
-from preferences.amounts import AmountError, Notation, Unit, format_amount, parse_amount
+from preferences.base.amounts import AmountError, Notation, Unit, format_amount, parse_amount
 from preferences.gate.names import split_names
 from preferences.gate.numbers import EXACT, LARGEST, ZERO, quotient, range_error, to_decimal
 

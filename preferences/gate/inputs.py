@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Self
 
-from preferences.amounts import Notation, plain
+from preferences.base.amounts import Notation, plain
 from preferences.gate.figures import clean_figures
 from preferences.gate.numbers import ZERO, json_ready
 

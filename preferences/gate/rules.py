@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from preferences.amounts import Notation
+from preferences.base.amounts import Notation
 from preferences.gate.figures import (
     FIGURES,
     LONGEST_NAME,

@@ -1,4 +1,4 @@
-from preferences.amounts import Unit
+from preferences.base.amounts import Unit
 from preferences.gate import LIMITS, PORTFOLIO, STACK, VENDORS
 from preferences.keys.controls import Checkbox, Control, NameList, Number, Text
 from preferences.keys.registry import KnownKey

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, ClassVar
 
-from preferences.amounts import Notation, Unit, format_amount, parse_amount
+from preferences.base.amounts import Notation, Unit, format_amount, parse_amount
 from preferences.gate import (
     LARGEST,
     describe_rule,

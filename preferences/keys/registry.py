@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from preferences.amounts import AmbiguousAmount, AmountError, Notation, Unit, parse_amount
+from preferences.base.amounts import AmbiguousAmount, AmountError, Notation, Unit, parse_amount
 from preferences.gate import RULE_PREFIX, json_ready, limit_label
 from preferences.keys.controls import Control, Number, Rule
 

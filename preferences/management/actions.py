@@ -8,8 +8,8 @@ from uuid import UUID
 
 from ninja import Schema
 
-from preferences import access
-from preferences.command import (
+from preferences.accounts import access
+from preferences.base.command import (
     BoardroomCommand,
     add_json_option,
     add_user_option,
@@ -18,9 +18,9 @@ from preferences.command import (
     named_venture,
     only_venture,
 )
+from preferences.base.text import clean_line
 from preferences.errors import Refused
 from preferences.models import Chairman, Venture
-from preferences.text import clean_line
 
 AddAction = Callable[[str, str], ArgumentParser]
 

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeVar
 
+from preferences.base.text import clean_line
 from preferences.errors import Refused
 from preferences.sheets import MOST_BYTES, Format
-from preferences.text import clean_line
 
 T = TypeVar("T")
 

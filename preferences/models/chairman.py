@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 from django.db import models
 from django.utils import timezone
 
-from preferences.amounts import Notation
+from preferences.base.amounts import Notation
 from preferences.models.user import User
 
 

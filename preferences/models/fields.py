@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db import models
 
-from preferences.amounts import plain
+from preferences.base.amounts import plain
 
 
 class AmountField(models.Field[Decimal, Decimal]):

@@ -4,7 +4,7 @@ from decimal import Decimal
 from django.db import models
 from django.db.models import Q
 
-from preferences.amounts import Notation
+from preferences.base.amounts import Notation
 from preferences.gate import OPERATORS, figure_label, show
 from preferences.models.decision import Decision
 from preferences.models.fields import AmountField

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from preferences.amounts import plain
+from preferences.base.amounts import plain
 from preferences.errors import Refused, TooLarge
 from preferences.gate import json_ready
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from preferences import gate
-from preferences.amounts import AmountError, Notation, Unit, parse_amount
+from preferences.base.amounts import AmountError, Notation, Unit, parse_amount
 from preferences.errors import Refused
 from preferences.keys import Checkbox, NameList
 from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from preferences import keys
-from preferences.amounts import AmbiguousAmount, AmountError, Notation
+from preferences.base.amounts import AmbiguousAmount, AmountError, Notation
 from preferences.gate import json_ready
 from preferences.keys import type_of
 from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems

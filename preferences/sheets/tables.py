@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise, takewhile
 
-from preferences.amounts import (
+from preferences.base.amounts import (
     COMMA,
     POINT,
     AmountError,
@@ -18,11 +18,11 @@ from preferences.amounts import (
     parse_amount,
     plain,
 )
+from preferences.base.text import clean_line
 from preferences.gate import is_legal_form
 from preferences.sheets.cells import Cell, Row, Sheet, SheetError
 from preferences.sheets.reading import read_sheets
 from preferences.sheets.records import Unfold
-from preferences.text import clean_line
 
 _HEADER_WITHIN = 50
 # Two cells, joined by a unit separator, that were one amount until its comma split it.

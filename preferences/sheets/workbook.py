@@ -12,7 +12,7 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 
-from preferences.amounts import is_currency, plain
+from preferences.base.amounts import is_currency, plain
 from preferences.errors import BoardroomError, TooLarge
 from preferences.sheets.cells import EMPTY, MOST_COLUMNS, Cell, Sheet, SheetError, filled_rows
 

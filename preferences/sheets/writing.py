@@ -9,7 +9,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import IO, Any
 
-from preferences.amounts import Notation, format_number
+from preferences.base.amounts import Notation, format_number
 from preferences.gate import json_ready
 from preferences.sheets.delimited import FORMULA
 from preferences.sheets.records import FORMAT

@@ -10,11 +10,14 @@ from django.utils import dateformat
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from preferences import access, gate, waivers
-from preferences.amounts import Notation, format_amount
-from preferences.audit import past, verify
+from preferences import gate
+from preferences.accounts import access
+from preferences.audit import past
+from preferences.base.amounts import Notation, format_amount
 from preferences.gate import exact
+from preferences.ledger import verify
 from preferences.models import Chairman, Decision, User, WaiverUse
+from preferences.waivers import services as waivers
 
 register = template.Library()
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.board.test_page import expect_idle, opened, send, words
+from tests.board.session_page.test_page import expect_idle, opened, send, words
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.stand_in import speech, tool
 from tests.support.talk import Meeting, reminder_in

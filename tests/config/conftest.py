@@ -9,8 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
 
 from board.models import Note
-from preferences import accounts, ventures
+from preferences.accounts import services as accounts
 from preferences.models import ApiToken, Invitation, PreferenceChange, Role, User
+from preferences.ventures import services as ventures
 from tests.support.people import ApiClient, bearer
 from tests.support.stand_in import speech
 from tests.support.talk import Meeting

@@ -10,7 +10,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from preferences import accounts
+from preferences.accounts import services as accounts
 from tests.support.people import bearer
 from tests.support.server import Server, shared_database, wait_for
 from tests.support.stand_in import speech

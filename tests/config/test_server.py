@@ -6,7 +6,7 @@ import socket
 import pytest
 import requests
 
-from preferences import accounts
+from preferences.accounts import services as accounts
 from tests.support.people import bearer
 from tests.support.server import Server, boardroom, new_data_folder, shared_database, wait_for
 from tests.support.stand_in import speech

@@ -15,8 +15,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from config.models import SignInTally
-from preferences import accounts
-from preferences.links import absolute_url
+from preferences.accounts import services as accounts
+from preferences.accounts.links import absolute_url
 from preferences.models import User
 from tests.support.browser import assert_accessible
 

@@ -11,10 +11,10 @@ from django.db import OperationalError, connection
 from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
-from board import allowance
+from board.jobs import allowance
 from board.llm.interface import Usage
 from config.logs import LogFormatter
-from preferences import links
+from preferences.accounts import links
 from tests.support.server import boardroom, new_data_folder
 
 TOKEN = "a-token-for-the-monitor"

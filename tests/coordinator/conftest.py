@@ -2,8 +2,8 @@ from uuid import uuid4
 
 import pytest
 
-from coordinator.evidence import record_evidence
 from coordinator.learning.answers import read_answer
+from coordinator.profile.evidence import record_evidence
 from preferences.store import set_preference
 from tests.coordinator.examples import VALUES
 

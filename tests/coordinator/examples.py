@@ -1,6 +1,6 @@
 """The worked example that docs/coordinator.md goes through."""
 
-from coordinator.traits import ASPECTS, Key, Traits
+from coordinator.scoring.traits import ASPECTS, Key, Traits
 
 PRIORITIES = dict(zip(ASPECTS, (0.4, 0.25, 0.2, 0.1, 0.05), strict=True))
 VALUES = {Key.VERBOSITY: "concise", Key.PRIORITIES: PRIORITIES}

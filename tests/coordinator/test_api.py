@@ -1,7 +1,7 @@
 import jsonschema_rs
 import pytest
 
-from coordinator.traits import Key
+from coordinator.scoring.traits import Key
 from tests.coordinator.examples import MATCHING, PLAN, PRIORITIES, approval, choice
 
 

@@ -4,8 +4,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from coordinator.profile import load_profile
-from coordinator.traits import Key
+from coordinator.profile.reading import load_profile
+from coordinator.scoring.traits import Key
 from tests.coordinator.examples import MATCHING, PLAN, approval
 from tests.support.server import boardroom, shared_database
 

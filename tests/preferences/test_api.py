@@ -1,6 +1,6 @@
 import pytest
 
-from preferences import links
+from preferences.accounts import links
 from preferences.models import Decision, Invitation, LedgerEntry, Role, Venture
 
 DRAWDOWN = "risk.max_drawdown_pct"

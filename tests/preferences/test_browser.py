@@ -1,8 +1,9 @@
 from playwright.sync_api import expect
 
-from preferences import positions, ventures
 from preferences.models import Decision
 from preferences.store import get_preferences
+from preferences.ventures import positions
+from preferences.ventures import services as ventures
 from tests.support.browser import assert_accessible
 
 DRAWDOWN = "risk.max_drawdown_pct"

@@ -7,10 +7,11 @@ from django.db import IntegrityError, OperationalError, connection, transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from preferences import store, ventures
+from preferences import store
 from preferences.limits import limits_in_force
 from preferences.models import LedgerEntry, Preference, PreferenceChange
 from preferences.store import delete_preference, get_preference, get_preferences, set_preference
+from preferences.ventures import services as ventures
 from tests.support.racing import race
 
 DRAWDOWN = "risk.max_drawdown_pct"

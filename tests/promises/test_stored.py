@@ -11,8 +11,8 @@ from django.apps import apps
 from django.test import Client
 
 from board.llm.choice import saved_choice
-from preferences import ventures
 from preferences.store import get_preferences
+from preferences.ventures import services as ventures
 from tests.promises.make_stored import events, printed
 from tests.support.server import Server, boardroom, new_data_folder, run
 from tests.support.stand_in import speech

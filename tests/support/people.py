@@ -3,8 +3,9 @@
 import pytest
 from django.test import Client
 
-from preferences import accounts, ventures
+from preferences.accounts import services as accounts
 from preferences.models import Role, TokenScope
+from preferences.ventures import services as ventures
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ import pytest
 import requests
 from websockets.sync.client import connect
 
-from board import prompt
-from board.cues import read_cues
 from board.llm.interface import Turn
-from board.members import DEFAULT_SEATS, roster
-from board.seating import Board
+from board.members.cues import read_cues
+from board.members.roster import DEFAULT_SEATS, roster
+from board.members.seating import Board
+from board.prompts import requests as prompt
 from tests.support.people import bearer, signed_in
 
 QUESTION = "I run a bakery with $40k in the bank. Should I open a second shop for $9,000 a month?"

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from preferences import triggers
+from preferences.ledger import triggers
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from importlib import import_module
 
 from board.documents.reading.kinds import KINDS, check_content
 from board.documents.reading.parts import MOST_CHARACTERS, Reading
+from preferences.base.text import clean_line, clean_text
 from preferences.errors import BoardroomError, Refused, TooLarge
-from preferences.text import clean_line, clean_text
 
 MOST_PASSAGES = 100_000
 # Imported when needed, since each library takes a moment to load.

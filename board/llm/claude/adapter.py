@@ -29,8 +29,8 @@ from board.llm.interface import (
     Usage,
 )
 from board.llm.parser import SpeechParser
-from board.llm.replies import read_reply, system_with_schema
 from board.llm.tokens import estimate_tokens
+from board.llm.validation import read_reply, system_with_schema
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 MOST_REQUESTS = 6

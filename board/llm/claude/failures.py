@@ -3,7 +3,7 @@
 import re
 
 from board.llm.errors import ErrorKind, ModelError
-from preferences.text import clean_line
+from preferences.base.text import clean_line
 
 _STATUS_OF_TYPE = {
     "invalid_request_error": 400,

@@ -30,8 +30,8 @@ from board.llm.local import catalogue, grammar, position
 from board.llm.local.engine import Engine
 from board.llm.local.messages import Json, message, messages_for
 from board.llm.parser import SpeechParser
-from board.llm.replies import read_reply, system_with_schema
 from board.llm.tokens import estimate_tokens
+from board.llm.validation import read_reply, system_with_schema
 
 SPEECH_TOKENS, POSITION_TOKENS = 320, 240
 _SAMPLING = {"temperature": 0.6, "min_p": 0.1, "repeat_penalty": 1.1, "dry_multiplier": 0.6}

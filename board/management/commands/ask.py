@@ -5,14 +5,15 @@ from uuid import UUID
 
 from django.core.management import CommandError
 
-from board import access, sessions
+from board import access
 from board.exchange import control, report
 from board.exchange.claim import checked_message
 from board.exchange.run import Run
 from board.llm.current import close_models, model_status
 from board.models import Session
-from board.shapes import ReplyOut
-from preferences import command
+from board.sessions import services as sessions
+from board.sessions.schemas import ReplyOut
+from preferences.base import command
 from preferences.errors import Refused
 from preferences.models import User
 

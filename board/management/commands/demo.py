@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from board.sample import company
-from preferences import links
-from preferences.command import BoardroomCommand, add_json_option, add_user_option, named_user
+from preferences.accounts import links
+from preferences.base.command import BoardroomCommand, add_json_option, add_user_option, named_user
 
 
 class Command(BoardroomCommand):

@@ -9,7 +9,7 @@ from board.evaluation.measures import measure
 from board.evaluation.trial import Played, play, scenarios
 from board.llm.current import borrow_model, close_models
 from board.llm.errors import ModelError
-from preferences.command import BoardroomCommand, add_json_option
+from preferences.base.command import BoardroomCommand, add_json_option
 
 
 class Command(BoardroomCommand):

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.conf import settings
 
-from config.backup.writing import may_replace, write_backup
-from preferences.command import BoardroomCommand, migrate_if_new
+from config.operations.backup.writing import may_replace, write_backup
+from preferences.base.command import BoardroomCommand, migrate_if_new
 from preferences.errors import Conflict
 from preferences.models import User
 

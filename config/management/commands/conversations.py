@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from board import privacy
-from preferences import accounts
-from preferences.command import BoardroomCommand
+from board.sessions import privacy
+from preferences.accounts import services as accounts
+from preferences.base.command import BoardroomCommand
+from preferences.base.text import clean_line
 from preferences.errors import Missing, Refused
-from preferences.text import clean_line
 
 
 class Command(BoardroomCommand):

@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
-from config.doctor import Health, examine
-from preferences.command import BoardroomCommand, add_json_option
+from config.operations.doctor import Health, examine
+from preferences.base.command import BoardroomCommand, add_json_option
 
 
 class Command(BoardroomCommand):

@@ -5,11 +5,11 @@ from typing import Any
 from django.conf import settings
 
 from config import environment
-from config.backup import archive
-from config.backup.restoring import restore_backup
-from preferences.audit.verify import verify_database
-from preferences.command import BoardroomCommand
+from config.operations.backup import archive
+from config.operations.backup.restoring import restore_backup
+from preferences.base.command import BoardroomCommand
 from preferences.errors import Conflict
+from preferences.ledger.verify import verify_database
 from preferences.models import Chairman
 
 

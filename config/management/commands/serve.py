@@ -6,15 +6,15 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from board import model_settings
-from board.background import spawn
 from board.exchange import control, lease
-from board.feed.hub import hub
 from board.home import reminders
+from board.jobs.background import spawn
 from board.llm.current import close_models
-from config.serving import serving
-from preferences import links
-from preferences.command import BoardroomCommand
+from board.model_settings import services as model_settings
+from board.streaming.hub import hub
+from config.operations.serving import serving
+from preferences.accounts import links
+from preferences.base.command import BoardroomCommand
 from preferences.errors import Refused
 
 DRAIN_SECONDS = 60

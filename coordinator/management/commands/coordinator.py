@@ -6,11 +6,14 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from coordinator import access, bodies, evidence, replies, reports, shapes, suggestions
-from coordinator.profile import Profile, load_profile
+from coordinator import access
+from coordinator.api import bodies, replies
+from coordinator.api import schemas as shapes
+from coordinator.profile import evidence, reports, suggestions
+from coordinator.profile.reading import Profile, load_profile
+from preferences.base.text import clean_line
 from preferences.errors import Refused, TooLarge
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
-from preferences.text import clean_line
 
 Body = TypeVar("Body", bound=bodies.Scoped)
 

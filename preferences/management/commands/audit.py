@@ -6,22 +6,24 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from preferences import access, keys, signing
-from preferences.api.audit import ReportOut, SettingOut, exception_reply
+from preferences import keys
+from preferences.accounts import access
 from preferences.audit import past, tables
-from preferences.audit.chain import Report
+from preferences.audit.api import ReportOut, SettingOut, exception_reply
 from preferences.audit.exceptions import Ground, find_exceptions
-from preferences.audit.export import write_export
-from preferences.audit.offline import kept_outside, verify_export
 from preferences.audit.search import zone_of
-from preferences.audit.verify import verify_database
-from preferences.command import migrate_if_needed, named_user
+from preferences.base.command import migrate_if_needed, named_user
+from preferences.base.text import clean_line, clean_text
 from preferences.errors import Refused
+from preferences.ledger import signing
+from preferences.ledger.chain import Report
+from preferences.ledger.export import write_export
+from preferences.ledger.offline import kept_outside, verify_export
+from preferences.ledger.verify import verify_database
 from preferences.management.actions import ActionsCommand, AddAction, as_json, table
 from preferences.management.files import add_output_arguments, format_of, opened, write_file
 from preferences.management.filters import add_filter_options, filters_from
 from preferences.models import Chairman
-from preferences.text import clean_line, clean_text
 
 
 class Command(ActionsCommand):

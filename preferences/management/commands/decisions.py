@@ -2,17 +2,19 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from preferences import access, checks, decisions, gate, positions
-from preferences.amounts import AmountError, Notation
-from preferences.api.replies import DecisionOut
+from preferences import checks, decisions, gate
+from preferences.accounts import access
 from preferences.audit.search import find_decisions
 from preferences.audit.tables import write_decisions
+from preferences.base.amounts import AmountError, Notation
+from preferences.base.text import clean_line
+from preferences.decisions.schemas import DecisionOut
 from preferences.errors import Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.management.files import add_output_arguments, format_of, write_file
 from preferences.management.filters import add_filter_options, filters_from
 from preferences.models import Decision, Ruling
-from preferences.text import clean_line
+from preferences.ventures import positions
 
 
 class Command(ActionsCommand):

@@ -2,8 +2,9 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from preferences import access, checks
-from preferences.command import (
+from preferences import checks
+from preferences.accounts import access
+from preferences.base.command import (
     BoardroomCommand,
     add_json_option,
     add_user_option,
@@ -12,9 +13,9 @@ from preferences.command import (
     named_venture,
     only_venture,
 )
+from preferences.base.text import clean_line
 from preferences.gate import Status, Verdict
 from preferences.management.files import read_file
-from preferences.text import clean_line
 
 
 class Command(BoardroomCommand):

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from preferences import links
-from preferences.command import BoardroomCommand, named_user
+from preferences.accounts import links
+from preferences.base.command import BoardroomCommand, named_user
 
 
 class Command(BoardroomCommand):

@@ -1,16 +1,18 @@
 from argparse import Namespace
 from typing import Any
 
-from preferences import access, keys, store, transfer
-from preferences.api.audit import ReplayOut
-from preferences.api.files import ImportOut, import_reply
-from preferences.api.replies import ChangeOut, ResolvedOut, WrittenOut
-from preferences.api.store import KnownKeyOut
+from preferences import keys, store
+from preferences.accounts import access
+from preferences.audit.api import ReplayOut
+from preferences.audit.replay import Replay
+from preferences.decisions.schemas import ChangeOut, ResolvedOut, WrittenOut
+from preferences.editing import transfer
+from preferences.editing.api import KnownKeyOut
+from preferences.editing.transfer_api import ImportOut, import_reply
 from preferences.errors import Missing, Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.management.files import add_output_arguments, format_of, read_file, write_file
 from preferences.models import Preference, Source, ValueType
-from preferences.replay import Replay
 from preferences.validation import check_key, read_value
 
 

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from preferences import accounts
-from preferences.command import BoardroomCommand
+from preferences.accounts import services as accounts
+from preferences.base.command import BoardroomCommand
 from preferences.errors import Refused
 from preferences.models import Role, TokenScope
 

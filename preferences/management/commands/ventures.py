@@ -2,13 +2,15 @@ from argparse import Namespace
 from datetime import date
 from decimal import Decimal
 
-from preferences import access, chairmen, links, positions, ventures
-from preferences.amounts import AmountError, Unit, format_amount, parse_amount
-from preferences.api.chairman import ChairmanOut
-from preferences.api.replies import VentureOut, position_reply
+from preferences.accounts import access, chairmen, links
+from preferences.accounts.api import ChairmanOut
+from preferences.base.amounts import AmountError, Unit, format_amount, parse_amount
+from preferences.decisions.schemas import VentureOut, position_reply
 from preferences.errors import Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.models import NumberFormat, Role, Stage, Venture
+from preferences.ventures import positions
+from preferences.ventures import services as ventures
 
 AMOUNTS = ("cash", "monthly_cost", "monthly_revenue")
 

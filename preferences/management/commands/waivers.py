@@ -1,8 +1,9 @@
 from argparse import Namespace
 
-from preferences import access, waivers
-from preferences.api.waivers import ReviewDueOut, WaiverOut
+from preferences.accounts import access
 from preferences.management.actions import ActionsCommand, AddAction, a_date, an_id, as_json, table
+from preferences.waivers import services as waivers
+from preferences.waivers.api import ReviewDueOut, WaiverOut
 
 
 class Command(ActionsCommand):

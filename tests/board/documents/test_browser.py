@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from board.sessions import open_session
+from board.sessions.services import open_session
 from tests.board.documents.files import SCAN, pdf
 from tests.support.browser import assert_accessible
 from tests.support.stand_in import speech

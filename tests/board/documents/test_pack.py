@@ -4,12 +4,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
 
-from board.documents.context import Pack, pack_for
 from board.documents.pack import remove_document
 from board.documents.passages import matching_passages, passages_of
 from board.llm.tokens import estimate_tokens
-from preferences import ventures
+from board.prompts.pack import Pack, pack_for
 from preferences.errors import Conflict
+from preferences.ventures import services as ventures
 from tests.support.people import signed_in
 
 FILLER = [f"Paragraph {n} is about flour and the morning shift." for n in range(300)]

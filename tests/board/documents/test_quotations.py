@@ -1,6 +1,6 @@
 from board.documents.quotations import check_quotations, quotations_in
-from board.sessions import open_session
-from preferences import ventures
+from board.sessions.services import open_session
+from preferences.ventures import services as ventures
 from tests.board.documents.files import pdf
 
 PLAN = pdf(

@@ -3,8 +3,8 @@ from django.utils import timezone
 
 from board.models.proposals import Vote
 from board.proposals.deciding import Choice, decide_proposal
+from board.proposals.votes.tally import digest_of
 from board.proposals.writing import OptionText, ProposalText, create_proposal
-from board.votes.tally import digest_of
 from tests.preferences.conftest import decide, limit
 
 __all__ = ["decide", "limit"]

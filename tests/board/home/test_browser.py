@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from preferences import outcomes
+from preferences.outcomes import services as outcomes
 from tests.support.browser import assert_accessible
 
 pytestmark = pytest.mark.browser

@@ -4,12 +4,15 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from board.home.context import record_for
 from board.home.overview import overview_for
+from board.prompts.outcomes import record_for
 from board.proposals.deciding import return_proposal, submit_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
-from board.sessions import open_session
-from preferences import outcomes, positions, ventures, waivers
+from board.sessions.services import open_session
+from preferences.outcomes import services as outcomes
+from preferences.ventures import positions
+from preferences.ventures import services as ventures
+from preferences.waivers import services as waivers
 from tests.support.people import signed_in
 
 BUDGET = "budget.max_monthly_usd"

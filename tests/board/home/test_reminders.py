@@ -7,8 +7,8 @@ from urllib.request import urlopen
 import pytest
 
 from board.home import reminders
-from preferences import outcomes
 from preferences.models import Chairman
+from preferences.outcomes import services as outcomes
 from tests.support.server import Server, boardroom, new_data_folder, shared_database, wait_for
 
 

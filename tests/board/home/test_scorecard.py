@@ -2,7 +2,7 @@ import pytest
 
 from board.home.scorecard import scorecard
 from board.proposals.writing import set_figures
-from preferences.outcomes import record_outcome
+from preferences.outcomes.services import record_outcome
 from tests.support.people import signed_in
 
 

@@ -9,7 +9,7 @@ from board.llm.claude import pacing
 from board.llm.claude.adapter import ClaudeModel
 from board.llm.errors import ModelError
 from board.llm.interface import Finished, FloorGiven, Question, Usage, Words
-from board.prompt import talk_for
+from board.prompts.requests import talk_for
 from tests.support.api_rules import Invalid, check_request
 from tests.support.stand_in import (
     KEY,

@@ -14,7 +14,7 @@ from board.llm.errors import ModelError
 from board.llm.interface import Finished, FloorGiven, Question, Usage, Words
 from board.llm.local import catalogue
 from board.llm.local.adapter import LocalModel
-from board.prompt import talk_for
+from board.prompts.requests import talk_for
 from tests.support.server import Server, new_data_folder, wait_for
 from tests.support.talk import QUESTION, briefing_for, run
 

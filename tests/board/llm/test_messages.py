@@ -5,7 +5,7 @@ import pytest
 from board.llm.interface import Position, Spoken, Turn
 from board.llm.local import grammar
 from board.llm.local.messages import messages_for
-from board.prompt import talk_for
+from board.prompts.requests import talk_for
 from tests.support.talk import briefing_for
 
 

@@ -6,8 +6,8 @@ from functools import partial
 import pytest
 import requests
 
+from board.models.traced import Label, Traced
 from board.proposals import deciding
-from board.proposals.traced import Label, Traced
 from preferences.models import Decision
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 from tests.support.people import bearer

@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
+from board.models.traced import Label, Traced, values_of
 from board.proposals import access, deciding, writing
-from board.proposals.traced import Label, Traced, values_of
 from board.proposals.writing import OptionText, ProposalText
 from preferences.decisions import ReasonNeeded, StaleVerdict
 from preferences.errors import Conflict, Forbidden, Missing, Refused

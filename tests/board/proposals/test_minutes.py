@@ -4,12 +4,12 @@ from io import BytesIO
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
-from board.minutes.compose import minutes_of
-from board.minutes.markdown import as_markdown
-from board.minutes.pdf import as_pdf
 from board.proposals import deciding
-from preferences import signing
+from board.proposals.minutes.compose import minutes_of
+from board.proposals.minutes.markdown import as_markdown
+from board.proposals.minutes.pdf import as_pdf
 from preferences.decisions import record_decision
+from preferences.ledger import signing
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 from tests.support.people import signed_in
 

@@ -4,11 +4,11 @@ from decimal import Decimal
 from playwright.sync_api import expect
 
 from board.models.proposals import Proposal
+from board.models.traced import Label, Traced
 from board.proposals import writing
-from board.proposals.traced import Label, Traced
-from preferences import positions
+from preferences.ventures import positions
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
-from tests.board.test_page import expect_idle, opened, send, words
+from tests.board.session_page.test_page import expect_idle, opened, send, words
 from tests.support.browser import assert_accessible
 from tests.support.people import signed_in
 from tests.support.stand_in import speech

@@ -5,9 +5,9 @@ from io import BytesIO
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from preferences import positions
 from preferences.models import Decision, Review, Tripwire
 from preferences.store import set_preference
+from preferences.ventures import positions
 from tests.board.proposals.answers import ballot, ballots, draft, option
 from tests.support.browser import assert_accessible
 from tests.support.stand_in import speech

@@ -2,9 +2,9 @@ from decimal import Decimal
 
 import pytest
 
-from board.proposals.traced import CONVERSATION, Label
+from board.models.traced import CONVERSATION, Label
 from board.proposals.tracing import Source, Tracer
-from preferences.amounts import COMMA, Notation
+from preferences.base.amounts import COMMA, Notation
 
 
 def trace(text, name, value, notation=None, **source):

@@ -9,12 +9,13 @@ import pytest
 import requests
 from django.utils import timezone
 
+from board.jobs import model_calls
 from board.models import ModelRequest
 from board.models.proposals import Ballot, Vote
-from board.proposals import errands, writing
-from board.proposals.context import describe_options
+from board.prompts.proposals import describe_options
+from board.proposals import writing
+from board.proposals.votes.forecasts import forecasts_on
 from board.proposals.writing import OptionText
-from board.votes.forecasts import forecasts_on
 from preferences.errors import Conflict
 from tests.board.proposals.answers import ballot, ballots, voter
 from tests.board.proposals.conftest import SHOP, STALL
@@ -135,7 +136,7 @@ def test_an_errand_ends_once_its_lease_is_lost(transactional_db, propose, settin
     vote = propose().votes.create(number=1, options=[], lease_until=timezone.now())
 
     async def wait_for_ever():
-        async with errands.leased(vote):
+        async with model_calls.leased(vote):
             await asyncio.Event().wait()
 
     asyncio.run(asyncio.wait_for(wait_for_ever(), 30))

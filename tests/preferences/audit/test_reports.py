@@ -11,10 +11,12 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from openpyxl import load_workbook
 
-from preferences import outcomes, store, ventures
+from preferences import store
+from preferences.audit import views as audit
 from preferences.audit.loosening import is_looser
 from preferences.models import LedgerEntry
-from preferences.views import audit
+from preferences.outcomes import services as outcomes
+from preferences.ventures import services as ventures
 from tests.support.people import signed_in
 
 BUDGET, MARGIN = "budget.max_monthly_usd", "finance.min_gross_margin_pct"

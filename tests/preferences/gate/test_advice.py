@@ -5,7 +5,7 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from preferences.amounts import Notation, find_amounts
+from preferences.base.amounts import Notation, find_amounts
 from preferences.gate import FIGURES, LIMITS, GateInput, Limit, Position, evaluate
 
 BY_LABEL = {figure.label.lower(): name for name, figure in FIGURES.items()}

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from preferences.amounts import Notation
+from preferences.base.amounts import Notation
 from preferences.gate import FigureError, GateInput, Limit, Position, Waiver, evaluate, rule_error
 
 DRAWDOWN = "risk.max_drawdown_pct"

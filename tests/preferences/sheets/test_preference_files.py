@@ -7,8 +7,9 @@ from django.test.client import MULTIPART_CONTENT
 from hypothesis import given
 from hypothesis import strategies as st
 
-from preferences import store, transfer
-from preferences.amounts import Notation
+from preferences import store
+from preferences.base.amounts import Notation
+from preferences.editing import transfer
 from preferences.errors import Refused
 from preferences.sheets import Format, SheetProblems, write_table
 from preferences.sheets.preferences import HEADER, read_lines, written_row

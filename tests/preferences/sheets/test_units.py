@@ -5,7 +5,7 @@ import io
 import pytest
 from openpyxl import Workbook
 
-from preferences.amounts import Notation
+from preferences.base.amounts import Notation
 from preferences.sheets import SheetError, decode_text
 from preferences.sheets.preferences import read_lines
 

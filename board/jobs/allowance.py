@@ -1,0 +1,59 @@
+"""Each user's share of the model. It is counted in the database, so it holds across processes."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Q, Sum
+from django.utils import timezone
+
+from board.llm.errors import ErrorKind, ModelError
+from board.llm.interface import Usage
+from board.models import ExchangeStart, ModelRequest
+from preferences.base.text import clean_line
+from preferences.errors import TooOften
+from preferences.models import User
+
+ALL_TOKENS = (
+    F("input_tokens") + F("output_tokens") + F("cache_read_tokens") + F("cache_write_tokens")
+)
+
+
+@transaction.atomic
+def count_start(*, user: User) -> None:
+    """Count one exchange, or other errand for the model, against the minute's limit."""
+    if not (most := settings.BOARDROOM_EXCHANGES_PER_MINUTE):
+        return
+    user = user.sample_of or user
+    User.objects.filter(pk=user.pk).update(is_active=F("is_active"))  # Locks the user's row.
+    starts = ExchangeStart.objects.filter(user=user)
+    starts.filter(at__lt=timezone.now() - timedelta(minutes=1)).delete()
+    if starts.count() >= most:
+        raise TooOften(f"The limit is {most} exchanges a minute. Wait a little, then send again.")
+    ExchangeStart.objects.create(user=user)
+
+
+def check_tokens(user_id: UUID) -> None:
+    """The check comes before a request, so the last one of the day may run over."""
+    if most := settings.BOARDROOM_DAILY_TOKENS:
+        midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+        # A person and their sample companies share one allowance.
+        owner = User.objects.values_list("sample_of", flat=True).get(pk=user_id) or user_id
+        theirs = User.objects.filter(Q(pk=owner) | Q(sample_of=owner))
+        today = ModelRequest.objects.filter(user__in=theirs, created_at__gte=midnight)
+        if (today.aggregate(used=Sum(ALL_TOKENS))["used"] or 0) >= most:
+            raise ModelError(ErrorKind.BUDGET, f"It is {most:,} a day.")
+
+
+def record_requests(*, user_id: UUID, purpose: str, requests: Iterable[Usage]) -> None:
+    ModelRequest.objects.bulk_create(
+        ModelRequest(
+            user_id=user_id,
+            purpose=purpose,
+            **asdict(usage) | {"stop_reason": clean_line(usage.stop_reason)},
+        )
+        for usage in requests
+    )

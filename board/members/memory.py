@@ -1,0 +1,66 @@
+"""Members' notes, which carry from one session to the same user's next on that venture."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from board.members.roster import TAYLOR
+from board.models import MemorySetting, Message, MessageState, Note, Session
+from preferences.base.text import required_line
+from preferences.models import User
+
+LONGEST_NOTE = 700
+MOST_IN_PROMPT = 15
+
+
+def is_enabled(user: User) -> bool:
+    return not MemorySetting.objects.filter(user=user, enabled=False).exists()
+
+
+def set_enabled(*, user: User, enabled: bool) -> None:
+    """While it is off, no note is written and none is read. Those already kept stay."""
+    MemorySetting.objects.update_or_create(user=user, defaults={"enabled": enabled})
+
+
+@transaction.atomic
+def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) -> None:
+    """Keep each member's latest position, and `facts`: what they chose to note, by message."""
+    if not session.venture_id or not is_enabled(session.owner):
+        return
+    speeches = list(
+        Message.objects.filter(exchange_id=exchange_id, state=MessageState.COMPLETE)
+        .exclude(speaker=TAYLOR)
+        .order_by("number")
+    )
+    latest = {speech.speaker: speech for speech in speeches if speech.stance}
+    Note.objects.filter(
+        message__session=session, message__speaker__in=latest, follows_position=True
+    ).delete()
+    notes = [
+        Note(message=each, text=facts[each.number]) for each in speeches if each.number in facts
+    ]
+    for speech in latest.values():
+        text = speech.stance
+        if speech.concern:
+            text += f"{'' if text[-1] in '.!?' else '.'} Concern: {speech.concern}"
+        notes.append(Note(message=speech, text=text, follows_position=True))
+    Note.objects.bulk_create(notes)
+
+
+def recall(session: Session) -> str:
+    """Only notes older than the session count, so that its prompt stays the same throughout."""
+    if not session.venture_id or not is_enabled(session.owner):
+        return ""
+    notes = Note.objects.filter(
+        message__session__owner=session.owner,
+        message__session__venture=session.venture,
+        created_at__lt=session.created_at,
+    ).order_by("-created_at", "-message__number", "text")
+    newest = notes.values_list("message__name", "created_at", "text")[:MOST_IN_PROMPT]
+    return "\n".join(f"- {name}, {when:%Y-%m-%d}: {text}" for name, when, text in newest)
+
+
+def edit_note(*, note: Note, text: str) -> None:
+    note.text = required_line(text, what="A note", most=LONGEST_NOTE)
+    note.follows_position = False
+    note.save(update_fields=["text", "follows_position"])

@@ -1,0 +1,144 @@
+"""Who sits on a board: the roster, members that users write, and a venture's default."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.text import slugify
+from pydantic import BaseModel
+
+from board.llm.interface import FACILITATOR, Cast, fold
+from board.members.roster import DEFAULT_SEATS, TAYLOR, Colour, Member, cast_of, roster
+from board.models import USER, CustomMember, Session, TaylorState, VentureBoard
+from preferences.base.text import required_line
+from preferences.errors import Conflict, Refused
+from preferences.models import User, Venture
+
+FEWEST, MOST = 3, 5
+
+
+@dataclass(frozen=True)
+class Board:
+    seated: tuple[Member, ...]
+    unseated: tuple[Member, ...]
+
+    @property
+    def cast(self) -> Cast:
+        return cast_of(self.seated, self.unseated)
+
+
+class MemberText(BaseModel):
+    """What a person writes of a member, in the form or through the API."""
+
+    name: str
+    role: str
+    worldview: str
+    bias: str
+    voice: str
+    colour: Colour = Colour.TEAL
+
+
+def as_member(written: CustomMember) -> Member:
+    stems = re.findall(r"\w{5,}", f"{written.role} {written.worldview}".casefold())
+    return Member(
+        id=str(written.pk),
+        key=written.key,
+        name=written.name,
+        role=written.role,
+        colour=written.colour,
+        worldview=written.worldview,
+        bias=written.bias,
+        voice=written.voice,
+        looks_at=f"their view as {written.role}",
+        brief=f"{written.role}. {written.worldview}".rstrip("."),
+        openings=("The way I see it,", "What matters most to me is"),
+        topics=tuple(stems),
+    )
+
+
+def _written_by(user: User, venture: Venture | None) -> list[CustomMember]:
+    """A person's own members, and those that the venture's chairman may have seated."""
+    owners = {user.pk, venture.chairman.user_id} if venture else {user.pk}
+    return list(CustomMember.objects.filter(owner__in=owners).order_by("name"))
+
+
+def default_seats(venture: Venture | None) -> list[str]:
+    saved = VentureBoard.objects.filter(venture=venture).first() if venture else None
+    return list(saved.seats if saved else DEFAULT_SEATS)
+
+
+def candidates(user: User, venture: Venture | None = None) -> list[Member]:
+    """Those a person can seat. Of a chairman's own members, a teammate sees only the default's."""
+    shared = default_seats(venture)
+    written = [
+        as_member(each)
+        for each in _written_by(user, venture)
+        if not each.removed_at and (each.owner_id == user.pk or str(each.pk) in shared)
+    ]
+    return [*roster().values(), *written]
+
+
+def board_of(session: Session) -> Board:
+    written = _written_by(session.owner, session.venture)
+    everyone = {**roster(), **{str(each.pk): as_member(each) for each in written}}
+    removed = {str(each.pk) for each in written if each.removed_at}
+    seats = [FACILITATOR] if session.mode else list(session.seats)
+    if session.taylor == TaylorState.IN:
+        seats.append(TAYLOR)
+    seated = tuple(everyone[seat] for seat in seats if seat in everyone and seat not in removed)
+    hidden = {str(each.pk) for each in written if each.owner_id != session.owner_id}
+    hidden -= set(session.seats)
+    unseated = (each for each in everyone.values() if each not in seated and each.id not in hidden)
+    return Board(seated, tuple(unseated))
+
+
+def checked_seats(user: User, venture: Venture | None, seats: Sequence[str]) -> list[str]:
+    """Mary's seat, then the others in the order given."""
+    allowed = {each.id: each for each in candidates(user, venture)}
+    chosen = list(dict.fromkeys(seat for seat in seats if seat != FACILITATOR))
+    if TAYLOR in chosen:
+        raise Refused("Taylor takes no seat in advance. Bring her in from her card in a session.")
+    if unknown := [seat for seat in chosen if seat not in allowed]:
+        raise Refused(f"There is no member with the id {unknown[0]!r}.")
+    if not FEWEST <= len(chosen) <= MOST:
+        raise Refused(f"A board is Mary and {FEWEST} to {MOST} members, not {len(chosen)}.")
+    if len({allowed[seat].key for seat in chosen}) < len(chosen):
+        raise Refused("Two of those members share a name. Seat only one of them.")
+    return [FACILITATOR, *chosen]
+
+
+def save_default_board(*, venture: Venture, seats: Sequence[str]) -> list[str]:
+    checked = checked_seats(venture.chairman.user, venture, seats)
+    VentureBoard.objects.update_or_create(venture=venture, defaults={"seats": checked})
+    return checked
+
+
+def write_member(
+    *, owner: User, text: MemberText, member: CustomMember | None = None
+) -> CustomMember:
+    """Add a member, or rewrite one. The key stays, so that their positions remain theirs."""
+    member = member or CustomMember(owner=owner)
+    for field in CustomMember._meta.fields:
+        if field.name in MemberText.model_fields and field.max_length:
+            value, what = getattr(text, field.name), f"A member's {field.name}"
+            setattr(member, field.name, required_line(value, what=what, most=field.max_length))
+    taken = {fold(name) for each in roster().values() for name in each.names} | {USER, "you"}
+    others = CustomMember.objects.filter(owner=owner, removed_at=None).exclude(pk=member.pk)
+    if fold(member.name) in taken | {fold(each.name) for each in others}:
+        raise Conflict(f"The name {member.name} is taken. Choose another.")
+    member.key = member.key or slugify(member.name, allow_unicode=True)[:40]
+    if not fold(member.key):
+        raise Refused("A member's name needs at least one letter or digit.")
+    try:
+        with transaction.atomic():
+            member.save()
+    except IntegrityError:
+        raise Conflict(f"Another member was once called {member.name}. Choose another.") from None
+    return member
+
+
+def remove_member(*, member: CustomMember) -> None:
+    member.removed_at = timezone.now()
+    member.save(update_fields=["removed_at"])

@@ -1,0 +1,105 @@
+"""The Model page, and the line on other pages that names the model."""
+
+from dataclasses import asdict
+
+from asgiref.sync import sync_to_async
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from board.access import aperson
+from board.llm.choice import Choice, variables_in_force
+from board.llm.current import model_status
+from board.llm.local import catalogue
+from board.model_settings import services
+from preferences.accounts.access import person, require_superuser
+from preferences.errors import Refused
+
+
+class SpeakerForm(forms.Form):
+    """How the board should speak. The first run asks only this much."""
+
+    hosted = forms.TypedChoiceField(
+        choices=[("no", "no"), ("yes", "yes")], coerce=lambda value: value == "yes", initial="no"
+    )
+    api_key = forms.CharField(
+        label="Claude key",
+        required=False,
+        max_length=500,
+        widget=forms.PasswordInput({"autocomplete": "off"}),
+        help_text="It is kept in the data folder, and never shown again.",
+    )
+
+    @property
+    def local_default(self) -> dict[str, str]:
+        name = catalogue.default_names()[0]
+        return {"name": name, "size": catalogue.DOWNLOAD_SIZES[name]}
+
+    def choice(self) -> Choice:
+        return Choice(**self.cleaned_data)
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                services.checked_choice(self.choice())
+            except Refused as error:
+                self.add_error(None, str(error))
+
+
+class ModelForm(SpeakerForm):
+    model = forms.CharField(
+        required=False, max_length=200, help_text="Leave empty for the default."
+    )
+    base_url = forms.CharField(
+        label="Another server",
+        required=False,
+        max_length=500,
+        help_text="Optional: the address of any server of the same API, such as Ollama.",
+    )
+    local_model = forms.CharField(
+        label="Another model",
+        required=False,
+        max_length=500,
+        widget=forms.TextInput({"list": "local-models"}),
+        help_text="Optional: a name on the Hugging Face hub, a folder, or a GGUF file.",
+    )
+
+
+@login_required
+@sensitive_post_parameters("api_key")
+@require_http_methods(["GET", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    require_superuser(person(request))
+    saved = services.current_choice()
+    initial = asdict(saved) | {"hosted": "yes" if saved.hosted else "no", "api_key": ""}
+    form = ModelForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        services.choose_model(form.choice())
+        messages.success(request, "Saved. It applies from the next exchange.")
+        return redirect("model")
+    context = {
+        "form": form,
+        "model": model_status(),
+        "has_key": bool(saved.api_key),
+        "variables": variables_in_force(),
+        "sizes": catalogue.DOWNLOAD_SIZES,
+    }
+    return render(request, "board/model_settings/page.html", context)
+
+
+@login_required
+@require_POST
+async def trial(request: HttpRequest) -> HttpResponse:
+    require_superuser(await aperson(request))
+    context = {"problem": await services.try_model()}
+    return await sync_to_async(render)(request, "board/model_settings/page.html#trial", context)
+
+
+@login_required
+@require_GET
+def status(request: HttpRequest) -> HttpResponse:
+    return render(request, "board/model_settings/status.html", {"model": model_status()})

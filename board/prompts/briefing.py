@@ -1,0 +1,61 @@
+"""Gathers from the database what the board is told for one exchange."""
+
+from functools import partial
+from itertools import groupby
+
+from django.core.cache import cache
+
+from board.llm.interface import Disposition, Position, Spoken, Turn
+from board.members import memory, seating
+from board.members.cues import Cues
+from board.models import USER, Session, TaylorState
+from board.prompts import terms
+from board.prompts.outcomes import record_for
+from board.prompts.proposals import verdicts_for
+from board.prompts.requests import Briefing
+
+_FIELDS = (
+    *("exchange__number", "exchange__reminder", "speaker", "name", "text", "handoff_reason"),
+    *("stance", "concern", "disposition"),
+)
+
+
+def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
+    venture, turns, held_under = session.venture, _turns(session), terms.terms_for(session)
+    return Briefing(
+        board=board,
+        venture=f"{venture.name}. {venture.description}".strip() if venture else "",
+        limits=held_under.limits,
+        manner=held_under.manner,
+        notes=memory.recall(session),
+        summary=session.summary,
+        turns=turns,
+        cues=cues,
+        mode=session.mode,
+        may_offer_taylor=session.taylor in (TaylorState.DORMANT, TaylorState.OFFERED),
+        may_ask_directly=turns[-1].number > held_under.direct_after,
+        record=_record_for(session),
+        verdicts=verdicts_for(session),
+    )
+
+
+def _record_for(session: Session) -> str:
+    """It is of what came before the session, so it is the same for each of its exchanges."""
+    return cache.get_or_set(f"record:{session.pk}", partial(record_for, session)) or ""
+
+
+def _turns(session: Session) -> tuple[Turn, ...]:
+    """Those not yet summarised. The open one has no speeches, even if an attempt left some."""
+    rows = session.messages.filter(exchange__number__gt=session.summary_through).order_by("number")
+    turns = []
+    for (number, reminder), group in groupby(rows.values_list(*_FIELDS), key=lambda row: row[:2]):
+        asked, speeches = "", []
+        for *_, speaker, name, text, handoff, stance, concern, disposition in group:
+            if speaker == USER:
+                asked = text
+            else:
+                position = Position(stance, concern, Disposition(disposition or "neutral"))
+                speeches.append(Spoken(speaker, name, text, handoff, position))
+        turns.append(Turn(number, asked, reminder, tuple(speeches)))
+    last = turns.pop()
+    return (*turns, Turn(last.number, last.text, last.reminder))

@@ -1,0 +1,57 @@
+"""A proposal as the board is told of it: figures and verdicts, and never a rating or the fit."""
+
+from dataclasses import dataclass
+
+from board.models import Session
+from board.models.proposals import Proposal, ProposalStatus
+from board.models.traced import values_of
+from board.prompts.requests import render_prompt
+from board.proposals.writing import standing_of
+from preferences import gate
+from preferences.errors import Refused
+
+
+@dataclass(frozen=True)
+class Described:
+    letter: str
+    title: str
+    summary: str
+    risks: list[str]
+    figures: list[str]
+    verdict: str
+    #: The findings that stand in the way of a pass.
+    obstacles: list[str]
+
+
+def open_proposal(session: Session) -> Proposal | None:
+    closed = (ProposalStatus.DECIDED, ProposalStatus.WITHDRAWN)
+    return session.proposals.exclude(status__in=closed).order_by("-created_at").first()
+
+
+def verdicts_for(session: Session) -> str:
+    """What the board is told of the gate's verdicts on this session's open proposal."""
+    if proposal := open_proposal(session):
+        options = describe_options(proposal)
+        return render_prompt("verdicts", question=proposal.question, options=options)
+    return ""
+
+
+def describe_options(proposal: Proposal) -> list[Described]:
+    standing, described = standing_of(proposal), []
+    for option in proposal.options.all():
+        try:
+            result = standing.check(values_of(option.figures), option.not_applicable)
+        except Refused as error:
+            verdict, obstacles = gate.Verdict.INCOMPLETE, [str(error)]
+        else:
+            verdict = result.verdict
+            sentences = (f.sentence for f in result.findings if f.key in result.risks)
+            obstacles = list(dict.fromkeys(sentences))
+        figures = [
+            f"{gate.figure_label(name)} {gate.show_actual(name, each.value, standing.notation)}"
+            f" ({each.label})"
+            for name, each in option.figures.items()
+        ]
+        text = (option.letter, option.title, option.summary, option.risks)
+        described.append(Described(*text, figures, verdict.value, obstacles))
+    return described

@@ -1,0 +1,268 @@
+"""Writes the minutes from the decision's ledger entry, so that they say what was hashed."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.utils import dateformat
+
+from board.models.proposals import LETTERS
+from board.models.traced import Label, Traced, with_computed
+from board.proposals.minutes import record
+from board.proposals.minutes.blocks import Block, Cell, Heading, Minutes, Statement, Table, Text
+from preferences import gate, keys
+from preferences.base.amounts import Notation, format_amount
+from preferences.ledger import signing
+from preferences.models import Decision, Ruling
+
+Json = Mapping[str, Any]
+
+_LOOKS = {
+    "kill": Cell("Kill review", tone="red"),
+    "fail": Cell("Fails", tone="red"),
+    "incomplete": Cell("Incomplete", tone="yellow"),
+    "pass": Cell("Passes", tone="green"),
+    "ok": Cell("Met", tone="green"),
+    "breach": Cell("Breached", tone="red"),
+    "unknown": Cell("Unknown", tone="yellow"),
+    "not_applicable": Cell("Not applicable", tone="grey"),
+    "waived": Cell("Waived", tone="yellow"),
+    "advisory": Cell("Advisory", tone="grey"),
+}
+_TINY_VOTE = "It is a tiny model, whose votes and forecasts deserve little weight."
+_CAVEATS = {"stale": "stale", "model_is_tiny": "tiny model"}
+
+
+def minutes_of(decision: Decision) -> Minutes:
+    entry = decision.entry
+    content = entry.document["content"]
+    decided, attached = content["decision"], content["attachment"] or {}
+    inputs = gate.GateInput.restore(decided["gate_inputs"], decided["preference_snapshot"])
+    if attached.get("kind") != record.KIND:
+        attached = _without_a_proposal(decided, inputs, decision.chairman.time_zone)
+    zone = ZoneInfo(attached["time_zone"])
+    blocks = [
+        *_decision(decided, attached, inputs.notation, zone),
+        *_superseded(decision),
+        *_options(attached),
+        *_limits(inputs),
+        *_votes(attached, zone),
+        Heading("The record"),
+        Table(
+            (),
+            [
+                [Cell("Ledger entry"), Cell(str(entry.number))],
+                [Cell("Entry’s hash"), Cell(entry.hash, code=True)],
+                [Cell("Signing key"), Cell(signing.fingerprint(), code=True)],
+            ],
+            (0.2, 0.8),
+        ),
+        Text(
+            "These minutes are printed from that entry. Given the signed ledger, anyone can check "
+            "them with “boardroom audit verify FILE --receipt HASH --key FINGERPRINT”.",
+            quiet=True,
+        ),
+    ]
+    dateline = f"{_moment(decided['created_at'], zone)}, at the {decided['lifecycle_stage']} stage"
+    return Minutes(content["venture_name"], attached["question"], dateline, entry.number, blocks)
+
+
+def _without_a_proposal(decided: Json, inputs: gate.GateInput, time_zone: str) -> Json:
+    """A decision made straight from the gate reads as a proposal with one option."""
+    result, name = gate.evaluate(inputs), decided["decided_by_name"]
+    typed = {
+        figure: Traced(result.figures[figure], Label.STATED, author=name)
+        for figure in inputs.figures
+    }
+    option = {
+        "id": decided["id"],
+        "title": decided["title"],
+        "summary": "",
+        "risks": [],
+        "verdict": decided["verdict"],
+        "findings": decided["findings"],
+        "figures": record.figure_rows(with_computed(typed, result), inputs.notation),
+    }
+    return {
+        "question": decided["title"],
+        "time_zone": time_zone,
+        "options": [option],
+        "chosen_id": decided["id"],
+    }
+
+
+def _decision(decided: Json, attached: Json, notation: Notation, zone: ZoneInfo) -> Iterator[Block]:
+    chosen = next((o for o in attached["options"] if o["id"] == attached["chosen_id"]), None)
+    lines = []
+    if reason := decided["override_reason"]:
+        lines.append(Text(reason, lead="Reason"))
+    if risks := decided["risks_acknowledged"]:
+        limits = ", ".join(map(gate.limit_label, risks))
+        lines.append(Text(f"This overrides the gate on: {limits}.", lead="Risks acknowledged"))
+    if fixes := decided["quick_fixes_applied"]:
+        lines.append(Text("; ".join(fixes), lead="Changes made"))
+    ruling = Ruling(decided["decision"])
+    title = f"{ruling.label}: {chosen['title'] if chosen else 'none of the options'}"
+    calm = "green" if ruling == Ruling.PROCEED else "grey"
+    yield Statement(title, lines, "red" if risks else calm, tag="The decision", large=True)
+
+    system = "The system, under the chairman’s standing approval of what passes every limit"
+    facts = [("Decided by", decided["decided_by_name"] or system)]
+    if when := attached.get("submitted_at"):
+        facts.append(("Submitted by", f"{attached['author']}, on {_moment(when, zone)}"))
+    elif (author := attached.get("author")) not in (None, decided["decided_by_name"]):
+        facts.append(("Proposed by", author))
+    if model := attached.get("drafted_by"):
+        facts.append(("Drafted with", model))
+    if test := attached.get("success_test"):
+        by = attached["success_by"]
+        facts.append(("Test of success", f"{test.rstrip('.')}, by {_day(by)}" if by else test))
+    if day := attached.get("review_date"):
+        facts.append(("Review on", _day(day)))
+    for wire in attached.get("tripwires", ()):
+        value = gate.show_actual(wire["figure"], Decimal(wire["value"]), notation)
+        crossing = f"{gate.figure_label(wire['figure'])} is {gate.OPERATORS[wire['op']]} {value}"
+        facts.append(("Reopen if", f"{crossing}, from {_day(wire['date'])}"))
+    yield Table((), [[Cell(name), Cell(fact)] for name, fact in facts], (0.2, 0.8))
+
+
+def _superseded(decision: Decision) -> Iterator[Block]:
+    if later := Decision.objects.filter(supersedes=decision).first():
+        yield Text(f"Ledger entry {later.entry_number} has replaced this decision.", "Superseded")
+
+
+def _options(attached: Json) -> Iterator[Block]:
+    options = attached["options"]
+    yield Heading("The options" if len(options) > 1 else "The option")
+    if len(options) > 1:
+        yield _at_a_glance(attached)
+    for letter, option in zip(LETTERS, options, strict=False):
+        title = f"{letter}. {option['title']}" if len(options) > 1 else option["title"]
+        chosen = len(options) > 1 and option["id"] == attached["chosen_id"]
+        yield Heading(title, minor=True, tag="Chosen" if chosen else "")
+        if option["summary"]:
+            yield Text(option["summary"])
+        if risks := option["risks"]:
+            yield Text(" ".join(r if r[-1] in ".!?" else f"{r}." for r in risks), lead="Risks")
+        if rows := [_figure(figure) for figure in option["figures"]]:
+            yield Table(("Figure", "Value", "Label", "Source"), rows, (0.24, 0.18, 0.15, 0.43))
+        findings = [
+            [Cell(each["label"]), _LOOKS[each["status"]], Cell("", note=each["sentence"])]
+            for each in option["findings"]
+        ]
+        verdict = _LOOKS[option["verdict"]]
+        why = "" if findings else "No limit was set, so nothing was checked."
+        findings.append([Cell("The gate’s verdict"), verdict, Cell("", note=why)])
+        yield Table(("Limit", "Finding", "Detail"), findings, (0.24, 0.18, 0.58))
+    yield Text(
+        "Stated: entered by a person, or found in their words or documents. Computed: worked out "
+        "by code. Assumed: a model’s guess. It enters a decision only if a person confirms it.",
+        quiet=True,
+    )
+
+
+def _at_a_glance(attached: Json) -> Table:
+    vote = next(iter(attached["votes"]), None)
+    if vote and all(each["absent"] for each in vote["ballots"]):
+        vote = None
+    rows = []
+    for letter, option in zip(LETTERS, attached["options"], strict=False):
+        note = "Chosen" if option["id"] == attached["chosen_id"] else ""
+        row = [Cell(f"{letter}. {option['title']}", note), _LOOKS[option["verdict"]]]
+        if vote:
+            names = [each["name"] for each in vote["ballots"] if each["choice_id"] == option["id"]]
+            row.append(Cell(f"{len(names)} of {len(vote['ballots'])}", ", ".join(names)))
+        rows.append(row)
+    if vote is None:
+        return Table(("Option", "The gate"), rows, (0.75, 0.25))
+    caveats = [word for key, word in _CAVEATS.items() if vote[key]]
+    votes = f"The vote ({', '.join(caveats)})" if caveats else "The vote"
+    return Table(("Option", "The gate", votes), rows, (0.53, 0.19, 0.28))
+
+
+def _figure(figure: Json) -> list[Cell]:
+    origin = {name: figure[name] for name in ("source", "excerpt", "author", "confirmed_by")}
+    traced = Traced(figure["text"], Label(figure["label"]), **origin)
+    label = Cell(traced.label.capitalize(), tone="yellow" if traced.label == Label.ASSUMED else "")
+    return [Cell(figure["title"]), Cell(figure["text"]), label, Cell("", note=traced.provenance)]
+
+
+def _limits(inputs: gate.GateInput) -> Iterator[Block]:
+    yield Heading("The limits as they stood")
+    notation, position = inputs.notation, inputs.position
+    order = [*gate.LIMITS, *sorted(inputs.limits.keys() - gate.LIMITS.keys())]
+    rows = []
+    for key in order:
+        if limit := inputs.limits.get(key):
+            scope = "This venture" if limit.scope == "venture" else "Every venture"
+            applies = Cell(scope, "Only a suggestion" if limit.inferred else "")
+            value = keys.show_value(key, limit.value, notation)
+            rows.append([Cell(gate.limit_label(key)), Cell(value), applies])
+    yield (
+        Table(("Limit", "Value", "Set for"), rows, (0.4, 0.4, 0.2))
+        if rows
+        else Text("None was set.")
+    )
+    cash = "unknown" if position.cash is None else format_amount(position.cash, notation)
+    cost, revenue = (
+        format_amount(x, notation) for x in (position.monthly_cost, position.monthly_revenue)
+    )
+    yield Text(
+        f"cash {cash}, monthly cost {cost}, monthly revenue {revenue}.",
+        lead="The venture beforehand",
+    )
+
+
+def _votes(attached: Json, zone: ZoneInfo) -> Iterator[Block]:
+    if "votes" not in attached:
+        return
+    yield Heading("The board’s vote")
+    if not attached["votes"]:
+        yield Text("No vote was held.")
+        return
+    yield Text(
+        "The members are AI advisers. Each voted alone, without seeing another ballot. The vote "
+        "is advice, and binds nobody.",
+        quiet=True,
+    )
+    for index, vote in enumerate(attached["votes"]):
+        if index:
+            yield Heading(f"An earlier vote, on {_moment(vote['at'], zone)}", minor=True)
+        yield Text(vote["result"], lead="Result")
+        if vote["stale"]:
+            yield Text("The proposal was changed after this vote.", lead="Stale")
+        if vote["model_is_tiny"]:
+            yield Text(f"{vote['model']} cast these ballots. {_TINY_VOTE}", lead="Warning")
+        elif vote["model"]:
+            yield Text(vote["model"], lead="Model", quiet=True)
+        yield from map(_ballot, vote["ballots"])
+        if cast := [each for each in vote["ballots"] if not each["absent"]]:
+            rows = [
+                [Cell(option["title"]), *(Cell(f"{b['forecasts'][option['id']]}%") for b in cast)]
+                for option in vote["options"]
+            ]
+            head = ("Chance of meeting the test", *(each["name"] for each in cast))
+            yield Table(head, rows, (1 - 0.13 * len(cast), *[0.13] * len(cast)))
+
+
+def _ballot(ballot: Json) -> Statement:
+    who = f"{ballot['name']}, {ballot['role']}"
+    if ballot["absent"]:
+        return Statement(who, [Text("No ballot was cast.")], "grey", tag="Absent")
+    lines = [
+        Text(ballot["choice"], lead="Chose"),
+        Text(ballot["reason"]),
+        Text(ballot["would_change"], lead="Would change their mind", quiet=True),
+    ]
+    said = [line for line in lines if line.text]
+    return Statement(who, said, ballot["colour"], tag="Dissent" if ballot["dissents"] else "")
+
+
+def _day(text: str) -> str:
+    return dateformat.format(date.fromisoformat(text), "j F Y")
+
+
+def _moment(text: str, zone: ZoneInfo) -> str:
+    return dateformat.format(datetime.fromisoformat(text).astimezone(zone), "j F Y, H:i T")

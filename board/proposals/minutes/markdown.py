@@ -1,0 +1,56 @@
+import re
+from collections.abc import Iterable
+
+from board.proposals.minutes.blocks import Block, Cell, Heading, Minutes, Statement, Table, Text
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|#~]|&(?=#?\w+;)")
+_LIST_MARK = re.compile(r"^(\d*)([-+=.)])")
+
+
+def as_markdown(minutes: Minutes) -> str:
+    head = [
+        f"# {_inert(minutes.title)}",
+        f"Minutes of {_inert(minutes.venture)}. {minutes.dateline}.",
+    ]
+    return "\n\n".join([*head, *map(_block, minutes.blocks)]) + "\n"
+
+
+def _inert(text: str) -> str:
+    """On one line and escaped, so that nobody's words can pass for a heading, a row or a link."""
+    return _LIST_MARK.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"{'###' if block.minor else '##'} {_inert(block.text)}{_tag(block.tag)}"
+        case Text():
+            return (f"**{block.lead}:** " if block.lead else "") + _inert(block.text)
+        case Statement(large=True):
+            return "\n\n".join(
+                [f"## {block.tag}", f"**{_inert(block.title)}**", *map(_block, block.lines)]
+            )
+        case Statement():
+            lines = [f"**{_inert(block.title)}**{_tag(block.tag)}", *map(_block, block.lines)]
+            return "\n>\n".join(f"> {line}" for line in lines)
+        case Table(head=()):
+            return "\n".join(f"- **{name.text}:** {_cell(fact)}" for name, fact in block.rows)
+        case Table():
+            head = [_row(map(_inert, block.head)), _row("---" for _ in block.head)]
+            return "\n".join([*head, *(_row(map(_cell, row)) for row in block.rows)])
+
+
+def _tag(tag: str) -> str:
+    return f" ({tag.lower()})" if tag else ""
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _cell(cell: Cell) -> str:
+    if cell.code:
+        return f"`{cell.text}`"
+    return _inert(
+        f"{cell.text} ({cell.note})" if cell.text and cell.note else cell.text or cell.note
+    )

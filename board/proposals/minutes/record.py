@@ -1,0 +1,118 @@
+"""What a proposal adds to its decision's ledger entry. `docs/proposals.md` describes the format.
+
+The fit and the ratings are left out: they are the chairman's taste, and minutes are for others.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from datetime import date
+from typing import Any
+
+from board.models.proposals import Option, Proposal
+from board.models.traced import Traced, values_of, with_computed
+from board.proposals.votes.tally import Tally, tallies_of
+from preferences import gate
+from preferences.base.amounts import Notation
+from preferences.base.text import clean_line
+from preferences.checks import Standing
+from preferences.errors import Refused
+from preferences.outcomes.services import Wire
+
+KIND, FORMAT = "minutes", 1
+
+
+def freeze(
+    proposal: Proposal, standing: Standing, review_date: date | None, tripwires: Sequence[Wire]
+) -> dict[str, Any]:
+    options = list(proposal.options.all())
+    return {
+        "kind": KIND,
+        "format": FORMAT,
+        "proposal_id": proposal.pk,
+        "question": proposal.question,
+        "success_test": proposal.success_test,
+        "success_by": proposal.success_by,
+        "author": proposal.author.username,
+        "submitted_at": proposal.submitted_at,
+        "drafted_by": proposal.drafted_by,
+        "time_zone": proposal.venture.chairman.time_zone,
+        "options": [_option(option, standing) for option in options],
+        "chosen_id": proposal.chosen_id,
+        "votes": [_vote(tally) for tally in tallies_of(proposal, options)],
+        "review_date": review_date,
+        "tripwires": [
+            {
+                "figure": clean_line(wire.figure),
+                "op": clean_line(wire.op),
+                "value": gate.to_decimal(wire.value),
+                "date": wire.date or review_date,
+            }
+            for wire in tripwires
+        ],
+    }
+
+
+def _option(option: Option, standing: Standing) -> dict[str, Any]:
+    figures, verdict, findings = option.figures, gate.Verdict.INCOMPLETE, []
+    try:
+        result = standing.check(values_of(figures), option.not_applicable)
+    except Refused as error:  # A rule made since cannot read one of its figures.
+        findings.append(
+            {"key": "", "label": "Figures", "status": "unknown", "sentence": str(error)}
+        )
+    else:
+        figures, verdict = with_computed(figures, result), result.verdict
+        findings += [
+            {"key": f.key, "label": f.label, "status": f.status.value, "sentence": f.sentence}
+            for f in result.findings
+        ]
+    return {
+        "id": option.pk,
+        "title": option.title,
+        "summary": option.summary,
+        "risks": option.risks,
+        "verdict": verdict.value,
+        "findings": findings,
+        "figures": figure_rows(figures, standing.notation),
+    }
+
+
+def figure_rows(figures: Mapping[str, Traced], notation: Notation) -> list[dict[str, Any]]:
+    return [
+        asdict(each)
+        | {
+            "name": name,
+            "title": gate.figure_label(name),
+            "text": gate.show_actual(name, each.value, notation),
+            "label": each.label.value,
+        }
+        for name, each in figures.items()
+    ]
+
+
+def _vote(tally: Tally) -> dict[str, Any]:
+    return {
+        "number": tally.vote.number,
+        "at": tally.vote.created_at,
+        "stale": tally.stale,
+        "model": tally.vote.model,
+        "model_is_tiny": tally.vote.model_is_tiny,
+        "result": tally.sentence,
+        "options": tally.vote.options,
+        "ballots": [
+            {
+                "member": each.ballot.member,
+                "name": each.ballot.name,
+                "role": each.ballot.role,
+                "colour": each.ballot.colour,
+                "absent": not each.ballot.cast,
+                "choice_id": each.ballot.choice,
+                "choice": each.choice,
+                "dissents": each.dissents,
+                "reason": each.ballot.reason,
+                "would_change": each.ballot.would_change,
+                "forecasts": each.ballot.forecasts,
+            }
+            for each in tally.ballots
+        ],
+    }

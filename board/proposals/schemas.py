@@ -1,0 +1,159 @@
+"""The JSON of proposals and votes."""
+
+from dataclasses import asdict
+from datetime import date, datetime
+from typing import Any
+from uuid import UUID
+
+from ninja import Schema
+from pydantic import Field
+
+from board.models.proposals import Proposal, ProposalStatus
+from board.models.traced import Label, values_of, with_computed
+from board.proposals.comparison import Reading, compare
+from board.proposals.deciding import unconfirmed
+from board.proposals.votes.tally import Tally
+from board.sessions.schemas import ErrorOut
+from coordinator.scoring.fit import Alignment
+from preferences.decisions.schemas import GateOut
+from preferences.gate import json_ready
+from preferences.models import User
+
+
+class TracedOut(Schema):
+    value: Any
+    label: Label
+    source: str
+    excerpt: str
+    author: str
+    confirmed_by: str
+
+
+class OptionOut(Schema):
+    id: UUID
+    title: str
+    summary: str
+    risks: list[str]
+    figures: dict[str, Any]
+    impact: dict[str, Any]
+    not_applicable: list[str]
+    engineering: dict[str, Any]
+    figure_labels: dict[str, TracedOut] = Field(description="With the computed figures.")
+    impact_labels: dict[str, TracedOut]
+    unconfirmed: list[str] = Field(description="The assumed figures that nobody has confirmed.")
+    unknown_criteria: list[str] = Field(description="Names in `impact` that the fit leaves out.")
+    gate: GateOut | None
+    gate_error: str | None = Field(description="Why `gate` is null.")
+    fit: Alignment | None = Field(description="Null for a teammate.")
+    engineering_fit: Alignment | None
+
+
+class BallotOut(Schema):
+    member: str
+    name: str
+    role: str
+    absent: bool
+    problem: str
+    option_id: UUID | None = Field(description="Null for none of the options, or when absent.")
+    reason: str
+    would_change: str
+    forecasts: dict[str, float] = Field(description="From an option's id to a chance, 0 to 1.")
+    dissents: bool
+
+
+class VoteOut(Schema):
+    number: int
+    created_at: datetime
+    running: bool
+    stale: bool
+    model: str
+    model_is_tiny: bool
+    result: str
+    leaders: list[UUID | None]
+    ballots: list[BallotOut] = Field(description="Empty while the vote runs.")
+
+
+class ProposalSummaryOut(Schema):
+    id: UUID
+    venture_id: UUID
+    question: str
+    success_test: str
+    success_by: date | None
+    status: ProposalStatus
+    author_name: str = Field(validation_alias="author.username")
+    drafted_by: str
+    note: str
+    revision: int
+    decision_id: UUID | None
+    chosen_id: UUID | None
+    submitted_at: datetime | None
+    created_at: datetime
+    updated_at: datetime
+
+
+class ProposalOut(ProposalSummaryOut):
+    author_name: str
+    session_id: UUID | None = Field(description="Null for all but the author.")
+    options: list[OptionOut]
+    votes: list[VoteOut] = Field(description="Newest first.")
+
+
+class DraftOut(Schema):
+    proposal: ProposalOut | None
+    error: ErrorOut | None
+
+
+def proposal_reply(proposal: Proposal, viewer: User) -> dict[str, Any]:
+    comparison = compare(proposal, viewer)
+    return ProposalSummaryOut.from_orm(proposal).model_dump() | {
+        "session_id": proposal.session_id if proposal.author_id == viewer.pk else None,
+        "options": [_option(reading) for reading in comparison.readings],
+        "votes": [vote_reply(tally) for tally in comparison.tallies],
+    }
+
+
+def _option(reading: Reading) -> dict[str, Any]:
+    option, result = reading.option, reading.result
+    figures = with_computed(reading.figures, result) if result else reading.figures
+    plain = ("id", "title", "summary", "risks", "not_applicable", "engineering")
+    return {name: getattr(option, name) for name in plain} | {
+        "figures": json_ready(values_of(reading.figures)),
+        "impact": json_ready(values_of(option.impact)),
+        "figure_labels": {name: json_ready(asdict(each)) for name, each in figures.items()},
+        "impact_labels": {name: json_ready(asdict(each)) for name, each in option.impact.items()},
+        "unconfirmed": unconfirmed(option),
+        "unknown_criteria": reading.unknown_criteria,
+        "gate": result.as_json() if result else None,
+        "gate_error": reading.problem or None,
+        "fit": reading.fit,
+        "engineering_fit": reading.engineering_fit,
+    }
+
+
+def vote_reply(tally: Tally) -> VoteOut:
+    ballots = [
+        BallotOut(
+            member=each.ballot.member,
+            name=each.ballot.name,
+            role=each.ballot.role,
+            absent=not each.ballot.cast,
+            problem=each.problem,
+            option_id=each.ballot.choice,
+            reason=each.ballot.reason,
+            would_change=each.ballot.would_change,
+            forecasts={key: percent / 100 for key, percent in each.ballot.forecasts.items()},
+            dissents=each.dissents,
+        )
+        for each in tally.ballots
+    ]
+    return VoteOut(
+        number=tally.vote.number,
+        created_at=tally.vote.created_at,
+        running=tally.running,
+        stale=tally.stale,
+        model=tally.vote.model,
+        model_is_tiny=tally.vote.model_is_tiny,
+        result=tally.sentence,
+        leaders=tally.leaders,
+        ballots=ballots,
+    )

@@ -1,0 +1,108 @@
+"""What the session page shows around the transcript. The first load and the socket share it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from board.llm.errors import ErrorKind
+from board.llm.interface import FACILITATOR
+from board.members import seating
+from board.members.roster import TAYLOR, Member, roster
+from board.models import Exchange, ExchangeStatus, Mode, Session, TaylorState
+from board.prompts import terms
+from board.sessions import transcript
+from board.streaming.events import Line
+from preferences.limits import LimitInForce
+
+_OF_THE_SETTINGS = (ErrorKind.AUTH, ErrorKind.BILLING, ErrorKind.MODEL)
+
+
+@dataclass
+class Card:
+    member: Member
+    seated: bool
+    can_be_asked: bool
+    #: Newest first.
+    positions: list[Line] = field(default_factory=list)
+    speaking: bool = False
+
+    def hear(self, line: Line) -> None:
+        self.speaking = line.speaking
+        if line.stance and not (self.positions and line.number <= self.positions[0].number):
+            latest = transcript.changes_in([line, *self.positions])
+            self.positions = latest[: transcript.RECENT_POSITIONS]
+
+
+@dataclass
+class Room:
+    session: Session
+    exchange: Exchange | None
+    cards: dict[str, Card]
+    limits: Sequence[LimitInForce]
+    insights: list[Line]
+    direct_after: int
+    modes = Mode.choices
+
+    @property
+    def speaking(self) -> bool:
+        return bool(self.exchange and self.exchange.status == ExchangeStatus.RUNNING)
+
+    @property
+    def has_views(self) -> bool:
+        return any(card.positions for card in self.cards.values())
+
+    @property
+    def model_needs_mending(self) -> bool:
+        """Whether the last exchange failed in a way that this person can mend on the Model page."""
+        kind = self.exchange and self.exchange.error_kind
+        return kind in _OF_THE_SETTINGS and self.session.owner.is_superuser
+
+    @property
+    def under_own_limits(self) -> bool:
+        chairman = terms.chairman_for(self.session)
+        return bool(chairman and chairman.user_id == self.session.owner_id)
+
+    @property
+    def just_unlocked(self) -> bool:
+        """Whether the exchange just past was the last in which Mary kept the floor."""
+        return 0 < self.direct_after == _exchanges_over(self.exchange) and not self.session.mode
+
+    def hear(self, line: Line) -> Card | None:
+        if card := self.cards.get(line.speaker):
+            card.hear(line)
+        return card
+
+    def still_fits(self, session: Session, exchange: Exchange | None) -> bool:
+        """Whether the Overview would be the same if it were loaded again, as it mostly would."""
+        has_custom_member = not roster().keys() >= set(session.seats)
+        now, then = self._basis(session, exchange), self._basis(self.session, self.exchange)
+        return now == then and not has_custom_member
+
+    def _basis(self, session: Session, exchange: Exchange | None) -> object:
+        unlocked = _exchanges_over(exchange) >= self.direct_after
+        own = (session.seats, session.taylor, session.mode, session.pins_revision)
+        return own, unlocked, terms.version_of(session)
+
+
+def _exchanges_over(last: Exchange | None) -> int:
+    return last.number - (last.status == ExchangeStatus.RUNNING) if last else 0
+
+
+def load_room(session: Session, exchange: Exchange | None, before: Room | None = None) -> Room:
+    """`before` saves reading positions again, for a watcher that has heard every speech since."""
+    members = list(seating.board_of(session).seated)
+    if session.taylor != TaylorState.IN:
+        members.append(roster()[TAYLOR])
+    held_under, cards = terms.terms_for(session), {}
+    for member in members:
+        known = before.cards.get(member.key) if before else None
+        seated = member.key != TAYLOR or session.taylor == TaylorState.IN
+        unguarded = _exchanges_over(exchange) >= held_under.direct_after or member.opt_in
+        cards[member.key] = Card(
+            member,
+            seated,
+            can_be_asked=seated and unguarded and member.key != FACILITATOR,
+            positions=known.positions if known else transcript.positions_of(session, member.key),
+            speaking=bool(known and known.speaking),
+        )
+    insights = transcript.insights(session) if session.pins_revision else []
+    return Room(session, exchange, cards, held_under.limits, insights, held_under.direct_after)

@@ -1,0 +1,126 @@
+"""The session page, and what is done on it. Results reach the page through its socket."""
+
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST, require_safe
+
+from board.access import aperson, own_session
+from board.exchange import control, lease
+from board.exchange.claim import LONGEST_MESSAGE
+from board.llm.current import model_status
+from board.models import Mode
+from board.sample.company import is_newcomer
+from board.session_page.room import load_room
+from board.sessions import services as sessions
+from board.sessions import transcript
+from board.streaming.events import Line
+from board.templatetags.speech import message
+from preferences.base.text import clean_line
+from preferences.errors import Refused
+
+EXAMPLES = (
+    "I run a bakery with $40k in the bank. Should I open a second shop for $9,000 a month?",
+    "A client offers us half our revenue if we work only for them for a year. Do we sign?",
+    "Should I raise a seed round now, or keep growing slowly on my own money?",
+)
+
+
+def _done() -> HttpResponse:
+    return HttpResponse(status=204)
+
+
+@login_required
+@require_safe
+@never_cache
+def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    """`?from=N` opens far enough back to show message N, which a note or an insight links to."""
+    session = own_session(request, session_id)
+    room = load_room(session, lease.last_exchange(session_id))
+    lines = transcript.page_before(session)
+    wanted = request.GET.get("from", "")[:12]
+    if lines and wanted.isdecimal() and int(wanted) < lines[0].number:
+        lines = transcript.page_before(session, size=lines[-1].number - int(wanted) + 1)
+    context = {
+        "room": room,
+        "lines": lines,
+        "examples": EXAMPLES,
+        "longest": LONGEST_MESSAGE,
+        "model": model_status(),
+        "is_newcomer": is_newcomer(session.owner),
+    }
+    return render(request, "board/session_page/session.html", context)
+
+
+@login_required
+@require_GET
+def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse:
+    session = own_session(request, session_id)
+    lines = transcript.page_before(session, before)
+    return render(
+        request, "board/session_page/session.html#page", {"lines": lines, "session": session}
+    )
+
+
+@login_required
+@require_POST
+async def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    text = request.POST.get("text", "")
+    await control.send_message(user=await aperson(request), session_id=session_id, text=text)
+    return _done()
+
+
+@login_required
+@require_POST
+async def retry(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    await control.retry(user=await aperson(request), session_id=session_id)
+    return _done()
+
+
+@login_required
+@require_POST
+async def stop(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    await control.stop(user=await aperson(request), session_id=session_id)
+    return _done()
+
+
+@login_required
+@require_POST
+def taylor(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session = own_session(request, session_id)
+    sessions.seat_taylor(session=session, accept=request.POST.get("accept") == "yes")
+    return _done()
+
+
+@login_required
+@require_POST
+def mode(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session, chosen = own_session(request, session_id), request.POST.get("mode")
+    if chosen == "board":
+        sessions.call_in_board(session=session)
+    elif chosen in Mode.values:
+        sessions.set_mode(session=session, mode=Mode(chosen))
+    else:
+        raise Refused(f"The mode must be one of: {', '.join(Mode.values)}.")
+    return _done()
+
+
+@login_required
+@require_POST
+def pin(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
+    session, pinned = own_session(request, session_id), request.POST.get("pinned") == "yes"
+    speech = sessions.pin_speech(session=session, number=number, pinned=pinned)
+    return HttpResponse(message(Line.of(speech)))
+
+
+@login_required
+@require_GET
+def positions(request: HttpRequest, session_id: UUID, speaker: str) -> HttpResponse:
+    session = own_session(request, session_id)
+    history = transcript.positions_of(session, clean_line(speaker), most=None)
+    return render(
+        request, "board/session_page/positions.html", {"session": session, "positions": history}
+    )

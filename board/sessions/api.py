@@ -1,0 +1,169 @@
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from ninja import Router, Schema, Status
+from ninja.pagination import paginate
+from pydantic import StrictBool
+
+from board import access
+from board.access import own_session
+from board.exchange import lease
+from board.members import seating
+from board.models import ExchangeStatus, Mode, Session, TaylorState
+from board.sessions import exports, services, transcript
+from board.sessions.schemas import ErrorOut, MessageOut, PositionOut
+from board.streaming.events import Line
+from preferences.accounts.access import person, venture_for
+from preferences.base.schemas import Body, Pages, Success, sends
+from preferences.base.text import clean_line
+
+router = Router(tags=["sessions"])
+
+
+class SessionIn(Body):
+    venture_id: UUID | None = None
+    mary_alone: StrictBool = False
+    seats: list[str] | None = None
+
+
+class SessionChangesIn(Body):
+    """Only the fields that are sent change. A `mode` of `board` calls the board in."""
+
+    title: str | None = None
+    archived: StrictBool | None = None
+    seats: list[str] | None = None
+    mode: Mode | Literal["board"] | None = None
+
+
+class SessionSummaryOut(Schema):
+    id: UUID
+    title: str
+    venture_id: UUID | None
+    created_at: datetime
+    active_at: datetime
+    archived_at: datetime | None
+
+
+class SessionOut(SessionSummaryOut):
+    status: Literal["idle", "speaking"]
+    error: ErrorOut | None
+    taylor: TaylorState
+    mode: Mode | None
+    seats: list[str]
+    messages: list[MessageOut]
+    overview: list[PositionOut]
+
+
+class TaylorIn(Body):
+    accept: StrictBool
+
+
+class TaylorOut(Schema):
+    taylor: TaylorState
+
+
+def _whole(session: Session) -> dict[str, Any]:
+    last = lease.last_exchange(session.pk)
+    failed = last and last.status == ExchangeStatus.FAILED
+    return SessionSummaryOut.from_orm(session).dict() | {
+        "status": "speaking" if last and last.status == ExchangeStatus.RUNNING else "idle",
+        "error": {"kind": last.error_kind, "message": last.error_message}
+        if last and failed
+        else None,
+        "taylor": session.taylor,
+        "mode": session.mode or None,
+        "seats": [member.id for member in seating.board_of(session).seated],
+        "messages": transcript.all_lines(session),
+        "overview": transcript.overview(session),
+    }
+
+
+@router.post("/sessions", response={201: SessionOut})
+def open_session(request: HttpRequest, body: SessionIn = SessionIn()) -> Status[dict[str, Any]]:  # noqa: B008
+    user = access.require_session_role(person(request))
+    venture = venture_for(user, body.venture_id) if body.venture_id else None
+    session = services.open_session(
+        owner=user, venture=venture, mary_alone=body.mary_alone, seats=body.seats
+    )
+    return Status(201, _whole(session))
+
+
+@router.get("/sessions", response=list[SessionSummaryOut])
+@paginate(Pages)
+def list_sessions(request: HttpRequest, q: str = "", archived: bool = False) -> QuerySet[Session]:
+    user = access.require_session_role(person(request))
+    return services.find_sessions(user, search=q, archived=archived)
+
+
+@router.get("/sessions/{session_id}", response=SessionOut)
+def get_session(request: HttpRequest, session_id: UUID) -> dict[str, Any]:
+    return _whole(own_session(request, session_id))
+
+
+@router.patch("/sessions/{session_id}", response=SessionOut)
+def update_session(
+    request: HttpRequest, session_id: UUID, body: SessionChangesIn
+) -> dict[str, Any]:
+    session = own_session(request, session_id)
+    with transaction.atomic():
+        if body.title is not None:
+            services.rename_session(session=session, title=body.title)
+        if body.archived is not None:
+            services.set_archived(session=session, archived=body.archived)
+        if body.seats is not None:
+            services.set_seats(session=session, seats=body.seats)
+        if isinstance(body.mode, Mode):
+            services.set_mode(session=session, mode=body.mode)
+        elif body.mode:
+            services.call_in_board(session=session)
+    return _whole(own_session(request, session_id))
+
+
+@router.delete("/sessions/{session_id}", response=Success)
+def delete_session(request: HttpRequest, session_id: UUID) -> Success:
+    services.delete_session(session=own_session(request, session_id))
+    return Success()
+
+
+@router.get(
+    "/sessions/{session_id}/export", response=dict[str, Any], openapi_extra=sends("text/markdown")
+)
+def export_session(
+    request: HttpRequest, session_id: UUID, format: Literal["json", "md"] = "json"
+) -> HttpResponse:
+    return exports.download(own_session(request, session_id), format)
+
+
+@router.post("/sessions/{session_id}/taylor", response=TaylorOut)
+def answer_on_taylor(request: HttpRequest, session_id: UUID, body: TaylorIn) -> TaylorOut:
+    session = own_session(request, session_id)
+    return TaylorOut(taylor=services.seat_taylor(session=session, accept=body.accept))
+
+
+@router.get("/sessions/{session_id}/positions/{speaker}", response=list[PositionOut])
+@paginate(Pages)
+def list_positions(request: HttpRequest, session_id: UUID, speaker: str) -> list[Line]:
+    """A member's positions, newest first, each with the reason for the change."""
+    return transcript.positions_of(own_session(request, session_id), clean_line(speaker), most=None)
+
+
+@router.get("/sessions/{session_id}/insights", response=list[MessageOut])
+@paginate(Pages)
+def list_insights(request: HttpRequest, session_id: UUID) -> list[Line]:
+    return transcript.insights(own_session(request, session_id))
+
+
+@router.put("/sessions/{session_id}/insights/{number}", response=Success)
+def pin_speech(request: HttpRequest, session_id: UUID, number: int) -> Success:
+    services.pin_speech(session=own_session(request, session_id), number=number, pinned=True)
+    return Success()
+
+
+@router.delete("/sessions/{session_id}/insights/{number}", response=Success)
+def unpin_speech(request: HttpRequest, session_id: UUID, number: int) -> Success:
+    services.pin_speech(session=own_session(request, session_id), number=number, pinned=False)
+    return Success()

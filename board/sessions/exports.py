@@ -1,0 +1,74 @@
+"""A session as a file, with every speaker named."""
+
+import json
+import re
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.text import slugify
+
+from board.models import Session
+from board.sessions import transcript
+from board.sessions.schemas import MessageOut, PositionOut
+from board.streaming.events import Line
+from preferences.base.attachments import MARKDOWN, attachment
+
+FORMAT, VERSION = "boardroom-session", 1
+
+
+def download(session: Session, extension: str) -> HttpResponse:
+    name = f"{slugify(session.title)[:50].strip('-') or 'session'}.{extension}"
+    if extension == "json":
+        content = json.dumps(as_json(session), indent=2)
+        return attachment(content, name=name, content_type="application/json")
+    return attachment(as_markdown(session), name=name, content_type=MARKDOWN)
+
+
+def as_json(session: Session) -> dict[str, Any]:
+    lines = transcript.all_lines(session)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "id": str(session.pk),
+        "title": str(session),
+        "venture": session.venture.name if session.venture else None,
+        "created_at": session.created_at.isoformat(),
+        "messages": [MessageOut.model_validate(line).model_dump(mode="json") for line in lines],
+        "positions": [
+            PositionOut.model_validate(line).model_dump(mode="json")
+            for line in lines
+            if line.stance
+        ],
+        "insights": [line.number for line in lines if line.pinned],
+    }
+
+
+def as_markdown(session: Session) -> str:
+    lines = transcript.all_lines(session)
+    where = f"{_inert(session.venture.name)}, " if session.venture else ""
+    parts = [f"# {_inert(str(session))}", f"{where}{session.created_at:%Y-%m-%d}"]
+    if pinned := [line for line in lines if line.pinned]:
+        parts.append("## Key insights")
+        parts += (f"**{_who(line)}**\n\n{_quoted(line.text)}" for line in pinned)
+    parts.append("## Transcript")
+    for line in lines:
+        parts += [f"### {_who(line)}", _quoted(line.text)]
+        if line.stance:
+            parts.append(f"Position ({line.disposition}): {_inert(line.stance)}")
+        if not line.complete:
+            parts.append("*Cut short.*")
+    return "\n\n".join(parts) + "\n"
+
+
+def _inert(text: str) -> str:
+    """Escape what a Markdown reader would turn into HTML, a link or an image."""
+    return re.sub(r"([\\<\[])", r"\\\1", text)
+
+
+def _who(line: Line) -> str:
+    return _inert(f"{line.name}, {line.role}" if line.role else line.name)
+
+
+def _quoted(text: str) -> str:
+    """As a quotation, so that no line of it can pass for another speaker's heading."""
+    return "\n".join(f"> {line}".rstrip() for line in _inert(text).splitlines())

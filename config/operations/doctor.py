@@ -1,0 +1,166 @@
+"""The checks of `boardroom doctor`. Each says what it found, and what to do about it."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from asgiref.sync import async_to_sync
+from django.conf import settings
+from django.core import checks, mail
+from django.db import Error, connection
+from django.db.migrations.executor import MigrationExecutor
+from redis import Redis, RedisError
+
+from board.llm.choice import effective_choice
+from board.llm.current import close_models
+from board.llm.errors import ModelError
+from board.model_settings import services as model_settings
+from board.models.documents import Document
+from config.operations.backup.archive import KEY_FILES
+from preferences.base.command import migrate_if_new
+from preferences.base.text import clean_line
+from preferences.errors import BoardroomError
+from preferences.ledger import triggers
+from preferences.ledger.verify import verify_database
+from preferences.models import Chairman
+
+LOW_DISK_BYTES = 10**9
+
+
+class Health(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    check: str
+    status: Health
+    detail: str
+
+
+Found = tuple[Health, str]
+
+
+def examine(*, ask_model: bool) -> Iterator[Diagnosis]:
+    yield _run("data folder", _data_folder)
+    yield (database := _run("database", _database))
+    if database.status == Health.OK:
+        yield _run("ledger", _ledger)
+        yield _run("uploads", _uploads)
+    yield _run("redis", _redis)
+    yield _run("mail", _mail)
+    yield _run("address", _address)
+    yield _run("model", _ask_model if ask_model else _model)
+
+
+def _run(name: str, check: Callable[[], Found]) -> Diagnosis:
+    try:
+        return Diagnosis(name, *check())
+    except (BoardroomError, Error, ModelError, OSError) as error:
+        return Diagnosis(name, Health.FAILED, clean_line(str(error)))
+
+
+def _data_folder() -> Found:
+    folder: Path = settings.DATA_DIR
+    if not os.access(folder, os.W_OK):
+        return Health.FAILED, f"{folder} cannot be written to."
+    if os.name == "posix" and folder.stat().st_mode & 0o011:
+        private = (folder / name for name in (*KEY_FILES, ".env", "boardroom.sqlite3"))
+        if shown := [f.name for f in private if f.exists() and f.stat().st_mode & 0o044]:
+            return Health.WARNING, f"Others can read {', '.join(shown)}. Run: chmod 700 {folder}"
+    free = shutil.disk_usage(folder).free
+    status = Health.WARNING if free < LOW_DISK_BYTES else Health.OK
+    return status, f"{folder}, with {free / 1e9:,.1f} GB free."
+
+
+def _database() -> Found:
+    migrate_if_new()
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            if (verdict := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                return Health.FAILED, f"It is damaged ({clean_line(verdict)}). Restore a backup."
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    if not set(executor.loader.applied_migrations) <= set(graph.nodes):
+        return Health.FAILED, "A newer Boardroom has used it. Upgrade this one."
+    if waiting := executor.migration_plan(graph.leaf_nodes()):
+        return Health.WARNING, f"{len(waiting)} migration(s) will run at the next start."
+    version = ".".join(map(str, connection.get_database_version()))
+    return Health.OK, f"{connection.display_name} {version}, up to date."
+
+
+def _ledger() -> Found:
+    report = verify_database(Chairman.objects.all())
+    if not report.intact:
+        return Health.FAILED, f"{report.faults[0].sentence} `boardroom audit verify` says more."
+    if triggers.missing():
+        return Health.FAILED, "Some of its triggers are missing. Run `boardroom migrate`."
+    return Health.OK, f"Intact. Key fingerprint: {report.fingerprint}"
+
+
+def _uploads() -> Found:
+    names = list(Document.objects.values_list("file", flat=True))
+    if lost := [name for name in names if not Path(settings.MEDIA_ROOT, name).is_file()]:
+        return Health.FAILED, f"{len(lost)} of {len(names)} are not in {settings.MEDIA_ROOT}."
+    return Health.OK, f"{len(names):,} stored, none missing."
+
+
+def _redis() -> Found:
+    if not settings.REDIS_URL:
+        return Health.OK, "Not used. One process needs none."
+    try:
+        with Redis.from_url(
+            settings.REDIS_URL, socket_timeout=3, socket_connect_timeout=3
+        ) as redis:
+            redis.ping()
+    except RedisError as error:
+        return Health.FAILED, f"REDIS_URL does not answer ({type(error).__name__})."
+    return Health.OK, "It answers."
+
+
+def _mail() -> Found:
+    if not settings.MAIL_ENABLED:
+        return Health.OK, "Off. Set EMAIL_URL for reminders and password resets."
+    try:
+        with mail.get_connection():
+            return Health.OK, "The server accepts a connection. Nothing was sent."
+    except OSError as error:
+        return Health.FAILED, f"EMAIL_URL does not work ({type(error).__name__})."
+
+
+def _address() -> Found:
+    address = settings.BOARDROOM_URL
+    if settings.DEBUG:
+        return Health.WARNING, "BOARDROOM_DEBUG is on, so pages and logs can show secrets."
+    if not address:
+        return Health.OK, "This machine only. Set BOARDROOM_URL to be reached from others."
+    if not address.startswith("https:"):
+        return Health.WARNING, f"{address} is not https, so passwords travel in the clear."
+    if problems := checks.run_checks(include_deployment_checks=True, tags=[checks.Tags.security]):
+        return Health.WARNING, " ".join(str(problem.msg) for problem in problems)
+    return Health.OK, f"{address}, behind {settings.BOARDROOM_PROXIES} proxy server(s)."
+
+
+def _model() -> Found:
+    choice = effective_choice()
+    if choice.hosted:
+        which = "Another server of the Claude API" if choice.base_url else "Claude"
+    else:
+        which = f"Embedded ({choice.local_model or 'the default for this machine'})"
+    return Health.OK, f"{which}. It was not asked anything; --ask-model does that."
+
+
+def _ask_model() -> Found:
+    async def ask() -> str:
+        try:
+            return await model_settings.try_model()
+        finally:
+            await close_models()
+
+    problem = async_to_sync(ask)()
+    return (Health.FAILED, problem) if problem else (Health.OK, "It answered.")

@@ -1,0 +1,5 @@
+from django.contrib.admin.apps import AdminConfig
+
+
+class BoardroomAdminConfig(AdminConfig):
+    default_site = "config.web.admin_site.BoardroomAdminSite"

@@ -1,0 +1,68 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.admin import AdminSite
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils import timezone
+
+from preferences.errors import Forbidden
+
+# Other apps' pages stand between these two groups.
+_FIRST_TABS = ("Venture", "Preference", "PreferenceChange", "Decision", "Waiver")
+_LAST_TABS = ("Invitation", "Chairman", "User")
+
+
+class BoardroomAdminSite(AdminSite):
+    site_header = site_title = "Boardroom"
+    index_title = "Overview"
+    enable_nav_sidebar = False
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Send people to the one sign-in page, so that its throttle and second factor apply."""
+        if request.user.is_authenticated and not self.has_permission(request):
+            raise Forbidden("The admin is for chairmen and auditors.")
+        return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("new-password")
+
+    def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
+        return redirect("admin:index")
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        # This module is loaded before the models are.
+        from preferences.ventures.overview import overview
+
+        return super().index(request, overview(request))
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        @wraps(view)
+        def in_own_time_zone(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            chairman = getattr(request.user, "chairman", None)
+            with timezone.override(chairman.time_zone if chairman else "UTC"):
+                response = view(request, *args, **kwargs)
+                return response.render() if isinstance(response, TemplateResponse) else response
+
+        return super().admin_view(in_own_time_zone, cacheable)
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        context = super().each_context(request)
+        models = (model for app in context["available_apps"] for model in app["models"])
+        order = [*_FIRST_TABS, "", *_LAST_TABS]
+        context["tabs"] = [
+            {
+                "name": getattr(self.get_model_admin(model["model"]), "tab", "") or model["name"],
+                "url": model["admin_url"],
+                "current": request.path.startswith(model["admin_url"]),
+            }
+            for model in sorted(
+                (model for model in models if model["admin_url"]),
+                key=lambda m: order.index(m["object_name"] if m["object_name"] in order else ""),
+            )
+        ]
+        return context

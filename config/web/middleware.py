@@ -1,0 +1,49 @@
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import urlencode
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from config.web.failures import failure
+from preferences.errors import BoardroomError
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """What any route does when a service refuses, or the method or sign-in will not do."""
+
+    # Being innermost and sync makes Django run the whole stack in one hop to a thread, not twenty.
+    async_capable = False
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, BoardroomError):
+            return None
+        if HtmxDetails(request):
+            return HttpResponse(str(error), "text/plain; charset=utf-8", status=error.status)
+        context = {"heading": error.heading, "sentence": str(error)}
+        return render(request, "error.html", context, status=error.status)
+
+    def process_template_response(
+        self, request: HttpRequest, response: TemplateResponse
+    ) -> TemplateResponse:
+        """allauth tells of its throttle as it does of a wrong password, in a form with a 200."""
+        form = (response.context_data or {}).get("form")
+        if isinstance(form, BaseForm) and any(
+            form.has_error(field, "too_many_login_attempts") for field in form.errors
+        ):
+            response.status_code = 429
+        return response
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code == 405 and request.path.startswith("/api/"):
+            allowed = response["Allow"]
+            return failure(405, f"This route takes only {allowed}.", {"Allow": allowed})
+        # htmx would follow a redirect to sign-in itself, and put the form inside a panel.
+        htmx, sign_in = HtmxDetails(request), reverse("account_login")
+        if htmx and response.get("Location", "").startswith(sign_in):
+            query = urlencode({"next": htmx.current_url_abs_path or "/"})
+            return HttpResponseClientRedirect(f"{sign_in}?{query}")
+        return response

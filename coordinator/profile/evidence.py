@@ -1,0 +1,170 @@
+"""Recording what a chairman did, striking it out, and learning from what stands."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import uuid4
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+
+from coordinator.learning.answers import Answer, read_answer
+from coordinator.learning.choices import Choice, Options, choice_probabilities
+from coordinator.learning.criteria import next_pair
+from coordinator.learning.predictions import predict
+from coordinator.models import Evidence, EvidenceVersion, Strike
+from coordinator.profile.history import History, Piece
+from coordinator.profile.inference import write_inferred
+from coordinator.profile.reading import Profile, load_profile
+from coordinator.scoring.inputs import read_text
+from coordinator.scoring.traits import Category, Key
+from preferences.base.text import clean_line
+from preferences.models import ApiToken, Chairman, Venture
+
+
+@dataclass(frozen=True)
+class ProfileChange:
+    key: str
+    before: Any
+    after: Any
+    source: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a write did to the profile. `recorded` is false when there was nothing to do."""
+
+    evidence: Evidence | None
+    recorded: bool
+    changes: tuple[ProfileChange, ...]
+    confidence: Mapping[Category, float]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`options` is empty when there are not two criteria to trade."""
+
+    options: list[dict[str, float]]
+    answered: int
+
+
+@transaction.atomic
+def record_evidence(
+    *,
+    chairman: Chairman,
+    task_id: str,
+    answer: Answer,
+    venture: Venture | None = None,
+    title: str = "",
+    token: ApiToken | None = None,
+) -> Lesson:
+    """Append a piece of evidence and learn from it. A `task_id` that is known changes nothing."""
+    task_id = read_text(task_id, "task_id", longest=200, blank=False)
+    chairman = chairman.lock()
+    history = History.of(chairman)
+    before = load_profile(chairman=chairman, venture=venture, history=history)
+    if known := chairman.evidence.filter(task_id=task_id).first():
+        return Lesson(known, False, (), before.learned.confidence)
+    earlier = _choices_behind(history, venture, before) if answer.choice else []
+    prediction = predict(answer, before.traits, earlier)
+    piece = chairman.evidence.create(
+        venture=venture,
+        number=(chairman.evidence.aggregate(last=Max("number"))["last"] or 0) + 1,
+        task_id=task_id,
+        title=clean_line(title)[:200],
+        kind=answer.kind,
+        content=answer.as_json(),
+        credit=prediction.credit,
+        alignment=prediction.alignment,
+        token=token,
+    )
+    history = replace(history, pieces=[*history.pieces, Piece.of(piece)])
+    return _relearn(chairman, venture, history, before, piece, ())
+
+
+def record_choice(
+    *,
+    chairman: Chairman,
+    task_id: str,
+    options: Options,
+    chosen: int,
+    venture: Venture | None = None,
+    title: str = "",
+    token: ApiToken | None = None,
+) -> Lesson:
+    """Record a pick among two or more options, each a map of ratings from 0 to 1."""
+    answer = read_answer({"user_action": "chose", "options": options, "chosen": chosen})
+    return record_evidence(
+        chairman=chairman, task_id=task_id, answer=answer, venture=venture, title=title, token=token
+    )
+
+
+@transaction.atomic
+def set_struck(*, evidence: Evidence, struck: bool) -> Lesson:
+    """Strike a piece out, so that the profile is what it would be without it, or restore it."""
+    chairman = evidence.chairman.lock()
+    piece = chairman.evidence.get(pk=evidence.pk)
+    before = load_profile(chairman=chairman, venture=piece.venture)
+    if struck == (piece.struck_at is not None):
+        return Lesson(piece, False, (), before.learned.confidence)
+    if struck:
+        Strike.objects.create(evidence=piece)
+    else:
+        piece.strike.delete()
+    piece.refresh_from_db()
+    taught = piece.answer.teaches
+    return _relearn(chairman, piece.venture, History.of(chairman), before, piece, taught)
+
+
+@transaction.atomic
+def rebuild_profile(*, chairman: Chairman, venture: Venture | None = None) -> Lesson:
+    """Derive every inferred value again. `venture` only picks whose changes are reported."""
+    chairman = chairman.lock()
+    before = load_profile(chairman=chairman, venture=venture)
+    return _relearn(chairman, venture, History.of(chairman), before, None, list(Key))
+
+
+def evidence_of(chairman: Chairman, venture: Venture | None = None) -> QuerySet[Evidence]:
+    """Newest first, the struck-out included."""
+    pieces = chairman.evidence.select_related("venture", "strike").order_by("-number")
+    return pieces.filter(venture=venture) if venture else pieces
+
+
+def predict_choice(
+    *, chairman: Chairman, options: Options, venture: Venture | None = None
+) -> list[float]:
+    """The chance that the chairman picks each option, by their choices so far."""
+    profile = load_profile(chairman=chairman, venture=venture)
+    return choice_probabilities(_choices_behind(History.of(chairman), venture, profile), options)
+
+
+def pair_to_ask(*, chairman: Chairman, venture: Venture | None = None) -> Pair:
+    """The "which would you pick?" question whose answer would teach the most."""
+    profile = load_profile(chairman=chairman, venture=venture)
+    choices = _choices_behind(History.of(chairman), venture, profile)
+    return Pair(next_pair(choices, sorted(profile.traits[Key.CRITERIA])), len(choices))
+
+
+def _choices_behind(history: History, venture: Venture | None, profile: Profile) -> list[Choice]:
+    """The choices that a profile's criteria are learned from, oldest first."""
+    scope = venture.pk if venture and Key.CRITERIA in profile.local else None
+    return [piece.answer.choice for piece in history.within(scope) if piece.answer.choice]
+
+
+def _relearn(
+    chairman: Chairman,
+    venture: Venture | None,
+    history: History,
+    before: Profile,
+    piece: Evidence | None,
+    clear: Collection[Key],
+) -> Lesson:
+    EvidenceVersion.objects.update_or_create(chairman=chairman, defaults={"stamp": uuid4()})
+    write_inferred(chairman, history, clear)
+    after = load_profile(chairman=chairman, venture=venture, history=history)
+    changes = tuple(
+        ProfileChange(key.value, before.traits[key], after.traits[key], after.source(key))
+        for key in Key
+        if (before.traits[key], before.source(key)) != (after.traits[key], after.source(key))
+    )
+    return Lesson(piece, True, changes, after.learned.confidence)

@@ -1,0 +1,136 @@
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.contrib import admin, messages
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+from django.utils import timezone
+
+from preferences.accounts import access, chairmen, links, services
+from preferences.accounts.admin_forms import ChairmanForm, InvitationForm
+from preferences.base.admin import RoleAdmin, chairman_of, errors_into
+from preferences.models import Chairman, Invitation, User
+
+# Roles, not groups, decide what a person may do, and their sign-in secrets are their own.
+for model in (Group, EmailAddress, Authenticator):
+    if admin.site.is_registered(model):
+        admin.site.unregister(model)
+
+
+@admin.register(Invitation)
+class InvitationAdmin(RoleAdmin[Invitation]):
+    intro = "An invitation is a link that works once, within a week."
+    when_empty = "You have invited nobody yet. A teammate holds sessions under your limits."
+    add_label = "Invite someone"
+    allows = ("add",)
+    list_display = ["role", "venture", "sent", "state", "undo"]
+    list_display_links = None
+    ordering = ["-created_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
+        return access.invitations_of(access.person(request)).select_related("venture")
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.row_route("withdraw", self.withdraw), *super().get_urls()]
+
+    def sent(self, invitation: Invitation) -> str:
+        return f"{timezone.localtime(invitation.created_at):%d %b %Y}"
+
+    def state(self, invitation: Invitation) -> str:
+        if invitation.used_at:
+            return "Accepted"
+        return "Waiting" if invitation.expires_at > timezone.now() else "Ran out"
+
+    @admin.display(description="Change")
+    def undo(self, invitation: Invitation) -> str:
+        return "" if invitation.used_at else self.row_button(invitation, "withdraw")
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
+        form = InvitationForm(
+            request.POST or None,
+            chairman=chairman_of(request),
+            venture_id=request.GET.get("venture"),
+        )
+        if form.is_valid():
+            with errors_into(form):
+                link = links.invite(by=access.person(request), **form.cleaned_data)
+                return self.page(
+                    request, "preferences/invitation/link", title="Send this link", link=link
+                )
+        return self.page(request, "form", title="Invite someone", form=form, verb="Make the link")
+
+    def withdraw(self, request: HttpRequest, invitation: Invitation) -> HttpResponse:
+        links.withdraw_invitation(invitation_id=invitation.pk, by=access.person(request))
+        messages.success(request, "That link no longer works.")
+        return redirect("admin:preferences_invitation_changelist")
+
+
+@admin.register(Chairman)
+class ChairmanAdmin(RoleAdmin[Chairman]):
+    """Each chairman has one row, so the list is its form."""
+
+    tab = "Money and time"
+    intro = "How amounts and dates are written and read, in all your ventures."
+    allows = ("change",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Chairman]:
+        return Chairman.objects.filter(pk=chairman_of(request).pk)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        chairman = chairman_of(request)
+        form = ChairmanForm(request.POST or None, initial=vars(chairman).copy())
+        if chairman.decisions.exists():
+            form.fields["currency"].disabled = True
+            form.fields["currency"].help_text = "It is fixed, now that a decision is in it."
+        if form.is_valid():
+            with errors_into(form):
+                chairmen.update_chairman(chairman=chairman, **form.cleaned_data)
+                messages.success(request, "Saved.")
+                return redirect("admin:preferences_chairman_changelist")
+        return self.page(request, "form", title=self.tab, intro=self.intro, form=form)
+
+
+@admin.register(User)
+class AccountAdmin(RoleAdmin[User]):
+    tab = "Accounts"
+    intro = "A deactivated account cannot sign in or use its tokens. The record still names it."
+    list_display = ["username", "held", "state", "switch"]
+    list_display_links = None
+    ordering = ["username"]
+
+    def may_enter(self, request: HttpRequest) -> bool:
+        return getattr(request.user, "is_superuser", False)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return access.accounts_of(access.person(request))
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return False  # A filter on the password's hash would spell it out.
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.row_route("activate", lambda request, user: self._set(request, user, True)),
+            self.row_route("deactivate", lambda request, user: self._set(request, user, False)),
+            *super().get_urls(),
+        ]
+
+    @admin.display(description="Roles")
+    def held(self, user: User) -> str:
+        return ", ".join(role.label for role in user.roles)
+
+    def state(self, user: User) -> str:
+        return "Active" if user.is_active else "Deactivated"
+
+    @admin.display(description="Change")
+    def switch(self, user: User) -> str:
+        verb = "deactivate" if user.is_active else "activate"
+        return "" if user.is_superuser else self.row_button(user, verb)
+
+    def _set(self, request: HttpRequest, user: User, active: bool) -> HttpResponse:
+        services.set_active(user=user, active=active, by=access.person(request))
+        messages.success(request, f"{user} is {'active' if active else 'deactivated'}.")
+        return redirect("admin:preferences_user_changelist")

@@ -1,0 +1,120 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Router, Schema, Status
+from ninja.pagination import paginate
+
+from preferences.accounts import access, chairmen, links, services
+from preferences.accounts.auth import token_of
+from preferences.base.schemas import Body, Pages, Success
+from preferences.editing import starting_limits
+from preferences.errors import Missing
+from preferences.models import Chairman, Invitation, NumberFormat, Role, User
+
+router = Router(tags=["chairman"])
+
+
+class ChairmanOut(Schema):
+    id: UUID
+    currency: str
+    number_format: NumberFormat
+    time_zone: str
+
+
+class ChairmanChangesIn(Body):
+    currency: str | None = None
+    number_format: NumberFormat | None = None
+    time_zone: str | None = None
+
+
+class StartingLimitsIn(Body):
+    limits: dict[str, Any]
+
+
+class InvitationIn(Body):
+    role: Role = Role.TEAMMATE
+    venture_id: UUID | None = None
+
+
+class LinkOut(Schema):
+    link: str
+
+
+class InvitationOut(Schema):
+    id: UUID
+    role: Role
+    venture_id: UUID | None
+    expires_at: datetime
+    used_at: datetime | None
+
+
+class AccountOut(Schema):
+    id: UUID
+    username: str
+    roles: list[Role]
+    is_active: bool
+
+
+class AccountChangesIn(Body):
+    is_active: bool
+
+
+@router.get("/chairman", response=ChairmanOut)
+def get_chairman(request: HttpRequest) -> Chairman:
+    return access.chairman_of(access.person(request))
+
+
+@router.patch("/chairman", response=ChairmanOut)
+def update_chairman(request: HttpRequest, body: ChairmanChangesIn) -> Chairman:
+    return chairmen.update_chairman(chairman=get_chairman(request), **body.dict())
+
+
+@router.get("/starting-limits", response=dict[str, int])
+def get_starting_limits(request: HttpRequest) -> dict[str, int]:
+    return starting_limits.offers(get_chairman(request))
+
+
+@router.post("/starting-limits", response=Success)
+def accept_starting_limits(request: HttpRequest, body: StartingLimitsIn) -> Success:
+    starting_limits.accept(
+        chairman=get_chairman(request), values=body.limits, token=token_of(request)
+    )
+    return Success()
+
+
+@router.post("/invitations", response={201: LinkOut})
+def create_invitation(request: HttpRequest, body: InvitationIn) -> Status[dict[str, str]]:
+    user = access.person(request)
+    _, venture = access.own_scope(user, body.venture_id)
+    return Status(201, {"link": links.invite(by=user, role=body.role, venture=venture)})
+
+
+@router.get("/invitations", response=list[InvitationOut])
+@paginate(Pages)
+def list_invitations(request: HttpRequest) -> QuerySet[Invitation]:
+    return access.invitations_of(access.person(request)).order_by("-created_at")
+
+
+@router.delete("/invitations/{invitation_id}", response=Success)
+def withdraw_invitation(request: HttpRequest, invitation_id: UUID) -> Success:
+    links.withdraw_invitation(invitation_id=invitation_id, by=access.person(request))
+    return Success()
+
+
+@router.get("/accounts", response=list[AccountOut])
+@paginate(Pages)
+def list_accounts(request: HttpRequest) -> QuerySet[User]:
+    return access.accounts_of(access.person(request))
+
+
+@router.patch("/accounts/{account_id}", response=AccountOut)
+def update_account(request: HttpRequest, account_id: UUID, body: AccountChangesIn) -> User:
+    by = access.person(request)
+    user = access.accounts_of(by).filter(pk=account_id).first()
+    if user is None:
+        raise Missing("There is no such account.")
+    services.set_active(user=user, active=body.is_active, by=by)
+    return user

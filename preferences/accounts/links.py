@@ -1,0 +1,107 @@
+"""One-time links: the first run, invitations, and signing in without a password."""
+
+import secrets
+from datetime import timedelta
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from preferences.accounts import access, services
+from preferences.base.private_files import replace_private
+from preferences.errors import Forbidden, Missing, Refused
+from preferences.models import Invitation, Role, SignInLink, User, Venture
+
+Link = TypeVar("Link", Invitation, SignInLink)
+
+INVITATION_LIFE = timedelta(days=7)
+SIGN_IN_LIFE = timedelta(hours=1)
+SPENT = "This link has been used, has run out, or was not copied whole. Ask for a new one."
+
+
+def remember_address(address: str) -> None:
+    """Note where the server listens, so that a command can print a link that works."""
+    replace_private(settings.DATA_DIR / "address", address.encode())
+
+
+def absolute_url(path: str) -> str:
+    if settings.BOARDROOM_URL:
+        return settings.BOARDROOM_URL + path
+    noted = settings.DATA_DIR / "address"
+    return (noted.read_text() if noted.exists() else "http://127.0.0.1:8000") + path
+
+
+def is_first_run() -> bool:
+    """True until the superuser can sign in, or has. A command may have made their account."""
+    superusers = User.objects.filter(is_superuser=True)
+    return not any(user.has_usable_password() or user.last_login for user in superusers)
+
+
+def first_run_link() -> str:
+    return _issue(Invitation, "first-run", INVITATION_LIFE, role=Role.CHAIRMAN)
+
+
+def sign_in_link(*, user: User) -> str:
+    if not user.is_active:
+        raise Refused(f"The account {user} is deactivated.")
+    return _issue(SignInLink, "sign-in-link", SIGN_IN_LIFE, user=user)
+
+
+def invite(*, by: User, role: Role, venture: Venture | None = None) -> str:
+    """A chairman invites teammates to their own ventures.
+
+    Only the superuser invites a chairman or an auditor, since an auditor reads everyone's record.
+    """
+    if by.sample_of_id:
+        raise Forbidden("Nobody can be invited to the sample company.")
+    if role == Role.TEAMMATE:
+        access.chairman_of(by)
+    elif not by.is_superuser:
+        raise Forbidden(f"Only the person who manages this installation can invite a new {role}.")
+    elif venture:
+        raise Refused("Only a teammate is invited to a venture.")
+    if venture:
+        access.owned_venture(by, venture.pk)
+    return _issue(Invitation, "join", INVITATION_LIFE, role=role, venture=venture, invited_by=by)
+
+
+def withdraw_invitation(*, invitation_id: UUID, by: User) -> None:
+    if not access.invitations_of(by).filter(pk=invitation_id, used_at=None).delete()[0]:
+        raise Missing("There is no such invitation, or it has been used.")
+
+
+def find_link(model: type[Link], secret: str, **filters: Any) -> Link:
+    live = model.objects.filter(used_at=None, expires_at__gt=timezone.now(), **filters)
+    link = live.filter(digest=model.digest_of(secret)).first()
+    if link is None:
+        raise Missing(SPENT)
+    return link
+
+
+def spend(*, link: Invitation | SignInLink) -> None:
+    if not type(link).objects.filter(pk=link.pk, used_at=None).update(used_at=timezone.now()):
+        raise Missing(SPENT)
+
+
+@transaction.atomic
+def accept_invitation(*, invitation: Invitation, user: User) -> None:
+    spend(link=invitation)
+    services.grant_role(user=user, role=Role(invitation.role))
+    if invitation.venture and invitation.venture.chairman.user_id != user.pk:
+        invitation.venture.teammates.add(user)
+
+
+@transaction.atomic
+def join(*, invitation: Invitation, name: str, password: str) -> User:
+    user = services.create_account(name=name, password=password, role=Role(invitation.role))
+    accept_invitation(invitation=invitation, user=user)
+    return user
+
+
+def _issue(model: type[Link], route: str, life: timedelta, **fields: Any) -> str:
+    secret = secrets.token_urlsafe(24)
+    model.objects.create(digest=model.digest_of(secret), expires_at=timezone.now() + life, **fields)
+    return absolute_url(reverse(route, args=[secret]))

@@ -1,0 +1,87 @@
+"""Accounts, their roles and their API tokens."""
+
+import secrets
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from preferences.accounts import access
+from preferences.base.text import clean_line, required_line
+from preferences.errors import Conflict, Missing
+from preferences.models import ApiToken, Chairman, Role, TokenScope, User
+
+
+def find_account(name: str) -> User | None:
+    return User.objects.filter(username__iexact=clean_line(name)).first()
+
+
+@transaction.atomic
+def create_account(*, name: str, role: Role, password: str | None = None) -> User:
+    """With no password, the person signs in by a link or uses a token."""
+    user = User()
+    set_sign_in(user=user, name=name, password=password)
+    grant_role(user=user, role=role)
+    return user
+
+
+def set_sign_in(*, user: User, name: str, password: str | None) -> None:
+    user.username = required_line(User.normalize_username(name), what="A name", most=150)
+    user.set_password(password)
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        raise Conflict(f"The name {user.username} is taken.") from None
+
+
+@transaction.atomic
+def grant_role(*, user: User, role: Role) -> None:
+    """Add a role to those held. The first chairman also becomes the superuser."""
+    if role == Role.CHAIRMAN:
+        user.chairman, _ = Chairman.objects.get_or_create(user=user)
+        user.is_superuser |= not User.objects.filter(is_superuser=True).exists()
+    user.is_teammate |= role == Role.TEAMMATE
+    user.is_auditor |= role == Role.AUDITOR
+    user.is_staff |= role != Role.TEAMMATE
+    user.save(update_fields=["is_superuser", "is_teammate", "is_auditor", "is_staff"])
+
+
+def set_active(*, user: User, active: bool, by: User) -> None:
+    """Accounts are deactivated, never deleted, so that the record can still name them."""
+    access.require_superuser(by)
+    if user == by and not active:
+        raise Conflict("You cannot deactivate your own account.")
+    user.is_active = active
+    user.save(update_fields=["is_active"])
+    if not active:
+        User.objects.filter(sample_of=user).update(is_active=False)
+
+
+def issue_token(*, user: User, name: str, scope: TokenScope = TokenScope.FULL) -> str:
+    secret = f"br_{secrets.token_urlsafe(32)}"
+    ApiToken.objects.create(
+        user=user,
+        name=required_line(name, what="A token's name", most=80),
+        scope=scope,
+        digest=ApiToken.digest_of(secret),
+    )
+    return secret
+
+
+def find_token(secret: str) -> ApiToken | None:
+    live = ApiToken.objects.filter(revoked_at=None, user__is_active=True)
+    return live.select_related("user__chairman").filter(digest=ApiToken.digest_of(secret)).first()
+
+
+def live_tokens(user: User) -> QuerySet[ApiToken]:
+    return user.tokens.filter(revoked_at=None).order_by("-created_at")
+
+
+def revoke_token(*, user: User, token_id: UUID) -> ApiToken:
+    token = user.tokens.filter(pk=token_id).first()
+    if token is None:
+        raise Missing("There is no such token.")
+    live_tokens(user).filter(pk=token_id).update(revoked_at=timezone.now())
+    return token

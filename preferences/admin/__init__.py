@@ -1,3 +1,0 @@
-from preferences.admin import decisions, history, people, preferences, ventures, waivers
-
-__all__ = ["decisions", "history", "people", "preferences", "ventures", "waivers"]

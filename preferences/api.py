@@ -1,0 +1,17 @@
+"""The API routes of each feature, in the order that the OpenAPI document lists them."""
+
+from ninja import Router
+
+router = Router()
+for module in (
+    "accounts.api",
+    "accounts.tokens_api",
+    "ventures.api",
+    "editing.api",
+    "decisions.api",
+    "outcomes.api",
+    "waivers.api",
+    "editing.transfer_api",
+    "audit.api",
+):
+    router.add_router("", f"preferences.{module}.router")

@@ -1,0 +1,157 @@
+"""The auditor's pages. A chairman sees their own record in them. None writes."""
+
+from collections.abc import Callable
+from functools import wraps
+from itertools import islice
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_http_methods
+
+from preferences import keys
+from preferences.accounts import access
+from preferences.audit import files
+from preferences.audit.chart import chart_of
+from preferences.audit.entries import newest_first, shown
+from preferences.audit.exceptions import find_exceptions
+from preferences.audit.forms import EntriesForm, FilterForm, MomentForm, VerifyForm, quarters
+from preferences.audit.past import Timeline
+from preferences.audit.search import find_decisions, older_than, zone_of
+from preferences.audit.trends import trend_of
+from preferences.base.navigation import asked_format, id_in_query
+from preferences.errors import Missing, Refused
+from preferences.ledger import signing
+from preferences.ledger.export import fetch
+from preferences.ledger.offline import kept_outside, verify_export
+from preferences.ledger.verify import verify_database
+from preferences.models import Decision, User
+from preferences.sheets import Format
+
+PAGE = 50
+_NOT_LISTED = ("findings", "figures", "gate_inputs", "preference_snapshot", "search_text")
+
+
+def _audit_page(view: Callable[[HttpRequest, User], HttpResponseBase]) -> Any:
+    @login_required
+    @wraps(view)
+    def page(request: HttpRequest) -> HttpResponseBase:
+        user = access.person(request)
+        access.require_record_reader(user)
+        with timezone.override(zone_of(user)):
+            return view(request, user)
+
+    return page
+
+
+def _render(request: HttpRequest, name: str, **context: Any) -> HttpResponse:
+    context |= {"tab": name, "quarters": quarters(timezone.localdate()), "formats": list(Format)}
+    return render(request, f"preferences/audit/{name}.html", context)
+
+
+def _after(request: HttpRequest, user: User) -> Decision | None:
+    last = id_in_query(request, "after")
+    return access.decision_for(user, last) if last else None
+
+
+@require_GET
+@_audit_page
+def decisions(request: HttpRequest, user: User) -> HttpResponseBase:
+    form = FilterForm(request.GET, user=user)
+    if not form.is_valid():
+        return _render(request, "decisions", form=form)
+    if kind := asked_format(request):
+        return files.decisions_file(request, form.filters, kind)
+    found = older_than(find_decisions(user, form.filters), _after(request, user))
+    # A join would let SQLite choose to sort every row.
+    found = found.defer(*_NOT_LISTED).prefetch_related("venture", "chairman__user")
+    rows = list(found[: PAGE + 1])
+    last = rows[PAGE - 1] if len(rows) > PAGE else None
+    return _render(request, "decisions", form=form, rows=rows[:PAGE], last=last)
+
+
+@require_GET
+@_audit_page
+def exceptions(request: HttpRequest, user: User) -> HttpResponseBase:
+    form = FilterForm(request.GET, user=user, grounds=True)
+    if not form.is_valid():
+        return _render(request, "exceptions", form=form)
+    ground = form.cleaned_data["ground"]
+    if kind := asked_format(request):
+        return files.exceptions_file(request, form.filters, ground, kind)
+    found = find_exceptions(user, form.filters, ground=ground, after=_after(request, user))
+    rows = list(islice(found, PAGE + 1))
+    last = rows[PAGE - 1].decision if len(rows) > PAGE else None
+    return _render(request, "exceptions", form=form, rows=rows[:PAGE], last=last)
+
+
+@require_GET
+@_audit_page
+def trend(request: HttpRequest, user: User) -> HttpResponse:
+    form = FilterForm(request.GET, user=user)
+    if not form.is_valid():
+        return _render(request, "trend", form=form)
+    found = trend_of(find_decisions(user, form.filters), zone_of(user))
+    return _render(request, "trend", form=form, trend=found, chart=chart_of(found))
+
+
+@require_GET
+@_audit_page
+def past(request: HttpRequest, user: User) -> HttpResponse:
+    form = MomentForm(request.GET, user=user, zone=timezone.get_current_timezone_name())
+    if not form.is_valid():
+        return _render(request, "past", form=form)
+    data = form.cleaned_data
+    try:
+        chairman, venture = access.record_scope(user, data.get("chairman_id"), data["venture_id"])
+    except (Missing, Refused):
+        return _render(request, "past", form=form)
+    moment = data["at"] or timezone.now()
+    rows = [
+        (keys.key_label(each.key), keys.show_value(each.key, each.value, chairman.notation), each)
+        for each in Timeline(chairman).at(moment, venture.pk if venture else None)
+    ]
+    context = {"chairman": chairman, "venture": venture, "moment": moment, "rows": rows}
+    return _render(request, "past", form=form, **context)
+
+
+@require_GET
+@_audit_page
+def entries(request: HttpRequest, user: User) -> HttpResponse:
+    form = EntriesForm(request.GET, user=user)
+    if not form.is_valid():
+        raise Missing("The ledger has no such page.")
+    try:
+        chairman, _ = access.record_scope(user, form.cleaned_data.get("chairman_id"), None)
+    except (Missing, Refused):
+        return _render(request, "entries", form=form)
+    found = fetch(newest_first(chairman, before=form.cleaned_data["before"])[:PAGE])
+    rows = [shown(entry, chairman) for entry in found]
+    return _render(request, "entries", form=form, chairman=chairman, rows=rows)
+
+
+@require_http_methods(["GET", "POST"])
+@_audit_page
+def verify(request: HttpRequest, user: User) -> HttpResponse:
+    form = VerifyForm(request.POST, request.FILES) if request.method == "POST" else VerifyForm()
+    report = None
+    if form.is_valid():
+        data = form.cleaned_data
+        try:
+            receipts = [data["receipt"]] if data["receipt"] else []
+            outside = kept_outside(since=data["since"], receipts=receipts, key=data["key"])
+            if data["file"]:
+                report = verify_export(data["file"], outside)
+            else:
+                report = verify_database(access.chairmen_on_record(user), outside)
+        except Refused as error:
+            form.add_error(None, str(error))
+    return _render(request, "verify", form=form, report=report, fingerprint=signing.fingerprint())
+
+
+@require_GET
+@_audit_page
+def ledger(request: HttpRequest, user: User) -> HttpResponseBase:
+    return files.ledger_file(request)

@@ -1,0 +1,148 @@
+"""What every Boardroom command shares."""
+
+import json
+import os
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection, connections
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+from filelock import FileLock
+
+from preferences.accounts import access
+from preferences.accounts import services as accounts
+from preferences.base.schemas import NumberEncoder
+from preferences.base.text import clean_line
+from preferences.errors import BoardroomError, Missing, Refused
+from preferences.models import Role, User, Venture
+
+
+class BoardroomCommand(BaseCommand):
+    """Works on a new data folder, and ends a user's mistake with one line and exit code 1."""
+
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
+    #: False for a command that must work with no database, or on one as it stands.
+    migrates = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.migrates:
+                migrate_if_needed()
+            return super().execute(*args, **options)
+        except BoardroomError as error:
+            raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {clean_line(str(error))}") from error
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        """Django's own would put the whole usage above a mistake in the arguments."""
+        try:
+            self.execute(**self._parse(argv))
+            sys.stdout.flush()
+        except CommandError as error:
+            self.stderr.write(f"Error: {error}")
+            sys.exit(error.returncode)
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except BrokenPipeError:
+            # The reader has gone, as `head` does. Python would fail again flushing at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
+        finally:
+            connections.close_all()
+
+    def _parse(self, argv: list[str]) -> dict[str, Any]:
+        name = argv[1].replace("_", "-")
+        try:
+            return vars(self.create_parser(argv[0], name).parse_args(argv[2:]))
+        except CommandError as error:
+            mistake = clean_line(str(error)).removeprefix("Error: ")
+            raise CommandError(f"{mistake}. See `boardroom help {name}`.", returncode=2) from error
+
+    def write_json(self, value: object) -> None:
+        self.stdout.write(json.dumps(value, cls=NumberEncoder, indent=2))
+
+
+def reach_database() -> None:
+    """PostgreSQL's pool would try for ten seconds, and then not say what was wrong."""
+    if connection.vendor == "postgresql" and connection.connection is None:
+        import psycopg  # Only here, so that a command on SQLite starts sooner.
+
+        with connection.wrap_database_errors:
+            psycopg.connect(**{"connect_timeout": 10, **connection.get_connection_params()}).close()
+
+
+def migration_lock() -> FileLock:
+    return FileLock(settings.DATA_DIR / "migrate.lock")
+
+
+def migrate_if_new() -> None:
+    """For a command that must leave an existing database as it stands."""
+    reach_database()
+    if not MigrationRecorder(connection).has_table():
+        migrate_if_needed()
+
+
+def migrate_if_needed() -> None:
+    reach_database()
+    with migration_lock():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", interactive=False, verbosity=0)
+
+
+def add_user_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--user", metavar="NAME", help="may be left out when there is one chairman")
+
+
+def add_venture_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--venture", metavar="NAME", help="the venture's name")
+
+
+def add_json_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print only JSON")
+
+
+def named_user(name: str | None) -> User:
+    """The account that `--user` means.
+
+    A new data folder gets its first chairman here. The first-run page later names that account.
+    """
+    if name is not None:
+        user = accounts.find_account(name)
+        if user is None or not user.is_active:
+            raise Missing(f"There is no active account called “{clean_line(name)}”.")
+        return user
+    chairmen = list(User.objects.filter(chairman__isnull=False, is_active=True, sample_of=None)[:2])
+    if len(chairmen) > 1:
+        raise Refused("There is more than one chairman. Say which with --user NAME.")
+    return chairmen[0] if chairmen else accounts.create_account(name="chairman", role=Role.CHAIRMAN)
+
+
+def named_venture(user: User, name: str | None) -> Venture | None:
+    """The venture that `--venture` means. The person's own outranks one that they joined."""
+    if not name:
+        return None
+    ventures = access.ventures_of(user) | access.ventures_on_record(user)
+    ventures = ventures.select_related("chairman")
+    found = [each for each in ventures if each.name.casefold() == clean_line(name).casefold()]
+    if not found:
+        known = ", ".join(each.name for each in ventures) or "none yet"
+        raise Missing(f"There is no venture called {clean_line(name)}. Yours are: {known}.")
+    found = [each for each in found if each.chairman.user_id == user.pk] or found
+    if len({each.chairman_id for each in found}) > 1:
+        raise Refused(f"More than one chairman has a venture called {found[0]}.")
+    return found[0]
+
+
+def only_venture(user: User) -> Venture | None:
+    active = list(access.ventures_of(user).filter(archived_at=None)[:2])
+    return active[0] if len(active) == 1 else None

@@ -1,0 +1,64 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from preferences.base.amounts import (
+    AmountError,
+    Notation,
+    Unit,
+    format_number,
+    parse_amount,
+    unit_label,
+)
+
+
+class UnitInput(forms.TextInput):
+    template_name = "preferences/widgets/unit.html"
+
+    def __init__(self, unit: str) -> None:
+        super().__init__({"autocomplete": "off"})
+        self.unit = unit
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        return super().get_context(name, value, attrs) | {"unit": self.unit}
+
+
+class SuggestingInput(forms.TextInput):
+    template_name = "preferences/widgets/suggesting.html"
+
+    def __init__(self, suggestions: list[str]) -> None:
+        super().__init__({"autocomplete": "off"})
+        self.suggestions = suggestions
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        context = super().get_context(name, value, {**(attrs or {}), "list": f"{name}_list"})
+        return context | {"suggestions": self.suggestions}
+
+
+class AmountField(forms.Field):
+    """Takes `15%`, `$5,000` or `5k`, and cleans to a Decimal, or None when empty."""
+
+    def __init__(self, notation: Notation, unit: Unit | None = Unit.MONEY, **options: Any) -> None:
+        super().__init__(widget=UnitInput(unit_label(unit or Unit.NUMBER, notation)), **options)
+        self.notation, self.unit = notation, unit
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, int | float | Decimal):
+            return format_number(Decimal(str(value)), self.notation)
+        return value
+
+    def to_python(self, value: Any) -> Decimal | None:
+        if value is None or not str(value).strip():
+            return None
+        try:
+            return parse_amount(str(value), self.notation, self.unit)
+        except AmountError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+    def __init__(self, *, required: bool = False, **options: Any) -> None:
+        super().__init__(required=required, **options)

@@ -1,0 +1,94 @@
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Router, Status
+from ninja.pagination import paginate
+
+from preferences import checks, decisions
+from preferences.accounts import access
+from preferences.accounts.auth import TokenAuth, token_of
+from preferences.base.schemas import Body, Pages
+from preferences.decisions.schemas import DecisionOut, GateOut
+from preferences.gate import Verdict
+from preferences.models import Decision, Ruling
+from preferences.ventures import positions
+
+router = Router(tags=["decisions"])
+
+
+class GateIn(Body):
+    figures: dict[str, Any]
+    venture_id: UUID | None = None
+    not_applicable: list[str] = []
+    supersedes: UUID | None = None
+
+
+class DecisionIn(GateIn):
+    venture_id: UUID
+    title: str
+    decision: Ruling
+    override_reason: str | None = None
+    quick_fixes_applied: list[str] = []
+    gate_version: str | None = None
+
+
+class EndingIn(Body):
+    reason: str = ""
+
+
+@router.post("/gate/evaluate", response=GateOut, auth=TokenAuth(reads_only=True))
+def evaluate_gate(request: HttpRequest, body: GateIn) -> dict[str, Any]:
+    user = access.person(request)
+    chairman, venture = access.gate_scope(user, body.venture_id)
+    earlier = access.decision_for(user, body.supersedes) if body.supersedes else None
+    standing = checks.standing(chairman=chairman, venture=venture, supersedes=earlier)
+    return standing.check(body.figures, body.not_applicable).as_json()
+
+
+@router.post("/decisions", response={201: DecisionOut})
+def record_decision(request: HttpRequest, body: DecisionIn) -> Status[Decision]:
+    user = access.person(request)
+    decision = decisions.record_decision(
+        venture=access.owned_venture(user, body.venture_id),
+        title=body.title,
+        figures=body.figures,
+        decision=body.decision,
+        override_reason=body.override_reason or "",
+        not_applicable=body.not_applicable,
+        quick_fixes_applied=body.quick_fixes_applied,
+        supersedes=access.decision_for(user, body.supersedes) if body.supersedes else None,
+        gate_version=body.gate_version,
+        by=user,
+        token=token_of(request),
+    )
+    return Status(201, decision)
+
+
+@router.get("/decisions", response=list[DecisionOut])
+@paginate(Pages)
+def list_decisions(
+    request: HttpRequest, venture_id: UUID | None = None, verdict: Verdict | None = None
+) -> QuerySet[Decision]:
+    found = access.decisions_of(access.person(request))
+    if venture_id:
+        found = found.filter(venture=venture_id)
+    if verdict:
+        found = found.filter(verdict=verdict)
+    return found.select_related("commitment", "superseded_by")
+
+
+@router.get("/decisions/{decision_id}", response=DecisionOut)
+def get_decision(request: HttpRequest, decision_id: UUID) -> Decision:
+    return access.decision_for(access.person(request), decision_id)
+
+
+@router.post("/decisions/{decision_id}/end", response=DecisionOut)
+def end_commitment(request: HttpRequest, decision_id: UUID, body: EndingIn) -> Decision:
+    user = access.person(request)
+    decision = access.decision_for(user, decision_id)
+    positions.end_commitment(
+        decision=decision, reason=body.reason, by=user, token=token_of(request)
+    )
+    return decision

@@ -1,0 +1,131 @@
+from dataclasses import asdict
+from typing import Annotated, Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Query, Router, Schema
+from ninja.pagination import paginate
+
+from preferences import store
+from preferences.accounts import access
+from preferences.accounts.auth import token_of
+from preferences.base.schemas import Body, Pages, Success
+from preferences.base.text import clean_line
+from preferences.decisions.schemas import ChangeOut, ResolvedOut, WrittenOut
+from preferences.errors import Missing
+from preferences.keys import KnownKey, known_keys
+from preferences.models import Preference, PreferenceChange, Source, ValueType
+
+router = Router(tags=["preferences"])
+
+
+class PreferenceIn(Body):
+    # The store checks the type and the source, so that its sentence is the same at every door.
+    value: Any
+    value_type: str | None = None
+    venture_id: UUID | None = None
+    source: str = Source.DIRECTIVE.value
+
+
+class KnownKeyOut(Schema):
+    key: str
+    label: str
+    help: str
+    group: str
+    value_type: ValueType
+    unit: str | None
+    default: Any
+    global_only: bool
+    control: dict[str, Any]
+
+    @staticmethod
+    def resolve_value_type(known: KnownKey) -> str:
+        return known.control.value_type
+
+    @staticmethod
+    def resolve_control(known: KnownKey) -> dict[str, Any]:
+        return dict(vars(known.control))
+
+
+def _scope(request: HttpRequest, venture_id: UUID | None) -> dict[str, Any]:
+    chairman, venture = access.own_scope(access.person(request), venture_id)
+    return {"chairman": chairman, "venture": venture}
+
+
+def _written(result: store.Result[Preference]) -> store.Result[Preference]:
+    result.unwrap()
+    return result
+
+
+@router.get("/preferences", response=dict[str, ResolvedOut])
+def get_preferences(
+    request: HttpRequest,
+    venture_id: UUID | None = None,
+    # Ninja takes an argument called `keys` for a mapping's method.
+    key_list: Annotated[str | None, Query(alias="keys")] = None,
+) -> dict[str, Any]:
+    wanted = [key.strip() for key in key_list.split(",")] if key_list else None
+    found = store.get_preferences(**_scope(request, venture_id), keys=wanted)
+    return {key: asdict(each) for key, each in found.items()}
+
+
+@router.get("/preferences/{key}", response=ResolvedOut)
+def get_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
+    found = store.get_preference(**_scope(request, venture_id), key=key)
+    if found is None:
+        raise Missing(f"{clean_line(key)} is not set.")
+    return found
+
+
+@router.put("/preferences/{key}", response=WrittenOut)
+def set_preference(request: HttpRequest, key: str, body: PreferenceIn) -> Any:
+    result = store.set_preference(
+        **_scope(request, body.venture_id),
+        key=key,
+        value=body.value,
+        value_type=body.value_type,
+        source=body.source,
+        by=access.person(request),
+        token=token_of(request),
+    )
+    return _written(result)
+
+
+@router.delete("/preferences/{key}", response=Success)
+def delete_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
+    scope = _scope(request, venture_id)
+    return _written(store.delete_preference(**scope, key=key, token=token_of(request)))
+
+
+@router.post("/preferences/{key}/confirm", response=WrittenOut)
+def confirm_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
+    scope = _scope(request, venture_id)
+    return _written(store.confirm_preference(**scope, key=key, token=token_of(request)))
+
+
+@router.post("/preferences/{key}/dismiss", response=Success)
+def dismiss_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
+    scope = _scope(request, venture_id)
+    return _written(store.dismiss_preference(**scope, key=key, token=token_of(request)))
+
+
+@router.get("/preference-keys", response=list[KnownKeyOut])
+@paginate(Pages)
+def list_known_keys(request: HttpRequest) -> list[KnownKey]:
+    return known_keys()
+
+
+@router.get("/preference-changes", response=list[ChangeOut])
+@paginate(Pages)
+def list_preference_changes(
+    request: HttpRequest, key: str | None = None, venture_id: UUID | None = None
+) -> QuerySet[PreferenceChange]:
+    chairman, venture = access.own_scope(access.person(request), venture_id)
+    return store.history(chairman=chairman, key=key, venture=venture)
+
+
+@router.post("/preference-changes/{change_id}/revert", response=WrittenOut)
+def revert_change(request: HttpRequest, change_id: UUID) -> Any:
+    change = access.change_for(access.person(request), change_id)
+    return _written(store.revert_change(change=change, token=token_of(request)))

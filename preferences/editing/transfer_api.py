@@ -1,0 +1,97 @@
+"""Preferences and figures as CSV, XLSX or JSON. A file is sent as the form field `file`."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import FileResponse, HttpRequest
+from ninja import File, Router, Schema, UploadedFile
+
+from preferences import checks
+from preferences.accounts import access
+from preferences.accounts.auth import TokenAuth, token_of
+from preferences.base.downloads import download
+from preferences.base.schemas import SENDS_TABLE
+from preferences.decisions.schemas import GateOut
+from preferences.editing import transfer
+from preferences.sheets import MOST_BYTES, Format
+
+router = Router(tags=["spreadsheets"])
+
+
+class ImportOut(Schema):
+    success: bool = True
+    applied: bool
+    changed: int
+    rows: list[transfer.Step]
+    warnings: list[str]
+    version: int
+
+
+class RowOut(GateOut):
+    row: int
+    title: str
+
+
+class CheckedOut(Schema):
+    items: list[RowOut]
+    count: int
+    warnings: list[str]
+
+
+def import_reply(preview: transfer.Preview, *, applied: bool) -> dict[str, Any]:
+    return {
+        "applied": applied,
+        "changed": len(preview.writes),
+        "rows": preview.steps,
+        "warnings": preview.warnings,
+        "version": preview.version,
+    }
+
+
+@router.post("/preference-import", response=ImportOut)
+def import_preferences(
+    request: HttpRequest,
+    file: File[UploadedFile],
+    dry_run: bool = False,
+    venture_id: UUID | None = None,
+    sheet: str = "",
+    version: int | None = None,
+) -> dict[str, Any]:
+    """Given a dry run's `version`, it is refused if a preference has changed since."""
+    user = access.person(request)
+    chairman, venture = access.own_scope(user, venture_id)
+    data = file.read(MOST_BYTES + 1)
+    preview = transfer.preview_import(chairman=chairman, data=data, venture=venture, sheet=sheet)
+    if not dry_run:
+        transfer.apply_import(
+            chairman=chairman,
+            writes=preview.writes,
+            version=preview.version if version is None else version,
+            by=user,
+            token=token_of(request),
+        )
+    return import_reply(preview, applied=not dry_run)
+
+
+@router.get("/preference-export", openapi_extra=SENDS_TABLE)
+def export_preferences(
+    request: HttpRequest, format: Format = Format.CSV, venture_id: UUID | None = None
+) -> FileResponse:
+    chairman, venture = access.own_scope(access.person(request), venture_id)
+    return download(
+        request,
+        f"preferences.{format}",
+        format.content_type,
+        lambda file: transfer.write_preferences(file, format, chairman, venture),
+    )
+
+
+@router.post("/gate/evaluate-file", response=CheckedOut, auth=TokenAuth(reads_only=True))
+def evaluate_file(
+    request: HttpRequest, file: File[UploadedFile], venture_id: UUID | None = None, sheet: str = ""
+) -> dict[str, Any]:
+    chairman, venture = access.gate_scope(access.person(request), venture_id)
+    standing = checks.standing(chairman=chairman, venture=venture)
+    checked = standing.check_file(file.read(MOST_BYTES + 1), sheet)
+    items = [row.as_json() for row in checked.rows]
+    return {"items": items, "count": len(items), "warnings": checked.warnings}

@@ -1,0 +1,80 @@
+"""Each chairman's chain of entries. `docs/ledger.md` describes the format."""
+
+import hashlib
+from collections.abc import Mapping
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+import rfc8785
+from django.db import transaction
+from django.utils import timezone
+
+from preferences.base.amounts import plain
+from preferences.ledger.chain import ENTRY_FORMAT
+from preferences.models import ApiToken, Chairman, LedgerEntry, User
+
+
+@transaction.atomic
+def append(
+    *,
+    chairman: Chairman,
+    kind: str,
+    subject_id: UUID,
+    content: Mapping[str, Any],
+    by: User | None,
+    token: ApiToken | None = None,
+) -> LedgerEntry:
+    """Call it inside the transaction that makes the change. `by` is None for the system."""
+    chairman.lock()
+    head = chairman.entries.order_by("-number").values_list("number", "hash").first()
+    number, previous = head or (0, None)
+    now = timezone.now()
+    body = canonical(
+        {
+            "format": ENTRY_FORMAT,
+            "chairman": chairman.pk,
+            "number": number + 1,
+            "previous": previous,
+            "kind": kind,
+            "subject": subject_id,
+            "at": now,
+            "by": by and {"id": by.pk, "name": by.username},
+            "token": token and {"id": token.pk, "name": token.name},
+            "content": content,
+        }
+    )
+    return LedgerEntry.objects.create(
+        chairman=chairman,
+        number=number + 1,
+        kind=kind,
+        subject_id=subject_id,
+        body=body,
+        hash=hashlib.sha256(body).hexdigest(),
+        created_at=now,
+    )
+
+
+def canonical(value: object) -> bytes:
+    """RFC 8785 JSON, in which decimals, ids, dates and times are strings."""
+    return rfc8785.dumps(_plain(value))
+
+
+def _plain(value: object) -> Any:
+    match value:
+        case Mapping():
+            return {key: _plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case Decimal():
+            return plain(value)
+        case UUID():
+            return str(value)
+        case datetime():
+            return value.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        case date():
+            return value.isoformat()
+        case int() if abs(value) >= 2**53:
+            return float(value)  # RFC 8785 has only doubles.
+    return value

@@ -1,0 +1,160 @@
+import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from ninja import Router, Schema, Status
+from ninja.pagination import paginate
+
+from preferences.accounts import access
+from preferences.accounts.auth import token_of
+from preferences.base.schemas import Body, Pages, sends
+from preferences.gate import json_ready
+from preferences.models import Outcome, Result, Review, Tripwire
+from preferences.outcomes import services as outcomes
+from preferences.outcomes.calendar_file import calendar_response
+
+router = Router(tags=["outcomes"])
+
+
+class TripwireIn(Body):
+    figure: str
+    op: Literal["<", "<=", ">", ">="]
+    value: Any
+    date: datetime.date | None = None
+
+    def wire(self) -> outcomes.Wire:
+        return outcomes.Wire(self.figure, self.op, self.value, self.date)
+
+
+class ReviewPlanIn(Body):
+    review_date: datetime.date | None
+    tripwires: list[TripwireIn] = []
+    success_test: str | None = None
+
+
+class OutcomeIn(Body):
+    result: Result
+    actuals: dict[str, Any] = {}
+    note: str = ""
+    next_review_date: datetime.date | None = None
+
+
+class UpholdIn(Body):
+    reason: str
+
+
+class TripwireOut(Schema):
+    figure: str
+    op: str
+    value: int | float
+    date: datetime.date
+
+    @staticmethod
+    def resolve_value(wire: Tripwire) -> Any:
+        return json_ready(wire.value)
+
+
+class CrossingOut(Schema):
+    kind: Literal["tripwire", "limit"]
+    key: str
+    sentence: str
+
+
+class OutcomeOut(Schema):
+    id: UUID
+    decision_id: UUID
+    result: Result
+    actuals: dict[str, int | float]
+    note: str
+    crossed: list[CrossingOut]
+    entry_number: int
+    created_at: datetime.datetime
+
+    @staticmethod
+    def resolve_actuals(outcome: Outcome) -> Any:
+        return json_ready(outcome.actuals)
+
+
+class DecisionReviewOut(Schema):
+    decision_id: UUID
+    title: str
+    success_test: str
+    review_date: datetime.date | None
+    due_on: datetime.date | None
+    tripwires: list[TripwireOut]
+    result: Result | None
+    reopened_at: datetime.datetime | None
+    upheld_reason: str
+    outcomes: list[OutcomeOut]
+
+    @staticmethod
+    def resolve_title(review: Review) -> str:
+        return review.decision.title
+
+    @staticmethod
+    def resolve_result(review: Review) -> str | None:
+        return review.result or None
+
+    @staticmethod
+    def resolve_outcomes(review: Review) -> list[Outcome]:
+        return list(review.decision.outcomes.all())
+
+
+@router.get("/reviews", response=list[DecisionReviewOut])
+@paginate(Pages)
+def list_reviews(
+    request: HttpRequest, state: Literal["due", "reopened"] | None = None
+) -> QuerySet[Review]:
+    user = access.person(request)
+    if state:
+        selector = outcomes.reviews_due if state == "due" else outcomes.reopened
+        found = selector(access.chairman_of(user))
+    else:
+        found = Review.objects.filter(decision__in=access.decisions_of(user))
+        found = found.select_related("decision").order_by("-decision__created_at")
+    return found.prefetch_related("tripwires", "decision__outcomes")
+
+
+@router.get("/decisions/{decision_id}/review", response=DecisionReviewOut)
+def get_review(request: HttpRequest, decision_id: UUID) -> Review:
+    return outcomes.review_of(access.decision_for(access.person(request), decision_id))
+
+
+@router.put("/decisions/{decision_id}/review", response=DecisionReviewOut)
+def plan_review(request: HttpRequest, decision_id: UUID, body: ReviewPlanIn) -> Review:
+    user = access.person(request)
+    return outcomes.plan_review(
+        decision=access.decision_for(user, decision_id),
+        review_date=body.review_date,
+        tripwires=[each.wire() for each in body.tripwires],
+        success_test=body.success_test,
+        by=user,
+        token=token_of(request),
+    )
+
+
+@router.get("/decisions/{decision_id}/calendar", openapi_extra=sends("text/calendar"))
+def get_calendar(request: HttpRequest, decision_id: UUID) -> HttpResponse:
+    review = outcomes.review_of(access.decision_for(access.person(request), decision_id))
+    link = request.build_absolute_uri(reverse("review", args=[decision_id]))
+    return calendar_response(review, link=link)
+
+
+@router.post("/decisions/{decision_id}/outcomes", response={201: OutcomeOut})
+def record_outcome(request: HttpRequest, decision_id: UUID, body: OutcomeIn) -> Status[Outcome]:
+    user = access.person(request)
+    decision = access.decision_for(user, decision_id)
+    outcome = outcomes.record_outcome(
+        decision=decision, by=user, token=token_of(request), **body.model_dump()
+    )
+    return Status(201, outcome)
+
+
+@router.post("/decisions/{decision_id}/uphold", response=DecisionReviewOut)
+def uphold_decision(request: HttpRequest, decision_id: UUID, body: UpholdIn) -> Review:
+    user = access.person(request)
+    decision = access.decision_for(user, decision_id)
+    return outcomes.uphold(decision=decision, reason=body.reason, by=user, token=token_of(request))

@@ -1,0 +1,265 @@
+"""Bringing a decision back on a date, and recording how it turned out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from preferences import gate, ledger
+from preferences.accounts import access
+from preferences.base.amounts import plain
+from preferences.base.text import bounded_text, required_line
+from preferences.errors import Conflict, Refused
+from preferences.gate import LONGEST_NAME, ORDERINGS
+from preferences.models import (
+    ApiToken,
+    Chairman,
+    Decision,
+    Outcome,
+    Result,
+    Review,
+    Tripwire,
+    User,
+)
+from preferences.outcomes.crossings import crossings
+
+MOST_TRIPWIRES = 10
+MOST_ACTUALS = 50
+LATEST_YEAR = 2999
+ASK_AGAIN_AFTER = timedelta(days=30)
+
+
+class AlreadyRecorded(Conflict):
+    pass
+
+
+@dataclass(frozen=True)
+class Wire:
+    """A tripwire to set: reopen if `figure` is `op` `value`. With no date it takes the review's."""
+
+    figure: str
+    op: str
+    value: object
+    date: "date | None" = None
+
+
+@transaction.atomic
+def plan_review(
+    *,
+    decision: Decision,
+    review_date: date | None,
+    tripwires: Sequence[Wire] = (),
+    success_test: str | None = None,
+    by: User | None,
+    token: ApiToken | None = None,
+) -> Review:
+    """Set when a decision comes back, in place of any earlier plan. `by=None` is the system.
+
+    With no `success_test`, the one that was set before stays.
+    """
+    if by is not None:
+        access.require_decider(by, decision)
+    chairman = decision.chairman.lock()
+    _refuse_superseded(decision)
+    if len(tripwires) > MOST_TRIPWIRES:
+        raise Refused(f"A decision can have at most {MOST_TRIPWIRES} tripwires.")
+    review, _ = Review.objects.get_or_create(decision=decision)
+    wires = [_tripwire(review, wire, review_date) for wire in tripwires]
+    dates = {wire.date for wire in wires} | ({review_date} if review_date else set())
+    for day in dates - _dates(review):
+        _check_date(day, chairman)
+    if success_test is not None:
+        test = bounded_text(success_test, what="A test of success", most=2000)
+        if review.success_test and test != review.success_test:
+            raise Conflict("The test of success stays as it was, once it is on record.")
+        review.success_test = test
+    answered = _dates(review) - {day for day in dates if review.due_on and day >= review.due_on}
+    review.review_date, review.due_on = review_date, min(dates - answered, default=None)
+    review.save()
+    review.tripwires.all().delete()
+    Tripwire.objects.bulk_create(wires)
+    ledger.append(
+        chairman=chairman,
+        kind="review_planned",
+        subject_id=decision.pk,
+        content={
+            "venture_id": decision.venture_id,
+            "success_test": review.success_test,
+            "review_date": review_date,
+            "tripwires": [asdict(Wire(w.figure, w.op, w.value, w.date)) for w in wires],
+        },
+        by=by,
+        token=token,
+    )
+    decision.review = review
+    return review
+
+
+@transaction.atomic
+def record_outcome(
+    *,
+    decision: Decision,
+    result: str,
+    actuals: Mapping[str, object] | None = None,
+    note: str = "",
+    next_review_date: date | None = None,
+    by: User,
+    token: ApiToken | None = None,
+    outcome_id: UUID | None = None,
+) -> Outcome:
+    """An actual figure that crosses a tripwire or a limit reopens the decision.
+
+    "Too early" brings the decision back: on `next_review_date`, or on the review date if that
+    is still ahead, or else in 30 days. An `outcome_id` is recorded at most once.
+    """
+    access.require_decider(by, decision)
+    chairman = decision.chairman.lock()
+    if outcome_id and Outcome.objects.filter(pk=outcome_id).exists():
+        raise AlreadyRecorded("This outcome is already recorded.")
+    if result not in Result.values:
+        raise Refused(f"A result must be one of {', '.join(Result.values)}.")
+    today, numbers = chairman.today(), _numbers(actuals or {})
+    if next_review_date:
+        _check_date(next_review_date, chairman)
+        if next_review_date == today:
+            raise Refused("The next review must be after today.")
+    review, _ = Review.objects.get_or_create(decision=decision)
+    outcome = Outcome(
+        id=outcome_id or uuid4(),
+        decision=decision,
+        result=Result(result).value,
+        stored_actuals={name: plain(value) for name, value in numbers.items()},
+        note=bounded_text(note, what="A note", most=5000),
+        crossed=[asdict(each) for each in crossings(decision, review, numbers, today)],
+        recorded_by=by,
+    )
+    ahead = review.review_date is not None and review.review_date > today
+    if next_review_date:
+        review.review_date = next_review_date
+    elif result == Result.TOO_EARLY and not ahead:
+        review.review_date = today + ASK_AGAIN_AFTER
+    elif result != Result.TOO_EARLY and ahead:
+        review.review_date = today
+    review.due_on = min((d for d in _dates(review) if d > today), default=None)
+    entry = ledger.append(
+        chairman=chairman,
+        kind="outcome",
+        subject_id=outcome.pk,
+        content={
+            "decision_id": decision.pk,
+            "venture_id": decision.venture_id,
+            "result": outcome.result,
+            "actuals": outcome.stored_actuals,
+            "note": outcome.note,
+            "crossed": outcome.crossed,
+            "next_review_date": review.due_on,
+        },
+        by=by,
+        token=token,
+    )
+    outcome.entry_number, outcome.created_at = entry.number, entry.created_at
+    outcome.save()
+    review.result = outcome.result
+    if outcome.crossed:
+        review.reopened_at, review.upheld_reason = entry.created_at, ""
+    review.save()
+    decision.review = review
+    return outcome
+
+
+@transaction.atomic
+def uphold(*, decision: Decision, reason: str, by: User, token: ApiToken | None = None) -> Review:
+    """Let a reopened decision stand. The other way to close it is to supersede it."""
+    access.require_decider(by, decision)
+    chairman = decision.chairman.lock()
+    _refuse_superseded(decision)
+    review = Review.objects.filter(decision=decision).exclude(reopened_at=None).first()
+    if review is None:
+        raise Conflict("This decision is not reopened.")
+    review.reopened_at = None
+    review.upheld_reason = required_line(reason, what="The reason to let it stand", most=2000)
+    review.save()
+    ledger.append(
+        chairman=chairman,
+        kind="decision_upheld",
+        subject_id=decision.pk,
+        content={"venture_id": decision.venture_id, "reason": review.upheld_reason},
+        by=by,
+        token=token,
+    )
+    decision.review = review
+    return review
+
+
+def review_of(decision: Decision) -> Review:
+    """An unsaved, empty one if nothing was planned or recorded."""
+    return Review.objects.filter(decision=decision).first() or Review(decision_id=decision.pk)
+
+
+def live_reviews() -> QuerySet[Review]:
+    """Those of decisions that still stand, on ventures that are not archived."""
+    found = Review.objects.filter(decision__superseded_by=None, decision__venture__archived_at=None)
+    return found.select_related("decision__venture", "decision__chairman__user")
+
+
+def reviews_due(chairman: Chairman) -> QuerySet[Review]:
+    found = live_reviews().filter(decision__chairman=chairman, due_on__lte=chairman.today())
+    return found.order_by("due_on", "decision__entry_number")
+
+
+def reopened(chairman: Chairman) -> QuerySet[Review]:
+    found = live_reviews().filter(decision__chairman=chairman).exclude(reopened_at=None)
+    return found.order_by("reopened_at")
+
+
+def _refuse_superseded(decision: Decision) -> None:
+    if Decision.objects.filter(supersedes=decision).exists():
+        raise Conflict(f"“{decision}” is superseded. Use the newer decision.")
+
+
+def _dates(review: Review) -> set[date]:
+    dates = set(review.tripwires.values_list("date", flat=True))
+    return dates | {review.review_date} if review.review_date else dates
+
+
+def _check_date(day: date, chairman: Chairman) -> None:
+    if day < chairman.today():
+        raise Refused(f"A review or a tripwire cannot be dated in the past, as {day} is.")
+    if day.year > LATEST_YEAR:
+        raise Refused(f"A review or a tripwire must be dated no later than {LATEST_YEAR}.")
+
+
+def _figure_name(name: str, *, what: str) -> str:
+    name = required_line(name, what=what, most=LONGEST_NAME)
+    if name in gate.FIGURES and gate.FIGURES[name].unit is None:
+        raise Refused(f"{what} must be one that is a number, and {name} is a list.")
+    return name
+
+
+def _tripwire(review: Review, wire: Wire, review_date: date | None) -> Tripwire:
+    figure = _figure_name(wire.figure, what="A tripwire's figure")
+    value, day = gate.to_decimal(wire.value), wire.date or review_date
+    if wire.op not in ORDERINGS:
+        raise Refused(f"A tripwire's op must be one of {', '.join(ORDERINGS)}.")
+    if value is None:
+        raise Refused(f"The tripwire on {figure} needs a number as its value.")
+    if day is None:
+        raise Refused(f"The tripwire on {figure} needs a date, or the decision a review date.")
+    return Tripwire(review=review, figure=figure, op=wire.op, value=value, date=day)
+
+
+def _numbers(actuals: Mapping[str, object]) -> dict[str, Decimal]:
+    if len(actuals) > MOST_ACTUALS:
+        raise Refused(f"An outcome can have at most {MOST_ACTUALS} figures.")
+    numbers = {}
+    for given, value in actuals.items():
+        name = _figure_name(given, what="An actual figure")
+        if (number := gate.to_decimal(value)) is not None:
+            numbers[name] = number
+        elif value is not None:
+            raise Refused(f"The actual {name} must be a number.")
+    return numbers

@@ -1,0 +1,99 @@
+"""A decision's review: when it comes back, and how it turned out."""
+
+from contextlib import suppress
+from uuid import UUID, uuid4
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from preferences import gate
+from preferences.accounts import access
+from preferences.errors import Conflict, Refused
+from preferences.gate import show
+from preferences.models import Decision, Outcome
+from preferences.outcomes import services
+from preferences.outcomes.calendar_file import calendar_response
+from preferences.outcomes.forms import OutcomeForm, PlanForm
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
+    user = access.person(request)
+    decision = access.decision_for(user, decision_id)
+    if request.method == "POST":
+        access.require_decider(user, decision)
+    found, notation = services.review_of(decision), decision.chairman.notation
+    planning = "plan" in request.POST
+    plan = PlanForm(request.POST if planning else None, notation=notation, review=found)
+    form = OutcomeForm(
+        None if planning else request.POST or None,
+        decision=decision,
+        review=found,
+        initial={"outcome_id": uuid4()},
+    )
+    try:
+        if plan.is_valid():
+            services.plan_review(
+                decision=decision,
+                review_date=plan.cleaned_data["review_date"],
+                tripwires=plan.wires,
+                success_test=plan.cleaned_data.get("success_test") or None,
+                by=user,
+            )
+            messages.success(request, "The review is set.")
+            return redirect("review", decision.pk)
+        if form.is_valid():
+            with suppress(services.AlreadyRecorded):  # The second half of a double click.
+                services.record_outcome(decision=decision, by=user, **form.values())
+            messages.success(request, "The outcome is recorded.")
+            return redirect("review", decision.pk)
+    except (Conflict, Refused) as error:
+        (plan if planning else form).add_error(None, str(error))
+    history = list(decision.outcomes.all())
+    context = {
+        "decision": decision,
+        "review": found,
+        "plan": plan,
+        "form": form,
+        "own": access.is_decider(user, decision),
+        "is_due": found.due_on is not None and found.due_on <= decision.chairman.today(),
+        "history": [(outcome, _compared(decision, outcome)) for outcome in history],
+        "crossed": next((outcome.crossed for outcome in history if outcome.crossed), []),
+    }
+    return render(request, "preferences/outcomes/review.html", context)
+
+
+def _compared(decision: Decision, outcome: Outcome) -> list[tuple[str, str, str]]:
+    """Each figure's label, what was planned and what came of it."""
+    notation, planned = decision.chairman.notation, decision.inputs.figures
+    return [
+        (
+            gate.figure_label(name),
+            show(name, planned[name], notation) if name in planned else "",
+            show(name, actual, notation),
+        )
+        for name, actual in outcome.actuals.items()
+    ]
+
+
+@login_required
+@require_GET
+def calendar(request: HttpRequest, decision_id: UUID) -> HttpResponse:
+    found = services.review_of(access.decision_for(access.person(request), decision_id))
+    link = request.build_absolute_uri(reverse("review", args=[decision_id]))
+    return calendar_response(found, link=link)
+
+
+@login_required
+@require_POST
+def uphold(request: HttpRequest, decision_id: UUID) -> HttpResponse:
+    user = access.person(request)
+    decision = access.decision_for(user, decision_id)
+    services.uphold(decision=decision, reason=request.POST.get("reason", ""), by=user)
+    messages.success(request, "The decision stands, and your reason is on record.")
+    return redirect("review", decision.pk)

@@ -1,0 +1,113 @@
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from ninja import Router, Schema, Status
+from ninja.pagination import paginate
+from pydantic import StrictFloat, StrictInt
+
+from preferences.accounts import access
+from preferences.accounts.auth import token_of
+from preferences.base.schemas import Body, Pages, Success
+from preferences.decisions.schemas import VentureOut, VenturePositionOut, position_reply
+from preferences.models import Stage, User, Venture
+from preferences.ventures import positions, services
+
+router = Router(tags=["ventures"])
+
+Amount = StrictInt | StrictFloat
+
+
+class BaselineIn(Body):
+    cash: Amount
+    monthly_cost: Amount = 0
+    monthly_revenue: Amount = 0
+    as_of: date | None = None
+    carry_over: list[UUID] = []
+
+
+class VentureIn(Body):
+    name: str
+    description: str = ""
+    stage: Stage = Stage.IDEA
+    baseline: BaselineIn | None = None
+
+
+class VentureChangesIn(Body):
+    name: str | None = None
+    description: str | None = None
+    stage: Stage | None = None
+    archived: bool | None = None
+
+
+class TeammateOut(Schema):
+    id: UUID
+    username: str
+
+
+@router.post("/ventures", response={201: VentureOut})
+def create_venture(request: HttpRequest, body: VentureIn) -> Status[Venture]:
+    chairman = access.chairman_of(access.person(request))
+    with transaction.atomic():
+        venture = services.create_venture(chairman=chairman, **body.dict(exclude={"baseline"}))
+        if body.baseline:
+            _set_baseline(request, venture, body.baseline)
+    return Status(201, venture)
+
+
+@router.get("/ventures", response=list[VentureOut])
+@paginate(Pages)
+def list_ventures(request: HttpRequest) -> QuerySet[Venture]:
+    return access.ventures_of(access.person(request))
+
+
+@router.get("/ventures/{venture_id}", response=VentureOut)
+def get_venture(request: HttpRequest, venture_id: UUID) -> Venture:
+    return access.venture_for(access.person(request), venture_id)
+
+
+@router.patch("/ventures/{venture_id}", response=VentureOut)
+def update_venture(request: HttpRequest, venture_id: UUID, body: VentureChangesIn) -> Venture:
+    user = access.person(request)
+    venture = access.owned_venture(user, venture_id)
+    with transaction.atomic():
+        if body.archived is not None:
+            services.set_archived(
+                venture=venture, archived=body.archived, by=user, token=token_of(request)
+            )
+        return services.update_venture(venture=venture, **body.dict(exclude={"archived"}))
+
+
+@router.get("/ventures/{venture_id}/position", response=VenturePositionOut)
+def get_position(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
+    return position_reply(access.owned_venture(access.person(request), venture_id))
+
+
+@router.post("/ventures/{venture_id}/baseline", response={201: VenturePositionOut})
+def set_baseline(request: HttpRequest, venture_id: UUID, body: BaselineIn) -> Status[Any]:
+    venture = access.owned_venture(access.person(request), venture_id)
+    _set_baseline(request, venture, body)
+    return Status(201, position_reply(venture))
+
+
+@router.get("/ventures/{venture_id}/teammates", response=list[TeammateOut])
+@paginate(Pages)
+def list_teammates(request: HttpRequest, venture_id: UUID) -> QuerySet[User]:
+    return access.owned_venture(access.person(request), venture_id).teammates.order_by("username")
+
+
+@router.delete("/ventures/{venture_id}/teammates/{teammate_id}", response=Success)
+def remove_teammate(request: HttpRequest, venture_id: UUID, teammate_id: UUID) -> Success:
+    user = access.person(request)
+    venture = access.owned_venture(user, venture_id)
+    services.remove_teammate(venture=venture, teammate_id=teammate_id, by=user)
+    return Success()
+
+
+def _set_baseline(request: HttpRequest, venture: Venture, baseline: BaselineIn) -> None:
+    positions.set_baseline(
+        venture=venture, **baseline.dict(), by=access.person(request), token=token_of(request)
+    )

@@ -1,0 +1,83 @@
+"""The values in force, as the admin's first page and a venture's page show them."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import OuterRef, Subquery
+from django.http import HttpRequest
+
+from preferences import gate, keys, store
+from preferences.accounts import access
+from preferences.models import Chairman, Decision, Ruling, Scope, Source, Venture
+from preferences.ventures import positions
+from preferences.waivers import services as waivers
+
+
+@dataclass(frozen=True)
+class InForce:
+    key: str
+    label: str
+    text: str
+    id: UUID
+    inferred: bool
+    is_own: bool  # Set at this very scope, not inherited.
+    global_text: str | None  # What a venture's own value stands in place of.
+    global_only: bool
+    is_limit: bool
+
+
+def values_in_force(chairman: Chairman, venture: Venture | None) -> list[InForce]:
+    above = store.get_preferences(chairman=chairman)
+    found = store.get_preferences(chairman=chairman, venture=venture) if venture else above
+    order = {known.key: place for place, known in enumerate(keys.known_keys())}
+
+    def text(each: store.Resolved) -> str:
+        return keys.show_value(each.key, each.value, chairman.notation)
+
+    return [
+        InForce(
+            key,
+            keys.key_label(key),
+            text(found[key]),
+            found[key].id,
+            found[key].inferred,
+            is_own=venture is None or found[key].scope == Scope.VENTURE,
+            global_text=text(above[key]) if key in above else None,
+            global_only=bool((known := keys.find(key)) and known.global_only),
+            is_limit=gate.is_limit(key),
+        )
+        for key in sorted(found, key=lambda k: (not gate.is_limit(k), order.get(k, len(order)), k))
+    ]
+
+
+def kill_reviews(chairman: Chairman) -> dict[UUID, Decision]:
+    """By venture, its latest decision, where that breached a kill limit and did not end it."""
+    latest = Decision.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
+    ids = chairman.ventures.values_list(Subquery(latest.values("pk")[:1]))
+    flagged = Decision.objects.filter(pk__in=ids, verdict=gate.Verdict.KILL)
+    return {each.venture_id: each for each in flagged.exclude(decision=Ruling.KILL)}
+
+
+def overview(request: HttpRequest) -> dict[str, Any]:
+    user = access.person(request)
+    if not user.is_chairman:
+        return {}
+    chairman = user.chairman
+    portfolio = positions.portfolio_of(chairman)
+    return {
+        "title": "Your limits",
+        "notation": chairman.notation,
+        "values": [v for v in values_in_force(chairman, None) if v.is_limit and not v.inferred],
+        "suggestions": chairman.preferences.filter(source=Source.INFERRED)
+        .select_related("venture")
+        .order_by("preference_key"),
+        "ventures": [
+            (venture, portfolio.position(venture), venture.pk in portfolio.killed)
+            for venture in chairman.ventures.filter(archived_at=None)
+            if venture.pk in portfolio.positions
+        ],
+        "portfolio": portfolio,
+        "kill_reviews": kill_reviews(chairman),
+        "waiver_reviews": waivers.reviews_due(chairman)[:20],
+    }

@@ -1,0 +1,74 @@
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from preferences import ledger
+from preferences.accounts import access
+from preferences.base.text import bounded_text, required_line
+from preferences.errors import Conflict, Missing, Refused
+from preferences.models import ApiToken, Chairman, Stage, User, Venture
+
+
+def create_venture(
+    *, chairman: Chairman, name: str, description: str = "", stage: Stage = Stage.IDEA
+) -> Venture:
+    venture = Venture(chairman=chairman)
+    return update_venture(venture=venture, name=name, description=description, stage=stage)
+
+
+def update_venture(
+    *,
+    venture: Venture,
+    name: str | None = None,
+    description: str | None = None,
+    stage: str | None = None,
+) -> Venture:
+    changes = {}
+    if name is not None:
+        changes["name"] = required_line(name, what="A venture's name", most=120)
+    if description is not None:
+        changes["description"] = bounded_text(
+            description, what="A venture's description", most=2000
+        )
+    if stage is not None:
+        if stage not in Stage.values:
+            raise Refused(f"A venture's stage is one of {', '.join(Stage.values)}.")
+        changes["stage"] = stage
+    for field, value in changes.items():
+        setattr(venture, field, value)
+    try:
+        with transaction.atomic():
+            venture.save(update_fields=None if venture._state.adding else list(changes))
+    except IntegrityError:
+        raise Conflict(f"You already have a venture called {venture.name}.") from None
+    return venture
+
+
+@transaction.atomic
+def set_archived(
+    *, venture: Venture, archived: bool, by: User, token: ApiToken | None = None
+) -> None:
+    """An archived venture takes no new decisions. Those that it has stay on record."""
+    access.owned_venture(by, venture.pk)
+    chairman = venture.chairman.lock()
+    venture.refresh_from_db(fields=["archived_at"])
+    if archived == (venture.archived_at is not None):
+        return
+    venture.archived_at = timezone.now() if archived else None
+    venture.save(update_fields=["archived_at"])
+    ledger.append(
+        chairman=chairman,
+        kind="venture_archived" if archived else "venture_restored",
+        subject_id=venture.pk,
+        content={"venture_name": venture.name},
+        by=by,
+        token=token,
+    )
+
+
+def remove_teammate(*, venture: Venture, teammate_id: object, by: User) -> User:
+    access.owned_venture(by, venture.pk)
+    teammate = next((u for u in venture.teammates.all() if str(u.pk) == str(teammate_id)), None)
+    if teammate is None:
+        raise Missing(f"{venture} has no such teammate.")
+    venture.teammates.remove(teammate)
+    return teammate
