@@ -9,7 +9,7 @@ urlpatterns = [
     path("", include("board.urls")),
     path("", include("coordinator.urls")),
     path("", include("preferences.urls")),
-    path("accounts/", include("preferences.accounts.allauth_urls")),
+    path("accounts/", include("config.web.account_urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", api.api.urls),
     re_path(r"^api/", api.no_such_route),
