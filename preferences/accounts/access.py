@@ -10,6 +10,7 @@ from django.http import HttpRequest
 
 from preferences.errors import Forbidden, Missing, Refused
 from preferences.models import (
+    Actor,
     Chairman,
     Decision,
     Invitation,
@@ -25,6 +26,11 @@ def person(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise Forbidden("Sign in first.")
     return request.user
+
+
+def actor_of(request: HttpRequest) -> Actor:
+    # django-ninja keeps what authenticated a request in `auth`. A page's request has none.
+    return Actor(person(request), getattr(request, "auth", None))
 
 
 def chairman_of(user: User) -> Chairman:

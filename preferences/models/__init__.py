@@ -1,3 +1,4 @@
+from preferences.models.actor import Actor
 from preferences.models.chairman import Chairman, NumberFormat
 from preferences.models.credentials import ApiToken, Invitation, SignInLink, TokenScope
 from preferences.models.decision import Decision, Health, Ruling
@@ -18,6 +19,7 @@ from preferences.models.waiver import Waiver, WaiverEnding, WaiverReview, Waiver
 
 __all__ = [
     "Action",
+    "Actor",
     "ApiToken",
     "Baseline",
     "Chairman",

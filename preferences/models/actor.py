@@ -1,0 +1,22 @@
+from dataclasses import dataclass
+
+from preferences.errors import Forbidden
+from preferences.models.credentials import ApiToken, TokenScope
+from preferences.models.user import User
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Whoever asks for a write: a user, and the API token that they used, if any.
+
+    Every service that writes takes one as `by` and authorises it, so no caller has to be trusted.
+    """
+
+    user: User
+    token: ApiToken | None = None
+
+    def writer(self, *other_scopes: TokenScope) -> User:
+        """The user, provided that their token's scope is `full` or one of `other_scopes`."""
+        if self.token and self.token.scope not in (TokenScope.FULL, *other_scopes):
+            raise Forbidden(f"A token with the scope “{self.token.scope}” cannot do this.")
+        return self.user
