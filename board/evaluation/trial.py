@@ -11,13 +11,13 @@ from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
     Disposition,
     Event,
-    Finished,
-    FloorGiven,
     Model,
-    Spoken,
+    PastSpeech,
+    SpeechFinished,
+    SpeechStarted,
     TaylorOffered,
+    TextDelta,
     Turn,
-    Words,
 )
 from board.members.cues import read_cues
 from board.members.roster import DEFAULT_SEATS, roster
@@ -86,7 +86,7 @@ async def _exchange(played: Played, text: str, model: Model) -> None:
         may_offer_taylor=True,
     )
     turn = replace(turn, reminder=requests.reminder_for(briefing, unlocks=False))
-    speeches: list[Spoken] = []
+    speeches: list[PastSpeech] = []
     try:
         talk = requests.talk_for(replace(briefing, turns=(*played.turns, turn)))
         async with asyncio.timeout(_LONGEST_EXCHANGE_SECONDS):
@@ -100,20 +100,22 @@ async def _exchange(played: Played, text: str, model: Model) -> None:
     played.turns.append(replace(turn, speeches=tuple(speeches)))
 
 
-def _listener(played: Played, speeches: list[Spoken]) -> Callable[[Event], None]:
+def _listener(played: Played, speeches: list[PastSpeech]) -> Callable[[Event], None]:
     speaker = words = ""
 
     def listen(event: Event) -> None:
         nonlocal speaker, words
         match event:
-            case FloorGiven():
+            case SpeechStarted():
                 speaker, words = event.speaker, ""
                 played.fallbacks += event.fell_back
-            case Words():
+            case TextDelta():
                 words += event.text
-            case Finished():
+            case SpeechFinished():
                 name = roster()[speaker].name
-                speeches.append(Spoken(speaker, name, words, event.handoff_reason, event.position))
+                speeches.append(
+                    PastSpeech(speaker, name, words, event.handoff_reason, event.position)
+                )
             case TaylorOffered():
                 played.offered_taylor = True
 

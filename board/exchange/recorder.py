@@ -8,12 +8,12 @@ from dataclasses import replace
 from board.exchange.lease import Claim, Ending, Progress
 from board.llm.interface import (
     Event,
-    Finished,
-    FloorGiven,
     ModeSwitched,
+    SpeechFinished,
+    SpeechStarted,
     TaylorOffered,
+    TextDelta,
     Usage,
-    Words,
 )
 from board.members.roster import Member
 from board.models import MessageState
@@ -49,12 +49,12 @@ class Recorder:
     def hear(self, event: Event, purpose: str = "exchange") -> None:
         self.heard_at = time.monotonic()
         match event:
-            case Words():
+            case TextDelta():
                 self._text += event.text
                 self._schedule_frame()
-            case FloorGiven():
+            case SpeechStarted():
                 self._begin(event)
-            case Finished():
+            case SpeechFinished():
                 self._end(event)
             case Usage():
                 self.ending.requests.setdefault(purpose, []).append(event)
@@ -88,7 +88,7 @@ class Recorder:
                 hub.publish(self._claim.session.pk, Stored(line))
                 self._schedule_frame()
 
-    def _begin(self, given: FloorGiven) -> None:
+    def _begin(self, given: SpeechStarted) -> None:
         member = self._members[given.speaker]
         self.last_number += 1
         self._open = Line(
@@ -104,7 +104,7 @@ class Recorder:
         )
         self.urgent.set()
 
-    def _end(self, end: Finished) -> None:
+    def _end(self, end: SpeechFinished) -> None:
         assert self._open is not None
         if end.note:
             self.ending.facts[self.last_number] = end.note

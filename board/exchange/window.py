@@ -7,7 +7,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from board.llm.errors import ErrorKind, ModelError
-from board.llm.interface import Emit, Model, Question, Talk, Turn
+from board.llm.interface import Conversation, Emit, Model, Question, Turn
 from board.llm.material import material
 from board.llm.tokens import clip_to_tokens, estimate_tokens
 from board.members.roster import TAYLOR
@@ -29,7 +29,7 @@ class Summary(BaseModel):
 
 async def fitted_talk(
     briefing: Briefing, model: Model, emit: Emit, store: Callable[[str, int], Awaitable[None]]
-) -> Talk:
+) -> Conversation:
     """`store` is given each new summary and the number of the last exchange that it covers.
 
     If summarising fails, the oldest exchanges are left out of this one request only. They stay
@@ -59,7 +59,7 @@ async def fitted_talk(
     return _newest_within(talk_for(replace(briefing, summary=summary, turns=turns)), limit, model)
 
 
-def _newest_within(talk: Talk, limit: int, model: Model) -> Talk:
+def _newest_within(talk: Conversation, limit: int, model: Model) -> Conversation:
     """Keep as many of the newest turns as fit, and always the open one."""
     fits, too_many = 1, len(talk.turns) + 1
     while too_many - fits > 1:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from board.jobs import allowance
 from board.jobs.background import DATABASE_DOWN, in_pool, spawn
 from board.llm.errors import ErrorKind, ModelError
-from board.llm.interface import Emit, Event, Model, Question, Shape, Status, Usage
+from board.llm.interface import Emit, Event, Model, ModelStatus, Question, Shape, Usage
 from board.models.proposals import Drafting, Vote
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ async def leased(errand: Drafting | Vote) -> AsyncIterator[None]:
         await in_pool(row.update, finished=True)
 
 
-async def ready(model: Model) -> Status:
+async def ready(model: Model) -> ModelStatus:
     """What to ask depends on which model it turns out to be."""
     async with _patience([]) as hear:
         return await model.ready(hear)

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelChoice:
     hosted: bool = False
     api_key: str = field(default="", repr=False)
     base_url: str = ""
@@ -27,11 +27,11 @@ def _file() -> Path:
     return Path(settings.DATA_DIR, "model.json")
 
 
-def saved_choice() -> Choice | None:
+def saved_choice() -> ModelChoice | None:
     try:
         stored = json.loads(_file().read_text())
         if stored.pop("version") == FORMAT_VERSION:
-            return Choice(**stored)
+            return ModelChoice(**stored)
     except FileNotFoundError:
         return None
     except (ValueError, KeyError, TypeError, AttributeError):
@@ -39,7 +39,7 @@ def saved_choice() -> Choice | None:
     raise ModelError(ErrorKind.MODEL, "model.json in the data folder cannot be read.")
 
 
-def save_choice(choice: Choice) -> None:
+def save_choice(choice: ModelChoice) -> None:
     replace_private(_file(), json.dumps({"version": FORMAT_VERSION, **asdict(choice)}).encode())
 
 
@@ -48,18 +48,18 @@ def variables_in_force() -> list[str]:
     return [name for name in names if getattr(settings, name)]
 
 
-def effective_choice() -> Choice:
+def effective_choice() -> ModelChoice:
     if settings.ANTHROPIC_API_KEY or settings.ANTHROPIC_BASE_URL:
         # Nothing of the page's is mixed in, so its key can never go to the environment's server.
         key, url = settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL
-        return Choice(hosted=True, api_key=key, base_url=url, model=settings.BOARDROOM_MODEL)
+        return ModelChoice(hosted=True, api_key=key, base_url=url, model=settings.BOARDROOM_MODEL)
     if settings.BOARDROOM_LOCAL_MODEL:
-        return Choice(local_model=settings.BOARDROOM_LOCAL_MODEL)
-    choice = saved_choice() or Choice()
+        return ModelChoice(local_model=settings.BOARDROOM_LOCAL_MODEL)
+    choice = saved_choice() or ModelChoice()
     return replace(choice, model=settings.BOARDROOM_MODEL or choice.model)
 
 
-def open_model(choice: Choice) -> Model:
+def open_model(choice: ModelChoice) -> Model:
     # Each adapter's libraries take a while to import, and most commands need neither.
     window = settings.BOARDROOM_CONTEXT_TOKENS
     if choice.hosted:

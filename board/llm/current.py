@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from board.llm.choice import Choice, effective_choice, open_model
+from board.llm.choice import ModelChoice, effective_choice, open_model
 from board.llm.errors import ModelError
-from board.llm.interface import Model, Status
+from board.llm.interface import Model, ModelStatus
 
-_open: dict[Choice, Model] = {}
+_open: dict[ModelChoice, Model] = {}
 _borrowers: Counter[Model] = Counter()
 _lock = threading.Lock()
 
@@ -22,11 +22,11 @@ def current_model() -> Model:
         return _open[choice]
 
 
-def model_status() -> Status:
+def model_status() -> ModelStatus:
     try:
         return current_model().status()
     except ModelError as error:
-        return Status("No model", is_local=False, problem=str(error))
+        return ModelStatus("No model", is_local=False, problem=str(error))
 
 
 @asynccontextmanager

@@ -20,7 +20,7 @@ class Disposition(StrEnum):
 
 
 @dataclass(frozen=True)
-class Position:
+class MemberPosition:
     stance: str = ""
     concern: str = ""
     disposition: Disposition = Disposition.NEUTRAL
@@ -43,12 +43,12 @@ class Cast:
 
 
 @dataclass(frozen=True)
-class Spoken:
+class PastSpeech:
     speaker: str
     name: str
     text: str
     handoff_reason: str
-    position: Position
+    position: MemberPosition
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,11 @@ class Turn:
     number: int
     text: str
     reminder: str
-    speeches: tuple[Spoken, ...] = ()
+    speeches: tuple[PastSpeech, ...] = ()
 
 
 @dataclass(frozen=True)
-class Solo:
+class SpeakerPrompt:
     """One speech for a model that is too small to chair itself, so that code picks who speaks."""
 
     speaker: str
@@ -81,14 +81,14 @@ class Solo:
 
 
 @dataclass(frozen=True)
-class Talk:
+class Conversation:
     """An exchange to answer. The last turn is the open one."""
 
     system: tuple[str, ...]
     turns: tuple[Turn, ...]
     cast: Cast
     #: Written only if asked for, since a large model needs none.
-    solos: Callable[[], tuple[Solo, ...]]
+    speaker_prompts: Callable[[], tuple[SpeakerPrompt, ...]]
     may_offer_taylor: bool = False
     seems_personal: bool = False
     modes: tuple[str, ...] = ()
@@ -104,27 +104,27 @@ class Question(Generic[Shape]):
     max_tokens: int = 2000
 
 
-# What comes back. A speech is one FloorGiven, then any Words, then one Finished.
+# What comes back. A speech is one SpeechStarted, any TextDelta, then one SpeechFinished.
 
 
 @dataclass(frozen=True)
-class FloorGiven:
+class SpeechStarted:
     speaker: str
     handoff_reason: str
     fell_back: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class TextDelta:
     text: str
 
 
 @dataclass(frozen=True)
-class Finished:
+class SpeechFinished:
     complete: bool
     #: Repeated here, because a model may write it after the speech.
     handoff_reason: str
-    position: Position
+    position: MemberPosition
     note: str = ""
 
 
@@ -139,7 +139,7 @@ class ModeSwitched:
 
 
 @dataclass(frozen=True)
-class Working:
+class Heartbeat:
     """The model is loading or thinking: there is nothing to show, but it has not hung."""
 
 
@@ -157,12 +157,14 @@ class Usage:
     fell_back: bool = False
 
 
-Event = FloorGiven | Words | Finished | TaylorOffered | ModeSwitched | Working | Usage
+Event = (
+    SpeechStarted | TextDelta | SpeechFinished | TaylorOffered | ModeSwitched | Heartbeat | Usage
+)
 Emit = Callable[[Event], None]
 
 
 @dataclass(frozen=True)
-class Status:
+class ModelStatus:
     """What a page says about the model."""
 
     name: str
@@ -178,20 +180,20 @@ class Status:
 class Model(Protocol):
     """Every method that asks the model raises `ModelError`, and closes its stream if cancelled."""
 
-    def status(self) -> Status: ...
+    def status(self) -> ModelStatus: ...
 
     def prepare(self) -> None:
         """Start getting ready, in the background."""
 
-    async def ready(self, emit: Emit) -> Status:
+    async def ready(self, emit: Emit) -> ModelStatus:
         """Wait until it can speak. A smaller model may have had to stand in."""
 
     async def context_tokens(self) -> int: ...
 
-    def measure(self, talk: Talk) -> int:
+    def measure(self, conversation: Conversation) -> int:
         """Estimate the tokens of the largest request that `talk` needs."""
 
-    async def discuss(self, talk: Talk, emit: Emit) -> None: ...
+    async def discuss(self, conversation: Conversation, emit: Emit) -> None: ...
 
     async def answer(self, question: Question[Shape], emit: Emit) -> Shape: ...
 

@@ -8,11 +8,11 @@ from board.llm.interface import (
     Cast,
     Disposition,
     Emit,
-    Finished,
-    FloorGiven,
-    Position,
+    MemberPosition,
+    SpeechFinished,
+    SpeechStarted,
+    TextDelta,
     Usage,
-    Words,
     fold,
 )
 from board.llm.scanner import FieldScanner
@@ -101,13 +101,15 @@ class SpeechParser:
         if not speech.begun:
             return
         disposition = speech.line("disposition").lower()
-        position = Position(
+        position = MemberPosition(
             speech.line("stance"),
             speech.line("concern"),
             Disposition(disposition) if disposition in set(Disposition) else Disposition.NEUTRAL,
             speech.line("changed_because"),
         )
-        self._emit(Finished(complete, speech.line("handoff_reason"), position, speech.line("note")))
+        self._emit(
+            SpeechFinished(complete, speech.line("handoff_reason"), position, speech.line("note"))
+        )
         self._speech = _Speech(speech.speaker, speech.fell_back)
 
     def _field_text(self, key: str, piece: str) -> None:
@@ -137,7 +139,7 @@ class SpeechParser:
                 speech.unsaid += words
                 return
             self._begin(speech, speech.speaker)
-        self._emit(Words(words))
+        self._emit(TextDelta(words))
 
     def _begin(self, speech: _Speech, speaker: str) -> None:
         speech.begun, self._call_was_silent = True, False
@@ -145,4 +147,4 @@ class SpeechParser:
         self._usage.fell_back |= speech.fell_back
         if self._usage.first_word_ms is None:
             self._usage.first_word_ms = round((time.monotonic() - self._asked_at) * 1000)
-        self._emit(FloorGiven(speaker, speech.line("handoff_reason"), speech.fell_back))
+        self._emit(SpeechStarted(speaker, speech.line("handoff_reason"), speech.fell_back))

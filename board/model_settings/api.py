@@ -6,9 +6,9 @@ from ninja import Query, Router, Schema
 from pydantic import StrictBool
 
 from board.jobs.usage import UsageReport, usage_since
-from board.llm.choice import Choice
+from board.llm.choice import ModelChoice
 from board.llm.current import model_status
-from board.llm.interface import Status
+from board.llm.interface import ModelStatus
 from board.model_settings import services
 from preferences.accounts.access import person, require_superuser
 from preferences.base.schemas import Body
@@ -40,7 +40,7 @@ class TrialOut(Schema):
 
 
 @router.get("/model", response=ModelOut)
-def get_model(request: HttpRequest) -> Status:
+def get_model(request: HttpRequest) -> ModelStatus:
     return model_status()
 
 
@@ -51,9 +51,9 @@ def get_usage(request: HttpRequest, days: int = Query(30, ge=1, le=3650)) -> Usa
 
 
 @router.put("/model", response=ModelOut)
-def choose_model(request: HttpRequest, body: ModelIn) -> Status:
+def choose_model(request: HttpRequest, body: ModelIn) -> ModelStatus:
     require_superuser(person(request))
-    services.choose_model(Choice(**body.dict()))
+    services.choose_model(ModelChoice(**body.dict()))
     return model_status()
 
 

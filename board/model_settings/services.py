@@ -9,7 +9,7 @@ from django.core.validators import URLValidator
 from pydantic import BaseModel
 
 from board.jobs.background import detached
-from board.llm.choice import Choice, effective_choice, save_choice, saved_choice
+from board.llm.choice import ModelChoice, effective_choice, save_choice, saved_choice
 from board.llm.current import borrow_model, current_model
 from board.llm.errors import ModelError
 from board.llm.interface import Question
@@ -23,15 +23,15 @@ class _Ready(BaseModel):
     ready: Literal["yes"]
 
 
-def current_choice() -> Choice:
+def current_choice() -> ModelChoice:
     """What the page has saved. A file that cannot be read is about to be replaced anyway."""
     try:
-        return saved_choice() or Choice()
+        return saved_choice() or ModelChoice()
     except ModelError:
-        return Choice()
+        return ModelChoice()
 
 
-def checked_choice(choice: Choice) -> Choice:
+def checked_choice(choice: ModelChoice) -> ModelChoice:
     """A blank key keeps the saved one, unless the server changes: it was not meant for that."""
     saved = current_choice()
     key, url = choice.api_key.strip(), choice.base_url.strip()
@@ -50,7 +50,7 @@ def checked_choice(choice: Choice) -> Choice:
     return replace(choice, api_key=key, base_url=url, **names)  # type: ignore[arg-type]
 
 
-def choose_model(choice: Choice) -> None:
+def choose_model(choice: ModelChoice) -> None:
     """An embedded model starts downloading at once, in the background."""
     save_choice(checked_choice(choice))
     current_model().prepare()

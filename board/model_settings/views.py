@@ -12,7 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board.access import aperson
-from board.llm.choice import Choice, variables_in_force
+from board.llm.choice import ModelChoice, variables_in_force
 from board.llm.current import model_status
 from board.llm.local import catalogue
 from board.model_settings import services
@@ -39,8 +39,8 @@ class SpeakerForm(forms.Form):
         name = catalogue.default_names()[0]
         return {"name": name, "size": catalogue.DOWNLOAD_SIZES[name]}
 
-    def choice(self) -> Choice:
-        return Choice(**self.cleaned_data)
+    def choice(self) -> ModelChoice:
+        return ModelChoice(**self.cleaned_data)
 
     def clean(self) -> None:
         if not self.errors:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from django.core.cache import cache
 
-from board.llm.interface import Disposition, Position, Spoken, Turn
+from board.llm.interface import Disposition, MemberPosition, PastSpeech, Turn
 from board.members import memory, seating
 from board.members.cues import Cues
 from board.models import USER, Session, TaylorState
@@ -54,8 +54,8 @@ def _turns(session: Session) -> tuple[Turn, ...]:
             if speaker == USER:
                 asked = text
             else:
-                position = Position(stance, concern, Disposition(disposition or "neutral"))
-                speeches.append(Spoken(speaker, name, text, handoff, position))
+                position = MemberPosition(stance, concern, Disposition(disposition or "neutral"))
+                speeches.append(PastSpeech(speaker, name, text, handoff, position))
         turns.append(Turn(number, asked, reminder, tuple(speeches)))
     last = turns.pop()
     return (*turns, Turn(last.number, last.text, last.reminder))

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from django.conf import settings
 from django.template import Engine, Library
 
-from board.llm.interface import FACILITATOR, Solo, Talk, Turn
+from board.llm.interface import FACILITATOR, Conversation, SpeakerPrompt, Turn
 from board.llm.material import defused, material
 from board.members.cues import Cues
 from board.members.roster import Member
@@ -96,7 +96,7 @@ def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
     return "\n".join(filter(None, map(str.strip, text.splitlines())))
 
 
-def talk_for(briefing: Briefing) -> Talk:
+def talk_for(briefing: Briefing) -> Conversation:
     facts = {
         "venture": briefing.venture,
         "limits": briefing.limits,
@@ -111,10 +111,10 @@ def talk_for(briefing: Briefing) -> Talk:
     modes = tuple(Mode.values) if briefing.mode else ()
 
     @cache
-    def solos() -> tuple[Solo, ...]:
+    def speaker_prompts() -> tuple[SpeakerPrompt, ...]:
         order = speaking_order(briefing)
         return tuple(
-            Solo(
+            SpeakerPrompt(
                 member.key,
                 member.name,
                 system=render_prompt("solo", member=member, context=context),
@@ -132,11 +132,11 @@ def talk_for(briefing: Briefing) -> Talk:
             for member in order
         )
 
-    return Talk(
+    return Conversation(
         system=(fixed_prompt(briefing.board.seated, alone=bool(briefing.mode)), context),
         turns=briefing.turns,
         cast=briefing.board.cast,
-        solos=solos,
+        speaker_prompts=speaker_prompts,
         may_offer_taylor=briefing.may_offer_taylor,
         seems_personal=briefing.cues.personal and not briefing.cues.crisis,
         modes=modes,

@@ -115,7 +115,7 @@ def content(reply):
 
 
 def make(folder):
-    from board.llm.choice import Choice, save_choice
+    from board.llm.choice import ModelChoice, save_choice
     from tests.support.server import Server, boardroom, new_data_folder
 
     env = new_data_folder(os.environ["BOARDROOM_DATA_DIR"])
@@ -144,7 +144,7 @@ def make(folder):
         }
         kept["health"] = content(requests.get(f"{server.url}/healthz", timeout=60))
     kept["commands"] = {command: printed(command, env) for command in COMMANDS}
-    save_choice(Choice(hosted=True, api_key="not-a-key"))
+    save_choice(ModelChoice(hosted=True, api_key="not-a-key"))
 
     folder.mkdir(parents=True)
     kept["fingerprint"] = run("audit", "key").split()[-1]

@@ -19,12 +19,12 @@ from board.llm.claude.request import (
 from board.llm.claude.response import Response, StreamError
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
+    Conversation,
     Emit,
+    ModelStatus,
     ModeSwitched,
     Question,
     Shape,
-    Status,
-    Talk,
     TaylorOffered,
     Usage,
 )
@@ -67,13 +67,13 @@ class ClaudeModel:
             timeout=httpx2.Timeout(None, connect=10),
         )
 
-    def status(self) -> Status:
-        return Status(self._name, is_local=False)
+    def status(self) -> ModelStatus:
+        return ModelStatus(self._name, is_local=False)
 
     def prepare(self) -> None:
         """A hosted model is always ready."""
 
-    async def ready(self, emit: Emit) -> Status:
+    async def ready(self, emit: Emit) -> ModelStatus:
         return self.status()
 
     async def close(self) -> None:
@@ -83,17 +83,17 @@ class ClaudeModel:
     async def context_tokens(self) -> int:
         return (await self._facts()).context_tokens
 
-    def measure(self, talk: Talk) -> int:
-        return _size(first_request(talk))
+    def measure(self, conversation: Conversation) -> int:
+        return _size(first_request(conversation))
 
-    async def discuss(self, talk: Talk, emit: Emit) -> None:
-        request: Json = first_request(talk) | {"cache_control": {"type": "ephemeral"}}
+    async def discuss(self, conversation: Conversation, emit: Emit) -> None:
+        request: Json = first_request(conversation) | {"cache_control": {"type": "ephemeral"}}
         if (await self._facts()).low_effort:
             request["output_config"] = {"effort": "low"}
-        parser = SpeechParser(talk.cast, emit)
+        parser = SpeechParser(conversation.cast, emit)
         for _ in range(MOST_REQUESTS):
             response = await self._ask(request, REPLY_TOKENS, emit, parser)
-            results = [_obey(call, response, talk, emit) for call in response.calls]
+            results = [_obey(call, response, conversation, emit) for call in response.calls]
             paused = response.usage.stop_reason == "pause_turn" and response.blocks
             if not (parser.wants_more or paused or (results and not parser.count)):
                 break
@@ -213,13 +213,13 @@ def _size(request: Json) -> int:
     return estimate_tokens(json.dumps(request, ensure_ascii=False, separators=(",", ":")))
 
 
-def _obey(call: Json, response: Response, talk: Talk, emit: Emit) -> Json:
+def _obey(call: Json, response: Response, conversation: Conversation, emit: Emit) -> Json:
     """Act on a call, and return its result."""
     if call["id"] in response.dropped:
         return tool_result(call["id"], "That member is not seated, so nobody heard this.")
-    if call["name"] == OFFER_TAYLOR and talk.may_offer_taylor:
+    if call["name"] == OFFER_TAYLOR and conversation.may_offer_taylor:
         emit(TaylorOffered())
         return tool_result(call["id"], "The founder will be asked. Carry on meanwhile.")
-    if call["name"] == SWITCH_MODE and call["input"].get("mode") in talk.modes:
+    if call["name"] == SWITCH_MODE and call["input"].get("mode") in conversation.modes:
         emit(ModeSwitched(call["input"]["mode"]))
     return tool_result(call["id"])

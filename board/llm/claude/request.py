@@ -7,7 +7,7 @@ the same way each time, so each request starts with the one before and the cache
 from collections.abc import Sequence
 from typing import Any
 
-from board.llm.interface import Disposition, Spoken, Talk, Turn
+from board.llm.interface import Conversation, Disposition, PastSpeech, Turn
 from board.llm.material import material
 
 Json = dict[str, Any]
@@ -15,10 +15,14 @@ Json = dict[str, Any]
 SWITCH_SPEAKER, OFFER_TAYLOR, SWITCH_MODE = "switch_speaker", "offer_taylor", "switch_persona_mode"
 
 
-def first_request(talk: Talk) -> Json:
-    system: list[Json] = [text_block(part) for part in talk.system if part]
+def first_request(conversation: Conversation) -> Json:
+    system: list[Json] = [text_block(part) for part in conversation.system if part]
     system[0]["cache_control"] = {"type": "ephemeral"}
-    return {"tools": _tools(talk), "system": system, "messages": _messages(talk.turns)}
+    return {
+        "tools": _tools(conversation),
+        "system": system,
+        "messages": _messages(conversation.turns),
+    }
 
 
 def text_block(text: str) -> Json:
@@ -29,9 +33,9 @@ def tool_result(call_id: str, text: str = "Heard.") -> Json:
     return {"type": "tool_result", "tool_use_id": call_id, "content": text}
 
 
-def _tools(talk: Talk) -> list[Json]:
+def _tools(conversation: Conversation) -> list[Json]:
     fields = {
-        "speaker_key": _choice(talk.cast.seated),
+        "speaker_key": _choice(conversation.cast.seated),
         "handoff_reason": _text("Mary's few words on why this member, now"),
         "speech": _text("What the member says, in Markdown"),
         "stance": _text("Their position in one line"),
@@ -45,14 +49,16 @@ def _tools(talk: Talk) -> list[Json]:
     }
     switch = _tool(SWITCH_SPEAKER, "Gives one member the floor for one speech.", fields, optional)
     tools = [switch | {"eager_input_streaming": True}]
-    if talk.may_offer_taylor:
+    if conversation.may_offer_taylor:
         purpose = (
             "When the talk turns to the founder's feelings, health or relationships, call this "
             "once, beside a speech. It asks whether to bring in someone for that side of things."
         )
         tools.append(_tool(OFFER_TAYLOR, purpose, {}, {}))
-    if talk.modes:
-        tools.append(_tool(SWITCH_MODE, "Changes Mary's mode.", {"mode": _choice(talk.modes)}, {}))
+    if conversation.modes:
+        tools.append(
+            _tool(SWITCH_MODE, "Changes Mary's mode.", {"mode": _choice(conversation.modes)}, {})
+        )
     return tools
 
 
@@ -85,7 +91,7 @@ def _messages(turns: Sequence[Turn]) -> list[Json]:
     return messages[:-1]
 
 
-def _call(turn: Turn, index: int, spoken: Spoken) -> Json:
+def _call(turn: Turn, index: int, spoken: PastSpeech) -> Json:
     record = {
         "speaker_key": spoken.speaker,
         "handoff_reason": spoken.handoff_reason,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from board.llm.claude.request import SWITCH_SPEAKER, Json
-from board.llm.interface import Emit, Usage, Working
+from board.llm.interface import Emit, Heartbeat, Usage
 from board.llm.parser import SpeechParser
 
 _USAGE_FIELDS = {
@@ -84,7 +84,7 @@ class Response:
 
     def _begin(self, block: Json) -> None:
         self.end_block()
-        self._emit(Working())
+        self._emit(Heartbeat())
         self._open, self._json = block, []
         if self._parser and block["type"] == "text":
             self._parser.text(block.setdefault("text", ""))
@@ -107,7 +107,7 @@ class Response:
             if self._parser and field == "text":
                 self._parser.text(delta[field])
             else:
-                self._emit(Working())
+                self._emit(Heartbeat())
 
     def end_block(self) -> None:
         block, self._open = self._open, {}

@@ -13,18 +13,18 @@ import aiohttp
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
     FACILITATOR,
+    Conversation,
     Emit,
     Event,
-    Finished,
+    Heartbeat,
+    ModelStatus,
     ModeSwitched,
     Question,
     Shape,
-    Solo,
-    Status,
-    Talk,
+    SpeakerPrompt,
+    SpeechFinished,
     TaylorOffered,
     Usage,
-    Working,
 )
 from board.llm.local import catalogue, grammar, position
 from board.llm.local.engine import Engine
@@ -43,10 +43,10 @@ class LocalModel:
         self._context_tokens = context_tokens or 8192
         self.engine = Engine(self._names, store, self._context_tokens)
 
-    def status(self) -> Status:
+    def status(self) -> ModelStatus:
         progress, wanted = self.engine.progress, self._names[0]
         stands_in = progress.name != wanted and not progress.problem
-        return Status(
+        return ModelStatus(
             progress.name,
             is_local=True,
             is_tiny=catalogue.is_tiny(progress.name),
@@ -59,7 +59,7 @@ class LocalModel:
     def prepare(self) -> None:
         self.engine.start()
 
-    async def ready(self, emit: Emit) -> Status:
+    async def ready(self, emit: Emit) -> ModelStatus:
         await self.engine.address(emit)
         return self.status()
 
@@ -69,27 +69,30 @@ class LocalModel:
     async def context_tokens(self) -> int:
         return self._context_tokens
 
-    def measure(self, talk: Talk) -> int:
-        prompts = (messages_for(talk, solo, [], tiny=False) for solo in talk.solos())
+    def measure(self, conversation: Conversation) -> int:
+        prompts = (
+            messages_for(conversation, prompt, [], tiny=False)
+            for prompt in conversation.speaker_prompts()
+        )
         longest = max(estimate_tokens(json.dumps(each, ensure_ascii=False)) for each in prompts)
-        return longest + SPEECH_TOKENS * (len(talk.solos()) - 1)
+        return longest + SPEECH_TOKENS * (len(conversation.speaker_prompts()) - 1)
 
-    async def discuss(self, talk: Talk, emit: Emit) -> None:
+    async def discuss(self, conversation: Conversation, emit: Emit) -> None:
         tiny = (await self.ready(emit)).is_tiny
         stances: list[str] = []
 
         def listen(event: Event) -> None:
-            if isinstance(event, Finished) and event.position.stance:
+            if isinstance(event, SpeechFinished) and event.position.stance:
                 stances.append(event.position.stance)
             emit(event)
 
-        parser = SpeechParser(talk.cast, listen)
-        for solo in talk.solos():
-            messages = messages_for(talk, solo, stances, tiny=tiny)
-            await self._speak(talk, solo, messages, parser, emit)
+        parser = SpeechParser(conversation.cast, listen)
+        for prompt in conversation.speaker_prompts():
+            messages = messages_for(conversation, prompt, stances, tiny=tiny)
+            await self._speak(conversation, prompt, messages, parser, emit)
         if not parser.count:
             raise ModelError(ErrorKind.EMPTY)
-        if talk.may_offer_taylor and talk.seems_personal:
+        if conversation.may_offer_taylor and conversation.seems_personal:
             emit(TaylorOffered())
 
     async def answer(self, question: Question[Shape], emit: Emit) -> Shape:
@@ -108,17 +111,26 @@ class LocalModel:
         return read_reply(question, reply)
 
     async def _speak(
-        self, talk: Talk, solo: Solo, messages: list[Json], parser: SpeechParser, emit: Emit
+        self,
+        conversation: Conversation,
+        prompt: SpeakerPrompt,
+        messages: list[Json],
+        parser: SpeechParser,
+        emit: Emit,
     ) -> None:
         status = self.status()
         speak: Json = {"messages": messages, "max_tokens": SPEECH_TOKENS}
         if status.is_tiny:
-            speak |= _held_by(grammar.speech_grammar(solo.openings, _users_words(talk)))
+            speak |= _held_by(grammar.speech_grammar(prompt.openings, _users_words(conversation)))
 
         usage = Usage(status.name)
         parser.begin_request(usage)
         parser.begin_call()
-        opening = {"speaker_key": solo.speaker, "handoff_reason": solo.handoff_reason, "speech": ""}
+        opening = {
+            "speaker_key": prompt.speaker,
+            "handoff_reason": prompt.handoff_reason,
+            "speech": "",
+        }
         parser.call_json(json.dumps(opening).removesuffix('"}'))
         try:
             speech = await self._complete(
@@ -128,22 +140,29 @@ class LocalModel:
                 return
             parser.call_json('", "floor": "user"}')
             said = [*messages, message("assistant", speech)]
-            parser.call_json(await self._position(talk, solo, said, emit))
+            parser.call_json(await self._position(conversation, prompt, said, emit))
         finally:
             fields = parser.end_call()
         if fields.get("turned_personal") == "yes":
             emit(TaylorOffered())
-        if fields.get("next_mode") in talk.modes:
+        if fields.get("next_mode") in conversation.modes:
             emit(ModeSwitched(fields["next_mode"]))
 
-    async def _position(self, talk: Talk, solo: Solo, said: list[Json], emit: Emit) -> str:
+    async def _position(
+        self, conversation: Conversation, prompt: SpeakerPrompt, said: list[Json], emit: Emit
+    ) -> str:
         """The record's other fields. If the model runs on, its speech stands with no position."""
-        status, takes_sides = self.status(), solo.speaker != FACILITATOR
+        status, takes_sides = self.status(), prompt.speaker != FACILITATOR
         if status.is_tiny:
             asked = grammar.SUM_UP
-            held = _held_by(grammar.position_grammar(_users_words(talk), takes_sides=takes_sides))
+            held = _held_by(
+                grammar.position_grammar(_users_words(conversation), takes_sides=takes_sides)
+            )
         else:
-            asked, held = solo.position_request, _held_to(position.position_schema(talk, solo))
+            asked, held = (
+                prompt.position_request,
+                _held_to(position.position_schema(conversation, prompt)),
+            )
         usage = Usage(status.name)
         request = {"messages": [*said, message("user", asked)], "max_tokens": POSITION_TOKENS}
         reply = await self._complete(request | held, usage, emit, _working(emit))
@@ -179,7 +198,7 @@ class LocalModel:
                             text += piece
                             on_text(piece)
                         else:
-                            emit(Working())
+                            emit(Heartbeat())
         except aiohttp.ClientError:
             usage.stop_reason = ""
         finally:
@@ -211,7 +230,7 @@ def _explain(reply: Json) -> ModelError:
 
 
 def _working(emit: Emit) -> Callable[[str], None]:
-    return lambda _: emit(Working())
+    return lambda _: emit(Heartbeat())
 
 
 def _held_to(schema: Json) -> Json:
@@ -223,5 +242,5 @@ def _held_by(rules: str) -> Json:
     return {"grammar": rules, "logit_bias": [[" ", -8]]}
 
 
-def _users_words(talk: Talk) -> str:
-    return " ".join(turn.text for turn in talk.turns)
+def _users_words(conversation: Conversation) -> str:
+    return " ".join(turn.text for turn in conversation.turns)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from board.llm.errors import ErrorKind, ModelError
-from board.llm.interface import Emit, Working
+from board.llm.interface import Emit, Heartbeat
 
 # Shown in the terminal, where a person waits for the download.
 progress_log = logging.getLogger("boardroom.progress")
@@ -27,7 +27,7 @@ _ACTIVITIES = {
 
 
 @dataclass(frozen=True)
-class Progress:
+class EngineProgress:
     stage: str = "idle"
     name: str = ""
     done: int = 0
@@ -52,7 +52,7 @@ class Engine:
 
     def __init__(self, names: tuple[str, ...], store: Path, context_tokens: int) -> None:
         self.key = secrets.token_urlsafe(24)
-        self.progress = Progress(name=names[0])
+        self.progress = EngineProgress(name=names[0])
         self._order = {
             "names": names,
             "store": str(store),
@@ -68,7 +68,7 @@ class Engine:
         with self._lock:
             if self._child and self._child.poll() is None and self.progress.stage != "failed":
                 return
-            self.progress = Progress("finding", self.progress.name)
+            self.progress = EngineProgress("finding", self.progress.name)
             self._child = child = subprocess.Popen(
                 [sys.executable, "-m", "board.llm.local.child"],
                 env=_child_environment(),
@@ -85,7 +85,7 @@ class Engine:
     def stop(self) -> None:
         with self._lock:
             child, self._child = self._child, None
-            self.progress = Progress(name=self.progress.name)
+            self.progress = EngineProgress(name=self.progress.name)
         if child:
             child.kill()
 
@@ -96,7 +96,7 @@ class Engine:
             if progress.stage in ("failed", "idle"):
                 raise ModelError(ErrorKind.MODEL, progress.problem)
             if progress != seen or progress.stage != "downloading":
-                emit(Working())
+                emit(Heartbeat())
             seen = progress
             await asyncio.sleep(0.1)
         return progress.url
@@ -109,13 +109,13 @@ class Engine:
             for line in child.stdout:
                 if line.startswith('{"stage"'):
                     self._advance(
-                        child, Progress(**{"name": self.progress.name} | json.loads(line))
+                        child, EngineProgress(**{"name": self.progress.name} | json.loads(line))
                     )
         if self.progress.stage != "failed":
             problem = "Its process ended. The machine may be short of memory."
-            self._advance(child, Progress("failed", self.progress.name, problem=problem))
+            self._advance(child, EngineProgress("failed", self.progress.name, problem=problem))
 
-    def _advance(self, child: subprocess.Popen[str], progress: Progress) -> None:
+    def _advance(self, child: subprocess.Popen[str], progress: EngineProgress) -> None:
         with self._lock:
             if child is not self._child:
                 return
@@ -131,7 +131,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def _milestone(progress: Progress) -> tuple[str, int]:
+def _milestone(progress: EngineProgress) -> tuple[str, int]:
     return progress.stage, (progress.percent or 0) // 10
 
 

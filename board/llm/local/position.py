@@ -7,7 +7,7 @@ import json
 
 from django.utils.text import capfirst
 
-from board.llm.interface import FACILITATOR, Disposition, Solo, Talk
+from board.llm.interface import FACILITATOR, Conversation, Disposition, SpeakerPrompt
 from board.llm.local.messages import Json
 
 _GO_AHEAD = {
@@ -18,15 +18,15 @@ _GO_AHEAD = {
 }
 
 
-def position_schema(talk: Talk, solo: Solo) -> Json:
+def position_schema(conversation: Conversation, prompt: SpeakerPrompt) -> Json:
     """It has fields in place of the other tools."""
-    line, chairs = {"type": "string", "maxLength": 240}, solo.speaker == FACILITATOR
+    line, chairs = {"type": "string", "maxLength": 240}, prompt.speaker == FACILITATOR
     answers = ["no view"] if chairs else ["yes", "not yet", "no"]
     fields: Json = {"advice": line, "main_risk": line, "should_i_go_ahead": {"enum": answers}}
-    if chairs and talk.may_offer_taylor:
+    if chairs and conversation.may_offer_taylor:
         fields["turned_personal"] = {"enum": ["no", "yes"]}
-    if talk.modes:
-        fields["next_mode"] = {"enum": ["same", *talk.modes]}
+    if conversation.modes:
+        fields["next_mode"] = {"enum": ["same", *conversation.modes]}
     closed = {"required": list(fields), "additionalProperties": False}
     return {"type": "object", "properties": fields, **closed}
 

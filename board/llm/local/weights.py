@@ -75,7 +75,7 @@ def _best_gguf(files: list[str]) -> str | None:
 
 
 def _download(repository: str, file: str, report: Report) -> Path:
-    class Progress(tqdm):  # type: ignore[misc]
+    class ReportingBar(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
             options.update(file=io.StringIO(), disable=False, mininterval=0.25)
@@ -84,7 +84,7 @@ def _download(repository: str, file: str, report: Report) -> Path:
         def display(self, *args: Any, **options: Any) -> None:
             report("downloading", int(self.n), int(self.total or 0))
 
-    return Path(hub.hf_hub_download(repository, file, tqdm_class=Progress))
+    return Path(hub.hf_hub_download(repository, file, tqdm_class=ReportingBar))
 
 
 def _label(source: str) -> str:

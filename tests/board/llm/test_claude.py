@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from board.llm.claude import pacing
 from board.llm.claude.adapter import ClaudeModel
 from board.llm.errors import ModelError
-from board.llm.interface import Finished, FloorGiven, Question, Usage, Words
+from board.llm.interface import Question, SpeechFinished, SpeechStarted, TextDelta, Usage
 from board.prompts.requests import talk_for
 from tests.support.api_rules import Invalid, check_request
 from tests.support.stand_in import (
@@ -33,11 +33,11 @@ class Heard(list):
 
     @property
     def speakers(self):
-        return [event.speaker for event in self.of(FloorGiven)]
+        return [event.speaker for event in self.of(SpeechStarted)]
 
     @property
     def words(self):
-        return "".join(event.text for event in self.of(Words))
+        return "".join(event.text for event in self.of(TextDelta))
 
 
 def ask(stand_in, question=None, **options):
@@ -102,7 +102,7 @@ def test_after_a_call_with_no_speech_the_next_text_is_that_members(claude):
 
     heard = ask(claude)
 
-    assert (heard.speakers, heard.of(Finished)[0].position.stance) == (["omar"], "Ship")
+    assert (heard.speakers, heard.of(SpeechFinished)[0].position.stance) == (["omar"], "Ship")
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_a_stream_that_ends_badly_keeps_its_words_and_is_not_asked_again(claude,
     heard = ask(claude)
 
     assert (heard.error.kind, heard.words, len(claude.requests)) == (kind, "So far", 1)
-    assert not heard.of(Finished)[0].complete
+    assert not heard.of(SpeechFinished)[0].complete
 
 
 def test_overload_inside_a_stream_is_retried_if_no_word_was_shown(claude):

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from board.llm.claude.adapter import ClaudeModel
 from board.llm.errors import ModelError
-from board.llm.interface import Finished, FloorGiven, Question, Usage, Words
+from board.llm.interface import Question, SpeechFinished, SpeechStarted, TextDelta, Usage
 from board.llm.local import catalogue
 from board.llm.local.adapter import LocalModel
 from board.prompts.requests import talk_for
@@ -81,9 +81,9 @@ def test_a_model_that_stands_in_says_so(model):
 def test_a_direct_question_is_answered_by_that_member_with_no_invented_figure(model):
     events = discuss(model, "Rent is $9,000. What does the builder think?")
 
-    assert [given.speaker for given in of(FloorGiven, events)] == ["omar"]
-    words = "".join(event.text for event in of(Words, events))
-    assert len(of(Words, events)) > 5
+    assert [given.speaker for given in of(SpeechStarted, events)] == ["omar"]
+    words = "".join(event.text for event in of(TextDelta, events))
+    assert len(of(TextDelta, events)) > 5
     assert not re.search(r"\d", words.replace("$9,000", ""))
     assert all(usage.output_tokens for usage in of(Usage, events))
 
@@ -101,7 +101,7 @@ def test_the_path_for_larger_models_gives_a_valid_position(model, monkeypatch):
 
     events = discuss(model, "@victoria should I open a second shop?")
 
-    (end,) = of(Finished, events)
+    (end,) = of(SpeechFinished, events)
     assert end.complete
     assert end.position.stance
     assert end.position.disposition != "neutral"
@@ -147,7 +147,7 @@ def test_the_claude_adapter_works_against_an_independent_server(model):
 
     run(go())
 
-    assert of(Words, events)
+    assert of(TextDelta, events)
     assert of(Usage, events)[0].output_tokens > 0
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from board.llm.interface import Position, Spoken, Turn
+from board.llm.interface import MemberPosition, PastSpeech, Turn
 from board.llm.local import grammar
 from board.llm.local.messages import messages_for
 from board.prompts.requests import talk_for
@@ -12,12 +12,12 @@ from tests.support.talk import briefing_for
 @pytest.mark.parametrize("tiny", [True, False])
 def test_a_member_reads_their_own_speeches_and_nobody_elses(tiny):
     speeches = (
-        Spoken("victoria", "Victoria", "Go big.", "", Position()),
-        Spoken("omar", "Omar", "Hire first.", "", Position()),
+        PastSpeech("victoria", "Victoria", "Go big.", "", MemberPosition()),
+        PastSpeech("omar", "Omar", "Hire first.", "", MemberPosition()),
     )
     talk = talk_for(briefing_for("@omar when?", earlier=[Turn(1, "A shop?", "", speeches)]))
 
-    messages = messages_for(talk, talk.solos()[0], ["Wait a year."], tiny=tiny)
+    messages = messages_for(talk, talk.speaker_prompts()[0], ["Wait a year."], tiny=tiny)
 
     assert [each["role"] for each in messages] == ["system", "user", "assistant", "user"]
     assert messages[2]["content"] == "Hire first."

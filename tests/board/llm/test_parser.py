@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from board.llm.interface import Finished, FloorGiven, Words
+from board.llm.interface import SpeechFinished, SpeechStarted, TextDelta
 from board.llm.parser import SpeechParser
 from tests.support.talk import default_board
 
@@ -16,11 +16,11 @@ def parse(*blocks):
     speeches = []
 
     def listen(event):
-        if isinstance(event, FloorGiven):
+        if isinstance(event, SpeechStarted):
             speeches.append([event.speaker, ""])
-        elif isinstance(event, Words):
+        elif isinstance(event, TextDelta):
             speeches[-1][1] += event.text
-        elif isinstance(event, Finished):
+        elif isinstance(event, SpeechFinished):
             speeches[-1] += [event.position.stance, event.complete]
 
     parser = SpeechParser(CAST, listen)

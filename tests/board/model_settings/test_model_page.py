@@ -6,7 +6,7 @@ import requests
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from board.llm.choice import Choice, effective_choice, saved_choice
+from board.llm.choice import ModelChoice, effective_choice, saved_choice
 from board.model_settings.services import choose_model
 from board.sessions.services import open_session
 from preferences.errors import Refused
@@ -71,19 +71,19 @@ def test_only_the_superuser_manages_the_model(api, chairman, stranger):
 
 
 def test_the_environment_wins_and_the_page_says_so(chairman, settings):
-    choose_model(Choice(hosted=True, api_key="sk-saved"))
+    choose_model(ModelChoice(hosted=True, api_key="sk-saved"))
     settings.ANTHROPIC_BASE_URL = "http://127.0.0.1:9"
 
-    assert effective_choice() == Choice(hosted=True, base_url="http://127.0.0.1:9")
+    assert effective_choice() == ModelChoice(hosted=True, base_url="http://127.0.0.1:9")
     assert "The environment sets ANTHROPIC_BASE_URL" in signed_in(chairman.user).get("/model/").text
 
 
 def test_a_blank_key_keeps_the_saved_one_but_never_for_another_server():
-    choose_model(Choice(hosted=True, api_key="sk-saved"))
-    choose_model(Choice(hosted=True, model="claude-other"))
+    choose_model(ModelChoice(hosted=True, api_key="sk-saved"))
+    choose_model(ModelChoice(hosted=True, model="claude-other"))
     assert saved_choice().api_key == "sk-saved"
 
-    choose_model(Choice(hosted=True, base_url="http://127.0.0.1:9"))
+    choose_model(ModelChoice(hosted=True, base_url="http://127.0.0.1:9"))
 
     assert saved_choice().api_key == ""
 
@@ -91,7 +91,7 @@ def test_a_blank_key_keeps_the_saved_one_but_never_for_another_server():
 @pytest.mark.parametrize("fields", [{}, {"api_key": "sk two"}, {"base_url": "ftp://a.b"}])
 def test_a_choice_that_cannot_work_is_refused(fields):
     with pytest.raises(Refused):
-        choose_model(Choice(hosted=True, **fields))
+        choose_model(ModelChoice(hosted=True, **fields))
 
     assert saved_choice() is None
 

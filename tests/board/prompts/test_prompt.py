@@ -5,7 +5,7 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from board.llm.claude.request import first_request
-from board.llm.interface import Position, Spoken, Turn
+from board.llm.interface import MemberPosition, PastSpeech, Turn
 from board.llm.local.catalogue import TINY
 from board.llm.tokens import estimate_tokens
 from board.members.roster import DEFAULT_SEATS, TAYLOR, roster
@@ -63,7 +63,9 @@ def test_code_picks_who_speaks_for_a_small_model(text, order):
 
 
 def test_those_who_have_been_silent_longest_come_next():
-    spoken = tuple(Spoken(key, key, "Hm.", "", Position()) for key in ("victoria", "omar"))
+    spoken = tuple(
+        PastSpeech(key, key, "Hm.", "", MemberPosition()) for key in ("victoria", "omar")
+    )
 
     order = requests.speaking_order(briefing_for("And then?", earlier=[Turn(1, "Hi", "", spoken)]))
 

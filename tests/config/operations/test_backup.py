@@ -12,7 +12,7 @@ from django.apps import apps
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 
-from board.llm.choice import Choice, save_choice
+from board.llm.choice import ModelChoice, save_choice
 from config.operations.backup import tables
 from config.operations.serving import serving
 from preferences.accounts import services as accounts
@@ -61,7 +61,7 @@ def backup(data, chairman, venture, tmp_path):
 
 
 def test_a_backup_made_while_serving_comes_back_equal(data, world, settings, tmp_path):
-    save_choice(Choice(hosted=True, api_key="a-key"))
+    save_choice(ModelChoice(hosted=True, api_key="a-key"))
     first, second, elsewhere = tmp_path / "1.zip", tmp_path / "2.zip", tmp_path / "elsewhere"
     run("backup", first)
     original, files = rows(), files_in(data)
