@@ -19,6 +19,8 @@ import uuid
 from datetime import timedelta
 from pathlib import Path
 
+from preferences.models import Actor
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 LIMITS = {
@@ -58,8 +60,10 @@ def seed(count):
         store.set_preference(chairman=chairman, key=key, value=value).unwrap()
     models = []
     for n in range(40):
-        venture = ventures.create_venture(chairman=chairman, name=f"Venture {n}")
-        positions.set_baseline(venture=venture, cash=90_000, monthly_cost=1000, by=chairman.user)
+        venture = ventures.create_venture(by=Actor(chairman.user), name=f"Venture {n}")
+        positions.set_baseline(
+            venture=venture, cash=90_000, monthly_cost=1000, by=Actor(chairman.user)
+        )
         figures = {"monthly_cost": 120 * n, "one_off_cost": 300 * n, "drawdown_pct": n % 17}
         models.append(
             decisions.record_decision(

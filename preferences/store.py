@@ -1,4 +1,8 @@
-"""The preference store. Bad input gives a failed result; a database failure raises."""
+"""The preference store. Bad input gives a failed result; a database failure raises.
+
+Boardroom passes an `Actor` as `by`, which is authorised. The public `set_preference` and
+`delete_preference` also take a user and a token, or neither, from a program that they trust.
+"""
 
 import json
 from collections.abc import Callable, Iterable
@@ -12,11 +16,14 @@ from django.db.models import F, Q, QuerySet
 
 from preferences import keys as known_keys
 from preferences import ledger
+from preferences.accounts import access
 from preferences.errors import BoardroomError, Conflict, Missing, Refused
 from preferences.gate import Limit
 from preferences.models import (
     Action,
+    Actor,
     ApiToken,
+    Author,
     Chairman,
     Preference,
     PreferenceChange,
@@ -129,7 +136,7 @@ def set_preference(
     value_type: str | None = None,
     venture: Venture | None = None,
     source: str = Source.DIRECTIVE,
-    by: User | None = None,
+    by: Actor | User | None = None,
     token: ApiToken | None = None,
 ) -> Result[Preference]:
     """Insert, or update in place. A directive is by the chairman unless `by` says otherwise."""
@@ -138,7 +145,7 @@ def set_preference(
         raise Refused(f"The source of {named(key)} must be one of {', '.join(Source.values)}.")
     if by is None and source == Source.DIRECTIVE:
         by = chairman.user
-    slot = _Slot.locked(chairman, venture, key, by, token)
+    slot = _Slot.locked(chairman, venture, key, by if isinstance(by, Actor) else Author(by, token))
     if source == Source.INFERRED and any(same(stored, old) for old in slot.dismissed()):
         raise Conflict(f"That value of {named(key)} was dismissed, and is not suggested again.")
     row = slot.put(stored, kind, Source(source), Action.SET)
@@ -153,23 +160,23 @@ def delete_preference(
     key: str,
     venture: Venture | None = None,
     source: str | None = None,
-    by: User | None = None,
+    by: Actor | User | None = None,
     token: ApiToken | None = None,
 ) -> Result[Preference]:
     """Delete at exactly this scope. With `source`, only a row from that source."""
     if by is None and source in (None, Source.DIRECTIVE):
         by = chairman.user
-    slot = _Slot.locked(chairman, venture, key, by, token)
+    slot = _Slot.locked(chairman, venture, key, by if isinstance(by, Actor) else Author(by, token))
     slot.remove(slot.existing(source), Action.DELETED)
     return Result()
 
 
 @_write
 def confirm_preference(
-    *, chairman: Chairman, key: str, venture: Venture | None = None, token: ApiToken | None = None
+    *, chairman: Chairman, key: str, venture: Venture | None = None, by: Actor
 ) -> Result[Preference]:
     """Make an inferred value a directive."""
-    slot = _Slot.locked(chairman, venture, key, chairman.user, token)
+    slot = _Slot.locked(chairman, venture, key, by)
     row = slot.existing(Source.INFERRED)
     kind = ValueType(row.value_type)
     return Result(slot.put(row.preference_value, kind, Source.DIRECTIVE, Action.CONFIRMED))
@@ -177,10 +184,10 @@ def confirm_preference(
 
 @_write
 def dismiss_preference(
-    *, chairman: Chairman, key: str, venture: Venture | None = None, token: ApiToken | None = None
+    *, chairman: Chairman, key: str, venture: Venture | None = None, by: Actor
 ) -> Result[Preference]:
     """Delete an inferred value, and refuse to have it inferred again at this scope."""
-    slot = _Slot.locked(chairman, venture, key, chairman.user, token)
+    slot = _Slot.locked(chairman, venture, key, by)
     slot.remove(slot.existing(Source.INFERRED), Action.DISMISSED)
     return Result()
 
@@ -197,10 +204,10 @@ def history(
 
 
 @_write
-def revert_change(*, change: PreferenceChange, token: ApiToken | None = None) -> Result[Preference]:
+def revert_change(*, change: PreferenceChange, by: Actor) -> Result[Preference]:
     """Put back what stood before a change. That is itself a change, so nothing is forgotten."""
     chairman, key = change.chairman, change.preference_key
-    slot = _Slot.locked(chairman, change.venture, key, chairman.user, token)
+    slot = _Slot.locked(chairman, change.venture, key, by)
     if not change.source_before:
         if row := slot.rows.filter(venture=change.venture).first():
             slot.remove(row, Action.REVERTED)
@@ -230,21 +237,15 @@ class _Slot:
     chairman: Chairman
     venture: Venture | None
     key: str
-    by: User | None
-    token: ApiToken | None
+    by: Author
 
     @classmethod
-    def locked(
-        cls,
-        chairman: Chairman,
-        venture: Venture | None,
-        key: str,
-        by: User | None,
-        token: ApiToken | None,
-    ) -> "_Slot":
+    def locked(cls, chairman: Chairman, venture: Venture | None, key: str, by: Author) -> "_Slot":
+        if isinstance(by, Actor):
+            access.require_chairman(by.writer(), chairman)
         check_key(key)
         _check_owner(chairman, venture)
-        return cls(chairman.lock(), venture, key, by, token)
+        return cls(chairman.lock(), venture, key, by)
 
     @property
     def rows(self) -> QuerySet[Preference]:
@@ -314,8 +315,8 @@ class _Slot:
             source_before=before[1],
             value_after=after[0],
             source_after=after[1],
-            by=self.by,
-            token=self.token,
+            by=self.by.user,
+            token=self.by.token,
         )
         was, now = (
             None if source in ("", Source.INFERRED) else {"value": value, "source": source}
@@ -329,5 +330,4 @@ class _Slot:
                 subject_id=change.pk,
                 content=content | {"action": action, "before": was, "after": now},
                 by=self.by,
-                token=self.token,
             )

@@ -20,7 +20,7 @@ from preferences.decisions import record_decision
 from preferences.errors import Conflict, Refused
 from preferences.keys import AUTO_PROCEED
 from preferences.ledger import canonical
-from preferences.models import ApiToken, Decision, Ruling, User
+from preferences.models import Actor, ApiToken, Decision, Ruling, User
 from preferences.outcomes import services as outcomes
 
 
@@ -200,8 +200,7 @@ def _record(
             review_date=choice.review_date,
             tripwires=choice.tripwires,
             success_test=proposal.success_test,
-            by=by,
-            token=token,
+            by=Actor(by, token) if by else None,
         )
     proposal.status, proposal.decision = ProposalStatus.DECIDED, decision
     proposal.decided_with = choice.digest

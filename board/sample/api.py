@@ -5,6 +5,7 @@ from board.sample import company
 from preferences.accounts import services as accounts
 from preferences.accounts.access import person
 from preferences.base.schemas import Success
+from preferences.models import Actor
 
 router = Router(tags=["sample"])
 
@@ -18,7 +19,7 @@ class SampleOut(Schema):
 def open_sample(request: HttpRequest) -> Status[SampleOut]:
     """Make the sample company if there is none. Requests with the new `token` act inside it."""
     account, made = company.open_sample(user=person(request))
-    token = accounts.issue_token(user=account, name="Sample")
+    token = accounts.issue_token(by=Actor(account), name="Sample")
     return Status(201 if made else 200, SampleOut(account=account.username, token=token))
 
 

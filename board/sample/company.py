@@ -12,7 +12,7 @@ from board.sessions.services import delete_session
 from preferences.accounts import access, chairmen
 from preferences.accounts import services as accounts
 from preferences.errors import Missing
-from preferences.models import Decision, Role, User
+from preferences.models import Actor, Decision, Role, User
 from preferences.ventures import services as ventures
 
 
@@ -51,7 +51,7 @@ def _found(user: User) -> tuple[User, bool]:
     account.sample_of, account.is_superuser = owner.user, False
     account.save()
     chairmen.update_chairman(
-        chairman=account.chairman,
+        by=Actor(account),
         currency=owner.currency,
         number_format=owner.number_format,
         time_zone=owner.time_zone,
@@ -70,7 +70,7 @@ def remove_sample(*, user: User) -> None:
     for venture in account.chairman.ventures.all():
         for document in Document.objects.filter(venture=venture):
             remove_document(document=document, by=account)
-        ventures.set_archived(venture=venture, archived=True, by=account)
+        ventures.set_archived(venture=venture, archived=True, by=Actor(account))
     for session in Session.objects.filter(owner=account):
         delete_session(session=session)
     account.is_active = False

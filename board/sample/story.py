@@ -13,7 +13,7 @@ from board.proposals.deciding import Choice, decide_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from preferences import store
 from preferences.base.amounts import format_amount
-from preferences.models import Chairman, Decision, Result, Ruling, Stage, Venture
+from preferences.models import Actor, Chairman, Decision, Result, Ruling, Stage, Venture
 from preferences.outcomes import services as outcomes
 from preferences.outcomes.services import Wire
 from preferences.ventures import positions
@@ -72,11 +72,15 @@ def _venture(
     chairman: Chairman, name: str, description: str, stage: Stage, books: tuple[int, int, int]
 ) -> Venture:
     venture = ventures.create_venture(
-        chairman=chairman, name=name, description=description, stage=stage
+        by=Actor(chairman.user), name=name, description=description, stage=stage
     )
     cash, cost, revenue = books
     positions.set_baseline(
-        venture=venture, cash=cash, monthly_cost=cost, monthly_revenue=revenue, by=chairman.user
+        venture=venture,
+        cash=cash,
+        monthly_cost=cost,
+        monthly_revenue=revenue,
+        by=Actor(chairman.user),
     )
     return venture
 
@@ -119,7 +123,7 @@ def _past(bakery: Venture, school: Venture) -> None:
         result=Result.MET,
         actuals={"one_off_cost": 27_400, "monthly_revenue": 3_350},
         note="The afternoon trade was larger than we had guessed.",
-        by=by,
+        by=Actor(by),
     )
     adverts = _proceed(
         school,
@@ -134,7 +138,7 @@ def _past(bakery: Venture, school: Venture) -> None:
         result=Result.NOT_MET,
         actuals={"monthly_cost": 600, "monthly_revenue": 450},
         note="Plenty of clicks, and few bookings.",
-        by=by,
+        by=Actor(by),
     )
     _proceed(
         bakery,

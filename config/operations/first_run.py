@@ -17,7 +17,7 @@ from preferences.accounts import chairmen, links
 from preferences.accounts import services as accounts
 from preferences.accounts.forms import NewAccountForm
 from preferences.errors import Conflict, Missing, Refused
-from preferences.models import Invitation, Role, User
+from preferences.models import Actor, Invitation, Role, User
 from preferences.ventures import services as ventures
 
 
@@ -72,7 +72,7 @@ def _found(
     links.spend(link=link)
     user = user or accounts.create_account(name=name, role=Role.CHAIRMAN)
     accounts.set_sign_in(user=user, name=name, password=password)
-    chairmen.update_chairman(chairman=user.chairman, currency=currency)
+    chairmen.update_chairman(by=Actor(user), currency=currency)
     first = user.chairman.ventures.filter(name__iexact=venture).first()
-    first = first or ventures.create_venture(chairman=user.chairman, name=venture)
+    first = first or ventures.create_venture(by=Actor(user), name=venture)
     return sessions.open_session(owner=user, venture=first)

@@ -18,7 +18,7 @@ from preferences import keys, store
 from preferences.errors import Missing, Refused
 from preferences.gate import RULE_PREFIX
 from preferences.gate.limits import VENDORS
-from preferences.models import ApiToken, Chairman, Preference, Ruling, Scope, Source, Venture
+from preferences.models import Actor, ApiToken, Chairman, Preference, Ruling, Scope, Source, Venture
 
 OVERRIDES_TO_SUGGEST = 3
 
@@ -100,7 +100,9 @@ def answer_suggestion(
     scope = chairman.ventures.get(pk=found.venture_id) if found.venture_id else None
     if found.grounds == Grounds.INFERRED:
         answer = store.confirm_preference if confirm else store.dismiss_preference
-        answer(chairman=chairman, venture=scope, key=found.key, token=token).unwrap()
+        answer(
+            chairman=chairman, venture=scope, key=found.key, by=Actor(chairman.user, token)
+        ).unwrap()
     elif not confirm:
         chairman.dismissals.create(key=found.key, venture=scope, value=found.value)
     elif found.value is None:

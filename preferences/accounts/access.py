@@ -39,6 +39,11 @@ def chairman_of(user: User) -> Chairman:
     return user.chairman
 
 
+def require_chairman(user: User, chairman: Chairman) -> None:
+    if chairman.user_id != user.pk:
+        raise Forbidden("Only their own chairman can change preferences.")
+
+
 def require_superuser(user: User) -> None:
     if not user.is_superuser:
         raise Forbidden("Only the person who manages this installation can do this.")

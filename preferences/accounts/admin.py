@@ -57,14 +57,14 @@ class InvitationAdmin(RoleAdmin[Invitation]):
         )
         if form.is_valid():
             with errors_into(form):
-                link = links.invite(by=access.person(request), **form.cleaned_data)
+                link = links.invite(by=access.actor_of(request), **form.cleaned_data)
                 return self.page(
                     request, "preferences/invitation/link", title="Send this link", link=link
                 )
         return self.page(request, "form", title="Invite someone", form=form, verb="Make the link")
 
     def withdraw(self, request: HttpRequest, invitation: Invitation) -> HttpResponse:
-        links.withdraw_invitation(invitation_id=invitation.pk, by=access.person(request))
+        links.withdraw_invitation(invitation_id=invitation.pk, by=access.actor_of(request))
         messages.success(request, "That link no longer works.")
         return redirect("admin:preferences_invitation_changelist")
 
@@ -88,7 +88,7 @@ class ChairmanAdmin(RoleAdmin[Chairman]):
             form.fields["currency"].help_text = "It is fixed, now that a decision is in it."
         if form.is_valid():
             with errors_into(form):
-                chairmen.update_chairman(chairman=chairman, **form.cleaned_data)
+                chairmen.update_chairman(**form.cleaned_data, by=access.actor_of(request))
                 messages.success(request, "Saved.")
                 return redirect("admin:preferences_chairman_changelist")
         return self.page(request, "form", title=self.tab, intro=self.intro, form=form)
@@ -131,6 +131,6 @@ class AccountAdmin(RoleAdmin[User]):
         return "" if user.is_superuser else self.row_button(user, verb)
 
     def _set(self, request: HttpRequest, user: User, active: bool) -> HttpResponse:
-        services.set_active(user=user, active=active, by=access.person(request))
+        services.set_active(user=user, active=active, by=access.actor_of(request))
         messages.success(request, f"{user} is {'active' if active else 'deactivated'}.")
         return redirect("admin:preferences_user_changelist")

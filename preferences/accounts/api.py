@@ -8,7 +8,6 @@ from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 
 from preferences.accounts import access, chairmen, links, services
-from preferences.accounts.auth import token_of
 from preferences.base.schemas import Body, Pages, Success
 from preferences.editing import starting_limits
 from preferences.errors import Missing
@@ -69,7 +68,7 @@ def get_chairman(request: HttpRequest) -> Chairman:
 
 @router.patch("/chairman", response=ChairmanOut)
 def update_chairman(request: HttpRequest, body: ChairmanChangesIn) -> Chairman:
-    return chairmen.update_chairman(chairman=get_chairman(request), **body.dict())
+    return chairmen.update_chairman(**body.dict(), by=access.actor_of(request))
 
 
 @router.get("/starting-limits", response=dict[str, int])
@@ -79,9 +78,7 @@ def get_starting_limits(request: HttpRequest) -> dict[str, int]:
 
 @router.post("/starting-limits", response=Success)
 def accept_starting_limits(request: HttpRequest, body: StartingLimitsIn) -> Success:
-    starting_limits.accept(
-        chairman=get_chairman(request), values=body.limits, token=token_of(request)
-    )
+    starting_limits.accept(values=body.limits, by=access.actor_of(request))
     return Success()
 
 
@@ -89,7 +86,9 @@ def accept_starting_limits(request: HttpRequest, body: StartingLimitsIn) -> Succ
 def create_invitation(request: HttpRequest, body: InvitationIn) -> Status[dict[str, str]]:
     user = access.person(request)
     _, venture = access.own_scope(user, body.venture_id)
-    return Status(201, {"link": links.invite(by=user, role=body.role, venture=venture)})
+    return Status(
+        201, {"link": links.invite(by=access.actor_of(request), role=body.role, venture=venture)}
+    )
 
 
 @router.get("/invitations", response=list[InvitationOut])
@@ -100,7 +99,7 @@ def list_invitations(request: HttpRequest) -> QuerySet[Invitation]:
 
 @router.delete("/invitations/{invitation_id}", response=Success)
 def withdraw_invitation(request: HttpRequest, invitation_id: UUID) -> Success:
-    links.withdraw_invitation(invitation_id=invitation_id, by=access.person(request))
+    links.withdraw_invitation(invitation_id=invitation_id, by=access.actor_of(request))
     return Success()
 
 
@@ -112,8 +111,8 @@ def list_accounts(request: HttpRequest) -> QuerySet[User]:
 
 @router.patch("/accounts/{account_id}", response=AccountOut)
 def update_account(request: HttpRequest, account_id: UUID, body: AccountChangesIn) -> User:
-    by = access.person(request)
-    user = access.accounts_of(by).filter(pk=account_id).first()
+    by = access.actor_of(request)
+    user = access.accounts_of(by.user).filter(pk=account_id).first()
     if user is None:
         raise Missing("There is no such account.")
     services.set_active(user=user, active=body.is_active, by=by)

@@ -6,8 +6,9 @@ from zoneinfo import available_timezones
 
 from django.db import transaction
 
+from preferences.accounts import access
 from preferences.errors import Conflict, Refused
-from preferences.models import Chairman, NumberFormat
+from preferences.models import Actor, Chairman, NumberFormat
 
 
 @cache
@@ -18,12 +19,13 @@ def time_zones() -> list[str]:
 @transaction.atomic
 def update_chairman(
     *,
-    chairman: Chairman,
     currency: str | None = None,
     number_format: str | None = None,
     time_zone: str | None = None,
+    by: Actor,
 ) -> Chairman:
     """Change what is given. A new currency relabels amounts and converts nothing."""
+    chairman = access.chairman_of(by.writer())
     fresh = chairman.lock()
     if currency is not None and (currency := currency.strip().upper()) != fresh.currency:
         if not re.fullmatch("[A-Z]{3}", currency):

@@ -13,7 +13,7 @@ from django.utils import timezone
 from preferences.accounts import access, services
 from preferences.base.private_files import replace_private
 from preferences.errors import Forbidden, Missing, Refused
-from preferences.models import Invitation, Role, SignInLink, User, Venture
+from preferences.models import Actor, Invitation, Role, SignInLink, User, Venture
 
 Link = TypeVar("Link", Invitation, SignInLink)
 
@@ -50,26 +50,29 @@ def sign_in_link(*, user: User) -> str:
     return _issue(SignInLink, "sign-in-link", SIGN_IN_LIFE, user=user)
 
 
-def invite(*, by: User, role: Role, venture: Venture | None = None) -> str:
+def invite(*, by: Actor, role: Role, venture: Venture | None = None) -> str:
     """A chairman invites teammates to their own ventures.
 
     Only the superuser invites a chairman or an auditor, since an auditor reads everyone's record.
     """
-    if by.sample_of_id:
+    user = by.writer()
+    if user.sample_of_id:
         raise Forbidden("Nobody can be invited to the sample company.")
     if role == Role.TEAMMATE:
-        access.chairman_of(by)
-    elif not by.is_superuser:
+        access.chairman_of(user)
+    elif not user.is_superuser:
         raise Forbidden(f"Only the person who manages this installation can invite a new {role}.")
     elif venture:
         raise Refused("Only a teammate is invited to a venture.")
     if venture:
-        access.owned_venture(by, venture.pk)
-    return _issue(Invitation, "join", INVITATION_LIFE, role=role, venture=venture, invited_by=by)
+        access.owned_venture(user, venture.pk)
+    return _issue(Invitation, "join", INVITATION_LIFE, role=role, venture=venture, invited_by=user)
 
 
-def withdraw_invitation(*, invitation_id: UUID, by: User) -> None:
-    if not access.invitations_of(by).filter(pk=invitation_id, used_at=None).delete()[0]:
+def withdraw_invitation(*, invitation_id: UUID, by: Actor) -> None:
+    unused = access.invitations_of(by.writer()).filter(pk=invitation_id, used_at=None)
+    deleted, _ = unused.delete()
+    if not deleted:
         raise Missing("There is no such invitation, or it has been used.")
 
 
@@ -87,7 +90,8 @@ def spend(*, link: Invitation | SignInLink) -> None:
 
 
 @transaction.atomic
-def accept_invitation(*, invitation: Invitation, user: User) -> None:
+def accept_invitation(*, invitation: Invitation, by: Actor) -> None:
+    user = by.writer()
     spend(link=invitation)
     services.grant_role(user=user, role=Role(invitation.role))
     if invitation.venture and invitation.venture.chairman.user_id != user.pk:
@@ -97,7 +101,7 @@ def accept_invitation(*, invitation: Invitation, user: User) -> None:
 @transaction.atomic
 def join(*, invitation: Invitation, name: str, password: str) -> User:
     user = services.create_account(name=name, password=password, role=Role(invitation.role))
-    accept_invitation(invitation=invitation, user=user)
+    accept_invitation(invitation=invitation, by=Actor(user))
     return user
 
 

@@ -1,4 +1,8 @@
-"""Accounts, their roles and their API tokens."""
+"""Accounts, their roles and their API tokens.
+
+Making an account or granting a role takes no actor, because nobody is signed in yet. The authority
+is a one-time link (see `links`), or a command run by whoever holds the data folder.
+"""
 
 import secrets
 from uuid import UUID
@@ -10,7 +14,7 @@ from django.utils import timezone
 from preferences.accounts import access
 from preferences.base.text import clean_line, required_line
 from preferences.errors import Conflict, Missing
-from preferences.models import ApiToken, Chairman, Role, TokenScope, User
+from preferences.models import Actor, ApiToken, Chairman, Role, TokenScope, User
 
 
 def find_account(name: str) -> User | None:
@@ -48,10 +52,10 @@ def grant_role(*, user: User, role: Role) -> None:
     user.save(update_fields=["is_superuser", "is_teammate", "is_auditor", "is_staff"])
 
 
-def set_active(*, user: User, active: bool, by: User) -> None:
+def set_active(*, user: User, active: bool, by: Actor) -> None:
     """Accounts are deactivated, never deleted, so that the record can still name them."""
-    access.require_superuser(by)
-    if user == by and not active:
+    access.require_superuser(by.writer())
+    if user == by.user and not active:
         raise Conflict("You cannot deactivate your own account.")
     user.is_active = active
     user.save(update_fields=["is_active"])
@@ -59,10 +63,10 @@ def set_active(*, user: User, active: bool, by: User) -> None:
         User.objects.filter(sample_of=user).update(is_active=False)
 
 
-def issue_token(*, user: User, name: str, scope: TokenScope = TokenScope.FULL) -> str:
+def issue_token(*, name: str, scope: TokenScope = TokenScope.FULL, by: Actor) -> str:
     secret = f"br_{secrets.token_urlsafe(32)}"
     ApiToken.objects.create(
-        user=user,
+        user=by.writer(),
         name=required_line(name, what="A token's name", most=80),
         scope=scope,
         digest=ApiToken.digest_of(secret),
@@ -79,9 +83,9 @@ def live_tokens(user: User) -> QuerySet[ApiToken]:
     return user.tokens.filter(revoked_at=None).order_by("-created_at")
 
 
-def revoke_token(*, user: User, token_id: UUID) -> ApiToken:
-    token = user.tokens.filter(pk=token_id).first()
+def revoke_token(*, token_id: UUID, by: Actor) -> ApiToken:
+    token = by.writer().tokens.filter(pk=token_id).first()
     if token is None:
         raise Missing("There is no such token.")
-    live_tokens(user).filter(pk=token_id).update(revoked_at=timezone.now())
+    live_tokens(by.user).filter(pk=token_id).update(revoked_at=timezone.now())
     return token

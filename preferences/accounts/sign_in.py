@@ -16,7 +16,7 @@ from django.urls import reverse
 from preferences.accounts import links
 from preferences.base.text import clean_line
 from preferences.errors import Conflict, Missing
-from preferences.models import User
+from preferences.models import Actor, User
 
 logger = logging.getLogger(__name__)
 
@@ -61,13 +61,15 @@ class InvitedOnlyAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             logger.error("A mail could not be sent: %s", error)
 
 
-def set_email(*, user: User, email: str) -> None:
+def set_email(*, email: str, by: Actor) -> None:
+    user = by.writer()
     user.email = email.lower()
     user.save(update_fields=["email"])
 
 
-def ask_to_confirm(*, user: User, email: str) -> None:
+def ask_to_confirm(*, email: str, by: Actor) -> None:
     """It changes only when the link is opened, so a slip gives nobody the account."""
+    user = by.writer()
     secret = signing.dumps(email, salt=_salt(user))
     context = {"user": user, "link": links.absolute_url(reverse("confirm-email", args=[secret]))}
     body = render_to_string("account/email/confirm.txt", context)
@@ -78,12 +80,12 @@ def ask_to_confirm(*, user: User, email: str) -> None:
         raise Conflict("The mail could not be sent. Check the address, or try later.") from error
 
 
-def confirm_email(*, user: User, secret: str) -> None:
+def confirm_email(*, secret: str, by: Actor) -> None:
     try:
-        email = signing.loads(secret, salt=_salt(user), max_age=CONFIRMATION_LIFE)
+        email = signing.loads(secret, salt=_salt(by.user), max_age=CONFIRMATION_LIFE)
     except signing.BadSignature:
         raise Missing(links.SPENT) from None
-    set_email(user=user, email=email)
+    set_email(email=email, by=by)
 
 
 def _salt(user: User) -> str:

@@ -7,7 +7,7 @@ from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 
 from preferences.accounts import services
-from preferences.accounts.access import person
+from preferences.accounts.access import actor_of, person
 from preferences.base.schemas import Body, Pages, Success
 from preferences.models import ApiToken, TokenScope
 
@@ -40,7 +40,7 @@ def list_tokens(request: HttpRequest) -> QuerySet[ApiToken]:
 @router.post("/tokens", response={201: NewTokenOut})
 def create_token(request: HttpRequest, body: TokenIn) -> Status[NewTokenOut]:
     """`token` is in this reply and no other."""
-    secret = services.issue_token(user=person(request), name=body.name, scope=body.scope)
+    secret = services.issue_token(name=body.name, scope=body.scope, by=actor_of(request))
     made = TokenOut.from_orm(services.find_token(secret))
     return Status(201, NewTokenOut(**dict(made), token=secret))
 
@@ -48,5 +48,5 @@ def create_token(request: HttpRequest, body: TokenIn) -> Status[NewTokenOut]:
 @router.delete("/tokens/{token_id}", response=Success)
 def revoke_token(request: HttpRequest, token_id: UUID) -> Success:
     """It stops working at once. Tokens that were made with it do not."""
-    services.revoke_token(user=person(request), token_id=token_id)
+    services.revoke_token(token_id=token_id, by=actor_of(request))
     return Success()

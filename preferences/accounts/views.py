@@ -28,7 +28,7 @@ _MAY_SET_PASSWORD = "signed_in_by_link"
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = links.find_link(Invitation, secret, invited_by__is_active=True)
     if request.method == "POST" and isinstance(request.user, User):
-        links.accept_invitation(invitation=invitation, user=request.user)
+        links.accept_invitation(invitation=invitation, by=access.actor_of(request))
         return redirect("home")
     form = NewAccountForm(request.POST or None)
     if form.is_valid():
@@ -74,7 +74,7 @@ def account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         context = {
             "form": TokenForm(),
-            "secret": services.issue_token(user=user, **form.cleaned_data),
+            "secret": services.issue_token(**form.cleaned_data, by=access.actor_of(request)),
         }
     context["tokens"] = services.live_tokens(user)
     context["two_step"] = is_mfa_enabled(user)
@@ -94,10 +94,10 @@ def email(request: HttpRequest) -> HttpResponse:
         raise TooOften("Wait a minute, then try again.")
     address = form.cleaned_data["email"]
     if address and address.lower() != user.email and settings.MAIL_ENABLED:
-        sign_in.ask_to_confirm(user=user, email=address)
+        sign_in.ask_to_confirm(email=address, by=access.actor_of(request))
         messages.success(request, f"Open the link that was just sent to {address}.")
     else:
-        sign_in.set_email(user=user, email=address)
+        sign_in.set_email(email=address, by=access.actor_of(request))
         messages.success(request, "Your address is saved." if address else "You have no address.")
     return redirect("account")
 
@@ -105,7 +105,7 @@ def email(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_GET
 def confirm_email(request: HttpRequest, secret: str) -> HttpResponse:
-    sign_in.confirm_email(user=access.person(request), secret=secret)
+    sign_in.confirm_email(secret=secret, by=access.actor_of(request))
     messages.success(request, "Your address is confirmed.")
     return redirect("account")
 
@@ -120,6 +120,6 @@ def forgotten_password(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, token_id: UUID) -> HttpResponse:
-    token = services.revoke_token(user=access.person(request), token_id=token_id)
+    token = services.revoke_token(token_id=token_id, by=access.actor_of(request))
     messages.success(request, f"The token “{token}” no longer works.")
     return redirect("account")

@@ -8,7 +8,7 @@ from ninja.pagination import paginate
 
 from preferences import checks, decisions
 from preferences.accounts import access
-from preferences.accounts.auth import TokenAuth, token_of
+from preferences.accounts.auth import TokenAuth
 from preferences.base.schemas import Body, Pages
 from preferences.decisions.schemas import DecisionOut, GateOut
 from preferences.gate import Verdict
@@ -60,8 +60,7 @@ def record_decision(request: HttpRequest, body: DecisionIn) -> Status[Decision]:
         quick_fixes_applied=body.quick_fixes_applied,
         supersedes=access.decision_for(user, body.supersedes) if body.supersedes else None,
         gate_version=body.gate_version,
-        by=user,
-        token=token_of(request),
+        by=access.actor_of(request),
     )
     return Status(201, decision)
 
@@ -88,7 +87,5 @@ def get_decision(request: HttpRequest, decision_id: UUID) -> Decision:
 def end_commitment(request: HttpRequest, decision_id: UUID, body: EndingIn) -> Decision:
     user = access.person(request)
     decision = access.decision_for(user, decision_id)
-    positions.end_commitment(
-        decision=decision, reason=body.reason, by=user, token=token_of(request)
-    )
+    positions.end_commitment(decision=decision, reason=body.reason, by=access.actor_of(request))
     return decision

@@ -12,7 +12,17 @@ from preferences.base.text import bounded_text, required_line
 from preferences.errors import Conflict, Refused
 from preferences.gate import GateResult, Verdict, evaluate, limit_label, number
 from preferences.keys import AUTO_PROCEED
-from preferences.models import ApiToken, Closing, Commitment, Decision, Ruling, User, Venture
+from preferences.models import (
+    Actor,
+    ApiToken,
+    Author,
+    Closing,
+    Commitment,
+    Decision,
+    Ruling,
+    User,
+    Venture,
+)
 from preferences.waivers import services as waivers
 
 MOST_FIXES = 50
@@ -54,7 +64,7 @@ def record_decision(
     title: str,
     figures: Mapping[str, object],
     decision: str,
-    by: User | None,
+    by: Actor | User | None,
     override_reason: str = "",
     not_applicable: Collection[str] = (),
     quick_fixes_applied: Sequence[str] = (),
@@ -67,8 +77,12 @@ def record_decision(
     """Check the figures and record the decision, under one lock on the chairman.
 
     `by=None` is the system, which may only proceed on a pass, and only under `gate.auto_proceed`.
+    An `Actor` brings its own `token`, and that token's scope must allow the write.
     `attachment` is frozen into the ledger entry. A `decision_id` is recorded at most once.
     """
+    if isinstance(by, Actor):
+        token = by.token
+        by = by.writer()
     if by is not None:
         access.owned_venture(by, venture.pk)
     if decision not in Ruling.values:
@@ -176,8 +190,7 @@ def _write(row: Decision, attachment: Mapping[str, Any] | None) -> None:
             "venture_name": row.venture.name,
             "attachment": attachment,
         },
-        by=row.decided_by,
-        token=row.token,
+        by=Author(row.decided_by, row.token),
     )
     row.entry_number = row.entry.number
     row.search_text = search_text(row)

@@ -91,7 +91,7 @@ def _record(
             not_applicable=figures.marked(),
             supersedes=earlier,
             gate_version=request.POST.get("gate_version", ""),
-            by=access.person(request),
+            by=access.actor_of(request),
             **data,
         )
     except decisions.ReasonNeeded as error:
@@ -120,7 +120,9 @@ def decision(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     user = access.person(request)
     found = access.decision_for(user, decision_id)
-    positions.end_commitment(decision=found, reason=request.POST.get("reason", ""), by=user)
+    positions.end_commitment(
+        decision=found, reason=request.POST.get("reason", ""), by=access.actor_of(request)
+    )
     messages.success(request, "The commitment has ended, and no longer counts in the position.")
     return redirect(found)
 
@@ -130,7 +132,9 @@ def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 def keep(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     user = access.person(request)
     found = access.decision_for(user, decision_id)
-    waivers.keep_decision(decision=found, reason=request.POST.get("reason", ""), by=user)
+    waivers.keep_decision(
+        decision=found, reason=request.POST.get("reason", ""), by=access.actor_of(request)
+    )
     messages.success(request, "The decision stands, and your reason is on record.")
     return redirect(found)
 

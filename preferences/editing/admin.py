@@ -121,7 +121,11 @@ class PreferenceAdmin(RoleAdmin[Preference]):
         )
         back = next_page(request, LIST)
         replay = form.replay() if "replay" in request.POST else None
-        if "replay" not in request.POST and (result := form.save()) and result.record:
+        if (
+            "replay" not in request.POST
+            and (result := form.save(access.actor_of(request)))
+            and result.record
+        ):
             messages.success(request, Truncator(result.record.sentence).chars(300))
             if result.warning:
                 messages.warning(request, result.warning)
@@ -131,17 +135,17 @@ class PreferenceAdmin(RoleAdmin[Preference]):
         return self.page(request, "preferences/preference/edit", title=title, **context)
 
     def confirm(self, request: HttpRequest, row: Preference) -> HttpResponse:
-        store.confirm_preference(**_slot(row)).unwrap()
+        store.confirm_preference(**_slot(request, row)).unwrap()
         messages.success(request, f"{row} is now your directive.")
         return redirect(next_page(request, LIST))
 
     def dismiss(self, request: HttpRequest, row: Preference) -> HttpResponse:
-        store.dismiss_preference(**_slot(row)).unwrap()
+        store.dismiss_preference(**_slot(request, row)).unwrap()
         messages.success(request, f"That value of {row} will not be suggested again.")
         return redirect(next_page(request, LIST))
 
     def reset(self, request: HttpRequest, row: Preference) -> HttpResponse:
-        store.delete_preference(**_slot(row)).unwrap()
+        store.delete_preference(**_slot(request, row)).unwrap()
         messages.success(request, f"{row} is no longer set for {row.venture or 'all ventures'}.")
         return redirect(next_page(request, LIST))
 
@@ -159,10 +163,15 @@ class PreferenceAdmin(RoleAdmin[Preference]):
             return self.page(request, "preferences/preference/delete", title=title, rows=rows)
         with transaction.atomic():
             for row in rows:
-                store.delete_preference(**_slot(row)).unwrap()
+                store.delete_preference(**_slot(request, row)).unwrap()
         messages.success(request, f"Deleted {what}. History keeps what stood before.")
         return redirect(LIST)
 
 
-def _slot(row: Preference) -> dict[str, Any]:
-    return {"chairman": row.chairman, "venture": row.venture, "key": row.preference_key}
+def _slot(request: HttpRequest, row: Preference) -> dict[str, Any]:
+    return {
+        "chairman": row.chairman,
+        "venture": row.venture,
+        "key": row.preference_key,
+        "by": access.actor_of(request),
+    }

@@ -9,7 +9,6 @@ from ninja.pagination import paginate
 
 from preferences import store
 from preferences.accounts import access
-from preferences.accounts.auth import token_of
 from preferences.base.schemas import Body, Pages, Success
 from preferences.base.text import clean_line
 from preferences.decisions.schemas import ChangeOut, ResolvedOut, WrittenOut
@@ -86,8 +85,7 @@ def set_preference(request: HttpRequest, key: str, body: PreferenceIn) -> Any:
         value=body.value,
         value_type=body.value_type,
         source=body.source,
-        by=access.person(request),
-        token=token_of(request),
+        by=access.actor_of(request),
     )
     return _written(result)
 
@@ -95,19 +93,19 @@ def set_preference(request: HttpRequest, key: str, body: PreferenceIn) -> Any:
 @router.delete("/preferences/{key}", response=Success)
 def delete_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
     scope = _scope(request, venture_id)
-    return _written(store.delete_preference(**scope, key=key, token=token_of(request)))
+    return _written(store.delete_preference(**scope, key=key, by=access.actor_of(request)))
 
 
 @router.post("/preferences/{key}/confirm", response=WrittenOut)
 def confirm_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
     scope = _scope(request, venture_id)
-    return _written(store.confirm_preference(**scope, key=key, token=token_of(request)))
+    return _written(store.confirm_preference(**scope, key=key, by=access.actor_of(request)))
 
 
 @router.post("/preferences/{key}/dismiss", response=Success)
 def dismiss_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
     scope = _scope(request, venture_id)
-    return _written(store.dismiss_preference(**scope, key=key, token=token_of(request)))
+    return _written(store.dismiss_preference(**scope, key=key, by=access.actor_of(request)))
 
 
 @router.get("/preference-keys", response=list[KnownKeyOut])
@@ -128,4 +126,4 @@ def list_preference_changes(
 @router.post("/preference-changes/{change_id}/revert", response=WrittenOut)
 def revert_change(request: HttpRequest, change_id: UUID) -> Any:
     change = access.change_for(access.person(request), change_id)
-    return _written(store.revert_change(change=change, token=token_of(request)))
+    return _written(store.revert_change(change=change, by=access.actor_of(request)))

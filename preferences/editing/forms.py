@@ -14,7 +14,7 @@ from preferences.editing.editors import editor_for
 from preferences.errors import BoardroomError, Conflict, Refused
 from preferences.gate import RULE_PREFIX, is_limit
 from preferences.keys import type_of
-from preferences.models import Chairman, Preference, Venture
+from preferences.models import Actor, Chairman, Preference, Venture
 from preferences.validation import named
 
 
@@ -57,12 +57,12 @@ class PreferenceForm(forms.Form):
                 required=False,
             )
 
-    def save(self) -> store.Result[Preference] | None:
+    def save(self, by: Actor) -> store.Result[Preference] | None:
         """None if it was refused, with the reason among the form's errors."""
         if not self.is_valid():
             return None
         try:
-            result = self._write(self.cleaned_data)
+            result = self._write(self.cleaned_data, by)
             result.unwrap()
         except BoardroomError as error:
             self.add_error(None, str(error))
@@ -105,7 +105,7 @@ class PreferenceForm(forms.Form):
             raise Refused(f"{named(key)}: {error}") from error
         return key, value, venture
 
-    def _write(self, data: Mapping[str, Any]) -> store.Result[Preference]:
+    def _write(self, data: Mapping[str, Any], by: Actor) -> store.Result[Preference]:
         key, value, venture = self._chosen(data)
         return store.set_preference(
             chairman=self.chairman,
@@ -113,6 +113,7 @@ class PreferenceForm(forms.Form):
             value=value,
             value_type=data.get("value_type"),
             venture=venture,
+            by=by,
         )
 
 
@@ -136,7 +137,7 @@ class StartingLimitsForm(forms.Form):
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"use-{known.key}"], self[known.key]) for known in self.offered]
 
-    def save(self) -> bool:
+    def save(self, by: Actor) -> bool:
         if not self.is_valid():
             return False
         data = self.cleaned_data
@@ -144,7 +145,7 @@ class StartingLimitsForm(forms.Form):
         try:
             if not chosen:
                 raise Refused("Tick each limit that you want, or choose “Not now”.")
-            starting_limits.accept(chairman=self.chairman, values=chosen)
+            starting_limits.accept(values=chosen, by=by)
         except BoardroomError as error:
             self.add_error(None, str(error))
         return not self.errors

@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from preferences import keys, store
+from preferences.accounts import access
 from preferences.base.admin import RoleAdmin, ScopeFilter, chairman_of
 from preferences.models import Action, PreferenceChange
 from preferences.templatetags.limits import moment
@@ -70,7 +71,7 @@ class HistoryAdmin(RoleAdmin[PreferenceChange]):
         return self.row_button(change, "revert")
 
     def revert(self, request: HttpRequest, change: PreferenceChange) -> HttpResponse:
-        result = store.revert_change(change=change)
+        result = store.revert_change(change=change, by=access.actor_of(request))
         if result.error:
             messages.error(request, result.error)
         elif result.record:

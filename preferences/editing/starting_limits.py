@@ -6,9 +6,10 @@ from typing import Any
 from django.db import transaction
 
 from preferences import store
+from preferences.accounts import access
 from preferences.errors import Refused
 from preferences.limits import limits_in_force
-from preferences.models import ApiToken, Chairman
+from preferences.models import Actor, Chairman
 
 SUGGESTED: Mapping[str, int] = {
     "budget.max_monthly_usd": 5000,
@@ -25,9 +26,10 @@ def offers(chairman: Chairman) -> dict[str, int]:
 
 
 @transaction.atomic
-def accept(*, chairman: Chairman, values: Mapping[str, Any], token: ApiToken | None = None) -> None:
+def accept(*, values: Mapping[str, Any], by: Actor) -> None:
     """Set all of these globally, or none."""
+    chairman = access.chairman_of(by.writer())
     for key, value in values.items():
         if key not in SUGGESTED:
             raise Refused(f"The starting limits are {', '.join(SUGGESTED)}.")
-        store.set_preference(chairman=chairman, key=key, value=value, token=token).unwrap()
+        store.set_preference(chairman=chairman, key=key, value=value, by=by).unwrap()

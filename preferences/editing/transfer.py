@@ -9,8 +9,9 @@ from django.db import transaction
 from django.db.models import F
 
 from preferences import keys, store
+from preferences.accounts import access
 from preferences.errors import BoardroomError, Conflict, Missing, Refused
-from preferences.models import ApiToken, Chairman, Source, User, Venture
+from preferences.models import Actor, Chairman, Source, Venture
 from preferences.sheets import Format, SheetProblems, write_table
 from preferences.sheets.preferences import HEADER, Line, read_lines, written_row
 from preferences.sheets.tables import visible
@@ -124,22 +125,16 @@ def _step(
 
 
 @transaction.atomic
-def apply_import(
-    *,
-    chairman: Chairman,
-    writes: Sequence[Sequence[Any]],
-    version: int,
-    by: User,
-    token: ApiToken | None = None,
-) -> int:
+def apply_import(*, writes: Sequence[Sequence[Any]], version: int, by: Actor) -> int:
     """Apply a preview's `writes`, unless a preference has changed since its `version`."""
+    chairman = access.chairman_of(by.writer())
     if chairman.lock().preferences_version != version:
         raise Conflict("Your preferences changed after that preview. Import the file again.")
     ventures = {str(venture.pk): venture for venture in chairman.ventures.all()}
     for key, venture_id, value in writes:
         venture = ventures[venture_id] if venture_id else None
         store.set_preference(
-            chairman=chairman, venture=venture, key=key, value=value, by=by, token=token
+            chairman=chairman, venture=venture, key=key, value=value, by=by
         ).unwrap()
     return len(writes)
 

@@ -51,9 +51,7 @@ def _apply(request: HttpRequest) -> HttpResponse:
     if ticket != request.POST["apply"]:
         raise Conflict("That preview was already applied, or a newer one took its place.")
     del request.session[_PENDING]
-    count = transfer.apply_import(
-        chairman=chairman_of(request), writes=writes, version=version, by=access.person(request)
-    )
+    count = transfer.apply_import(writes=writes, version=version, by=access.actor_of(request))
     messages.success(request, f"The import made {count:,} change{pluralize(count)}.")
     return redirect("admin:preferences_preference_changelist")
 

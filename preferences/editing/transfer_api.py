@@ -8,7 +8,7 @@ from ninja import File, Router, Schema, UploadedFile
 
 from preferences import checks
 from preferences.accounts import access
-from preferences.accounts.auth import TokenAuth, token_of
+from preferences.accounts.auth import TokenAuth
 from preferences.base.downloads import download
 from preferences.base.schemas import SENDS_TABLE
 from preferences.decisions.schemas import GateOut
@@ -64,11 +64,9 @@ def import_preferences(
     preview = transfer.preview_import(chairman=chairman, data=data, venture=venture, sheet=sheet)
     if not dry_run:
         transfer.apply_import(
-            chairman=chairman,
             writes=preview.writes,
             version=preview.version if version is None else version,
-            by=user,
-            token=token_of(request),
+            by=access.actor_of(request),
         )
     return import_reply(preview, applied=not dry_run)
 

@@ -17,7 +17,7 @@ def offer(request: HttpRequest) -> HttpResponse:
     onward = next_page(request, "admin:index")
     if not form.offered:
         return redirect(onward)
-    if form.save():
+    if form.save(access.actor_of(request)):
         messages.success(request, "Your limits are set. They bind from now on.")
         return redirect(onward)
     return render(

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from preferences.base.amounts import plain
 from preferences.ledger.chain import ENTRY_FORMAT
-from preferences.models import ApiToken, Chairman, LedgerEntry, User
+from preferences.models import Author, Chairman, LedgerEntry
 
 
 @transaction.atomic
@@ -23,10 +23,9 @@ def append(
     kind: str,
     subject_id: UUID,
     content: Mapping[str, Any],
-    by: User | None,
-    token: ApiToken | None = None,
+    by: Author,
 ) -> LedgerEntry:
-    """Call it inside the transaction that makes the change. `by` is None for the system."""
+    """Call it inside the transaction that makes the change. The caller authorises it."""
     chairman.lock()
     head = chairman.entries.order_by("-number").values_list("number", "hash").first()
     number, previous = head or (0, None)
@@ -40,8 +39,8 @@ def append(
             "kind": kind,
             "subject": subject_id,
             "at": now,
-            "by": by and {"id": by.pk, "name": by.username},
-            "token": token and {"id": token.pk, "name": token.name},
+            "by": by.user and {"id": by.user.pk, "name": by.user.username},
+            "token": by.token and {"id": by.token.pk, "name": by.token.name},
             "content": content,
         }
     )

@@ -20,7 +20,7 @@ from preferences.base.command import (
 )
 from preferences.base.text import clean_line
 from preferences.errors import Refused
-from preferences.models import Chairman, Venture
+from preferences.models import Actor, Chairman, Venture
 
 AddAction = Callable[[str, str], ArgumentParser]
 
@@ -46,6 +46,7 @@ class ActionsCommand(BoardroomCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.options = Namespace(**options)
         self.user = named_user(options["user"])
+        self.actor = Actor(self.user)
         self.venture = named_venture(self.user, options["venture"])
         getattr(self, f"do_{options['action']}")(self.options)
 

@@ -1,4 +1,4 @@
-from preferences.models.actor import Actor
+from preferences.models.actor import Actor, Author
 from preferences.models.chairman import Chairman, NumberFormat
 from preferences.models.credentials import ApiToken, Invitation, SignInLink, TokenScope
 from preferences.models.decision import Decision, Health, Ruling
@@ -21,6 +21,7 @@ __all__ = [
     "Action",
     "Actor",
     "ApiToken",
+    "Author",
     "Baseline",
     "Chairman",
     "Closing",

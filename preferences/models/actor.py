@@ -6,14 +6,21 @@ from preferences.models.user import User
 
 
 @dataclass(frozen=True)
-class Actor:
+class Author:
+    """Whom the record names for a change. With no user, it is the system."""
+
+    user: User | None = None
+    token: ApiToken | None = None
+
+
+@dataclass(frozen=True)
+class Actor(Author):
     """Whoever asks for a write: a user, and the API token that they used, if any.
 
     Every service that writes takes one as `by` and authorises it, so no caller has to be trusted.
     """
 
     user: User
-    token: ApiToken | None = None
 
     def writer(self, *other_scopes: TokenScope) -> User:
         """The user, provided that their token's scope is `full` or one of `other_scopes`."""

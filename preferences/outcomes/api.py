@@ -9,7 +9,6 @@ from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 
 from preferences.accounts import access
-from preferences.accounts.auth import token_of
 from preferences.base.schemas import Body, Pages, sends
 from preferences.gate import json_ready
 from preferences.models import Outcome, Result, Review, Tripwire
@@ -131,8 +130,7 @@ def plan_review(request: HttpRequest, decision_id: UUID, body: ReviewPlanIn) -> 
         review_date=body.review_date,
         tripwires=[each.wire() for each in body.tripwires],
         success_test=body.success_test,
-        by=user,
-        token=token_of(request),
+        by=access.actor_of(request),
     )
 
 
@@ -148,7 +146,7 @@ def record_outcome(request: HttpRequest, decision_id: UUID, body: OutcomeIn) -> 
     user = access.person(request)
     decision = access.decision_for(user, decision_id)
     outcome = outcomes.record_outcome(
-        decision=decision, by=user, token=token_of(request), **body.model_dump()
+        decision=decision, by=access.actor_of(request), **body.model_dump()
     )
     return Status(201, outcome)
 
@@ -157,4 +155,4 @@ def record_outcome(request: HttpRequest, decision_id: UUID, body: OutcomeIn) -> 
 def uphold_decision(request: HttpRequest, decision_id: UUID, body: UpholdIn) -> Review:
     user = access.person(request)
     decision = access.decision_for(user, decision_id)
-    return outcomes.uphold(decision=decision, reason=body.reason, by=user, token=token_of(request))
+    return outcomes.uphold(decision=decision, reason=body.reason, by=access.actor_of(request))

@@ -16,14 +16,14 @@ from preferences.base.text import bounded_text, required_line
 from preferences.errors import Conflict, Refused
 from preferences.gate import LONGEST_NAME, ORDERINGS
 from preferences.models import (
-    ApiToken,
+    Actor,
+    Author,
     Chairman,
     Decision,
     Outcome,
     Result,
     Review,
     Tripwire,
-    User,
 )
 from preferences.outcomes.crossings import crossings
 
@@ -54,15 +54,14 @@ def plan_review(
     review_date: date | None,
     tripwires: Sequence[Wire] = (),
     success_test: str | None = None,
-    by: User | None,
-    token: ApiToken | None = None,
+    by: Actor | None,
 ) -> Review:
     """Set when a decision comes back, in place of any earlier plan. `by=None` is the system.
 
     With no `success_test`, the one that was set before stays.
     """
     if by is not None:
-        access.require_decider(by, decision)
+        access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
     _refuse_superseded(decision)
     if len(tripwires) > MOST_TRIPWIRES:
@@ -92,8 +91,7 @@ def plan_review(
             "review_date": review_date,
             "tripwires": [asdict(Wire(w.figure, w.op, w.value, w.date)) for w in wires],
         },
-        by=by,
-        token=token,
+        by=by or Author(),
     )
     decision.review = review
     return review
@@ -107,8 +105,7 @@ def record_outcome(
     actuals: Mapping[str, object] | None = None,
     note: str = "",
     next_review_date: date | None = None,
-    by: User,
-    token: ApiToken | None = None,
+    by: Actor,
     outcome_id: UUID | None = None,
 ) -> Outcome:
     """An actual figure that crosses a tripwire or a limit reopens the decision.
@@ -116,7 +113,7 @@ def record_outcome(
     "Too early" brings the decision back: on `next_review_date`, or on the review date if that
     is still ahead, or else in 30 days. An `outcome_id` is recorded at most once.
     """
-    access.require_decider(by, decision)
+    access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
     if outcome_id and Outcome.objects.filter(pk=outcome_id).exists():
         raise AlreadyRecorded("This outcome is already recorded.")
@@ -135,7 +132,7 @@ def record_outcome(
         stored_actuals={name: plain(value) for name, value in numbers.items()},
         note=bounded_text(note, what="A note", most=5000),
         crossed=[asdict(each) for each in crossings(decision, review, numbers, today)],
-        recorded_by=by,
+        recorded_by=by.user,
     )
     ahead = review.review_date is not None and review.review_date > today
     if next_review_date:
@@ -159,7 +156,6 @@ def record_outcome(
             "next_review_date": review.due_on,
         },
         by=by,
-        token=token,
     )
     outcome.entry_number, outcome.created_at = entry.number, entry.created_at
     outcome.save()
@@ -172,9 +168,9 @@ def record_outcome(
 
 
 @transaction.atomic
-def uphold(*, decision: Decision, reason: str, by: User, token: ApiToken | None = None) -> Review:
+def uphold(*, decision: Decision, reason: str, by: Actor) -> Review:
     """Let a reopened decision stand. The other way to close it is to supersede it."""
-    access.require_decider(by, decision)
+    access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
     _refuse_superseded(decision)
     review = Review.objects.filter(decision=decision).exclude(reopened_at=None).first()
@@ -189,7 +185,6 @@ def uphold(*, decision: Decision, reason: str, by: User, token: ApiToken | None 
         subject_id=decision.pk,
         content={"venture_id": decision.venture_id, "reason": review.upheld_reason},
         by=by,
-        token=token,
     )
     decision.review = review
     return review

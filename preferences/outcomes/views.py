@@ -43,13 +43,15 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
                 review_date=plan.cleaned_data["review_date"],
                 tripwires=plan.wires,
                 success_test=plan.cleaned_data.get("success_test") or None,
-                by=user,
+                by=access.actor_of(request),
             )
             messages.success(request, "The review is set.")
             return redirect("review", decision.pk)
         if form.is_valid():
             with suppress(services.AlreadyRecorded):  # The second half of a double click.
-                services.record_outcome(decision=decision, by=user, **form.values())
+                services.record_outcome(
+                    decision=decision, by=access.actor_of(request), **form.values()
+                )
             messages.success(request, "The outcome is recorded.")
             return redirect("review", decision.pk)
     except (Conflict, Refused) as error:
@@ -94,6 +96,8 @@ def calendar(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 def uphold(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     user = access.person(request)
     decision = access.decision_for(user, decision_id)
-    services.uphold(decision=decision, reason=request.POST.get("reason", ""), by=user)
+    services.uphold(
+        decision=decision, reason=request.POST.get("reason", ""), by=access.actor_of(request)
+    )
     messages.success(request, "The decision stands, and your reason is on record.")
     return redirect("review", decision.pk)

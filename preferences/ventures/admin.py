@@ -48,10 +48,11 @@ class VentureAdmin(RoleAdmin[Venture]):
         return "Archived" if venture.archived_at else "Active"
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
-        chairman, form = chairman_of(request), VentureForm(request.POST or None)
+        chairman_of(request)  # Anyone else is refused before they see the form.
+        form = VentureForm(request.POST or None)
         if form.is_valid():
             with errors_into(form):
-                venture = services.create_venture(chairman=chairman, **form.cleaned_data)
+                venture = services.create_venture(**form.cleaned_data, by=access.actor_of(request))
                 return redirect(PAGE, venture.pk)
         return self.page(request, "form", title="A new venture", form=form)
 
@@ -60,7 +61,9 @@ class VentureAdmin(RoleAdmin[Venture]):
         form = VentureForm(request.POST or None, initial=vars(venture).copy())
         if form.is_valid():
             with errors_into(form):
-                services.update_venture(venture=venture, **form.cleaned_data)
+                services.update_venture(
+                    venture=venture, **form.cleaned_data, by=access.actor_of(request)
+                )
                 messages.success(request, f"{venture} is saved.")
                 return redirect(PAGE, venture.pk)
             venture.refresh_from_db()
@@ -83,7 +86,7 @@ class VentureAdmin(RoleAdmin[Venture]):
         form = BaselineForm(request.POST or None, venture=venture)
         if form.is_valid():
             with errors_into(form):
-                by = access.person(request)
+                by = access.actor_of(request)
                 positions.set_baseline(venture=venture, by=by, **form.cleaned_data)
                 messages.success(request, "The baseline is set.")
                 return redirect(PAGE, venture.pk)
@@ -92,13 +95,13 @@ class VentureAdmin(RoleAdmin[Venture]):
 
     def archive(self, request: HttpRequest, venture: Venture) -> HttpResponse:
         archived = "restore" not in request.POST
-        services.set_archived(venture=venture, archived=archived, by=access.person(request))
+        services.set_archived(venture=venture, archived=archived, by=access.actor_of(request))
         messages.success(request, f"{venture} is {'archived' if archived else 'restored'}.")
         return redirect(PAGE, venture.pk)
 
     def remove_teammate(self, request: HttpRequest, venture: Venture) -> HttpResponse:
         teammate = services.remove_teammate(
-            venture=venture, teammate_id=request.POST.get("teammate"), by=access.person(request)
+            venture=venture, teammate_id=request.POST.get("teammate"), by=access.actor_of(request)
         )
         messages.success(request, f"{teammate} is no longer on {venture}.")
         return redirect(PAGE, venture.pk)

@@ -10,7 +10,6 @@ from ninja.pagination import paginate
 from pydantic import StrictFloat, StrictInt
 
 from preferences.accounts import access
-from preferences.accounts.auth import token_of
 from preferences.base.schemas import Body, Pages, Success
 from preferences.decisions.schemas import VentureOut, VenturePositionOut, position_reply
 from preferences.models import Stage, User, Venture
@@ -50,11 +49,11 @@ class TeammateOut(Schema):
 
 @router.post("/ventures", response={201: VentureOut})
 def create_venture(request: HttpRequest, body: VentureIn) -> Status[Venture]:
-    chairman = access.chairman_of(access.person(request))
+    by = access.actor_of(request)
     with transaction.atomic():
-        venture = services.create_venture(chairman=chairman, **body.dict(exclude={"baseline"}))
+        venture = services.create_venture(**body.dict(exclude={"baseline"}), by=by)
         if body.baseline:
-            _set_baseline(request, venture, body.baseline)
+            positions.set_baseline(venture=venture, **body.baseline.dict(), by=by)
     return Status(201, venture)
 
 
@@ -76,9 +75,11 @@ def update_venture(request: HttpRequest, venture_id: UUID, body: VentureChangesI
     with transaction.atomic():
         if body.archived is not None:
             services.set_archived(
-                venture=venture, archived=body.archived, by=user, token=token_of(request)
+                venture=venture, archived=body.archived, by=access.actor_of(request)
             )
-        return services.update_venture(venture=venture, **body.dict(exclude={"archived"}))
+        return services.update_venture(
+            venture=venture, **body.dict(exclude={"archived"}), by=access.actor_of(request)
+        )
 
 
 @router.get("/ventures/{venture_id}/position", response=VenturePositionOut)
@@ -89,7 +90,7 @@ def get_position(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
 @router.post("/ventures/{venture_id}/baseline", response={201: VenturePositionOut})
 def set_baseline(request: HttpRequest, venture_id: UUID, body: BaselineIn) -> Status[Any]:
     venture = access.owned_venture(access.person(request), venture_id)
-    _set_baseline(request, venture, body)
+    positions.set_baseline(venture=venture, **body.dict(), by=access.actor_of(request))
     return Status(201, position_reply(venture))
 
 
@@ -103,11 +104,5 @@ def list_teammates(request: HttpRequest, venture_id: UUID) -> QuerySet[User]:
 def remove_teammate(request: HttpRequest, venture_id: UUID, teammate_id: UUID) -> Success:
     user = access.person(request)
     venture = access.owned_venture(user, venture_id)
-    services.remove_teammate(venture=venture, teammate_id=teammate_id, by=user)
+    services.remove_teammate(venture=venture, teammate_id=teammate_id, by=access.actor_of(request))
     return Success()
-
-
-def _set_baseline(request: HttpRequest, venture: Venture, baseline: BaselineIn) -> None:
-    positions.set_baseline(
-        venture=venture, **baseline.dict(), by=access.person(request), token=token_of(request)
-    )

@@ -16,14 +16,13 @@ from preferences.base.text import bounded_text
 from preferences.errors import Conflict, Refused
 from preferences.gate import LARGEST, ZERO, Position, to_decimal
 from preferences.models import (
-    ApiToken,
+    Actor,
     Baseline,
     Chairman,
     Closing,
     Commitment,
     Decision,
     Ruling,
-    User,
     Venture,
 )
 
@@ -97,11 +96,10 @@ def set_baseline(
     monthly_revenue: object = 0,
     as_of: date | None = None,
     carry_over: Collection[UUID] = (),
-    by: User,
-    token: ApiToken | None = None,
+    by: Actor,
 ) -> Baseline:
     """Start again from the books. It absorbs each open commitment that is not carried over."""
-    access.owned_venture(by, venture.pk)
+    access.owned_venture(by.writer(), venture.pk)
     chairman = venture.chairman.lock()
     amounts = {
         "cash": _amount("cash", cash, signed=True),
@@ -130,7 +128,6 @@ def set_baseline(
         subject_id=baseline.pk,
         content=content,
         by=by,
-        token=token,
     )
     baseline.entry_number = entry.number
     baseline.save()
@@ -141,11 +138,9 @@ def set_baseline(
 
 
 @transaction.atomic
-def end_commitment(
-    *, decision: Decision, reason: str = "", by: User, token: ApiToken | None = None
-) -> Commitment:
+def end_commitment(*, decision: Decision, reason: str = "", by: Actor) -> Commitment:
     """Take a decision's money out of the position. The decision itself stays as it is."""
-    access.require_decider(by, decision)
+    access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
     commitment = Commitment.objects.filter(decision=decision).first()
     if commitment is None:
@@ -161,7 +156,6 @@ def end_commitment(
         subject_id=decision.pk,
         content={"venture_id": decision.venture_id, "reason": commitment.closing_reason},
         by=by,
-        token=token,
     )
     return commitment
 

@@ -5,14 +5,14 @@ from preferences import ledger
 from preferences.accounts import access
 from preferences.base.text import bounded_text, required_line
 from preferences.errors import Conflict, Missing, Refused
-from preferences.models import ApiToken, Chairman, Stage, User, Venture
+from preferences.models import Actor, Stage, User, Venture
 
 
 def create_venture(
-    *, chairman: Chairman, name: str, description: str = "", stage: Stage = Stage.IDEA
+    *, name: str, description: str = "", stage: Stage = Stage.IDEA, by: Actor
 ) -> Venture:
-    venture = Venture(chairman=chairman)
-    return update_venture(venture=venture, name=name, description=description, stage=stage)
+    venture = Venture(chairman=access.chairman_of(by.writer()))
+    return _save(venture, name, description, stage)
 
 
 def update_venture(
@@ -21,6 +21,14 @@ def update_venture(
     name: str | None = None,
     description: str | None = None,
     stage: str | None = None,
+    by: Actor,
+) -> Venture:
+    access.owned_venture(by.writer(), venture.pk)
+    return _save(venture, name, description, stage)
+
+
+def _save(
+    venture: Venture, name: str | None, description: str | None, stage: str | None
 ) -> Venture:
     changes = {}
     if name is not None:
@@ -44,11 +52,9 @@ def update_venture(
 
 
 @transaction.atomic
-def set_archived(
-    *, venture: Venture, archived: bool, by: User, token: ApiToken | None = None
-) -> None:
+def set_archived(*, venture: Venture, archived: bool, by: Actor) -> None:
     """An archived venture takes no new decisions. Those that it has stay on record."""
-    access.owned_venture(by, venture.pk)
+    access.owned_venture(by.writer(), venture.pk)
     chairman = venture.chairman.lock()
     venture.refresh_from_db(fields=["archived_at"])
     if archived == (venture.archived_at is not None):
@@ -61,12 +67,11 @@ def set_archived(
         subject_id=venture.pk,
         content={"venture_name": venture.name},
         by=by,
-        token=token,
     )
 
 
-def remove_teammate(*, venture: Venture, teammate_id: object, by: User) -> User:
-    access.owned_venture(by, venture.pk)
+def remove_teammate(*, venture: Venture, teammate_id: object, by: Actor) -> User:
+    access.owned_venture(by.writer(), venture.pk)
     teammate = next((u for u in venture.teammates.all() if str(u.pk) == str(teammate_id)), None)
     if teammate is None:
         raise Missing(f"{venture} has no such teammate.")

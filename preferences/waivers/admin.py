@@ -59,7 +59,7 @@ class WaiverAdmin(RoleAdmin[Waiver]):
             return self.page(request, "preferences/waiver/nothing", title=self.add_label)
         if form.is_valid():
             with errors_into(form):
-                waiver = services.grant_waiver(by=access.person(request), **form.cleaned_data)
+                waiver = services.grant_waiver(by=access.actor_of(request), **form.cleaned_data)
                 return redirect(PAGE, waiver.pk)
         context = {"title": self.add_label, "intro": self.intro, "verb": "Waive it"}
         return self.page(request, "form", form=form, **context)
@@ -79,6 +79,6 @@ class WaiverAdmin(RoleAdmin[Waiver]):
         )
 
     def end(self, request: HttpRequest, waiver: Waiver) -> HttpResponse:
-        services.end_waiver(waiver=waiver, by=access.person(request))
+        services.end_waiver(waiver=waiver, by=access.actor_of(request))
         messages.success(request, "The waiver has ended, and the limit binds again.")
         return redirect(PAGE, waiver.pk)

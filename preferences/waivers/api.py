@@ -7,7 +7,6 @@ from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 
 from preferences.accounts import access
-from preferences.accounts.auth import token_of
 from preferences.base.schemas import Body, Pages, Success
 from preferences.models import Waiver, WaiverUse
 from preferences.waivers import services
@@ -60,8 +59,7 @@ def grant_waiver(request: HttpRequest, body: WaiverIn) -> Status[Waiver]:
         key=body.key,
         reason=body.reason,
         ends_on=body.ends_on,
-        by=user,
-        token=token_of(request),
+        by=access.actor_of(request),
     )
     return Status(201, waiver)
 
@@ -77,7 +75,7 @@ def list_waivers(request: HttpRequest, venture_id: UUID | None = None) -> QueryS
 def end_waiver(request: HttpRequest, waiver_id: UUID) -> Waiver:
     user = access.person(request)
     waiver = access.waiver_for(user, waiver_id)
-    services.end_waiver(waiver=waiver, by=user, token=token_of(request))
+    services.end_waiver(waiver=waiver, by=access.actor_of(request))
     return waiver
 
 
@@ -91,5 +89,5 @@ def list_waiver_reviews(request: HttpRequest) -> QuerySet[WaiverUse]:
 def keep_decision(request: HttpRequest, decision_id: UUID, body: KeepIn) -> Success:
     user = access.person(request)
     decision = access.decision_for(user, decision_id)
-    services.keep_decision(decision=decision, reason=body.reason, by=user, token=token_of(request))
+    services.keep_decision(decision=decision, reason=body.reason, by=access.actor_of(request))
     return Success()

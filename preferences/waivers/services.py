@@ -12,12 +12,11 @@ from preferences.base.text import required_text
 from preferences.errors import Conflict, Refused
 from preferences.limits import limits_in_force
 from preferences.models import (
-    ApiToken,
+    Actor,
     Chairman,
     Closing,
     Decision,
     Ruling,
-    User,
     Venture,
     Waiver,
     WaiverEnding,
@@ -43,10 +42,9 @@ def grant_waiver(
     key: str,
     reason: str,
     ends_on: date,
-    by: User,
-    token: ApiToken | None = None,
+    by: Actor,
 ) -> Waiver:
-    access.owned_venture(by, venture.pk)
+    access.owned_venture(by.writer(), venture.pk)
     chairman = venture.chairman.lock()
     check_key(key)
     if key not in {limit.key for limit in limits_in_force(chairman=chairman, venture=venture)}:
@@ -65,16 +63,15 @@ def grant_waiver(
         subject_id=waiver.pk,
         content={"venture_id": venture.pk, "key": key, "reason": reason, "ends_on": ends_on},
         by=by,
-        token=token,
     ).number
     waiver.save()
     return waiver
 
 
 @transaction.atomic
-def end_waiver(*, waiver: Waiver, by: User, token: ApiToken | None = None) -> None:
+def end_waiver(*, waiver: Waiver, by: Actor) -> None:
     """End it now, before its date."""
-    venture = access.owned_venture(by, waiver.venture_id)
+    venture = access.owned_venture(by.writer(), waiver.venture_id)
     chairman = venture.chairman.lock()
     if not in_force(venture).filter(pk=waiver.pk).exists():
         raise Conflict("This waiver has already ended.")
@@ -84,7 +81,6 @@ def end_waiver(*, waiver: Waiver, by: User, token: ApiToken | None = None) -> No
         subject_id=waiver.pk,
         content={"venture_id": venture.pk, "key": waiver.key},
         by=by,
-        token=token,
     )
     waiver.ending = WaiverEnding.objects.create(waiver=waiver, entry_number=entry.number)
 
@@ -111,11 +107,9 @@ def reviews_due(chairman: Chairman) -> QuerySet[WaiverUse]:
 
 
 @transaction.atomic
-def keep_decision(
-    *, decision: Decision, reason: str, by: User, token: ApiToken | None = None
-) -> None:
+def keep_decision(*, decision: Decision, reason: str, by: Actor) -> None:
     """Let a decision stand although the waivers that it leaned on have ended."""
-    access.require_decider(by, decision)
+    access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
     due = list(reviews_due(chairman).filter(decision=decision))
     if not due:
@@ -129,6 +123,5 @@ def keep_decision(
             subject_id=review.pk,
             content={"waiver_id": use.waiver_id, "decision_id": decision.pk, "reason": reason},
             by=by,
-            token=token,
         ).number
         review.save()

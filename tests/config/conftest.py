@@ -10,7 +10,7 @@ from django.test.client import MULTIPART_CONTENT
 
 from board.models import Note
 from preferences.accounts import services as accounts
-from preferences.models import ApiToken, Invitation, PreferenceChange, Role, User
+from preferences.models import Actor, ApiToken, Invitation, PreferenceChange, Role, User
 from preferences.ventures import services as ventures
 from tests.support.people import ApiClient, bearer
 from tests.support.stand_in import speech
@@ -47,7 +47,7 @@ def world(server, claude):
 
     manager, owner, stranger = (person(name, Role.CHAIRMAN) for name in ("mo", "ada", "sam"))
     teammate, auditor = person("tess", Role.TEAMMATE), person("aude", Role.AUDITOR)
-    venture = ventures.create_venture(chairman=owner.chairman, name=f"{BUSINESS} Café")
+    venture = ventures.create_venture(by=Actor(owner), name=f"{BUSINESS} Café")
     venture.teammates.add(teammate)
     api, scope = ApiClient(headers=bearer(owner)), {"venture_id": str(venture.pk)}
 

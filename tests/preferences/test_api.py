@@ -1,7 +1,7 @@
 import pytest
 
 from preferences.accounts import links
-from preferences.models import Decision, Invitation, LedgerEntry, Role, Venture
+from preferences.models import Actor, Decision, Invitation, LedgerEntry, Role, Venture
 
 DRAWDOWN = "risk.max_drawdown_pct"
 BUDGET = "budget.max_monthly_usd"
@@ -125,7 +125,7 @@ def test_a_stranger_finds_nothing(api, chairman, venture, stranger, teammate, li
     limit(BUDGET, 5000)
     limit(DRAWDOWN, 15, venture=venture, source="inferred")
     decision, change = decide({"monthly_cost": 1}), chairman.changes.first()
-    links.invite(by=chairman.user, role=Role.TEAMMATE)
+    links.invite(by=Actor(chairman.user), role=Role.TEAMMATE)
     sam, theirs, scope = api(stranger.user), f"/ventures/{venture.pk}", f"?venture_id={venture.pk}"
     own = sam.post("/ventures", {"name": "Own"}).json()["id"]
     option = {"venture_id": venture.pk, "figures": {}}

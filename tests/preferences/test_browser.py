@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from preferences.models import Decision
+from preferences.models import Actor, Decision
 from preferences.store import get_preferences
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
@@ -20,7 +20,7 @@ def save(page, label, text):
 
 
 def test_a_decision_keeps_the_limit_that_applied(server, browse, chairman, venture):
-    ventures.create_venture(chairman=chairman, name="Van")
+    ventures.create_venture(by=Actor(chairman.user), name="Van")
     page = browse(f"{server.url}/admin/", chairman.user)
 
     click(page, "Add a limit")

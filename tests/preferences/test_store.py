@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from preferences import store
 from preferences.limits import limits_in_force
-from preferences.models import LedgerEntry, Preference, PreferenceChange
+from preferences.models import Actor, LedgerEntry, Preference, PreferenceChange
 from preferences.store import delete_preference, get_preference, get_preferences, set_preference
 from preferences.ventures import services as ventures
 from tests.support.racing import race
@@ -154,8 +154,10 @@ def test_confirming_and_dismissing(chairman):
     for key in (BUDGET, DRAWDOWN):
         set_preference(chairman=chairman, key=key, value=9, source="inferred")
 
-    assert store.confirm_preference(chairman=chairman, key=BUDGET).success
-    assert store.dismiss_preference(chairman=chairman, key=DRAWDOWN).success
+    assert store.confirm_preference(chairman=chairman, key=BUDGET, by=Actor(chairman.user)).success
+    assert store.dismiss_preference(
+        chairman=chairman, key=DRAWDOWN, by=Actor(chairman.user)
+    ).success
 
     again = set_preference(chairman=chairman, key=DRAWDOWN, value=9, source="inferred")
     assert "dismissed" in again.error
@@ -177,7 +179,7 @@ def test_each_change_is_kept_and_can_be_reverted(chairman):
         (None, 30, chairman.user),
     ]
     for change in changes:
-        assert store.revert_change(change=change).success
+        assert store.revert_change(change=change, by=Actor(chairman.user)).success
         found = get_preference(chairman=chairman, key=DRAWDOWN)
         assert (found and found.value) == change.value_before
     assert chairman.entries.count() == 6
@@ -198,7 +200,7 @@ steps = st.tuples(st.integers(0, 3), st.sampled_from(KEYS), st.none() | values, 
 @given(st.lists(steps, min_size=4, max_size=12))
 def test_the_store_behaves_as_a_dictionary(chairman, venture, stranger, script):
     with transaction.atomic():
-        other = ventures.create_venture(chairman=chairman, name="Other")
+        other = ventures.create_venture(by=Actor(chairman.user), name="Other")
         places = [(chairman, None), (chairman, venture), (chairman, other), (stranger, None)]
         model = {}
         for place, key, value, inferred in script:

@@ -11,6 +11,7 @@ from django.apps import apps
 from django.test import Client
 
 from board.llm.choice import saved_choice
+from preferences.models import Actor
 from preferences.store import get_preferences
 from preferences.ventures import services as ventures
 from tests.promises.make_stored import events, printed
@@ -104,7 +105,7 @@ def test_its_ledger_export_verifies(folder):
 @each_release
 @pytest.mark.parametrize("kind", ["csv", "json", "xlsx"])
 def test_its_preferences_file_imports(folder, kind, chairman):
-    venture = ventures.create_venture(chairman=chairman, name="Café Löwe")
+    venture = ventures.create_venture(by=Actor(chairman.user), name="Café Löwe")
 
     run("preferences", "import", folder / f"preferences.{kind}")
 

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from preferences.accounts import services as accounts
-from preferences.models import Role, TokenScope
+from preferences.models import Actor, Role, TokenScope
 from preferences.ventures import services as ventures
 
 
@@ -15,7 +15,9 @@ def chairman(db):
 
 @pytest.fixture
 def venture(chairman):
-    return ventures.create_venture(chairman=chairman, name="Bakery", description="One busy shop.")
+    return ventures.create_venture(
+        by=Actor(chairman.user), name="Bakery", description="One busy shop."
+    )
 
 
 @pytest.fixture
@@ -53,7 +55,7 @@ class ApiClient(Client):
 
 
 def bearer(user, scope=TokenScope.FULL):
-    token = accounts.issue_token(user=user, name="test", scope=TokenScope(scope))
+    token = accounts.issue_token(by=Actor(user), name="test", scope=TokenScope(scope))
     return {"Authorization": f"Bearer {token}"}
 
 

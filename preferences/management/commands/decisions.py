@@ -66,7 +66,7 @@ class Command(ActionsCommand):
             quick_fixes_applied=options.fix,
             supersedes=self._earlier(),
             gate_version=options.gate_version,
-            by=self.user,
+            by=self.actor,
         )
         self._show(decision)
 
@@ -86,7 +86,7 @@ class Command(ActionsCommand):
 
     def do_end(self, options: Namespace) -> None:
         decision = access.decision_for(self.user, an_id(options.id))
-        positions.end_commitment(decision=decision, reason=options.reason, by=self.user)
+        positions.end_commitment(decision=decision, reason=options.reason, by=self.actor)
         self.reply(as_json(DecisionOut, decision), f"Ended the commitment of “{decision}”.")
 
     def _show(self, decision: Decision) -> None:

@@ -52,7 +52,7 @@ class Command(ActionsCommand):
             value=value,
             value_type=options.type,
             source=options.source,
-            by=self.user,
+            by=self.actor,
         )
         self._written(result, "")
 
@@ -71,13 +71,17 @@ class Command(ActionsCommand):
         )
 
     def do_delete(self, options: Namespace) -> None:
-        self._written(store.delete_preference(**self._slot()), f"Deleted {options.key}.")
+        self._written(
+            store.delete_preference(**self._slot(), by=self.actor), f"Deleted {options.key}."
+        )
 
     def do_confirm(self, options: Namespace) -> None:
-        self._written(store.confirm_preference(**self._slot()), "")
+        self._written(store.confirm_preference(**self._slot(), by=self.actor), "")
 
     def do_dismiss(self, options: Namespace) -> None:
-        self._written(store.dismiss_preference(**self._slot()), f"Dismissed {options.key}.")
+        self._written(
+            store.dismiss_preference(**self._slot(), by=self.actor), f"Dismissed {options.key}."
+        )
 
     def do_keys(self, options: Namespace) -> None:
         known = keys.known_keys()
@@ -103,7 +107,10 @@ class Command(ActionsCommand):
 
     def do_revert(self, options: Namespace) -> None:
         change = access.change_for(self.user, an_id(options.id))
-        self._written(store.revert_change(change=change), f"{change.preference_key} is not set.")
+        self._written(
+            store.revert_change(change=change, by=self.actor),
+            f"{change.preference_key} is not set.",
+        )
 
     def do_import(self, options: Namespace) -> None:
         chairman, data = self.chairman, read_file(options.file)
@@ -111,9 +118,7 @@ class Command(ActionsCommand):
             chairman=chairman, data=data, venture=self.venture, sheet=options.sheet
         )
         if not options.dry_run:
-            transfer.apply_import(
-                chairman=chairman, writes=preview.writes, version=preview.version, by=self.user
-            )
+            transfer.apply_import(writes=preview.writes, version=preview.version, by=self.actor)
         for warning in preview.warnings:
             self.stderr.write(warning)
         rows = (

@@ -4,7 +4,7 @@ from typing import Any
 from preferences.accounts import services as accounts
 from preferences.base.command import BoardroomCommand
 from preferences.errors import Refused
-from preferences.models import Role, TokenScope
+from preferences.models import Actor, Role, TokenScope
 
 
 class Command(BoardroomCommand):
@@ -35,4 +35,4 @@ class Command(BoardroomCommand):
             raise Refused(f"The account {user} is deactivated.")
         elif role:
             accounts.grant_role(user=user, role=Role(role))
-        self.stdout.write(accounts.issue_token(user=user, name=label, scope=TokenScope(scope)))
+        self.stdout.write(accounts.issue_token(name=label, scope=TokenScope(scope), by=Actor(user)))

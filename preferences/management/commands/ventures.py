@@ -51,10 +51,10 @@ class Command(ActionsCommand):
 
     def do_create(self, options: Namespace) -> None:
         venture = ventures.create_venture(
-            chairman=self.chairman,
             name=options.name,
             description=options.description or "",
             stage=Stage(options.stage or Stage.IDEA),
+            by=self.actor,
         )
         self.reply(as_json(VentureOut, venture), f"Created {venture}.")
 
@@ -64,6 +64,7 @@ class Command(ActionsCommand):
             name=options.name,
             description=options.description,
             stage=options.stage,
+            by=self.actor,
         )
         self.reply(as_json(VentureOut, venture), f"Saved {venture}.")
 
@@ -82,7 +83,7 @@ class Command(ActionsCommand):
             monthly_revenue=revenue,
             as_of=options.as_of,
             carry_over=[an_id(text) for text in options.carry_over],
-            by=self.user,
+            by=self.actor,
         )
         self.do_position(options)
 
@@ -107,20 +108,20 @@ class Command(ActionsCommand):
         self._archive(self.own_venture(), False)
 
     def do_invite(self, options: Namespace) -> None:
-        link = links.invite(by=self.user, role=Role(options.role), venture=self.venture)
+        link = links.invite(by=self.actor, role=Role(options.role), venture=self.venture)
         self.reply({"link": link}, link)
 
     def do_settings(self, options: Namespace) -> None:
         chairman = chairmen.update_chairman(
-            chairman=self.chairman,
             currency=options.currency,
             number_format=options.number_format,
             time_zone=options.time_zone,
+            by=self.actor,
         )
         data = as_json(ChairmanOut, chairman)
         self.reply(data, table(item for item in data.items() if item[0] != "id"))
 
     def _archive(self, venture: Venture, archived: bool) -> None:
-        ventures.set_archived(venture=venture, archived=archived, by=self.user)
+        ventures.set_archived(venture=venture, archived=archived, by=self.actor)
         done = "Archived" if archived else "Restored"
         self.reply(as_json(VentureOut, venture), f"{done} {venture}.")

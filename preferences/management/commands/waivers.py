@@ -27,7 +27,7 @@ class Command(ActionsCommand):
             key=options.key,
             reason=options.reason,
             ends_on=a_date(options.until),
-            by=self.user,
+            by=self.actor,
         )
         self.reply(as_json(WaiverOut, waiver), f"{waiver.pk}  {waiver} until {waiver.ends_on}.")
 
@@ -40,7 +40,7 @@ class Command(ActionsCommand):
 
     def do_end(self, options: Namespace) -> None:
         waiver = access.waiver_for(self.user, an_id(options.id))
-        waivers.end_waiver(waiver=waiver, by=self.user)
+        waivers.end_waiver(waiver=waiver, by=self.actor)
         self.reply(as_json(WaiverOut, waiver), f"Ended: {waiver}.")
 
     def do_reviews(self, options: Namespace) -> None:
@@ -52,5 +52,5 @@ class Command(ActionsCommand):
 
     def do_keep(self, options: Namespace) -> None:
         decision = access.decision_for(self.user, an_id(options.id))
-        waivers.keep_decision(decision=decision, reason=options.reason, by=self.user)
+        waivers.keep_decision(decision=decision, reason=options.reason, by=self.actor)
         self.reply({"success": True}, f"“{decision}” stands.")

@@ -9,6 +9,7 @@ from board.documents.passages import matching_passages, passages_of
 from board.llm.tokens import estimate_tokens
 from board.prompts.pack import Pack, pack_for
 from preferences.errors import Conflict
+from preferences.models import Actor
 from preferences.ventures import services as ventures
 from tests.support.people import signed_in
 
@@ -24,7 +25,7 @@ def test_a_pack_that_fits_is_read_whole_whatever_the_question(add, venture):
 
 def test_a_larger_pack_gives_the_passages_that_match(add, venture, chairman):
     add("plan.md", "\n\n".join([*FILLER, "The lease runs five years.", "Аренда стоит дорого."]))
-    other = ventures.create_venture(chairman=chairman, name="Other")
+    other = ventures.create_venture(by=Actor(chairman.user), name="Other")
     add("other.md", "Leases, leases and more leases.", venture=other)
     for question, first in (
         ("What of the flour, and the leases?", "[plan.md, line 601] The lease runs"),

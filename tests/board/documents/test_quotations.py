@@ -1,5 +1,6 @@
 from board.documents.quotations import check_quotations, quotations_in
 from board.sessions.services import open_session
+from preferences.models import Actor
 from preferences.ventures import services as ventures
 from tests.board.documents.files import pdf
 
@@ -27,7 +28,7 @@ CASES = {
 
 def test_a_quotation_is_found_only_where_its_words_and_amounts_stand(add, chairman, venture):
     add("plan.pdf", PLAN)
-    other = ventures.create_venture(chairman=chairman, name="Other")
+    other = ventures.create_venture(by=Actor(chairman.user), name="Other")
     add("other.md", "A secret of another venture.", venture=other)
     session = open_session(owner=chairman.user, venture=venture)
     checked = {text: check_quotations(session, f"It says “{text}”.")[0] for text in CASES}

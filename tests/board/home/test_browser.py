@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from preferences.models import Actor
 from preferences.outcomes import services as outcomes
 from tests.support.browser import assert_accessible
 
@@ -49,7 +50,7 @@ def test_a_decision_comes_back_and_shows_who_was_right(server, browse, chairman,
     decision = settle(voted(omar=20, victoria=90))
     wire = outcomes.Wire("monthly_revenue", "<", 1000)
     outcomes.plan_review(
-        decision=decision, review_date=chairman.today(), tripwires=[wire], by=chairman.user
+        decision=decision, review_date=chairman.today(), tripwires=[wire], by=Actor(chairman.user)
     )
     page = browse(server.url, chairman.user)
 

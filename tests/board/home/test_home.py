@@ -9,6 +9,7 @@ from board.prompts.outcomes import record_for
 from board.proposals.deciding import return_proposal, submit_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from board.sessions.services import open_session
+from preferences.models import Actor
 from preferences.outcomes import services as outcomes
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
@@ -20,7 +21,7 @@ BUDGET = "budget.max_monthly_usd"
 
 @pytest.fixture
 def books(chairman, venture):
-    usual = {"venture": venture, "by": chairman.user, "cash": 10_000, "monthly_cost": 1000}
+    usual = {"venture": venture, "by": Actor(chairman.user), "cash": 10_000, "monthly_cost": 1000}
     return lambda **rest: positions.set_baseline(**usual | rest)
 
 
@@ -39,12 +40,14 @@ def test_all_that_needs_the_chairman_is_listed_in_order_and_links_somewhere(
     books(as_of=today - timedelta(days=91))
     limit(BUDGET, 1500)
     limit("finance.min_runway_months", 3, source="inferred")
-    waive = {"venture": venture, "key": BUDGET, "reason": "For now.", "by": by}
+    waive = {"venture": venture, "key": BUDGET, "reason": "For now.", "by": Actor(by)}
     waiver = waivers.grant_waiver(ends_on=today, **waive)
     decision = decide({"monthly_cost": 600})
-    waivers.end_waiver(waiver=waiver, by=by)
-    outcomes.record_outcome(decision=decision, result="met", actuals={"monthly_cost": 900}, by=by)
-    outcomes.plan_review(decision=decide({}, decision="pause"), review_date=today, by=by)
+    waivers.end_waiver(waiver=waiver, by=Actor(by))
+    outcomes.record_outcome(
+        decision=decision, result="met", actuals={"monthly_cost": 900}, by=Actor(by)
+    )
+    outcomes.plan_review(decision=decide({}, decision="pause"), review_date=today, by=Actor(by))
     waivers.grant_waiver(ends_on=today + timedelta(days=14), **waive)
     submit_proposal(proposal=propose(by=teammate), by=teammate)
     propose("A private draft", by=teammate)
@@ -78,7 +81,7 @@ def test_a_venture_is_healthy_only_when_known_to_be(chairman, limit, books, deci
 
 
 def test_spend_is_held_against_the_cap(chairman, limit, books, decide):
-    books(venture=ventures.create_venture(chairman=chairman, name="School"), monthly_cost=500)
+    books(venture=ventures.create_venture(by=Actor(chairman.user), name="School"), monthly_cost=500)
     books()
     limit("portfolio.max_monthly", 2000)
     assert "$500 is left" in signed_in(chairman.user).get("/").text
@@ -131,7 +134,9 @@ def test_more_decisions_cost_no_more_queries(chairman, decide, propose):
     for _ in range(3):
         propose()
         decision = decide({}, decision="pause")
-        outcomes.plan_review(decision=decision, review_date=chairman.today(), by=chairman.user)
+        outcomes.plan_review(
+            decision=decision, review_date=chairman.today(), by=Actor(chairman.user)
+        )
         with CaptureQueriesContext(connection) as queries:
             client.get("/")
         counts.append(len(queries))
@@ -146,7 +151,9 @@ def test_the_record_reaches_later_sessions_as_far_as_their_owner_may_read(
     decision = decide({"monthly_cost": 400}, override_reason="Queues.")
     earlier = open_session(owner=by, venture=venture)
     before = record_for(earlier)
-    outcomes.record_outcome(decision=decision, result="not_met", actuals={"monthly_cost": 9}, by=by)
+    outcomes.record_outcome(
+        decision=decision, result="not_met", actuals={"monthly_cost": 9}, by=Actor(by)
+    )
 
     assert record_for(earlier) == before
     assert (

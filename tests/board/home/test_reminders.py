@@ -7,7 +7,7 @@ from urllib.request import urlopen
 import pytest
 
 from board.home import reminders
-from preferences.models import Chairman
+from preferences.models import Actor, Chairman
 from preferences.outcomes import services as outcomes
 from tests.support.server import Server, boardroom, new_data_folder, shared_database, wait_for
 
@@ -19,7 +19,7 @@ def due(chairman, decide):
     def due(days=0, title="Ovens & <fans>"):
         day = chairman.today() + timedelta(days=days)
         decision = decide({}, decision="pause", title=title)
-        return outcomes.plan_review(decision=decision, review_date=day, by=chairman.user)
+        return outcomes.plan_review(decision=decision, review_date=day, by=Actor(chairman.user))
 
     return due
 
@@ -34,7 +34,7 @@ def test_a_due_review_is_mailed_once_for_each_date(due, chairman, mailoutbox, mo
     assert "Ovens & <fans>" in mail.body
 
     tomorrow = chairman.today() + timedelta(days=1)
-    outcomes.plan_review(decision=review.decision, review_date=tomorrow, by=chairman.user)
+    outcomes.plan_review(decision=review.decision, review_date=tomorrow, by=Actor(chairman.user))
     monkeypatch.setattr(Chairman, "today", lambda self: tomorrow)
     assert reminders.send_reminders() == 1
     assert mailoutbox[1].subject == "Time to review 2 decisions"

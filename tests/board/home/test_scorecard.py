@@ -2,6 +2,7 @@ import pytest
 
 from board.home.scorecard import scorecard
 from board.proposals.writing import set_figures
+from preferences.models import Actor
 from preferences.outcomes.services import record_outcome
 from tests.support.people import signed_in
 
@@ -15,7 +16,7 @@ def test_each_member_gets_the_mean_brier_score_and_its_count(
     ):
         decision = settle(voted(**chances))
         for result in results:
-            record_outcome(decision=decision, result=result, by=chairman.user)
+            record_outcome(decision=decision, result=result, by=Actor(chairman.user))
 
     scores = api(chairman.user).get("/scorecard").json()["items"]
 
@@ -33,8 +34,8 @@ def test_a_forecast_that_was_not_tested_is_not_scored(voted, settle, chairman):
     by, stale = chairman.user, voted(omar=80)
     option = stale.options.first()
     set_figures(proposal=stale, option_id=option.pk, figures={"monthly_cost": 1}, by=by)
-    record_outcome(decision=settle(stale), result="met", by=by)
-    record_outcome(decision=settle(voted(omar=80)), result="too_early", by=by)
-    record_outcome(decision=settle(voted(omar=80), "pause"), result="not_met", by=by)
+    record_outcome(decision=settle(stale), result="met", by=Actor(by))
+    record_outcome(decision=settle(voted(omar=80)), result="too_early", by=Actor(by))
+    record_outcome(decision=settle(voted(omar=80), "pause"), result="not_met", by=Actor(by))
     settle(voted(omar=80))
     assert scorecard(chairman) == []

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from board.models.proposals import Proposal
 from board.models.traced import Label, Traced
 from board.proposals import writing
+from preferences.models import Actor
 from preferences.ventures import positions
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 from tests.board.session_page.test_page import expect_idle, opened, send, words
@@ -156,7 +157,7 @@ def test_the_sessions_panel_is_fetched_again_only_until_there_is_talk(
 
 def test_no_click_turns_a_cost_into_a_saving(propose, chairman, venture):
     positions.set_baseline(
-        venture=venture, cash=60000, monthly_cost=8000, monthly_revenue=0, by=chairman.user
+        venture=venture, cash=60000, monthly_cost=8000, monthly_revenue=0, by=Actor(chairman.user)
     )
 
     page = signed_in(chairman.user).get(propose(STALL).get_absolute_url()).text

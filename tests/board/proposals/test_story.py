@@ -5,7 +5,7 @@ from io import BytesIO
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from preferences.models import Decision, Review, Tripwire
+from preferences.models import Actor, Decision, Review, Tripwire
 from preferences.store import set_preference
 from preferences.ventures import positions
 from tests.board.proposals.answers import ballot, ballots, draft, option
@@ -55,7 +55,11 @@ def press(within, name, role="button"):
 
 def test_the_whole_story(server, browse, claude, chairman, venture):
     positions.set_baseline(
-        venture=venture, cash=60000, monthly_cost=8000, monthly_revenue=7000, by=chairman.user
+        venture=venture,
+        cash=60000,
+        monthly_cost=8000,
+        monthly_revenue=7000,
+        by=Actor(chairman.user),
     )
     set_preference(chairman=chairman, key=BUDGET, value=12000).unwrap()
     set_preference(chairman=chairman, key="finance.min_runway_months", value=6).unwrap()

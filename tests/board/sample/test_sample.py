@@ -19,7 +19,7 @@ from coordinator.models import Evidence
 from preferences.accounts import links
 from preferences.accounts import services as accounts
 from preferences.errors import Forbidden, TooOften
-from preferences.models import Role
+from preferences.models import Actor, Role
 from tests.support.people import ApiClient, signed_in
 from tests.support.server import boardroom, new_data_folder
 
@@ -106,7 +106,7 @@ def test_the_sample_is_no_way_round_an_accounts_rules(inside, chairman, settings
     for path in ("/account/", "/accounts/password/set/"):
         assert inside.get(path).url == "/"
     with pytest.raises(Forbidden):
-        links.invite(by=account, role=Role.TEAMMATE)
+        links.invite(by=Actor(account), role=Role.TEAMMATE)
     settings.BOARDROOM_EXCHANGES_PER_MINUTE = 1
     allowance.count_start(user=chairman.user)
     with pytest.raises(TooOften):
@@ -121,7 +121,7 @@ def test_the_api_opens_it_for_a_chairman_until_they_are_deactivated(
     within = ApiClient(headers={"Authorization": f"Bearer {made.json()['token']}"})
     assert (made.status_code, within.get("/decisions").json()["count"]) == (201, 3)
     assert api(chairman.user).delete("/sample").status_code == 404
-    accounts.set_active(user=stranger.user, active=False, by=chairman.user)
+    accounts.set_active(user=stranger.user, active=False, by=Actor(chairman.user))
     assert within.get("/decisions").status_code == 401
 
 

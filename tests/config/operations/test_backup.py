@@ -17,7 +17,7 @@ from config.operations.backup import tables
 from config.operations.serving import serving
 from preferences.accounts import services as accounts
 from preferences.ledger import signing, triggers
-from preferences.models import LedgerEntry, Role, User, Venture
+from preferences.models import Actor, LedgerEntry, Role, User, Venture
 from preferences.store import set_preference
 from preferences.ventures import services as ventures
 from tests.support.server import boardroom, new_data_folder, run
@@ -88,7 +88,7 @@ def test_a_backup_made_while_serving_comes_back_equal(data, world, settings, tmp
 
 def test_a_write_during_a_backup_neither_waits_nor_gets_in(data, chairman, tmp_path, monkeypatch):
     def write():
-        ventures.create_venture(chairman=chairman, name=f"No. {Venture.objects.count()}")
+        ventures.create_venture(by=Actor(chairman.user), name=f"No. {Venture.objects.count()}")
         connection.close()
 
     def dump_then_write(model, dump=tables.dump):

@@ -12,6 +12,7 @@ from coordinator.profile.reading import load_profile
 from coordinator.scoring.traits import Category, Key
 from preferences import store
 from preferences.errors import Conflict
+from preferences.models import Actor
 from tests.coordinator.examples import MATCHING, approval, choice
 
 
@@ -57,7 +58,7 @@ def test_what_was_learned_returns_when_the_directive_goes(chairman, teach, direc
     if undo == "delete":
         store.delete_preference(chairman=chairman, key=Key.VERBOSITY.value).unwrap()
     else:
-        store.revert_change(change=chairman.changes.get()).unwrap()
+        store.revert_change(change=chairman.changes.get(), by=Actor(chairman.user)).unwrap()
 
     assert in_store(chairman) == {Key.VERBOSITY: ("verbose", "inferred", "global")}
     assert store.current_version(chairman) == chairman.changes.count() == 3

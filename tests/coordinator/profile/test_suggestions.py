@@ -6,6 +6,7 @@ from coordinator.scoring.traits import Key
 from preferences import store
 from preferences.decisions import record_decision
 from preferences.errors import Missing, Refused
+from preferences.models import Actor
 from tests.coordinator.examples import approval, choice
 
 ONE_OFF = "budget.max_one_off"
@@ -60,7 +61,7 @@ def test_a_dismissed_value_is_not_suggested_again(chairman, direct, teach, body,
 
 def test_a_value_dismissed_in_the_admin_stays_dismissed(chairman, venture, teach):
     teach(approval(verbosity="verbose"), 6, venture=venture)
-    store.dismiss_preference(chairman=chairman, key=Key.VERBOSITY).unwrap()
+    store.dismiss_preference(chairman=chairman, key=Key.VERBOSITY, by=Actor(chairman.user)).unwrap()
     teach(approval(verbosity="verbose"), venture=venture)
     assert store.get_preferences(chairman=chairman, venture=venture) == {}
 

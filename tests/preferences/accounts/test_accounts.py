@@ -8,7 +8,7 @@ from django.utils import timezone
 from preferences.accounts import links
 from preferences.accounts import services as accounts
 from preferences.errors import Conflict, Forbidden, Missing
-from preferences.models import ApiToken, Role, SignInLink, User
+from preferences.models import Actor, ApiToken, Role, SignInLink, User
 from tests.support.browser import assert_accessible
 from tests.support.people import ApiClient, signed_in
 
@@ -94,7 +94,7 @@ def test_a_sign_in_link_runs_out(chairman, client):
 
 
 def test_an_invitation_carries_its_role_and_venture_once(chairman, venture, client):
-    link = path_of(links.invite(by=chairman.user, role=Role.TEAMMATE, venture=venture))
+    link = path_of(links.invite(by=Actor(chairman.user), role=Role.TEAMMATE, venture=venture))
 
     client.post(link, {"name": "Tess", "password": PASSWORD})
 
@@ -104,9 +104,9 @@ def test_an_invitation_carries_its_role_and_venture_once(chairman, venture, clie
 
 def test_a_chairman_cannot_invite_an_auditor_or_to_another_venture(stranger, venture):
     with pytest.raises(Forbidden):
-        links.invite(by=stranger.user, role=Role.AUDITOR)
+        links.invite(by=Actor(stranger.user), role=Role.AUDITOR)
     with pytest.raises(Missing):
-        links.invite(by=stranger.user, role=Role.TEAMMATE, venture=venture)
+        links.invite(by=Actor(stranger.user), role=Role.TEAMMATE, venture=venture)
 
 
 def test_a_token_is_stored_hashed_and_can_be_revoked(chairman):

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from preferences.audit import replay
 from preferences.audit.replay import Replay
+from preferences.models import Actor
 from preferences.ventures import services as ventures
 
 BUDGET = "budget.max_monthly_usd"
@@ -12,7 +13,7 @@ BUDGET = "budget.max_monthly_usd"
 @pytest.fixture
 def history(chairman, venture, limit, decide, monkeypatch):
     monkeypatch.setattr(replay, "_BATCH", 2)
-    mill = ventures.create_venture(chairman=chairman, name="Mill")
+    mill = ventures.create_venture(by=Actor(chairman.user), name="Mill")
     limit(BUDGET, 5000)
     limit(BUDGET, 8000, venture=mill)
     decide({"monthly_cost": 1000, "staff": "two"}, title="Small")

@@ -14,7 +14,7 @@ from openpyxl import load_workbook
 from preferences import store
 from preferences.audit import views as audit
 from preferences.audit.loosening import is_looser
-from preferences.models import LedgerEntry
+from preferences.models import Actor, LedgerEntry
 from preferences.outcomes import services as outcomes
 from preferences.ventures import services as ventures
 from tests.support.people import signed_in
@@ -64,7 +64,7 @@ def test_raising_a_limit_deciding_and_lowering_it_again_is_an_exception(
 
 
 def test_an_override_or_a_deletion_loosens_too(chairman, venture, limit, decide, grounds):
-    other = ventures.create_venture(chairman=chairman, name="Mill")
+    other = ventures.create_venture(by=Actor(chairman.user), name="Mill")
     limit(BUDGET, 5000)
     limit(BUDGET, 9000, venture=venture)
     decide({"monthly_cost": 1}, title="Own value")
@@ -117,7 +117,7 @@ def test_every_ground_is_reported(chairman, limit, decide, grounds):
     decide({"monthly_cost": 1}, title="A hire", not_applicable=[MARGIN])
     late = decide(fine, title="Overran")
     outcomes.record_outcome(
-        decision=late, result="not_met", actuals={"monthly_cost": 7000}, by=chairman.user
+        decision=late, result="not_met", actuals={"monthly_cost": 7000}, by=Actor(chairman.user)
     )
     decide({"monthly_cost": 9000}, title="Forced", override_reason="Worth it")
 

@@ -6,7 +6,7 @@ import pytest
 from preferences import checks, decisions, ledger, store
 from preferences.accounts import chairmen
 from preferences.errors import Conflict, Forbidden, Missing, Refused
-from preferences.models import Decision
+from preferences.models import Actor, Decision
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
 from tests.support.racing import race
@@ -20,7 +20,7 @@ def check(venture, figures, **rest):
 
 
 def baseline(venture, **amounts):
-    return positions.set_baseline(venture=venture, by=venture.chairman.user, **amounts)
+    return positions.set_baseline(venture=venture, by=Actor(venture.chairman.user), **amounts)
 
 
 def test_an_approved_spend_counts_against_the_budget_until_it_ends(venture, limit, decide):
@@ -31,10 +31,10 @@ def test_an_approved_spend_counts_against_the_budget_until_it_ends(venture, limi
     approved = decide({"monthly_cost": 4000})
     assert check(venture, {"monthly_cost": 3000}).verdict == "fail"
 
-    positions.end_commitment(decision=approved, by=venture.chairman.user)
+    positions.end_commitment(decision=approved, by=Actor(venture.chairman.user))
     assert check(venture, {"monthly_cost": 3000}).verdict == "pass"
     with pytest.raises(Conflict, match="already ended"):
-        positions.end_commitment(decision=approved, by=venture.chairman.user)
+        positions.end_commitment(decision=approved, by=Actor(venture.chairman.user))
 
 
 def test_a_purchase_past_the_cash_in_the_bank_fails(venture, decide):
@@ -70,14 +70,14 @@ def test_a_correction_replaces_the_money_of_the_decision_before(venture, limit, 
     assert (second.verdict, positions.position_of(venture).monthly_cost) == ("pass", 4500)
     with pytest.raises(Conflict, match="already superseded"):
         decide({"monthly_cost": 1}, supersedes=first)
-    other = ventures.create_venture(chairman=venture.chairman, name="Van")
+    other = ventures.create_venture(by=Actor(venture.chairman.user), name="Van")
     with pytest.raises(Refused, match="same venture"):
         decide({"monthly_cost": 1}, supersedes=second, venture=other)
 
 
 def test_a_kill_takes_a_venture_out_of_the_portfolio(chairman, venture, limit, decide):
     limit("portfolio.max_monthly", 1000)
-    van = ventures.create_venture(chairman=chairman, name="Van")
+    van = ventures.create_venture(by=Actor(chairman.user), name="Van")
     baseline(venture, cash=0, monthly_cost=800)
     assert check(van, {"monthly_cost": 300}).findings[0].actual == 1100
 
@@ -198,13 +198,13 @@ def test_only_the_chairman_decides_and_not_on_an_archived_venture(
         decide({}, by=teammate)
     with pytest.raises(Missing):
         decide({}, by=stranger.user)
-    ventures.set_archived(venture=venture, archived=True, by=venture.chairman.user)
+    ventures.set_archived(venture=venture, archived=True, by=Actor(venture.chairman.user))
     with pytest.raises(Conflict, match="archived"):
         decide({})
 
 
 def test_a_recorded_decision_is_final(chairman, venture, decide):
-    chairmen.update_chairman(chairman=chairman, currency="eur")
+    chairmen.update_chairman(by=Actor(chairman.user), currency="eur")
     row = decide({})
     chairman.user.username, chairman.user.is_active = "gone", False
     chairman.user.save()
@@ -218,5 +218,5 @@ def test_a_recorded_decision_is_final(chairman, venture, decide):
         with pytest.raises(Conflict, match="never"):
             attempt()
     with pytest.raises(Conflict, match="stays EUR"):
-        chairmen.update_chairman(chairman=chairman, currency="USD")
+        chairmen.update_chairman(by=Actor(chairman.user), currency="USD")
     assert Decision.objects.get().decided_by_name == "ada"

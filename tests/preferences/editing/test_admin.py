@@ -11,6 +11,7 @@ from django.utils.html import escape
 from preferences import keys
 from preferences.accounts import links
 from preferences.models import (
+    Actor,
     Decision,
     Invitation,
     LedgerEntry,
@@ -233,8 +234,8 @@ def test_another_chairman_reaches_nothing(chairman, venture, stranger, limit, de
     User.objects.filter(pk=stranger.user_id).update(is_superuser=superuser)
     row = limit("secret.key", "secret", venture=venture, source="inferred")
     decision = decide({"monthly_cost": 1}, title="A secret")
-    links.invite(by=chairman.user, role=Role.TEAMMATE, venture=venture)
-    own = ventures.create_venture(chairman=stranger, name="Own")
+    links.invite(by=Actor(chairman.user), role=Role.TEAMMATE, venture=venture)
+    own = ventures.create_venture(by=Actor(stranger.user), name="Own")
     sam, entries = signed_in(stranger.user), LedgerEntry.objects.count()
     theirs = {
         f"preference/{row.pk}": ("confirm", "dismiss", "reset"),

@@ -5,7 +5,7 @@ import pytest
 from icalendar import Calendar
 
 from preferences.errors import Conflict, Forbidden, Missing, Refused
-from preferences.models import Chairman, Outcome
+from preferences.models import Actor, Chairman, Outcome
 from preferences.outcomes import services as outcomes
 from preferences.outcomes.services import Wire
 from preferences.ventures import positions
@@ -28,7 +28,7 @@ def travel(monkeypatch, day):
 
 @pytest.fixture
 def decision(limit, decide, venture, chairman):
-    positions.set_baseline(venture=venture, cash=50_000, monthly_cost=2000, by=chairman.user)
+    positions.set_baseline(venture=venture, cash=50_000, monthly_cost=2000, by=Actor(chairman.user))
     limit("budget.max_monthly_usd", 4000)
     return decide(PLAN)
 
@@ -36,13 +36,13 @@ def decision(limit, decide, venture, chairman):
 @pytest.fixture
 def plan(decision, chairman):
     return lambda when, *wires, **rest: outcomes.plan_review(
-        decision=decision, review_date=when, tripwires=wires, by=chairman.user, **rest
+        decision=decision, review_date=when, tripwires=wires, by=Actor(chairman.user), **rest
     )
 
 
 @pytest.fixture
 def record(decision, chairman):
-    usual = {"decision": decision, "by": chairman.user}
+    usual = {"decision": decision, "by": Actor(chairman.user)}
     return lambda result, actuals=None, **rest: outcomes.record_outcome(
         result=result, actuals=actuals, **usual | rest
     )
@@ -126,7 +126,7 @@ def test_an_accepted_breach_reopens_only_when_it_grows(record, decide):
 
 def test_a_reopened_decision_closes_by_upholding_or_superseding(record, decide, decision, chairman):
     record("not_met", {"monthly_cost": 9000})
-    outcomes.uphold(decision=decision, reason="A one-off.", by=chairman.user)
+    outcomes.uphold(decision=decision, reason="A one-off.", by=Actor(chairman.user))
     assert not outcomes.reopened(chairman)
     assert chairman.entries.latest("number").kind == "decision_upheld"
     record("not_met", {"monthly_cost": 9000})
@@ -137,7 +137,7 @@ def test_a_reopened_decision_closes_by_upholding_or_superseding(record, decide, 
 
 def test_an_archived_venture_asks_for_nothing(plan, venture, chairman, day):
     plan(day(0))
-    ventures.set_archived(venture=venture, archived=True, by=chairman.user)
+    ventures.set_archived(venture=venture, archived=True, by=Actor(chairman.user))
     assert not outcomes.reviews_due(chairman)
 
 
@@ -166,7 +166,7 @@ def test_a_past_date_and_a_changed_test_are_refused(plan, day):
 def test_only_the_chairman_records(record, stranger, teammate, auditor):
     for user, error in ((stranger.user, Missing), (teammate, Missing), (auditor, Forbidden)):
         with pytest.raises(error):
-            record("met", by=user)
+            record("met", by=Actor(user))
 
 
 def test_the_calendar_file_has_an_event_for_each_date(plan, decision, chairman, stranger, day):

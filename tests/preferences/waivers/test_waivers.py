@@ -5,7 +5,7 @@ import pytest
 from preferences.accounts import access
 from preferences.decisions import ReasonNeeded, derive_again
 from preferences.ledger.verify import verify_database
-from preferences.models import Chairman
+from preferences.models import Actor, Chairman
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
 from preferences.waivers import services as waivers
@@ -18,7 +18,11 @@ BUDGET = "budget.max_monthly_usd"
 def waiver(chairman, venture, limit):
     limit(BUDGET, 5000)
     return waivers.grant_waiver(
-        venture=venture, key=BUDGET, reason="Launch", ends_on=chairman.today(), by=chairman.user
+        venture=venture,
+        key=BUDGET,
+        reason="Launch",
+        ends_on=chairman.today(),
+        by=Actor(chairman.user),
     )
 
 
@@ -39,7 +43,8 @@ def test_a_waiver_lifts_one_limit_for_one_venture_through_its_last_day(
     assert (decision.verdict, decision.findings[0]["status"]) == ("pass", "waived")
     with pytest.raises(ReasonNeeded):
         decide(
-            {"monthly_cost": 6000}, venture=ventures.create_venture(chairman=chairman, name="Mill")
+            {"monthly_cost": 6000},
+            venture=ventures.create_venture(by=Actor(chairman.user), name="Mill"),
         )
     next_day()
     with pytest.raises(ReasonNeeded):
@@ -70,7 +75,7 @@ def test_keeping_superseding_or_ending_settles_a_review(waiver, chairman, decide
     assert "Let it stand" in page.get(kept.get_absolute_url()).text
     reply = page.post(f"/decisions/{kept.pk}/keep/", {"reason": "It pays"}, follow=True)
     decide({}, decision="pause", supersedes=replaced)
-    positions.end_commitment(decision=ended, by=chairman.user)
+    positions.end_commitment(decision=ended, by=Actor(chairman.user))
 
     assert "after its waiver ended: It pays" in reply.text
     assert due(chairman) == []
