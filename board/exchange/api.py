@@ -9,7 +9,7 @@ from ninja import Router
 from board.exchange import control, report
 from board.exchange.run import Run
 from board.sessions.schemas import ReplyOut
-from preferences.accounts.access import person
+from preferences.accounts.access import actor_of
 from preferences.base.schemas import Body, Success, sends
 
 router = Router(tags=["sessions"])
@@ -28,7 +28,7 @@ async def send_message(
     request: HttpRequest, session_id: UUID, body: MessageIn
 ) -> ReplyOut | StreamingHttpResponse:
     """Replies once the exchange is over, or streams it with `Accept: text/event-stream`."""
-    run = await control.send_message(user=person(request), session_id=session_id, text=body.text)
+    run = await control.send_message(by=actor_of(request), session_id=session_id, text=body.text)
     return await _reply(request, run)
 
 
@@ -36,12 +36,12 @@ async def send_message(
 async def retry_exchange(
     request: HttpRequest, session_id: UUID
 ) -> ReplyOut | StreamingHttpResponse:
-    return await _reply(request, await control.retry(user=person(request), session_id=session_id))
+    return await _reply(request, await control.retry(by=actor_of(request), session_id=session_id))
 
 
 @router.post("/sessions/{session_id}/stop", response=Success)
 async def stop_exchange(request: HttpRequest, session_id: UUID) -> Success:
-    await control.stop(user=person(request), session_id=session_id)
+    await control.stop(by=actor_of(request), session_id=session_id)
     return Success()
 
 

@@ -1,47 +1,45 @@
 """Stores every running exchange's words together, since each commit waits for the disk."""
 
 import asyncio
-from collections.abc import Sequence
 
-from board.exchange import lease
+from board.exchange.store import PendingWrite, write_batch
 from board.jobs.background import DATABASE_DOWN, in_pool, spawn
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
 
-Stored = list[Line] | None
+Batch = dict[PendingWrite, asyncio.Future[list[TranscriptLine] | None]]
 
 
-class Scribe:
+class BatchWriter:
     def __init__(self) -> None:
-        self._waiting: dict[asyncio.Future[Stored], lease.Progress] = {}
+        self._waiting: Batch = {}
         self._writing: asyncio.Task[None] | None = None
 
-    async def store(self, progress: lease.Progress) -> Stored:
+    async def write(self, pending: PendingWrite) -> list[TranscriptLine] | None:
         """Returns the lines as stored. None means Stop, or that the lease is lost."""
-        result: asyncio.Future[Stored] = asyncio.get_running_loop().create_future()
-        self._waiting[result] = progress
+        result = self._waiting[pending] = asyncio.get_running_loop().create_future()
         if self._writing is None or self._writing.done():
             self._writing = spawn(self._write_waiting())
         return await asyncio.shield(result)
 
     async def _write_waiting(self) -> None:
         while self._waiting:
-            batch, self._waiting = self._waiting, {}
-            await self._write(list(batch.items()))
+            batch = self._waiting
+            self._waiting = {}
+            await self._write(batch)
 
-    async def _write(self, batch: Sequence[tuple[asyncio.Future[Stored], lease.Progress]]) -> None:
+    async def _write(self, batch: Batch) -> None:
         try:
-            stored = await in_pool(lease.renew, [progress for _, progress in batch])
+            stored = await in_pool(write_batch, list(batch))
         except Exception as error:  # noqa: BLE001 (it is raised again in whoever is waiting)
-            if len(batch) > 1 and not isinstance(error, DATABASE_DOWN):
-                # One exchange's fault must not end the others.
-                for each in batch:
-                    await self._write([each])
-            else:
-                for result, _ in batch:
+            # One exchange's fault must not end the others, so each is tried again by itself.
+            for pending, result in batch.items():
+                if len(batch) > 1 and not isinstance(error, DATABASE_DOWN):
+                    await self._write({pending: result})
+                else:
                     result.set_exception(error)
         else:
-            for (result, _), lines in zip(batch, stored, strict=True):
-                result.set_result(lines)
+            for pending, result in batch.items():
+                result.set_result(stored.get(pending))
 
 
-scribe = Scribe()
+batch_writer = BatchWriter()

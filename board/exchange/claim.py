@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from board import access
-from board.exchange import lease
-from board.exchange.lease import Claim
+from board.exchange import store
+from board.exchange.store import Claim
 from board.jobs import allowance
 from board.llm.material import material
 from board.members import seating
@@ -22,12 +22,13 @@ from board.prompts import requests, terms
 from board.prompts.briefing import brief
 from board.prompts.pack import pack_for
 from board.prompts.requests import Briefing
+from board.sessions import recovery
 from board.sessions import services as sessions
-from board.streaming.events import Hint, Line, Stored, Turned
+from board.streaming.events import ExchangeChanged, Hint, MessageStored, TranscriptLine
 from board.streaming.hub import hub
 from preferences.base.text import bounded_text, clean_line
 from preferences.errors import Conflict, Refused, TooLarge
-from preferences.models import User
+from preferences.models import Actor, User
 
 LONGEST_MESSAGE = 20_000
 _MOST_PACK_TOKENS = 30_000
@@ -40,15 +41,16 @@ def checked_message(text: str) -> str:
     return text
 
 
-def claim_message(*, user: User, session_id: UUID, text: str) -> tuple[Claim, Briefing]:
+def claim_message(*, by: Actor, session_id: UUID, text: str) -> tuple[Claim, Briefing]:
+    user = by.writer()
     with transaction.atomic():
         session, last = _take(user, session_id)
         text = checked_message(text)
         allowance.count_start(user=user)
         exchange = session.exchanges.create(
             number=last.number + 1 if last else 1,
-            holder=lease.this_process(),
-            lease_until=lease.new_expiry(),
+            holder=recovery.this_process(),
+            lease_until=store.new_expiry(),
         )
         board = seating.board_of(session)
         cues = read_cues(text, _everyone(board))
@@ -67,10 +69,13 @@ def claim_message(*, user: User, session_id: UUID, text: str) -> tuple[Claim, Br
             session.save(update_fields=["title", "search_title"])
         if _heed_word_on_taylor(session, cues):
             board = seating.board_of(session)
-        return _begin(session, exchange, board, cues, after=message.number, asked=Line.of(message))
+        return _begin(
+            session, exchange, board, cues, after=message.number, asked=TranscriptLine.of(message)
+        )
 
 
-def claim_retry(*, user: User, session_id: UUID) -> tuple[Claim, Briefing]:
+def claim_retry(*, by: Actor, session_id: UUID) -> tuple[Claim, Briefing]:
+    user = by.writer()
     with transaction.atomic():
         session, exchange = _take(user, session_id)
         if exchange is None or exchange.status == ExchangeStatus.COMPLETE:
@@ -78,7 +83,7 @@ def claim_retry(*, user: User, session_id: UUID) -> tuple[Claim, Briefing]:
         allowance.count_start(user=user)
         exchange.attempt += 1
         exchange.status, exchange.stop_requested = ExchangeStatus.RUNNING, False
-        exchange.holder, exchange.lease_until = lease.this_process(), lease.new_expiry()
+        exchange.holder, exchange.lease_until = recovery.this_process(), store.new_expiry()
         exchange.error_kind = exchange.error_message = ""
         exchange.save()
         board = seating.board_of(session)
@@ -94,7 +99,7 @@ def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
     if not pack.passages:
         return replace(briefing, documents=pack.whole)
     reminder = f"{turn.reminder}\n{material(pack.passages, 'documents')}".strip()
-    lease.store_reminder(claim, reminder)
+    store.store_reminder(claim, reminder)
     return _with_reminder(replace(briefing, passages=pack.passages), reminder)
 
 
@@ -102,7 +107,7 @@ def _take(user: User, session_id: UUID) -> tuple[Session, Exchange | None]:
     """The update locks the session's row, so of two claims the second sees the first's exchange."""
     sessions.advance(session_id, active_at=timezone.now(), archived_at=None)
     session = access.session_for(user, session_id)
-    last = lease.last_exchange(session_id)
+    last = recovery.last_exchange(session_id)
     if last and last.status == ExchangeStatus.RUNNING:
         raise Conflict("The board is still speaking. Wait for it or stop it, then send this again.")
     return session, last
@@ -133,13 +138,16 @@ def _begin(
     cues: Cues,
     *,
     after: int,
-    asked: Line | None = None,
+    asked: TranscriptLine | None = None,
 ) -> tuple[Claim, Briefing]:
     briefing = brief(session, board, cues)
     unlocks = exchange.number == terms.terms_for(session).direct_after
     exchange.reminder = requests.reminder_for(briefing, unlocks=unlocks)
     exchange.save(update_fields=["reminder"])
-    news: list[Hint] = [*([Stored(asked)] if asked else []), Turned(exchange, after, session)]
+    news: list[Hint] = [
+        *([MessageStored(asked)] if asked else []),
+        ExchangeChanged(exchange, after, session),
+    ]
     transaction.on_commit(partial(hub.publish_from_thread, session.pk, *news))
     claim = Claim(session, exchange.pk, exchange.number, exchange.attempt, after)
     return claim, _with_reminder(briefing, exchange.reminder)

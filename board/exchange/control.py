@@ -7,35 +7,36 @@ from functools import partial
 from uuid import UUID
 
 from board import access
-from board.exchange import claim, lease
+from board.exchange import claim, store
 from board.exchange.run import STORE_SECONDS, Run
 from board.jobs.background import detached, in_pool
 from board.llm.errors import ErrorKind, ModelError
 from board.models import Exchange, ExchangeStatus
 from board.prompts.requests import Briefing
+from board.sessions import recovery
 from board.streaming.hub import hub
-from preferences.models import User
+from preferences.models import Actor
 
 _runs: dict[UUID, Run] = {}
 
 
-async def send_message(*, user: User, session_id: UUID, text: str) -> Run:
+async def send_message(*, by: Actor, session_id: UUID, text: str) -> Run:
     """Returns once the message is stored. Await `finished` for the board's reply."""
-    return await _start(partial(claim.claim_message, user=user, session_id=session_id, text=text))
+    return await _start(partial(claim.claim_message, by=by, session_id=session_id, text=text))
 
 
-async def retry(*, user: User, session_id: UUID) -> Run:
-    return await _start(partial(claim.claim_retry, user=user, session_id=session_id))
+async def retry(*, by: Actor, session_id: UUID) -> Run:
+    return await _start(partial(claim.claim_retry, by=by, session_id=session_id))
 
 
 async def finished(run: Run) -> None:
     await asyncio.shield(run.task)
 
 
-async def stop(*, user: User, session_id: UUID) -> None:
+async def stop(*, by: Actor, session_id: UUID) -> None:
     """Returns once the session can take a message again, whichever process was speaking."""
-    await in_pool(access.session_for, user, session_id)
-    exchange = await in_pool(lease.request_stop, session_id)
+    await in_pool(access.session_for, by.writer(), session_id)
+    exchange = await in_pool(store.request_stop, session_id)
     if exchange is None:
         return
     if run := _runs.get(session_id):
@@ -46,7 +47,7 @@ async def stop(*, user: User, session_id: UUID) -> None:
         await asyncio.sleep(0.05)
         if not await in_pool(_still_running, exchange):
             return
-    await in_pool(lease.abandon, exchange)
+    await in_pool(recovery.abandon, exchange)
 
 
 def running_count() -> int:
@@ -65,7 +66,7 @@ async def drain(seconds: float) -> None:
             await asyncio.wait([run.task for run in _runs.values()], timeout=5)
 
 
-async def _start(take: Callable[[], tuple[lease.Claim, Briefing]]) -> Run:
+async def _start(take: Callable[[], tuple[store.Claim, Briefing]]) -> Run:
     async def claim_and_run() -> Run:
         hub.attach()
         run = Run(*await in_pool(take))

@@ -6,44 +6,51 @@ from copy import copy
 from dataclasses import dataclass
 from uuid import UUID
 
-from board.exchange import lease
 from board.jobs.background import DATABASE_DOWN, in_pool
 from board.models import Exchange, Message, Session
-from board.streaming.events import Changed, Grew, Hint, Line, Stored, Turned
+from board.sessions import recovery
+from board.streaming.events import (
+    ExchangeChanged,
+    Hint,
+    MessageStored,
+    SessionChanged,
+    TextAppended,
+    TranscriptLine,
+)
 from board.streaming.hub import hub
 
 _CATCH_UP_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
-class Said:
+class WholeMessage:
     """A message to show whole. `seen` characters of it came before, or None if it is new."""
 
-    line: Line
+    line: TranscriptLine
     seen: int | None
 
 
 @dataclass(frozen=True)
-class Standing:
+class SessionState:
     """The session and its last exchange, as they were just read."""
 
     session: Session
     exchange: Exchange | None
 
-    def after(self, turned: Turned) -> "Standing":
+    def after(self, turned: ExchangeChanged) -> "SessionState":
         """Itself, if it was read later than the hint was sent."""
         if turned.session:
             is_news = turned.session.revision > self.session.revision
-            return Standing(turned.session, turned.exchange) if is_news else self
+            return SessionState(turned.session, turned.exchange) if is_news else self
         was, now = self.exchange, turned.exchange
         if was and (was.pk, was.attempt, was.status) == (now.pk, now.attempt, "running"):
             session = copy(self.session)
             session.revision += 1
-            return Standing(session, now)
+            return SessionState(session, now)
         return self
 
 
-Update = Said | Grew | Standing
+Update = WholeMessage | TextAppended | SessionState
 
 
 class Cursor:
@@ -55,34 +62,34 @@ class Cursor:
 
     def is_ahead(self, hint: Hint) -> bool:
         """Whether something that this watcher lacks comes before the hint."""
-        if isinstance(hint, Stored):
+        if isinstance(hint, MessageStored):
             return hint.line.number > self.done + 1
-        if isinstance(hint, Turned):
+        if isinstance(hint, ExchangeChanged):
             return hint.after > self.done
-        if isinstance(hint, Grew) and hint.number == self.done + 1:
+        if isinstance(hint, TextAppended) and hint.number == self.done + 1:
             return self._seen is None or hint.offset > self._seen
-        return isinstance(hint, Grew) and hint.number > self.done
+        return isinstance(hint, TextAppended) and hint.number > self.done
 
-    def take(self, hint: Hint) -> Iterator[Said | Grew]:
+    def take(self, hint: Hint) -> Iterator[WholeMessage | TextAppended]:
         """Yield what is new in a hint that is not ahead."""
         seen = self._seen
-        if isinstance(hint, Grew):
+        if isinstance(hint, TextAppended):
             if hint.number > self.done and seen is not None:
                 yield from self._grow(hint.text[seen - hint.offset :], seen)
-        elif isinstance(hint, Stored) and (line := hint.line).number > self.done:
+        elif isinstance(hint, MessageStored) and (line := hint.line).number > self.done:
             if not line.speaking:
                 self.done, self._seen = line.number, None
-                yield Said(line, seen)
+                yield WholeMessage(line, seen)
             elif seen is None:
                 self._seen = len(line.text)
-                yield Said(line, None)
+                yield WholeMessage(line, None)
             else:
                 yield from self._grow(line.text[seen:], seen)
 
-    def _grow(self, text: str, seen: int) -> Iterator[Grew]:
+    def _grow(self, text: str, seen: int) -> Iterator[TextAppended]:
         if text:
             self._seen = seen + len(text)
-            yield Grew(self.done + 1, seen, text)
+            yield TextAppended(self.done + 1, seen, text)
 
 
 async def follow(session_id: UUID, *, after: int) -> AsyncGenerator[Update]:
@@ -102,16 +109,19 @@ async def follow(session_id: UUID, *, after: int) -> AsyncGenerator[Update]:
                 standing, lines = stored
                 listener.revision, must_read = standing.session.revision, False
                 for line in lines:
-                    for update in cursor.take(Stored(line)):
+                    for update in cursor.take(MessageStored(line)):
                         yield update
                 yield standing
 
             while hints and not cursor.is_ahead(hints[0]):
                 hint = hints.popleft()
-                must_read |= isinstance(hint, Changed)
+                must_read |= isinstance(hint, SessionChanged)
                 for update in cursor.take(hint):
                     yield update
-                if isinstance(hint, Turned) and (now := standing.after(hint)) is not standing:
+                if (
+                    isinstance(hint, ExchangeChanged)
+                    and (now := standing.after(hint)) is not standing
+                ):
                     standing, listener.revision = now, now.session.revision
                     yield standing
 
@@ -124,12 +134,12 @@ async def follow(session_id: UUID, *, after: int) -> AsyncGenerator[Update]:
                 await listener.woken.wait()
 
 
-def _read(session_id: UUID, after: int) -> tuple[Standing, list[Line]] | None:
+def _read(session_id: UUID, after: int) -> tuple[SessionState, list[TranscriptLine]] | None:
     """The exchange is read first: if it is over, the messages read next are its final ones."""
     related = Session.objects.select_related("owner__chairman", "venture__chairman")
     session = related.filter(pk=session_id).first()
     if session is None:
         return None
-    exchange = lease.last_exchange(session_id)
+    exchange = recovery.last_exchange(session_id)
     messages = Message.objects.filter(session_id=session_id, number__gt=after).order_by("number")
-    return Standing(session, exchange), [Line.of(message) for message in messages]
+    return SessionState(session, exchange), [TranscriptLine.of(message) for message in messages]

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 
-from board.exchange.lease import Claim, Ending, Progress
+from board.exchange.store import Claim, Ending, PendingWrite
 from board.llm.interface import (
     Event,
     ModeSwitched,
@@ -17,7 +17,7 @@ from board.llm.interface import (
 )
 from board.members.roster import Member
 from board.models import MessageState
-from board.streaming.events import Grew, Line, Stored
+from board.streaming.events import MessageStored, TextAppended, TranscriptLine
 from board.streaming.hub import hub
 
 #: Words are gathered for at least this long before they go out as one frame.
@@ -34,8 +34,8 @@ class Recorder:
         #: Set when a speech begins or ends, which should be stored at once.
         self.urgent = asyncio.Event()
         self.heard_at = time.monotonic()
-        self._finished: list[Line] = []
-        self._open: Line | None = None
+        self._finished: list[TranscriptLine] = []
+        self._open: TranscriptLine | None = None
         self.last_number, self._text = claim.after, ""
         #: How much of the open speech watchers have, or None before it is announced.
         self._sent: int | None = None
@@ -63,35 +63,35 @@ class Recorder:
             case ModeSwitched():
                 self.ending.mode = event.mode
 
-    def unstored(self) -> list[Line]:
+    def unstored(self) -> list[TranscriptLine]:
         return self._finished + ([replace(self._open, text=self._text)] if self._open else [])
 
     def cut_short(self) -> None:
         if self._open:
             self._close(replace(self._open, state=MessageState.CUT_SHORT))
 
-    def progress(self, *, lease_is_due: bool) -> Progress:
+    def progress(self, *, lease_is_due: bool) -> PendingWrite:
         lines = self.unstored()
         grown = None if self._sent is None else lines.pop()
-        return Progress(self._claim, lines, grown, lease_is_due)
+        return PendingWrite(self._claim, lines, grown, lease_is_due)
 
-    def announce(self, stored: list[Line]) -> None:
+    def announce(self, stored: list[TranscriptLine]) -> None:
         if self._sent is not None and time.monotonic() - self._sent_at > _QUIET_SECONDS:
             # While the model pauses, this alone shows a newcomer that it has missed words.
-            hub.publish(self._claim.session.pk, Grew(self.last_number, self._sent, ""))
+            hub.publish(self._claim.session.pk, TextAppended(self.last_number, self._sent, ""))
         for line in stored:
             if not line.speaking:
                 del self._finished[0]
-                hub.publish(self._claim.session.pk, Stored(line))
+                hub.publish(self._claim.session.pk, MessageStored(line))
             elif self._open and self._open.number == line.number:
                 self._sent = len(line.text)
-                hub.publish(self._claim.session.pk, Stored(line))
+                hub.publish(self._claim.session.pk, MessageStored(line))
                 self._schedule_frame()
 
     def _begin(self, given: SpeechStarted) -> None:
         member = self._members[given.speaker]
         self.last_number += 1
-        self._open = Line(
+        self._open = TranscriptLine(
             self.last_number,
             member.key,
             member.name,
@@ -112,7 +112,7 @@ class Recorder:
         position = vars(end.position)
         self._close(replace(self._open, state=state, handoff_reason=end.handoff_reason, **position))
 
-    def _close(self, line: Line) -> None:
+    def _close(self, line: TranscriptLine) -> None:
         self._send_frame()
         self._finished.append(replace(line, text=self._text))
         self._open, self._text, self._sent = None, "", None
@@ -129,6 +129,6 @@ class Recorder:
             self._frame.cancel()
             self._frame = None
         if self._sent is not None and self._sent < len(self._text):
-            words = Grew(self.last_number, self._sent, self._text[self._sent :])
+            words = TextAppended(self.last_number, self._sent, self._text[self._sent :])
             self._sent, self._sent_at = len(self._text), time.monotonic()
             hub.publish(self._claim.session.pk, words)

@@ -5,13 +5,13 @@ from contextlib import aclosing
 from typing import Any
 
 from board.exchange import control
-from board.exchange.follow import Said, follow
-from board.exchange.lease import Claim
+from board.exchange.follow import WholeMessage, follow
 from board.exchange.run import Run
+from board.exchange.store import Claim
 from board.jobs.background import in_pool
 from board.models import ExchangeStatus, Message
 from board.sessions.schemas import ErrorOut, MessageOut, PositionOut, ReplyOut
-from board.streaming.events import Grew, Line
+from board.streaming.events import TextAppended, TranscriptLine
 
 Event = tuple[str, dict[str, Any]]
 
@@ -30,9 +30,9 @@ async def events_of(run: Run) -> AsyncIterator[Event]:
     claim, speaker = run.claim, ""
     async with aclosing(follow(claim.session.pk, after=claim.after)) as updates:
         async for update in updates:
-            if isinstance(update, Grew):
+            if isinstance(update, TextAppended):
                 yield "text", _text(update.number, speaker, update.offset, update.text)
-            elif isinstance(update, Said):
+            elif isinstance(update, WholeMessage):
                 if update.line.is_users:
                     break
                 speaker = update.line.speaker
@@ -47,7 +47,7 @@ async def events_of(run: Run) -> AsyncIterator[Event]:
     yield "done", (await reply_of(run)).model_dump(mode="json")
 
 
-def _events_in(line: Line, seen: int | None) -> Iterator[Event]:
+def _events_in(line: TranscriptLine, seen: int | None) -> Iterator[Event]:
     if seen is None:
         names = ("number", "speaker", "name", "role", "handoff_reason")
         yield "speaker_change", {name: getattr(line, name) for name in names}
@@ -63,4 +63,6 @@ def _text(number: int, speaker: str, offset: int, text: str) -> dict[str, Any]:
 
 def _speeches(claim: Claim) -> list[MessageOut]:
     spoken = Message.objects.filter(exchange_id=claim.exchange_id, number__gt=claim.after)
-    return [MessageOut.model_validate(Line.of(each)) for each in spoken.order_by("number")]
+    return [
+        MessageOut.model_validate(TranscriptLine.of(each)) for each in spoken.order_by("number")
+    ]

@@ -9,8 +9,8 @@ from functools import partial
 
 from django.conf import settings
 
-from board.exchange import lease
-from board.exchange.batch_writer import scribe
+from board.exchange import store
+from board.exchange.batch_writer import batch_writer
 from board.exchange.claim import add_documents
 from board.exchange.recorder import Recorder
 from board.exchange.window import fitted_talk
@@ -36,7 +36,7 @@ def _until_next_store() -> float:
 class Run:
     """Two tasks: one listens to the model, and this one stores what it hears and can end it."""
 
-    def __init__(self, claim: lease.Claim, briefing: Briefing) -> None:
+    def __init__(self, claim: store.Claim, briefing: Briefing) -> None:
         self.claim = claim
         self._recorder = Recorder(claim, {each.key: each for each in briefing.board.seated})
         self._talking = spawn(self._talk(briefing))
@@ -46,7 +46,7 @@ class Run:
         self.task = spawn(self._keep())
 
     @property
-    def ending(self) -> lease.Ending:
+    def ending(self) -> store.Ending:
         return self._recorder.ending
 
     def stop(self, error: ModelError | None = None) -> None:
@@ -67,7 +67,7 @@ class Run:
                 briefing,
                 model,
                 partial(recorder.hear, purpose="summary"),
-                lambda summary, through: in_pool(lease.store_summary, self.claim, summary, through),
+                lambda summary, through: in_pool(store.store_summary, self.claim, summary, through),
             )
             while True:
                 try:
@@ -97,7 +97,7 @@ class Run:
         now = time.monotonic()
         due = now - self._renewed_at > settings.BOARDROOM_LEASE_SECONDS / 8
         try:
-            stored = await scribe.store(self._recorder.progress(lease_is_due=due))
+            stored = await batch_writer.write(self._recorder.progress(lease_is_due=due))
         except DATABASE_DOWN as error:
             logger.warning("An exchange could not be stored yet: %s", type(error).__name__)
             return
@@ -125,7 +125,7 @@ class Run:
         for _ in range(4 * settings.BOARDROOM_LEASE_SECONDS):
             with suppress(*DATABASE_DOWN):
                 return await in_pool(
-                    lease.finish, self.claim, lines, ending, after=self._recorder.last_number
+                    store.finish, self.claim, lines, ending, after=self._recorder.last_number
                 )
             await asyncio.sleep(0.5)
         logger.error("An exchange's end could not be stored")

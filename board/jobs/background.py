@@ -50,7 +50,7 @@ async def detached(coroutine: Coroutine[Any, Any, Result]) -> Result:
     return await asyncio.shield(spawn(coroutine))
 
 
-class Patrol:
+class PeriodicTask:
     """Calls `check` every `seconds` for as long as `needed()` holds, once it is started."""
 
     def __init__(

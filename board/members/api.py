@@ -6,8 +6,9 @@ from ninja.pagination import paginate
 
 from board import access
 from board.members import seating
-from board.members.roster import Colour, Member
+from board.members.roster import Member
 from board.members.seating import MemberText
+from board.models import Colour
 from preferences.accounts.access import owned_venture, person, venture_for
 from preferences.base.schemas import Body, Pages, Success
 

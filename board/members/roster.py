@@ -7,27 +7,11 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.db import models
 
 from board.llm.interface import FACILITATOR, Cast, fold
 
 TAYLOR = "taylor"
 DEFAULT_SEATS = (FACILITATOR, "victoria", "casey", "elaine", "omar")
-
-
-class Colour(models.TextChoices):
-    """Each has a class in `members.css`, with shades that are readable as text."""
-
-    TERRACOTTA = "terracotta"
-    GOLD = "gold"
-    MOSS = "moss"
-    SLATE = "slate"
-    UMBER = "umber"
-    ROSE = "rose"
-    TEAL = "teal"
-    PLUM = "plum"
-    INDIGO = "indigo"
-    OCEAN = "ocean"
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from django.utils.text import slugify
 from pydantic import BaseModel
 
 from board.llm.interface import FACILITATOR, Cast, fold
-from board.members.roster import DEFAULT_SEATS, TAYLOR, Colour, Member, cast_of, roster
-from board.models import USER, CustomMember, Session, TaylorState, VentureBoard
+from board.members.roster import DEFAULT_SEATS, TAYLOR, Member, cast_of, roster
+from board.models import USER, Colour, CustomMember, Session, TaylorState, VentureBoard
 from preferences.base.text import required_line
 from preferences.errors import Conflict, Refused
 from preferences.models import User, Venture

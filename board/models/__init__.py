@@ -1,6 +1,6 @@
 from board.models import documents, proposals, reminders
 from board.models.memory import MemorySetting, Note
-from board.models.seating import CustomMember, VentureBoard
+from board.models.seating import Colour, CustomMember, VentureBoard
 from board.models.session import (
     USER,
     Exchange,
@@ -15,6 +15,7 @@ from board.models.usage import ExchangeStart, ModelRequest
 
 __all__ = [
     "USER",
+    "Colour",
     "CustomMember",
     "Exchange",
     "ExchangeStart",

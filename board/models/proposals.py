@@ -1,10 +1,12 @@
 import uuid
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from board.models.jobs import Job
 from board.models.session import Session
 from board.models.traced import Traced, restore
 from preferences.models import Decision, User, Venture
@@ -101,12 +103,11 @@ class Option(models.Model):
         return restore(self.stored_impact)
 
 
-class Errand(models.Model):
-    """Work that a model does for a proposal. Its process renews the lease until it is done."""
+class ProposalJob(Job):
+    """A draft or a vote. Neither is retried, so one whose lease lapses is simply over."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
-    lease_until = models.DateTimeField()
     finished = models.BooleanField(default=False)
 
     class Meta:
@@ -116,8 +117,12 @@ class Errand(models.Model):
     def running(self) -> bool:
         return not self.finished and self.lease_until > timezone.now()
 
+    def if_held(self) -> models.QuerySet[Self]:
+        unfinished = type(self)._default_manager.filter(finished=False)
+        return unfinished.filter(pk=self.pk, lease_until__gt=timezone.now())
 
-class Drafting(Errand):
+
+class Drafting(ProposalJob):
     """A session's latest request for options."""
 
     session = models.OneToOneField(Session, on_delete=models.CASCADE, related_name="drafting")
@@ -127,7 +132,7 @@ class Drafting(Errand):
         return f"Drafting {self.pk}"
 
 
-class Vote(Errand):
+class Vote(ProposalJob):
     proposal = models.ForeignKey(Proposal, on_delete=models.CASCADE, related_name="votes")
     number = models.PositiveIntegerField(help_text="From 1 in each proposal.")
     options = models.JSONField(help_text="Each option's id and title, as they were put.")

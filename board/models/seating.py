@@ -2,8 +2,22 @@ import uuid
 
 from django.db import models
 
-from board.members.roster import Colour
 from preferences.models import User, Venture
+
+
+class Colour(models.TextChoices):
+    """Each has a class in `members.css`, with shades that are readable as text."""
+
+    TERRACOTTA = "terracotta"
+    GOLD = "gold"
+    MOSS = "moss"
+    SLATE = "slate"
+    UMBER = "umber"
+    ROSE = "rose"
+    TEAL = "teal"
+    PLUM = "plum"
+    INDIGO = "indigo"
+    OCEAN = "ocean"
 
 
 class CustomMember(models.Model):

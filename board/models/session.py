@@ -1,9 +1,11 @@
 import uuid
+from typing import Self
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from board.models.jobs import Job
 from preferences.models import User, Venture
 
 #: The `speaker` of the user's own messages.
@@ -68,7 +70,7 @@ class ExchangeStatus(models.TextChoices):
     FAILED = "failed"
 
 
-class Exchange(models.Model):
+class Exchange(Job):
     """One user message and the board's reply. Whoever holds its lease may write to it."""
 
     session = models.ForeignKey(Session, on_delete=models.CASCADE, related_name="exchanges")
@@ -76,7 +78,6 @@ class Exchange(models.Model):
     attempt = models.PositiveIntegerField(default=1)
     status = models.CharField(max_length=8, choices=ExchangeStatus, default=ExchangeStatus.RUNNING)
     holder = models.CharField(max_length=300, help_text="The process that runs it, as pid@host.")
-    lease_until = models.DateTimeField()
     stop_requested = models.BooleanField(default=False)
     reminder = models.TextField(blank=True, help_text="What code added to the user's message.")
     error_kind = models.CharField(max_length=16, blank=True)
@@ -94,6 +95,11 @@ class Exchange(models.Model):
 
     def __str__(self) -> str:
         return f"Exchange {self.number}"
+
+    def if_held(self) -> models.QuerySet[Self]:
+        # A retry uses the same row, so the attempt tells its holder from the one before.
+        running = type(self)._default_manager.filter(status=ExchangeStatus.RUNNING)
+        return running.filter(pk=self.pk, attempt=self.attempt)
 
 
 class MessageState(models.TextChoices):

@@ -29,7 +29,7 @@ from board.proposals.schemas import (
 from board.proposals.votes import calling
 from board.proposals.votes.tally import tallies_of
 from preferences import gate
-from preferences.accounts.access import person, venture_for
+from preferences.accounts.access import actor_of, person, venture_for
 from preferences.accounts.auth import token_of
 from preferences.base.schemas import Body, Pages, Success, sends
 from preferences.decisions.schemas import DecisionOut
@@ -224,7 +224,7 @@ def _confirmed_names(body: DecideIn, proposal: Proposal) -> list[str]:
 async def hold_vote(request: HttpRequest, proposal_id: UUID) -> Status[VoteOut]:
     """Replies once the last ballot is in."""
     await aclose_old_connections()
-    await asyncio.shield(await calling.call_vote(proposal_id=proposal_id, by=person(request)))
+    await asyncio.shield(await calling.call_vote(proposal_id=proposal_id, by=actor_of(request)))
     return Status(201, await in_pool(_last_vote, person(request), proposal_id))
 
 
@@ -232,7 +232,7 @@ async def hold_vote(request: HttpRequest, proposal_id: UUID) -> Status[VoteOut]:
 def stop_vote(request: HttpRequest, proposal_id: UUID) -> Json:
     """Whoever has not voted is absent."""
     user, proposal = person(request), asked_proposal(request, proposal_id)
-    calling.stop_vote(proposal=proposal, by=user)
+    calling.stop_vote(proposal=proposal, by=actor_of(request))
     return proposal_reply(proposal, user)
 
 
@@ -246,7 +246,8 @@ async def draft_options(request: HttpRequest, session_id: UUID) -> Status[Json]:
     """201 with the proposal. If the model fails: 200 with the error, as an exchange replies."""
     user = person(request)
     await aclose_old_connections()
-    drafted = await asyncio.shield(await drafting.draft_options(session_id=session_id, by=user))
+    task = await drafting.draft_options(session_id=session_id, by=actor_of(request))
+    drafted = await asyncio.shield(task)
     if drafted.proposal:
         proposal = await in_pool(proposal_reply, drafted.proposal, user)
         return Status(201, {"proposal": proposal, "error": None})

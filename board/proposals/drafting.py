@@ -28,8 +28,9 @@ from board.proposals.tracing import Source, Tracer
 from board.proposals.writing import ProposalText, create_proposal
 from preferences import checks
 from preferences.errors import BoardroomError, Conflict
-from preferences.models import User, Venture
+from preferences.models import Actor, User, Venture
 
+INTERRUPTED = "Boardroom was interrupted before the model had answered."
 _MOST_TALK_TOKENS, _MOST_PACK_TOKENS, _TINY_TOKENS = 40_000, 20_000, 500
 _REPLY_TOKENS, _MOST_PASSAGES = 3000, 1000
 
@@ -40,11 +41,11 @@ class Drafted:
     error: ModelError | BoardroomError | None = None
 
 
-async def draft_options(*, session_id: UUID, by: User) -> asyncio.Task[Drafted]:
+async def draft_options(*, session_id: UUID, by: Actor) -> asyncio.Task[Drafted]:
     """Begin, and give the task that ends with the proposal, or with why there is none."""
 
     async def begin() -> asyncio.Task[Drafted]:
-        return spawn(_draft(await in_pool(_claim, session_id, by)))
+        return spawn(_draft(await in_pool(_claim, session_id, by.writer())))
 
     return await detached(begin())
 
@@ -79,7 +80,7 @@ async def _draft(drafting: Drafting) -> Drafted:
         except (ModelError, BoardroomError) as error:
             await in_pool(row.update, problem=str(error))
             return Drafted(error=error)
-    return Drafted(error=Conflict(model_calls.INTERRUPTED))
+    return Drafted(error=Conflict(INTERRUPTED))
 
 
 def _venture(session: Session) -> Venture:

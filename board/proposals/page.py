@@ -21,7 +21,7 @@ from board.proposals.comparison import compare
 from board.proposals.forms import DecideForm
 from board.proposals.votes import calling
 from preferences import gate
-from preferences.accounts.access import person
+from preferences.accounts.access import actor_of, person
 from preferences.base.amounts import AmountError
 from preferences.base.text import clean_line
 from preferences.decisions import ReasonNeeded
@@ -105,16 +105,16 @@ def confirm(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpRes
 @login_required
 @require_http_methods(["GET", "POST"])
 async def vote(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    user = await aperson(request)
+    await aperson(request)
     if request.method == "POST":
-        await calling.call_vote(proposal_id=proposal_id, by=user)
+        await calling.call_vote(proposal_id=proposal_id, by=actor_of(request))
     return await in_pool(_update, request, proposal_id)
 
 
 @login_required
 @require_POST
 def stop_vote(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    calling.stop_vote(proposal=asked_proposal(request, proposal_id), by=person(request))
+    calling.stop_vote(proposal=asked_proposal(request, proposal_id), by=actor_of(request))
     return _update(request, proposal_id)
 
 

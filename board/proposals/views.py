@@ -10,7 +10,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board.access import aperson, own_session, require_session_role, session_for
-from board.jobs import model_calls
 from board.jobs.background import in_pool
 from board.models import USER, Session
 from board.models.proposals import Drafting, Proposal, ProposalStatus
@@ -21,7 +20,7 @@ from board.proposals.forms import ProposalForm
 from preferences.accounts.access import person, venture_for, ventures_of
 from preferences.base.navigation import id_in_query
 from preferences.errors import Conflict, Refused
-from preferences.models import Venture
+from preferences.models import Actor, Venture
 
 
 @login_required
@@ -100,7 +99,7 @@ def panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 async def draft(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    await drafting.draft_options(session_id=session_id, by=await aperson(request))
+    await drafting.draft_options(session_id=session_id, by=Actor(await aperson(request)))
     return await in_pool(_panel, request, session_id)
 
 
@@ -113,7 +112,7 @@ def _panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
     context = {
         "session": session,
         "running": running,
-        "problem": "" if running or not asked else asked.problem or model_calls.INTERRUPTED,
+        "problem": "" if running or not asked else asked.problem or drafting.INTERRUPTED,
         "comparison": proposal and compare(proposal, session.owner),
         "has_talk": session.messages.filter(speaker=USER).exists(),
     }

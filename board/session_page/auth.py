@@ -16,12 +16,12 @@ from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
 
 from board import access
-from board.jobs.background import Patrol, in_pool
+from board.jobs.background import PeriodicTask, in_pool
 from preferences.models import User
 
 
 @dataclass(frozen=True)
-class Pass:
+class SocketAccess:
     sign_in: str
     session_id: UUID
     password_hash: str
@@ -41,7 +41,7 @@ def _is_own_origin(headers: Mapping[bytes, bytes]) -> bool:
     return same and validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
 
 
-def admit(headers: Mapping[bytes, bytes], session_id: UUID) -> Pass | None:
+def admit(headers: Mapping[bytes, bytes], session_id: UUID) -> SocketAccess | None:
     cookies = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
     sign_in = cookies.get(settings.SESSION_COOKIE_NAME, "")
     if not (sign_in.isalnum() and _is_own_origin(headers)):
@@ -50,11 +50,11 @@ def admit(headers: Mapping[bytes, bytes], session_id: UUID) -> Pass | None:
     request.session = SessionStore(sign_in)
     user = auth.get_user(request)
     if isinstance(user, User) and access.sessions_of(user).filter(pk=session_id).exists():
-        return Pass(sign_in, session_id, user.password)
+        return SocketAccess(sign_in, session_id, user.password)
     return None
 
 
-def _still_valid(passes: set[Pass]) -> set[Pass]:
+def _still_valid(passes: set[SocketAccess]) -> set[SocketAccess]:
     live = SignIn.objects.filter(
         pk__in={each.sign_in for each in passes}, expire_date__gt=timezone.now()
     )
@@ -68,15 +68,15 @@ def _still_valid(passes: set[Pass]) -> set[Pass]:
     }
 
 
-class Doorman:
+class AccessWatcher:
     """Checks all open sockets together, so that two queries serve any number of them."""
 
     def __init__(self) -> None:
-        self._inside: dict[asyncio.Task[None], Pass] = {}
-        self._patrol = Patrol(self._check, seconds=1, needed=lambda: self._inside)
+        self._inside: dict[asyncio.Task[None], SocketAccess] = {}
+        self._patrol = PeriodicTask(self._check, seconds=1, needed=lambda: self._inside)
 
     @contextmanager
-    def watching(self, holder: Pass, task: asyncio.Task[None]) -> Iterator[None]:
+    def watching(self, holder: SocketAccess, task: asyncio.Task[None]) -> Iterator[None]:
         """Cancel `task` as soon as its user signs out or loses the session."""
         self._inside[task] = holder
         self._patrol.start()
@@ -93,4 +93,4 @@ class Doorman:
                 task.cancel()
 
 
-doorman = Doorman()
+access_watcher = AccessWatcher()

@@ -14,7 +14,7 @@ from board.exchange.follow import follow
 from board.jobs.background import DATABASE_DOWN, in_pool, spawn
 from board.models import Message
 from board.session_page import auth
-from board.session_page.fragments import Painter
+from board.session_page.fragments import FragmentRenderer
 from board.sessions import transcript
 
 logger = logging.getLogger(__name__)
@@ -50,15 +50,15 @@ class SessionConsumer(AsyncWebsocketConsumer):
             self._streaming.cancel()
         raise StopConsumer
 
-    async def _stream(self, holder: auth.Pass) -> None:
+    async def _stream(self, holder: auth.SocketAccess) -> None:
         assert self._streaming is not None
-        painter = Painter()
+        renderer = FragmentRenderer()
         try:
-            with auth.doorman.watching(holder, self._streaming):
+            with auth.access_watcher.watching(holder, self._streaming):
                 after = await in_pool(self._starting_point, holder)
                 async with aclosing(follow(holder.session_id, after=after)) as updates:
                     async for update in updates:
-                        if html := await painter.paint(update):
+                        if html := await renderer.paint(update):
                             await self.send(html)
         except DATABASE_DOWN:
             logger.warning("A socket closed because the database cannot be reached")
@@ -67,7 +67,7 @@ class SessionConsumer(AsyncWebsocketConsumer):
         finally:
             await self.close(CLOSED)
 
-    def _starting_point(self, holder: auth.Pass) -> int:
+    def _starting_point(self, holder: auth.SocketAccess) -> int:
         count = Message.objects.filter(session_id=holder.session_id).count()
         after = parse_qs(self.scope["query_string"].decode()).get("after", [""])[0][:12]
         return min(int(after), count) if after.isdecimal() else max(count - transcript.PAGE, 0)

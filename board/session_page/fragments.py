@@ -4,16 +4,16 @@ from html import escape
 
 from django.template.loader import render_to_string
 
-from board.exchange.follow import Said, Standing, Update
+from board.exchange.follow import SessionState, Update, WholeMessage
 from board.jobs.background import in_pool
 from board.session_page.room import Card, Room, load_room
-from board.streaming.events import Grew
+from board.streaming.events import TextAppended
 from board.templatetags.speech import message
 
 _PARTS = ("title", "turn", "views", "mode", "limits", "insights")
 
 
-class Painter:
+class FragmentRenderer:
     """One for each socket. It sends a part only when that differs from what the page has."""
 
     def __init__(self) -> None:
@@ -22,14 +22,14 @@ class Painter:
         self._open_speaker = ""
 
     async def paint(self, update: Update) -> str:
-        if isinstance(update, Grew):
+        if isinstance(update, TextAppended):
             words = escape(update.text, quote=False)
             return f'<span hx-swap-oob="beforeend:#words-{update.number}">{words}</span>'
-        if isinstance(update, Said):
+        if isinstance(update, WholeMessage):
             return self._said(update)
         return await self._standing(update)
 
-    def _said(self, said: Said) -> str:
+    def _said(self, said: WholeMessage) -> str:
         self._open_speaker = said.line.speaker if said.line.speaking else ""
         html = f'<div hx-swap-oob="beforeend:#transcript">{message(said.line)}</div>'
         if (room := self._room) and not said.line.is_users:
@@ -38,7 +38,7 @@ class Painter:
                 html += self._card(room, card) + ("" if had_views else self._part(room, "views"))
         return html
 
-    async def _standing(self, standing: Standing) -> str:
+    async def _standing(self, standing: SessionState) -> str:
         before = self._room
         if before and before.still_fits(standing.session, standing.exchange):
             before.session, before.exchange = standing.session, standing.exchange

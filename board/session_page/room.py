@@ -10,7 +10,7 @@ from board.members.roster import TAYLOR, Member, roster
 from board.models import Exchange, ExchangeStatus, Mode, Session, TaylorState
 from board.prompts import terms
 from board.sessions import transcript
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
 from preferences.limits import LimitInForce
 
 _OF_THE_SETTINGS = (ErrorKind.AUTH, ErrorKind.BILLING, ErrorKind.MODEL)
@@ -22,10 +22,10 @@ class Card:
     seated: bool
     can_be_asked: bool
     #: Newest first.
-    positions: list[Line] = field(default_factory=list)
+    positions: list[TranscriptLine] = field(default_factory=list)
     speaking: bool = False
 
-    def hear(self, line: Line) -> None:
+    def hear(self, line: TranscriptLine) -> None:
         self.speaking = line.speaking
         if line.stance and not (self.positions and line.number <= self.positions[0].number):
             latest = transcript.changes_in([line, *self.positions])
@@ -38,7 +38,7 @@ class Room:
     exchange: Exchange | None
     cards: dict[str, Card]
     limits: Sequence[LimitInForce]
-    insights: list[Line]
+    insights: list[TranscriptLine]
     direct_after: int
     modes = Mode.choices
 
@@ -66,7 +66,7 @@ class Room:
         """Whether the exchange just past was the last in which Mary kept the floor."""
         return 0 < self.direct_after == _exchanges_over(self.exchange) and not self.session.mode
 
-    def hear(self, line: Line) -> Card | None:
+    def hear(self, line: TranscriptLine) -> Card | None:
         if card := self.cards.get(line.speaker):
             card.hear(line)
         return card

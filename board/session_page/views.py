@@ -9,24 +9,29 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from board.access import aperson, own_session
-from board.exchange import control, lease
+from board.exchange import control
 from board.exchange.claim import LONGEST_MESSAGE
 from board.llm.current import model_status
 from board.models import Mode
 from board.sample.company import is_newcomer
 from board.session_page.room import load_room
+from board.sessions import recovery, transcript
 from board.sessions import services as sessions
-from board.sessions import transcript
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
 from board.templatetags.speech import message
 from preferences.base.text import clean_line
 from preferences.errors import Refused
+from preferences.models import Actor
 
 EXAMPLES = (
     "I run a bakery with $40k in the bank. Should I open a second shop for $9,000 a month?",
     "A client offers us half our revenue if we work only for them for a year. Do we sign?",
     "Should I raise a seed round now, or keep growing slowly on my own money?",
 )
+
+
+async def _actor(request: HttpRequest) -> Actor:
+    return Actor(await aperson(request))
 
 
 def _done() -> HttpResponse:
@@ -39,7 +44,7 @@ def _done() -> HttpResponse:
 def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
     """`?from=N` opens far enough back to show message N, which a note or an insight links to."""
     session = own_session(request, session_id)
-    room = load_room(session, lease.last_exchange(session_id))
+    room = load_room(session, recovery.last_exchange(session_id))
     lines = transcript.page_before(session)
     wanted = request.GET.get("from", "")[:12]
     if lines and wanted.isdecimal() and int(wanted) < lines[0].number:
@@ -69,21 +74,21 @@ def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse
 @require_POST
 async def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
     text = request.POST.get("text", "")
-    await control.send_message(user=await aperson(request), session_id=session_id, text=text)
+    await control.send_message(by=await _actor(request), session_id=session_id, text=text)
     return _done()
 
 
 @login_required
 @require_POST
 async def retry(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    await control.retry(user=await aperson(request), session_id=session_id)
+    await control.retry(by=await _actor(request), session_id=session_id)
     return _done()
 
 
 @login_required
 @require_POST
 async def stop(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    await control.stop(user=await aperson(request), session_id=session_id)
+    await control.stop(by=await _actor(request), session_id=session_id)
     return _done()
 
 
@@ -113,7 +118,7 @@ def mode(request: HttpRequest, session_id: UUID) -> HttpResponse:
 def pin(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
     session, pinned = own_session(request, session_id), request.POST.get("pinned") == "yes"
     speech = sessions.pin_speech(session=session, number=number, pinned=pinned)
-    return HttpResponse(message(Line.of(speech)))
+    return HttpResponse(message(TranscriptLine.of(speech)))
 
 
 @login_required

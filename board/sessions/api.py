@@ -11,12 +11,11 @@ from pydantic import StrictBool
 
 from board import access
 from board.access import own_session
-from board.exchange import lease
 from board.members import seating
 from board.models import ExchangeStatus, Mode, Session, TaylorState
-from board.sessions import exports, services, transcript
+from board.sessions import exports, recovery, services, transcript
 from board.sessions.schemas import ErrorOut, MessageOut, PositionOut
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
 from preferences.accounts.access import person, venture_for
 from preferences.base.schemas import Body, Pages, Success, sends
 from preferences.base.text import clean_line
@@ -67,7 +66,7 @@ class TaylorOut(Schema):
 
 
 def _whole(session: Session) -> dict[str, Any]:
-    last = lease.last_exchange(session.pk)
+    last = recovery.last_exchange(session.pk)
     failed = last and last.status == ExchangeStatus.FAILED
     return SessionSummaryOut.from_orm(session).dict() | {
         "status": "speaking" if last and last.status == ExchangeStatus.RUNNING else "idle",
@@ -146,14 +145,14 @@ def answer_on_taylor(request: HttpRequest, session_id: UUID, body: TaylorIn) -> 
 
 @router.get("/sessions/{session_id}/positions/{speaker}", response=list[PositionOut])
 @paginate(Pages)
-def list_positions(request: HttpRequest, session_id: UUID, speaker: str) -> list[Line]:
+def list_positions(request: HttpRequest, session_id: UUID, speaker: str) -> list[TranscriptLine]:
     """A member's positions, newest first, each with the reason for the change."""
     return transcript.positions_of(own_session(request, session_id), clean_line(speaker), most=None)
 
 
 @router.get("/sessions/{session_id}/insights", response=list[MessageOut])
 @paginate(Pages)
-def list_insights(request: HttpRequest, session_id: UUID) -> list[Line]:
+def list_insights(request: HttpRequest, session_id: UUID) -> list[TranscriptLine]:
     return transcript.insights(own_session(request, session_id))
 
 

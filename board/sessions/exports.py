@@ -10,7 +10,7 @@ from django.utils.text import slugify
 from board.models import Session
 from board.sessions import transcript
 from board.sessions.schemas import MessageOut, PositionOut
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
 from preferences.base.attachments import MARKDOWN, attachment
 
 FORMAT, VERSION = "boardroom-session", 1
@@ -65,7 +65,7 @@ def _inert(text: str) -> str:
     return re.sub(r"([\\<\[])", r"\\\1", text)
 
 
-def _who(line: Line) -> str:
+def _who(line: TranscriptLine) -> str:
     return _inert(f"{line.name}, {line.role}" if line.role else line.name)
 
 

@@ -20,7 +20,7 @@ from board.models import (
     Session,
     TaylorState,
 )
-from board.streaming.events import Changed
+from board.streaming.events import SessionChanged
 from board.streaming.hub import hub
 from preferences.base.text import clean_line, required_line
 from preferences.errors import Conflict, Missing
@@ -56,7 +56,7 @@ def revise(session_id: UUID, **fields: object) -> None:
     """The same, and tell open pages at once."""
     if not advance(session_id, **fields):
         raise Missing("There is no such session.")
-    transaction.on_commit(partial(hub.publish_from_thread, session_id, Changed()))
+    transaction.on_commit(partial(hub.publish_from_thread, session_id, SessionChanged()))
 
 
 def rename_session(*, session: Session, title: str) -> None:

@@ -5,37 +5,44 @@ from collections.abc import Iterable
 from django.db.models import Max
 
 from board.models import Session
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
 
 PAGE = 30
 #: How many of a member's latest positions their card looks through.
 RECENT_POSITIONS = 12
 
 
-def page_before(session: Session, before: int | None = None, size: int = PAGE) -> list[Line]:
+def page_before(
+    session: Session, before: int | None = None, size: int = PAGE
+) -> list[TranscriptLine]:
     messages = (
         session.messages.all() if before is None else session.messages.filter(number__lt=before)
     )
-    return [Line.of(message) for message in messages.order_by("-number")[:size]][::-1]
+    return [TranscriptLine.of(message) for message in messages.order_by("-number")[:size]][::-1]
 
 
-def all_lines(session: Session) -> list[Line]:
-    return [Line.of(message) for message in session.messages.order_by("number")]
+def all_lines(session: Session) -> list[TranscriptLine]:
+    return [TranscriptLine.of(message) for message in session.messages.order_by("number")]
 
 
-def insights(session: Session) -> list[Line]:
-    return [Line.of(message) for message in session.messages.filter(pinned=True).order_by("number")]
+def insights(session: Session) -> list[TranscriptLine]:
+    return [
+        TranscriptLine.of(message)
+        for message in session.messages.filter(pinned=True).order_by("number")
+    ]
 
 
-def positions_of(session: Session, speaker: str, most: int | None = RECENT_POSITIONS) -> list[Line]:
+def positions_of(
+    session: Session, speaker: str, most: int | None = RECENT_POSITIONS
+) -> list[TranscriptLine]:
     """Newest first."""
     stated = session.messages.filter(speaker=speaker, stance__gt="").order_by("-number")
-    return changes_in(Line.of(message) for message in stated[:most])
+    return changes_in(TranscriptLine.of(message) for message in stated[:most])
 
 
-def changes_in(newest_first: Iterable[Line]) -> list[Line]:
+def changes_in(newest_first: Iterable[TranscriptLine]) -> list[TranscriptLine]:
     """Of a run of speeches that hold one position, keep the one that first took it."""
-    changes: list[Line] = []
+    changes: list[TranscriptLine] = []
     for line in newest_first:
         if changes and _position(changes[-1]) == _position(line):
             changes.pop()
@@ -43,12 +50,15 @@ def changes_in(newest_first: Iterable[Line]) -> list[Line]:
     return changes
 
 
-def overview(session: Session) -> list[Line]:
+def overview(session: Session) -> list[TranscriptLine]:
     """The latest position of everyone who has taken one, in the order that they last spoke."""
     stated = session.messages.filter(stance__gt="")
     latest = stated.values("speaker").annotate(last=Max("number")).values("last")
-    return [Line.of(message) for message in stated.filter(number__in=latest).order_by("number")]
+    return [
+        TranscriptLine.of(message)
+        for message in stated.filter(number__in=latest).order_by("number")
+    ]
 
 
-def _position(line: Line) -> tuple[str, str, str]:
+def _position(line: TranscriptLine) -> tuple[str, str, str]:
     return line.stance, line.concern, line.disposition

@@ -6,7 +6,7 @@ from board.models import USER, Exchange, Message, MessageState, Session
 
 
 @dataclass(frozen=True)
-class Line:
+class TranscriptLine:
     """A message as it stands at one moment."""
 
     number: int
@@ -43,18 +43,18 @@ class Line:
         return self.state == MessageState.COMPLETE
 
 
-LINE_FIELDS = tuple(field.name for field in fields(Line))
+LINE_FIELDS = tuple(field.name for field in fields(TranscriptLine))
 
 
 @dataclass(frozen=True)
-class Stored:
+class MessageStored:
     """A speech has begun or ended, and its row says the same."""
 
-    line: Line
+    line: TranscriptLine
 
 
 @dataclass(frozen=True, slots=True)
-class Grew:
+class TextAppended:
     """More words of a speech. `offset` counts the characters before them."""
 
     number: int
@@ -63,12 +63,12 @@ class Grew:
 
 
 @dataclass(frozen=True)
-class Changed:
+class SessionChanged:
     """Look at the database again."""
 
 
 @dataclass(frozen=True)
-class Turned:
+class ExchangeChanged:
     """An exchange has begun or ended in this process, which saves watchers here a read."""
 
     exchange: Exchange
@@ -78,4 +78,4 @@ class Turned:
     session: Session | None = None
 
 
-Hint = Stored | Grew | Changed | Turned
+Hint = MessageStored | TextAppended | SessionChanged | ExchangeChanged

@@ -9,9 +9,9 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import Exists, OuterRef
 
-from board.jobs.background import Patrol, in_pool
+from board.jobs.background import PeriodicTask, in_pool
 from board.models import Exchange, ExchangeStatus, Session
-from board.streaming.events import Changed, Hint, Turned
+from board.streaming.events import ExchangeChanged, Hint, SessionChanged
 from board.streaming.relay import Relay
 
 MOST_WAITING = 100
@@ -28,7 +28,7 @@ class Listener:
         """One that has fallen behind drops what it missed, and catches up from the database."""
         if len(self.hints) >= MOST_WAITING:
             self.hints.clear()
-            self.hints.append(Changed())
+            self.hints.append(SessionChanged())
         self.hints.append(hint)
         self.woken.set()
 
@@ -38,7 +38,7 @@ class Hub:
         self._listeners: dict[UUID, set[Listener]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._relay: Relay | None = None
-        self._patrol = Patrol(self._look_for_news, seconds=1, needed=lambda: self._listeners)
+        self._patrol = PeriodicTask(self._look_for_news, seconds=1, needed=lambda: self._listeners)
         #: Sessions whose exchange runs in this process, so that no hint of theirs can be lost.
         self.speaking_here: set[UUID] = set()
 
@@ -71,7 +71,9 @@ class Hub:
         for hint in hints:
             self._deliver(session_id, hint)
             if self._relay:
-                self._relay.send(session_id, Changed() if isinstance(hint, Turned) else hint)
+                self._relay.send(
+                    session_id, SessionChanged() if isinstance(hint, ExchangeChanged) else hint
+                )
 
     def publish_from_thread(self, session_id: UUID, *hints: Hint) -> None:
         """With no loop here, as in most commands, other processes see the change on patrol."""
@@ -89,7 +91,7 @@ class Hub:
         for session_id in watched:
             for listener in self._listeners.get(session_id, ()):
                 if revisions.get(session_id) != listener.revision:
-                    listener.tell(Changed())
+                    listener.tell(SessionChanged())
 
 
 def _idle_revisions(session_ids: list[UUID]) -> dict[UUID, int]:

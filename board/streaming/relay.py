@@ -13,12 +13,14 @@ from redis import RedisError
 from redis.asyncio import Redis
 
 from board.jobs.background import spawn
-from board.streaming.events import Changed, Grew, Hint, Line, Stored
+from board.streaming.events import Hint, MessageStored, SessionChanged, TextAppended, TranscriptLine
 
 logger = logging.getLogger(__name__)
 
 # The number is the version of the format, so that releases can run side by side.
 CHANNEL = "boardroom:feed:1"
+# These names are part of that format, whatever the classes are called.
+_WIRE_NAMES = {TextAppended: "Grew", MessageStored: "Stored", SessionChanged: "Changed"}
 _QUIET_SECONDS = 15
 
 
@@ -41,7 +43,7 @@ class Relay:
 
     async def _send_waiting(self) -> None:
         while self._outbox:
-            batch = [[key.hex, type(hint).__name__, asdict(hint)] for key, hint in self._outbox]
+            batch = [[key.hex, _WIRE_NAMES[type(hint)], asdict(hint)] for key, hint in self._outbox]
             self._outbox.clear()
             try:
                 await self._redis.publish(CHANNEL, self._sender + json.dumps(batch).encode())
@@ -73,9 +75,9 @@ class Relay:
             return
         if not data.startswith(self._sender):
             for session_id, kind, fields in json.loads(data[len(self._sender) :]):
-                hint: Hint = Changed()
-                if kind == "Grew":
-                    hint = Grew(**fields)
-                elif kind == "Stored":
-                    hint = Stored(Line(**fields["line"]))
+                hint: Hint = SessionChanged()
+                if kind == _WIRE_NAMES[TextAppended]:
+                    hint = TextAppended(**fields)
+                elif kind == _WIRE_NAMES[MessageStored]:
+                    hint = MessageStored(TranscriptLine(**fields["line"]))
                 self._deliver(UUID(session_id), hint)

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
 
 logger = logging.getLogger(__name__)
 register = template.Library()
@@ -30,7 +30,7 @@ def markdown(text: str) -> SafeString:
 
 
 @register.simple_tag
-def message(line: Line) -> SafeString:
+def message(line: TranscriptLine) -> SafeString:
     """One message. Should it fail to render, its words still show, as plain text from Mary."""
     try:
         return render_to_string("board/session_page/message.html", {"line": line})

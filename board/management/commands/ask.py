@@ -15,7 +15,7 @@ from board.sessions import services as sessions
 from board.sessions.schemas import ReplyOut
 from preferences.base import command
 from preferences.errors import Refused
-from preferences.models import User
+from preferences.models import Actor, User
 
 
 class Command(command.BoardroomCommand):
@@ -41,7 +41,7 @@ class Command(command.BoardroomCommand):
             raise CommandError(reply.error.message)
 
     async def _ask(self, user: User, session: Session, text: str, *, streamed: bool) -> ReplyOut:
-        run = await control.send_message(user=user, session_id=session.pk, text=text)
+        run = await control.send_message(by=Actor(user), session_id=session.pk, text=text)
         try:
             if streamed:
                 await self._stream(run)

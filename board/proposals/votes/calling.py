@@ -21,7 +21,7 @@ from board.prompts.ballot import Brief, brief_for, question_for
 from board.proposals import access
 from board.proposals.votes.tally import digest_of
 from preferences.errors import Conflict
-from preferences.models import User
+from preferences.models import Actor, User
 
 _STOPPED = "The vote was stopped before this ballot was in."
 
@@ -34,20 +34,20 @@ class _Call:
     user_id: UUID
 
 
-async def call_vote(*, proposal_id: UUID, by: User) -> asyncio.Task[None]:
+async def call_vote(*, proposal_id: UUID, by: Actor) -> asyncio.Task[None]:
     """Open the vote, and give the task that ends when the last ballot is in."""
 
     async def begin() -> asyncio.Task[None]:
-        return spawn(_hold(await in_pool(_open, proposal_id, by)))
+        return spawn(_hold(await in_pool(_open, proposal_id, by.writer())))
 
     return await detached(begin())
 
 
 @transaction.atomic
-def stop_vote(*, proposal: Proposal, by: User) -> None:
+def stop_vote(*, proposal: Proposal, by: Actor) -> None:
     """Close a vote that is slow in coming. Whoever has not voted is absent."""
-    proposal = access.locked_proposal(by, proposal.pk)
-    if not may_call(by, proposal):
+    proposal = access.locked_proposal(by.writer(), proposal.pk)
+    if not may_call(by.user, proposal):
         raise Conflict(f"You cannot stop a vote while the proposal is {proposal.status}.")
     if (vote := proposal.votes.first()) and vote.running:
         vote.ballots.filter(cast=False, problem="").update(problem=_STOPPED)

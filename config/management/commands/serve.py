@@ -6,11 +6,12 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from board.exchange import control, lease
+from board.exchange import control
 from board.home import reminders
 from board.jobs.background import spawn
 from board.llm.current import close_models
 from board.model_settings import services as model_settings
+from board.sessions import recovery
 from board.streaming.hub import hub
 from config.operations.serving import serving
 from preferences.accounts import links
@@ -36,7 +37,7 @@ class Command(BoardroomCommand):
         port = listener.getsockname()[1]
         address = self._address(host, port)
         links.remember_address(address)
-        lease.abandon_orphans()
+        recovery.abandon_orphans()
         model_settings.warm_up()
         greeting = f"Boardroom is at {address}/"
         if links.is_first_run():

@@ -6,7 +6,7 @@ import pytest
 from django.contrib.sessions.models import Session as SignIn
 from playwright.sync_api import expect
 
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
 from board.templatetags import speech as tags
 from preferences.store import set_preference
 from tests.support.browser import PHONE
@@ -273,7 +273,9 @@ def test_what_a_model_or_a_user_writes_is_inert_while_streaming_and_after(page, 
 def test_a_speech_that_fails_to_render_is_plain_text_from_mary(monkeypatch):
     monkeypatch.setattr(tags, "_markdown", None)
 
-    html = tags.message(Line(7, "omar", "Omar", "Operator", "umber", "<b>Kept</b>", "complete"))
+    html = tags.message(
+        TranscriptLine(7, "omar", "Omar", "Operator", "umber", "<b>Kept</b>", "complete")
+    )
 
     assert 'data-speaker="mary"' in html
     assert "&lt;b&gt;Kept" in html

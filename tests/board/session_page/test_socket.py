@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from websockets import ConnectionClosed, InvalidStatus
 
 from board.exchange.follow import Cursor
-from board.streaming.events import Grew, Line, Stored
+from board.streaming.events import MessageStored, TextAppended, TranscriptLine
 from board.streaming.hub import MOST_WAITING, Listener
 from tests.support.people import signed_in
 from tests.support.server import boardroom, shared_database
@@ -96,10 +96,10 @@ def test_a_listener_that_falls_behind_is_bounded_and_told_to_read_again():
     listener = Listener()
 
     for offset in range(10 * MOST_WAITING + 5):
-        listener.tell(Grew(1, offset, "x"))
+        listener.tell(TextAppended(1, offset, "x"))
 
     assert len(listener.hints) <= MOST_WAITING
-    assert type(listener.hints[0]).__name__ == "Changed"
+    assert type(listener.hints[0]).__name__ == "SessionChanged"
 
 
 TEXT = "abcdefghijklmnopqrstuvwxyz"
@@ -109,13 +109,15 @@ spans = st.tuples(st.booleans(), st.integers(0, 26), st.integers(0, 26))
 @given(st.lists(spans))
 def test_any_mix_of_stored_and_live_words_is_shown_in_order_and_once(steps):
     def stored(text, state="speaking"):
-        return Stored(Line(1, "omar", "Omar", "", "", text, state))
+        return MessageStored(TranscriptLine(1, "omar", "Omar", "", "", text, state))
 
-    hints = [stored(TEXT[:b]) if whole else Grew(1, a, TEXT[a:b]) for whole, a, b in steps]
+    hints = [stored(TEXT[:b]) if whole else TextAppended(1, a, TEXT[a:b]) for whole, a, b in steps]
     cursor, shown = Cursor(0), ""
 
     for hint in [*hints, stored(TEXT, "complete"), *hints]:
         for update in () if cursor.is_ahead(hint) else cursor.take(hint):
-            shown += update.text if isinstance(update, Grew) else update.line.text[update.seen :]
+            shown += (
+                update.text if isinstance(update, TextAppended) else update.line.text[update.seen :]
+            )
 
     assert shown == TEXT

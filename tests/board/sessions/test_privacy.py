@@ -9,11 +9,13 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import transaction
 
-from board.exchange import claim, lease
+from board.exchange import claim
+from board.exchange.store import PendingWrite, write_batch
 from board.models import Session
 from board.sessions import privacy
 from board.sessions import services as sessions
-from board.streaming.events import Line
+from board.streaming.events import TranscriptLine
+from preferences.models import Actor
 from tests.support.people import signed_in
 from tests.support.racing import race
 from tests.support.stand_in import speech
@@ -68,12 +70,12 @@ def test_erasing_during_an_exchange_ends_it_and_stores_no_more(meeting, claude):
 def test_deleting_waits_for_a_speech_that_is_being_stored(chairman, erases_all):
     user, storing, deleted = chairman.user, threading.Event(), threading.Event()
     session = sessions.open_session(owner=user)
-    held, _ = claim.claim_message(user=user, session_id=session.pk, text=WORDS)
-    line = Line(2, "omar", "Omar", "Operator Lens", "umber", WORDS, "speaking")
+    held, _ = claim.claim_message(by=Actor(user), session_id=session.pk, text=WORDS)
+    line = TranscriptLine(2, "omar", "Omar", "Operator Lens", "umber", WORDS, "speaking")
 
     @transaction.atomic
     def store():
-        lease.renew([lease.Progress(held, [line], None, lease_is_due=True)])
+        write_batch([PendingWrite(held, [line], None, lease_is_due=True)])
         storing.set()
         assert not deleted.wait(0.5)
 

@@ -1,7 +1,5 @@
 """An exchange's row, and every write to it. Each is conditional on still holding the lease."""
 
-import os
-import socket
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -15,12 +13,19 @@ from django.utils import timezone
 
 from board.documents.quotations import check_quotations
 from board.jobs import allowance
-from board.llm.errors import ErrorKind, ModelError
+from board.llm.errors import ModelError
 from board.llm.interface import Usage
 from board.members import memory
-from board.models import Exchange, ExchangeStatus, Message, MessageState, Session, TaylorState
+from board.models import Exchange, ExchangeStatus, Message, Session, TaylorState
 from board.sessions import services as sessions
-from board.streaming.events import LINE_FIELDS, Changed, Hint, Line, Stored, Turned
+from board.streaming.events import (
+    LINE_FIELDS,
+    ExchangeChanged,
+    Hint,
+    MessageStored,
+    SessionChanged,
+    TranscriptLine,
+)
 from board.streaming.hub import hub
 
 
@@ -35,12 +40,12 @@ class Claim:
 
 
 @dataclass(frozen=True, eq=False)
-class Progress:
+class PendingWrite:
     claim: Claim
     #: Speeches that have begun or ended since the last store.
-    lines: Sequence[Line]
+    lines: Sequence[TranscriptLine]
     #: A speech that was stored before, and has only grown.
-    grown: Line | None
+    grown: TranscriptLine | None
     lease_is_due: bool
 
 
@@ -61,10 +66,6 @@ class Ending:
         return {"status": self.status.value, "error_kind": kind, "error_message": message}
 
 
-def this_process() -> str:
-    return f"{os.getpid()}@{socket.gethostname()}"
-
-
 def new_expiry() -> datetime:
     return timezone.now() + timedelta(seconds=settings.BOARDROOM_LEASE_SECONDS)
 
@@ -78,7 +79,7 @@ def _held(claim: Claim) -> QuerySet[Exchange]:
 
 
 @transaction.atomic
-def renew(batch: Sequence[Progress]) -> list[list[Line] | None]:
+def write_batch(batch: Sequence[PendingWrite]) -> dict[PendingWrite, list[TranscriptLine]]:
     """Store speeches so far, and return them. None means Stop, or that the lease is lost."""
     rows = _running().filter(
         pk__in=[each.claim.exchange_id for each in batch], stop_requested=False
@@ -95,8 +96,7 @@ def renew(batch: Sequence[Progress]) -> list[list[Line] | None]:
                 " WHERE exchange_id = %s AND number = %s",
                 [(line.text, line.text.casefold(), key, line.number) for key, line in grown],
             )
-    stored = {each: _store(each.claim, each.lines) for each in held}
-    return [stored.get(each) for each in batch]
+    return {each: _store(each.claim, each.lines) for each in held}
 
 
 def store_reminder(claim: Claim, reminder: str) -> None:
@@ -110,17 +110,19 @@ def store_summary(claim: Claim, summary: str, through: int) -> None:
 
 
 @transaction.atomic
-def finish(claim: Claim, lines: Sequence[Line], ending: Ending, *, after: int) -> None:
+def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, after: int) -> None:
     """`after` is the number of the session's last message, once `lines` are stored."""
     session_id = claim.session.pk
     if sessions.advance(session_id) and _end(_held(claim), ending):
-        news: list[Hint] = [Stored(line) for line in _store(claim, lines)]
+        news: list[Hint] = [MessageStored(line) for line in _store(claim, lines)]
         memory.take_notes(session=claim.session, exchange_id=claim.exchange_id, facts=ending.facts)
         if _apply_tools(claim.session, ending):
-            news.append(Changed())
+            news.append(SessionChanged())
         else:
             place = {"session_id": session_id, "number": claim.number, "attempt": claim.attempt}
-            news.append(Turned(Exchange(claim.exchange_id, **place, **ending.columns), after))
+            news.append(
+                ExchangeChanged(Exchange(claim.exchange_id, **place, **ending.columns), after)
+            )
         transaction.on_commit(partial(hub.publish_from_thread, session_id, *news))
     for purpose, requests in ending.requests.items():
         allowance.record_requests(
@@ -140,62 +142,17 @@ def _apply_tools(session: Session, ending: Ending) -> bool:
     return ending.offers_taylor or bool(ending.mode)
 
 
-def last_exchange(session_id: UUID) -> Exchange | None:
-    """Every reader comes through here, so whoever first sees a lapsed lease ends its exchange."""
-    exchange = Exchange.objects.filter(session_id=session_id).order_by("-number").first()
-    now = timezone.now()
-    if exchange and exchange.status == ExchangeStatus.RUNNING and exchange.lease_until < now:
-        abandon(exchange, lease_until__lt=now)
-        return Exchange.objects.filter(pk=exchange.pk).first()
-    return exchange
-
-
 def request_stop(session_id: UUID) -> Exchange | None:
     running = _running().filter(session_id=session_id)
     running.update(stop_requested=True)
     return running.filter(stop_requested=True).first()
 
 
-@transaction.atomic
-def abandon(exchange: Exchange, **only_if: object) -> None:
-    """End an attempt whose holder cannot. What it had stored stays, marked as cut short."""
-    ending = Ending(ExchangeStatus.FAILED, ModelError(ErrorKind.INTERRUPTED))
-    if exchange.stop_requested:
-        ending = Ending(ExchangeStatus.STOPPED)
-    attempt = _running().filter(pk=exchange.pk, attempt=exchange.attempt, **only_if)
-    if _lock(exchange.session_id) and _end(attempt, ending):
-        exchange.messages.filter(state=MessageState.SPEAKING).update(state=MessageState.CUT_SHORT)
-        sessions.revise(exchange.session_id)
-
-
-def abandon_orphans() -> None:
-    """At start-up, end what a dead process on this machine left, without waiting for its lease."""
-    for exchange in _running().filter(holder__endswith=f"@{socket.gethostname()}"):
-        if not _is_another_live_process(int(exchange.holder.partition("@")[0])):
-            abandon(exchange)
-
-
-def _is_another_live_process(pid: int) -> bool:
-    if os.name != "posix":
-        return True
-    try:
-        os.kill(pid, 0)
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return pid != os.getpid()
-
-
-def _lock(session_id: UUID) -> bool:
-    """Writers take the session's row before the exchange's, so they cannot deadlock."""
-    row = Session.objects.filter(pk=session_id).select_for_update(no_key=True)
-    return bool(row.values_list("pk"))
-
-
 def _end(attempt: QuerySet[Exchange], ending: Ending) -> bool:
     return bool(attempt.update(**ending.columns))
 
 
-def _store(claim: Claim, lines: Sequence[Line]) -> list[Line]:
+def _store(claim: Claim, lines: Sequence[TranscriptLine]) -> list[TranscriptLine]:
     checked = [
         line
         if line.speaking
