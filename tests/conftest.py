@@ -54,10 +54,13 @@ def _no_leftover_loop(request):
         asyncio._set_running_loop(loop)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+        if item.get_closest_marker("browser") or item.get_closest_marker("embedded"):
+            item.add_marker(pytest.mark.slow)
 
 
 def pytest_sessionfinish(session):

@@ -8,7 +8,7 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.support.server import MANAGE, boardroom, new_data_folder
+from tests.support.server import MANAGE, boardroom, migrated_data_folder
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from tests.support.server import MANAGE, boardroom, new_data_folder
     ],
 )
 def test_wrong_arguments_get_one_line(tmp_path, arguments, words):
-    result = boardroom(*arguments, env=new_data_folder(tmp_path))
+    result = boardroom(*arguments, env=migrated_data_folder(tmp_path))
 
     (line,) = result.stderr.splitlines()
     assert result.returncode != 0
@@ -28,7 +28,7 @@ def test_wrong_arguments_get_one_line(tmp_path, arguments, words):
 
 
 def test_a_letter_that_the_terminal_lacks_is_escaped(tmp_path):
-    env = new_data_folder(tmp_path) | {"PYTHONIOENCODING": "ascii"}
+    env = migrated_data_folder(tmp_path) | {"PYTHONIOENCODING": "ascii"}
 
     assert r"Caf\xe9" in boardroom("ventures", "create", "Café", env=env).stdout
 
@@ -37,7 +37,9 @@ def test_a_database_that_does_not_answer_is_named_with_the_cause(tmp_path):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         url = f"postgresql://ada:hunter2@127.0.0.1:{unheard.getsockname()[1]}/board"
-        result = boardroom("token", "ada", env=new_data_folder(tmp_path) | {"DATABASE_URL": url})
+        result = boardroom(
+            "token", "ada", env=migrated_data_folder(tmp_path) | {"DATABASE_URL": url}
+        )
 
     (line,) = result.stderr.splitlines()
     assert "Connection refused" in line
@@ -47,7 +49,7 @@ def test_a_database_that_does_not_answer_is_named_with_the_cause(tmp_path):
 def test_a_reader_that_leaves_early_causes_no_traceback(tmp_path):
     reading, writing = os.pipe()
     os.close(reading)
-    env = os.environ | new_data_folder(tmp_path)
+    env = os.environ | migrated_data_folder(tmp_path)
 
     with os.fdopen(writing) as gone:
         command = [sys.executable, MANAGE, "doctor"]

@@ -7,7 +7,6 @@ A `console` block must also print what it shows. `<!-- Not run: why -->` exempts
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -15,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.server import MANAGE, Server, boardroom, new_data_folder
+from tests.support.server import MANAGE, Server, migrated_data_folder
 
 ADDRESS = "http://127.0.0.1:8000"
 BLOCK = re.compile(r"(<!-- Not run: .+? -->\s+)?^```(sh|console|python)\n(.*?)^```$", re.M | re.S)
@@ -37,22 +36,15 @@ def as_shell(kind, code):
     return code
 
 
-@pytest.fixture(scope="module")
-def migrated(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("migrated")
-    assert boardroom("migrate", env=new_data_folder(folder)).returncode == 0
-    return folder
-
-
 @pytest.fixture
-def run(migrated, claude, tmp_path):
+def run(claude, tmp_path):
     tools, work = tmp_path / "tools", tmp_path / "work"
     tools.mkdir()
     work.mkdir()
     (tools / ".curlrc").write_text('fail-with-body\nnoproxy = "*"\n')
     (tools / "boardroom").write_text(f'#!/bin/sh\nexec "{sys.executable}" "{MANAGE}" "$@"\n')
     (tools / "boardroom").chmod(0o755)
-    env = new_data_folder(shutil.copytree(migrated, tmp_path / "data")) | claude.env
+    env = migrated_data_folder(tmp_path / "data") | claude.env
     path = os.pathsep.join([str(tools), str(Path(sys.executable).parent), os.environ["PATH"]])
 
     def run_blocks(blocks):
@@ -77,6 +69,7 @@ def run(migrated, claude, tmp_path):
     [page for page in sorted((MANAGE.parent / "docs").glob("*.md")) if examples(page)],
     ids=lambda page: page.stem,
 )
+@pytest.mark.slow
 def test_a_pages_examples_work(page, run):
     done = run(examples(page))
 

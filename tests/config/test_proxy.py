@@ -62,6 +62,7 @@ def public(transactional_db, claude, tmp_path):
         assert "Traceback" not in server.output
 
 
+@pytest.mark.slow
 def test_forms_the_socket_and_streams_work_through_nginx(
     public, browse, claude, chairman, tmp_path
 ):

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.people import bearer
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance"
@@ -14,6 +16,7 @@ LEFT_OUT = "^/api/v1/model(/trial)?$"
 EXAMPLES = os.environ.get("SCHEMATHESIS_EXAMPLES", "4")
 
 
+@pytest.mark.slow
 def test_no_request_gets_a_500_or_a_reply_outside_the_schema(world, server, tmp_path):
     # With real ids, requests get past the 404. Deleting goes last, or it would take them away.
     ids = "\n".join(f'"path.{name}" = {json.dumps(value)}' for name, value in world.ids.items())

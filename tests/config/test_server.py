@@ -130,6 +130,7 @@ def test_a_bad_setting_stops_start_up_with_one_line_that_names_it(tmp_path, name
     assert "hunter2" not in line
 
 
+@pytest.mark.slow
 def test_commands_work_on_a_new_folder_and_read_its_env_file(tmp_path):
     (tmp_path / ".env").write_text("BOARDROOM_URL=https://board.example.com\n")
     env = new_data_folder(tmp_path)

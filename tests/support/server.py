@@ -1,8 +1,10 @@
 """The real product in processes of its own."""
 
+import functools
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -39,6 +41,22 @@ def shared_database():
 def new_data_folder(path):
     """The environment of a new installation."""
     return {"BOARDROOM_DATA_DIR": str(path), "DATABASE_URL": "", "REDIS_URL": ""}
+
+
+def migrated_data_folder(path):
+    """The same, but with its tables made already, which saves a test some seconds."""
+    Path(path).mkdir(parents=True, exist_ok=True)
+    for database in _migrated_once().glob("*.sqlite3*"):
+        shutil.copy(database, path)
+    return new_data_folder(path)
+
+
+@functools.cache
+def _migrated_once():
+    folder = Path(tempfile.mkdtemp(dir=os.environ["BOARDROOM_DATA_DIR"]))
+    migrated = boardroom("migrate", env=new_data_folder(folder))
+    assert migrated.returncode == 0, migrated.stderr
+    return folder
 
 
 def _environment(changes):

@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
+from asgiref.sync import async_to_sync
+from django.test import AsyncClient
 from websockets.sync.client import connect
 
+from board.llm.current import close_models
 from board.llm.interface import Turn
 from board.members.cues import read_cues
 from board.members.roster import DEFAULT_SEATS, roster
@@ -95,6 +98,24 @@ class Meeting:
         )
 
 
+class InProcessMeeting(Meeting):
+    """One session through the same API, with the exchange run in this process and no server."""
+
+    def __init__(self, user, **options):
+        super().__init__(None, user, **options)
+
+    @async_to_sync
+    async def api(self, method, path, body=None):
+        content = "" if body is None else json.dumps(body)
+        try:
+            return await AsyncClient().generic(
+                method, f"/api/v1{path}", content, "application/json", headers=self.headers
+            )
+        finally:
+            # Its connections belong to this call's event loop.
+            await close_models()
+
+
 def receive_until(socket, words):
     """All that the socket sends, up to the frame that holds `words`."""
     frames = []
@@ -123,3 +144,12 @@ def reminder_in(request):
 @pytest.fixture
 def meeting(server, chairman, venture):
     return Meeting(server, chairman.user, venture_id=str(venture.pk))
+
+
+@pytest.fixture
+def meet(transactional_db, claude, settings):
+    """`meet(user, **options)` opens a session whose exchanges run in this process."""
+    for name, value in claude.env.items():
+        setattr(settings, name, value)
+    settings.BOARDROOM_EXCHANGES_PER_MINUTE = 0
+    return InProcessMeeting

@@ -49,6 +49,7 @@ def there(pair, here):
     return other
 
 
+@pytest.mark.slow
 def test_an_exchange_begun_on_one_is_watched_stopped_and_retried_from_another(here, there, claude):
     first, second = claude.pause(), claude.pause()
     claude.say(speech("omar", "Begun", first, " here", second))
@@ -69,6 +70,7 @@ def test_an_exchange_begun_on_one_is_watched_stopped_and_retried_from_another(he
         assert said(there.call("POST", "/retry").json()) == [("mary", "Go on.")]
 
 
+@pytest.mark.slow
 def test_words_cross_by_redis_and_by_the_database_without_it(here, there, claude, redis):
     def words_in_frames():
         pauses = [claude.pause() for _ in range(8)]
@@ -96,12 +98,14 @@ def test_words_cross_by_redis_and_by_the_database_without_it(here, there, claude
         redis.start()
 
 
+@pytest.mark.slow
 def test_the_rate_limit_holds_across_processes(here, there):
     codes = [meeting.post("Hi").status_code for meeting in (here, there, here, there)]
 
     assert codes == [200, 200, 200, 429]
 
 
+@pytest.mark.slow
 def test_500_sockets_stay_open_within_the_connection_pool(here):
     client = signed_in(here.user)
     with ExitStack() as stack:

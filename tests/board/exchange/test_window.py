@@ -42,6 +42,7 @@ def meeting(_small, small, chairman):
     return Meeting(_small[1], chairman.user)
 
 
+@pytest.mark.slow
 def test_200_exchanges_never_overflow_keep_attribution_and_send_the_limits(
     meeting, small, chairman
 ):

@@ -77,6 +77,7 @@ class Postbox(socketserver.StreamRequestHandler):
             self.wfile.write(b"221 Bye\r\n" if line.upper().startswith(b"QUIT") else b"250 OK\r\n")
 
 
+@pytest.mark.slow
 def test_two_running_servers_send_one_mail(transactional_db, due, claude):
     due()
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Postbox) as postbox:

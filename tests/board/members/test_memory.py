@@ -1,13 +1,18 @@
 import pytest
 
 from tests.support.stand_in import speech
-from tests.support.talk import Meeting, system_of
+from tests.support.talk import system_of
 
 FACT = "The oven is leased."
 
 
 @pytest.fixture
-def recalled(meeting, server, claude, chairman, venture):
+def meeting(meet, chairman, venture):
+    return meet(chairman.user, venture_id=str(venture.pk))
+
+
+@pytest.fixture
+def recalled(meeting, meet, claude, chairman, venture):
     """After one session, gives the system prompt of a new one."""
     claude.say(speech("omar", "No.", stance="Never"))
     claude.say(speech("omar", "Later.", stance="Hire first", concern="Pay", note=FACT))
@@ -15,7 +20,7 @@ def recalled(meeting, server, claude, chairman, venture):
     meeting.send()
 
     def prompt(user=chairman.user, venture_id=str(venture.pk)):
-        Meeting(server, user, venture_id=venture_id).send()
+        meet(user, venture_id=venture_id).send()
         return system_of(claude.requests[-1])
 
     return prompt

@@ -12,10 +12,15 @@ from board.members.roster import DEFAULT_SEATS, TAYLOR, roster
 from board.prompts import requests
 from preferences.store import set_preference
 from tests.support.stand_in import speech
-from tests.support.talk import Meeting, briefing_for, reminder_in, system_of
+from tests.support.talk import briefing_for, reminder_in, system_of
 
 #: Claude's tokenizer is not public, so the count is another's, with this much on top.
 MARGIN = 1.5
+
+
+@pytest.fixture
+def meeting(meet, chairman, venture):
+    return meet(chairman.user, venture_id=str(venture.pk))
 
 
 @pytest.fixture(scope="module")
@@ -89,18 +94,18 @@ def test_limits_reach_the_prompt_and_each_message_from_the_next_exchange(
 
 
 def test_a_teammate_is_under_the_chairmans_limits_only_on_the_venture(
-    server, claude, chairman, venture, teammate
+    meet, claude, chairman, venture, teammate
 ):
     set_preference(chairman=chairman, key="risk.max_drawdown_pct", value=30)
 
-    Meeting(server, teammate, venture_id=str(venture.pk)).send()
-    Meeting(server, teammate).send()
+    meet(teammate, venture_id=str(venture.pk)).send()
+    meet(teammate).send()
 
     assert ["30%" in system_of(request) for request in claude.requests] == [True, False]
 
 
 def test_the_board_follows_the_chairmans_manner_and_never_hears_their_taste(
-    meeting, server, claude, chairman, venture, teammate
+    meeting, meet, claude, chairman, venture, teammate
 ):
     taste = {"zeal": 0.83, "thrift": 0.17}
     set_preference(
@@ -111,7 +116,7 @@ def test_the_board_follows_the_chairmans_manner_and_never_hears_their_taste(
     assert meeting.api("POST", "/coordinator/evidence", rejection).status_code == 201
 
     meeting.send()
-    Meeting(server, teammate, venture_id=str(venture.pk)).send()
+    meet(teammate, venture_id=str(venture.pk)).send()
 
     assert ["two or three sentences" in system_of(each) for each in claude.requests] == [
         True,

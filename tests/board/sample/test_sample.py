@@ -125,6 +125,7 @@ def test_the_api_opens_it_for_a_chairman_until_they_are_deactivated(
     assert within.get("/decisions").status_code == 401
 
 
+@pytest.mark.slow
 def test_the_command_works_on_a_new_folder_and_leaves_user_optional(tmp_path):
     env = new_data_folder(tmp_path)
     made = json.loads(boardroom("demo", "--json", env=env).stdout)

@@ -201,7 +201,7 @@ def test_when_the_sign_in_runs_out_the_whole_page_goes_to_sign_in(meeting, brows
     page = opened(browse, meeting)
     # With no socket to notice first, it is the htmx request that finds out.
     page.add_init_script("WebSocket = class {}")
-    page.reload()
+    page.reload(wait_until="networkidle")
     SignIn.objects.all().delete()
 
     send(page)

@@ -66,6 +66,7 @@ def test_two_users_streaming_at_once_get_nothing_of_each_others(meeting, server,
         assert all(reply.result()["status"] == "complete" for reply in replies)
 
 
+@pytest.mark.slow
 def test_a_client_that_stops_reading_catches_up_with_each_speech_once(meeting, claude):
     narrow = socket.socket()
     narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)

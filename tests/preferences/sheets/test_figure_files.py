@@ -11,7 +11,7 @@ from preferences.errors import Refused
 from preferences.sheets import SheetProblems
 from tests.preferences.sheets.files import as_csv, as_json, as_xlsx
 from tests.support.people import signed_in
-from tests.support.server import boardroom, new_data_folder
+from tests.support.server import boardroom, migrated_data_folder
 
 NAMES = ["title", "monthly_cost", "one_off_cost", "drawdown_pct", "vendors"]
 CLEAN = [["Oven", 5000, 1234.5, 15, "AWS, Stripe"], ["Saving", -300, 0, 20, "none"]]
@@ -158,9 +158,10 @@ def test_a_teammate_checks_a_file_on_the_page_and_in_the_api(
     assert api(stranger.user).post(path, form(), MULTIPART_CONTENT).status_code == 404
 
 
+@pytest.mark.slow
 def test_the_commands_import_limits_and_check_a_file(tmp_path):
     def run(*arguments, input=None):
-        return boardroom(*arguments, env=new_data_folder(tmp_path), input=input)
+        return boardroom(*arguments, env=migrated_data_folder(tmp_path), input=input)
 
     assert run("preferences", "import", "-", input="key,value\nMonthly budget,5k").returncode == 0
     passing = run("gate", "-", input="monthly_cost\n5k")
