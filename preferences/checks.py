@@ -1,7 +1,8 @@
-"""Running the gate on what the database holds now. Nothing here writes."""
+"""The one way to check an option: `check_option`, against today or against a past decision."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from preferences import gate
 from preferences.base.amounts import Notation
@@ -25,30 +26,35 @@ class Standing:
     notation: Notation
     waivers: Collection[gate.Waiver] = ()
 
+    @property
+    def inputs(self) -> gate.GateInput:
+        """All that the gate reads, with no option yet."""
+        limits = {key: found.as_limit() for key, found in self.limits.items()}
+        return gate.GateInput({}, limits, self.position, (), self.waivers, self.notation)
+
     def check(
         self, figures: Mapping[str, object], not_applicable: Collection[str] = ()
     ) -> gate.GateResult:
-        for key in not_applicable:
-            if not (is_key(key) and gate.is_limit(key)):
-                raise Refused(f"not_applicable takes the keys of limits, not “{clean_line(key)}”.")
-        limits = {key: found.as_limit() for key, found in self.limits.items()}
-        inputs = gate.GateInput(
-            figures, limits, self.position, tuple(not_applicable), self.waivers, self.notation
-        )
-        try:
-            return gate.evaluate(inputs)
-        except gate.FigureError as error:
-            raise Refused(str(error)) from error
+        return check_option(gate.OptionInput(figures, tuple(not_applicable)), self.inputs)
 
     def check_file(self, data: bytes, sheet: str = "") -> CheckedFile:
         """A CSV, XLSX or JSON file with one proposal a row."""
-        return check_figures_file(data, check=self.check, notation=self.notation, sheet=sheet)
+        check = partial(check_option, against=self.inputs)
+        return check_figures_file(data, check=check, notation=self.notation, sheet=sheet)
+
+
+def check_option(option: gate.OptionInput, against: gate.GateInput) -> gate.GateResult:
+    """`against` is the `inputs` of a Standing or of a decision. Raises Refused."""
+    for key in option.not_applicable:
+        if not (is_key(key) and gate.is_limit(key)):
+            raise Refused(f"not_applicable takes the keys of limits, not “{clean_line(key)}”.")
+    return gate.evaluate(against.with_option(option))
 
 
 def standing(
     *, chairman: Chairman, venture: Venture | None = None, supersedes: Decision | None = None
 ) -> Standing:
-    """What a decision that `supersedes` another is held against leaves that one's money out."""
+    """Today's limits and position, without the money of the decision that is superseded."""
     if supersedes and (venture is None or supersedes.venture_id != venture.pk):
         raise Refused("A decision can supersede only one of the same venture.")
     return Standing(

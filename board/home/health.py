@@ -88,9 +88,9 @@ def _health(
     result = standing.check({"monthly_cost": 0, "one_off_cost": 0})
 
     def said(status: gate.Status) -> list[str]:
-        # What follows a colon is advice on an option, and there is none here.
-        found = (each.sentence for each in result.findings if each.status is status)
-        return [sentence.partition(": ")[0].rstrip(".") + "." for sentence in found]
+        # A finding's own sentence goes on to advise on an option, and there is none here.
+        found = (finding for finding in result.findings if finding.status is status)
+        return [f"{gate.describe_comparison(finding, chairman.notation)}." for finding in found]
 
     killed = venture.pk in portfolio.killed
     stale = as_of is not None and chairman.today() - as_of > STALE_AFTER

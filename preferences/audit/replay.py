@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from preferences import gate
+from preferences import checks, gate
 from preferences.errors import Refused
 from preferences.models import Chairman, Decision, Venture
 from preferences.validation import check_key, checked_value, named
@@ -61,10 +61,10 @@ class Replay:
     def _judge(self, inputs: gate.GateInput) -> tuple[str, str]:
         limits = {key: limit for key, limit in {**inputs.limits, **self._changes}.items() if limit}
         try:
-            result = gate.evaluate(replace(inputs, limits=limits))
+            result = checks.check_option(inputs.option, replace(inputs, limits=limits))
         except gate.FigureError as error:  # A new rule does not suit an old figure's type.
             return gate.Verdict.INCOMPLETE.value, str(error)
-        why = " ".join(f.sentence for f in result.findings if f.key in self._changes)
+        why = " ".join(found.sentence for found in result.findings if found.key in self._changes)
         return result.verdict.value, why or "Without the limit."
 
 

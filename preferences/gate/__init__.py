@@ -3,7 +3,6 @@
 Import from here. The modules inside are internal.
 """
 
-from preferences.gate.advice import advise
 from preferences.gate.engine import evaluate
 from preferences.gate.figures import (
     FIGURES,
@@ -19,7 +18,7 @@ from preferences.gate.figures import (
     show,
     show_actual,
 )
-from preferences.gate.inputs import GateInput, Limit, Position, Waiver
+from preferences.gate.inputs import GateInput, Limit, OptionInput, Position, Waiver
 from preferences.gate.limits import (
     CASH,
     LIMITS,
@@ -31,14 +30,14 @@ from preferences.gate.limits import (
     limit_label,
 )
 from preferences.gate.names import fold, is_legal_form, snake_case, split_names
-from preferences.gate.numbers import EXACT, LARGEST, ZERO, json_ready, range_error, to_decimal
-from preferences.gate.results import Finding, Fix, GateResult, Status, Verdict
+from preferences.gate.numbers import LARGEST, ZERO, json_ready, range_error, to_decimal
+from preferences.gate.results import Finding, FindingCode, Fix, GateResult, Status, Verdict
 from preferences.gate.rules import OPERATORS, ORDERINGS, describe_rule, exact, holds, rule_error
+from preferences.gate.sentences import advise, describe_comparison
 from preferences.gate.stack import read_directive
 
 __all__ = [
     "CASH",
-    "EXACT",
     "FIGURES",
     "LARGEST",
     "LIMITS",
@@ -54,10 +53,12 @@ __all__ = [
     "Figure",
     "FigureError",
     "Finding",
+    "FindingCode",
     "Fix",
     "GateInput",
     "GateResult",
     "Limit",
+    "OptionInput",
     "Position",
     "Status",
     "Value",
@@ -65,6 +66,7 @@ __all__ = [
     "Waiver",
     "advise",
     "clean_figures",
+    "describe_comparison",
     "describe_rule",
     "evaluate",
     "exact",

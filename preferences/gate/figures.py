@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_DOWN, Decimal
 
 from preferences.base.amounts import AmountError, Notation, Unit, format_amount, parse_amount
+from preferences.errors import Refused
 from preferences.gate.names import split_names
 from preferences.gate.numbers import EXACT, LARGEST, ZERO, quotient, range_error, to_decimal
 
@@ -16,14 +17,15 @@ MOST_FIGURES = 200
 LONGEST_NAME = 100
 LONGEST_TEXT = 2000
 _RATIOS = ("runway_months", "ltv_cac")
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL refuses these in JSON.
 
 
-class FigureError(ValueError):
+class FigureError(Refused, ValueError):
     """A figure is present and invalid. The message is a sentence that names it."""
 
     def __init__(self, figure: str, rule: str) -> None:
         self.figure = figure
+        self.rule = rule
         super().__init__(f"The figure {figure} {rule}.")
 
 
@@ -92,10 +94,6 @@ FIGURES: Mapping[str, Figure] = {
 
 def figure_label(name: str) -> str:
     return FIGURES[name].label if name in FIGURES else name.replace("_", " ").capitalize()
-
-
-def in_a_sentence(name: str) -> str:
-    return figure_label(name).lower()
 
 
 def show(name: str, value: object, notation: Notation) -> str:
@@ -191,7 +189,8 @@ def derive(
         cash_after = number(figures, "cash") - number(figures, "one_off_cost")
         figures["cash_after"] = cash_after
     if "monthly_cost" in figures:
-        total = figures["total_monthly_cost"] = cost + number(figures, "monthly_cost")
+        total = cost + number(figures, "monthly_cost")
+        figures["total_monthly_cost"] = total
         burn = total - revenue - number(figures, "monthly_revenue")
         if burn <= 0:
             figures["runway_months"] = UNLIMITED

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import date
 from decimal import Decimal
 from typing import Any, Self
@@ -50,6 +50,14 @@ class Waiver:
     ends_on: date
 
 
+@dataclass(frozen=True)
+class OptionInput:
+    """All that an option tells the gate. Each field is also one of GateInput's, by name."""
+
+    figures: Mapping[str, object]
+    not_applicable: Collection[str] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class GateInput:
     figures: Mapping[str, object]
@@ -59,13 +67,19 @@ class GateInput:
     waivers: Collection[Waiver] = ()
     notation: Notation = field(default_factory=Notation)
 
+    @property
+    def option(self) -> OptionInput:
+        return OptionInput(*(getattr(self, part.name) for part in fields(OptionInput)))
+
+    def with_option(self, option: OptionInput) -> Self:
+        return replace(self, **vars(option))
+
     def snapshot(self) -> dict[str, Any]:
         return {key: limit.as_json() for key, limit in self.limits.items()}
 
     def stored(self) -> dict[str, Any]:
         """All but the snapshot, as JSON. Decimals are strings, which no database rewrites."""
         figures = clean_figures(self.figures)
-        position = self.position
         return {
             "format": FORMAT,
             "numbers": {name: plain(v) for name, v in figures.items() if isinstance(v, Decimal)},
@@ -73,10 +87,8 @@ class GateInput:
                 name: json_ready(v) for name, v in figures.items() if not isinstance(v, Decimal)
             },
             "position": {
-                "cash": None if position.cash is None else plain(position.cash),
-                "monthly_cost": plain(position.monthly_cost),
-                "monthly_revenue": plain(position.monthly_revenue),
-                "other_ventures_monthly_cost": plain(position.other_ventures_monthly_cost),
+                name: None if amount is None else plain(amount)
+                for name, amount in asdict(self.position).items()
             },
             "not_applicable": sorted(set(self.not_applicable)),
             "waivers": [
@@ -109,6 +121,6 @@ class GateInput:
         )
 
     def version(self) -> str:
-        """A digest that changes whenever any input does."""
+        """A digest of every input. Decisions store it, so a format's fields never change."""
         text = json.dumps([self.stored(), self.snapshot()], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()

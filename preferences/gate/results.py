@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from preferences.gate.figures import Value
 from preferences.gate.inputs import GateInput
 from preferences.gate.limits import limit_label
-from preferences.gate.numbers import json_ready
+from preferences.gate.numbers import ZERO, json_ready
 
 
 class Status(StrEnum):
@@ -19,6 +20,23 @@ class Status(StrEnum):
     NOT_APPLICABLE = "not_applicable"
     WAIVED = "waived"
     ADVISORY = "advisory"
+
+
+class FindingCode(StrEnum):
+    """What the gate saw. The status says how that counts, as a waiver can change it."""
+
+    WITHIN = "within"
+    OUTSIDE = "outside"
+    MISSING = "missing"
+    MARKED = "marked"  # As not applicable.
+    CANNOT_BE_MARKED = "cannot_be_marked"
+    UNREADABLE = "unreadable"
+    VENDORS_APPROVED = "vendors_approved"
+    NO_VENDORS = "no_vendors"
+    VENDORS_UNLISTED = "vendors_unlisted"
+    STACK_FOLLOWED = "stack_followed"
+    STACK_RULED_OUT = "stack_ruled_out"
+    STACK_UNSETTLED = "stack_unsettled"
 
 
 class Verdict(StrEnum):
@@ -51,7 +69,11 @@ class Fix:
 
     figure: str
     change: Decimal
-    possible: bool = True
+    still_to_save: Decimal = ZERO  # A month, once the option itself costs nothing.
+
+    @property
+    def possible(self) -> bool:
+        return not self.still_to_save
 
     def as_json(self) -> dict[str, Any]:
         return {"figure": self.figure, "change": json_ready(self.change)}
@@ -69,6 +91,12 @@ class Finding:
     on_breach: Verdict = Verdict.FAIL
     needed: Decimal | None = None
     fix: Fix | None = None
+    # These are not in `as_json`, which decisions store and the ledger hashes.
+    code: FindingCode = FindingCode.WITHIN
+    op: str = ""
+    names: tuple[str, ...] = ()  # The missing figures, or the vendors or technologies at fault.
+    problem: str = ""  # Why the figure is UNREADABLE.
+    waived_until: date | None = None
 
     @property
     def label(self) -> str:
@@ -107,7 +135,7 @@ class GateResult:
     @property
     def risks(self) -> list[str]:
         """The keys that a person must answer for in order to proceed."""
-        return [f.key for f in self.findings if f.verdict is not Verdict.PASS]
+        return [finding.key for finding in self.findings if finding.verdict is not Verdict.PASS]
 
     @property
     def primary_key(self) -> str | None:
@@ -115,10 +143,10 @@ class GateResult:
         order = list(Verdict)
         worst = min(
             self.findings,
-            key=lambda f: (
-                order.index(f.verdict),
-                f.status is not Status.WAIVED,
-                f.status is Status.ADVISORY,
+            key=lambda finding: (
+                order.index(finding.verdict),
+                finding.status is not Status.WAIVED,
+                finding.status is Status.ADVISORY,
             ),
             default=None,
         )

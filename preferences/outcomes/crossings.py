@@ -6,7 +6,6 @@ from datetime import date
 from decimal import Decimal
 
 from preferences import checks, gate
-from preferences.gate import PORTFOLIO, Value, holds, show
 from preferences.models import Decision, Review
 
 _NOT_BINDING = (gate.Status.ADVISORY, gate.Status.WAIVED)
@@ -27,14 +26,15 @@ def crossings(
         return
     then = decision.inputs
     standing = checks.standing(chairman=decision.chairman, venture=decision.venture)
-    standing = replace(standing, position=then.position)
+    against = replace(standing.inputs, position=then.position)
     derived = {name for name, figure in gate.FIGURES.items() if figure.formula}
     # Today's cash has had the one-off cost taken out already, so it must not feed the formulas.
-    supplied = {name: v for name, v in actuals.items() if name not in {*derived, "cash"}}
-    planned = standing.check(then.figures)
-    actual = standing.check({**then.figures, **supplied})
+    supplied = {name: value for name, value in actuals.items() if name not in {*derived, "cash"}}
+    plan = then.option
+    planned = checks.check_option(plan, against)
+    actual = checks.check_option(replace(plan, figures={**plan.figures, **supplied}), against)
 
-    known: dict[str, Value] = {
+    known: dict[str, gate.Value] = {
         name: actual.figures[name]
         for name in derived & actual.figures.keys()
         if supplied.keys() & _inputs_of(name)
@@ -42,31 +42,31 @@ def crossings(
     known |= actuals
     for wire in review.tripwires.filter(date__lte=today):
         value = known.get(wire.figure)
-        if value is not None and holds(wire.figure, value, wire.op, wire.value):
+        if value is not None and gate.holds(wire.figure, value, wire.op, wire.value):
             shown = gate.show_actual(wire.figure, value, standing.notation)
             sentence = f"{wire.describe(standing.notation)}: it is {shown}."
             yield Crossing("tripwire", wire.figure, sentence)
 
-    accepted = {f.key: f for f in planned.findings if f.status is gate.Status.BREACH}
+    accepted = {old.key: old for old in planned.findings if old.status is gate.Status.BREACH}
     for finding in actual.findings:
         if finding.figure in derived & actuals.keys():
-            finding = _as_reported(finding, actuals[finding.figure], standing)
+            finding = _as_reported(finding, actuals[finding.figure], against)
         if finding.status is gate.Status.BREACH and _is_worse(finding, accepted.get(finding.key)):
             yield Crossing("limit", finding.key, finding.sentence)
 
 
-def _as_reported(finding: gate.Finding, value: Decimal, standing: checks.Standing) -> gate.Finding:
+def _as_reported(finding: gate.Finding, value: Decimal, against: gate.GateInput) -> gate.Finding:
     """The finding on a figure that the gate would derive, when the chairman gives it instead."""
-    if finding.key not in standing.limits or finding.status in _NOT_BINDING:
+    if finding.key not in against.limits or finding.status in _NOT_BINDING:
         return finding
-    key, name, notation = finding.key, finding.figure, standing.notation
-    op = gate.LIMITS[key].op if key in gate.LIMITS else standing.limits[key].value["op"]
-    if key == PORTFOLIO:
-        value += standing.position.other_ventures_monthly_cost
-    status = gate.Status.OK if holds(name, value, op, finding.limit) else gate.Status.BREACH
-    rule = f"{gate.OPERATORS[op]} {show(name, finding.limit, notation)}"
-    sentence = f"{finding.label}: it is {show(name, value, notation)}, but must be {rule}."
-    return replace(finding, status=status, actual=value, sentence=sentence)
+    if finding.key == gate.PORTFOLIO:
+        value += against.position.other_ventures_monthly_cost
+    if gate.holds(finding.figure, value, finding.op, finding.limit):
+        return replace(finding, status=gate.Status.OK)
+    shown = gate.show(finding.figure, value, against.notation)
+    limit = gate.show(finding.figure, finding.limit, against.notation)
+    sentence = f"{finding.label}: it is {shown}, but must be {gate.OPERATORS[finding.op]} {limit}."
+    return replace(finding, status=gate.Status.BREACH, actual=value, sentence=sentence)
 
 
 def _inputs_of(name: str) -> set[str]:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -21,7 +21,7 @@ _NO_VALUE = {"-", "–", "—", "?", "n/a", "na", "null", "nan", "tbd", "unknown
 _TOTAL = re.compile(r"\W*(?:(?:grand ?)?totals?|sum)\W*|.*\bsub[- ]?totals?\b.*", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.+?)\s*(?:[(\[](?:in )?(.+)[)\]]|[ _](?:in )?([A-Z]{3}|[$€£¥]))")
 
-Check = Callable[[Mapping[str, object], Collection[str]], gate.GateResult]
+Check = Callable[[gate.OptionInput], gate.GateResult]
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def check_figures_file(
     data: bytes, *, check: Check, notation: Notation, sheet: str = ""
 ) -> CheckedFile:
     """Each row is checked alone. If any is bad, SheetProblems names them all."""
-    findings = check({}, ()).findings
+    findings = check(gate.OptionInput({})).findings
     own = {f.figure: _kind(f.limit) for f in findings if f.figure not in gate.FIGURES}
     names = {simple(name): name for name in (*own, *gate.FIGURES, TITLE, NOT_APPLICABLE)}
     names = {simple(figure.label): name for name, figure in gate.FIGURES.items()} | names
@@ -161,9 +161,9 @@ class _Reader:
                 self.problems.append(f"{self.table.place(row, column)}: {visible(str(error))}")
         marked = figures.pop(NOT_APPLICABLE, ())
         try:
-            result = check(dict(sorted(figures.items())), marked)
+            result = check(gate.OptionInput(dict(sorted(figures.items())), tuple(marked)))
         except Refused as error:
-            at = self._column(getattr(error.__cause__, "figure", ""))
+            at = self._column(error.figure) if isinstance(error, gate.FigureError) else None
             self.problems.append(f"{self.table.place(row, at)}: {error}")
         return result if len(self.problems) == before else None
 
