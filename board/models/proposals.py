@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from board.models.jobs import Job
 from board.models.session import Session
-from board.models.traced import Traced, restore
+from board.models.traced import Traced, restore, values_of
+from preferences.gate import OptionInput
 from preferences.models import Decision, User, Venture
 
 LETTERS = "ABCD"
@@ -97,6 +98,10 @@ class Option(models.Model):
     @property
     def figures(self) -> dict[str, Traced]:
         return restore(self.stored_figures)
+
+    @property
+    def gate_input(self) -> OptionInput:
+        return OptionInput(values_of(self.figures), tuple(self.not_applicable))
 
     @property
     def impact(self) -> dict[str, Traced]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from board.models.proposals import Ballot
 from board.models.traced import Label, Traced, in_order, with_computed
 from board.proposals.comparison import Comparison, Reading
+from coordinator.scoring.fit import fit_band
 from preferences import gate
 from preferences.base.amounts import Notation, Unit, format_number, unit_label
 
@@ -64,9 +65,8 @@ class Column:
 
     @property
     def fit_band(self) -> str:
-        """The first words of the coordinator's note, such as "Good"."""
-        note = self.reading.fit.alignment_note if self.reading.fit else ""
-        return note.partition(" fit")[0].partition(":")[0]
+        fit = self.reading.fit
+        return fit_band(fit.alignment_score, fit.coverage) if fit else ""
 
     @property
     def obstacles(self) -> list[gate.Finding]:
@@ -139,8 +139,6 @@ def _bar(
     endless = finding.figure == "runway_months" and actual == gate.UNLIMITED
     if not isinstance(limit, Decimal) or limit <= 0 or not (endless or isinstance(actual, Decimal)):
         return None
-    kind = gate.LIMITS.get(finding.key)
-    op = kind.op if kind else inputs.limits[finding.key].value["op"]
     longest = max([limit, *(each.actual for each in peers if isinstance(each.actual, Decimal))])
     # One far-off option must not squeeze the limit against the edge for all of them.
     scale = min(longest, 4 * limit) * _HEADROOM
@@ -149,5 +147,5 @@ def _bar(
         f"{length:.1%}",
         f"{limit / scale:.1%}",
         gate.show_actual(finding.figure, actual, notation),
-        f"{gate.OPERATORS[op]} {gate.show_actual(finding.figure, limit, notation)}",
+        f"{gate.OPERATORS[finding.op]} {gate.show_actual(finding.figure, limit, notation)}",
     )

@@ -1,16 +1,16 @@
 """A proposal's options side by side, each with three readings that are kept apart."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from board.models.proposals import Option, Proposal
-from board.models.traced import Traced, values_of
+from board.models.traced import Traced
 from board.proposals import access, fit
 from board.proposals.votes.tally import Tally, tallies_of
 from board.proposals.writing import standing_of
 from coordinator.scoring.fit import Alignment
 from preferences import gate
-from preferences.checks import Standing
+from preferences.checks import Standing, check_option
 from preferences.errors import Refused
 from preferences.models import User
 
@@ -57,22 +57,15 @@ def compare(proposal: Proposal, viewer: User) -> Comparison:
     standing, options = standing_of(proposal), list(proposal.options.all())
     venture, chairs = proposal.venture, access.chairs(viewer, proposal)
     criteria, readings = fit.criteria_for(venture), []
+    against = proposal.decision.inputs if proposal.decision else standing.inputs
     for option in options:
         result, problem = None, ""
         try:
-            result = _check(option, proposal, standing)
-        except (Refused, gate.FigureError) as error:
+            result = check_option(option.gate_input, against)
+        except Refused as error:
             problem = str(error)
         business = fit.fit_of(option, venture) if chairs else None
         engineering = fit.engineering_fit_of(option, venture) if chairs else None
         unknown = [name for name in option.impact if name not in criteria]
         readings.append(Reading(option, result, problem, business, engineering, unknown))
     return Comparison(proposal, standing, readings, tallies_of(proposal, options))
-
-
-def _check(option: Option, proposal: Proposal, standing: Standing) -> gate.GateResult:
-    figures = values_of(option.figures)
-    if proposal.decision is None:
-        return standing.check(figures, option.not_applicable)
-    then = proposal.decision.inputs
-    return gate.evaluate(replace(then, figures=figures, not_applicable=option.not_applicable))

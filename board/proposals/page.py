@@ -89,7 +89,9 @@ def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResp
             proposal=proposal, option_id=option_id, figures={name: value}, by=person(request)
         )
     except (AmountError, Refused) as error:
-        sentence = str(error).replace(f"The figure {name}", gate.figure_label(name))
+        sentence = str(error)
+        if isinstance(error, gate.FigureError) and error.figure == name:
+            sentence = f"{gate.figure_label(name)} {error.rule}."
         return _update(request, proposal_id, edited=option_id, name=name, refusal=sentence)
     return _update(request, proposal_id, edited=option_id, name=name)
 

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from board.models import Session
 from board.models.proposals import LETTERS, Option, Proposal, ProposalStatus
-from board.models.traced import FORM, Label, Traced, store, values_of
+from board.models.traced import FORM, Label, Traced, store
 from board.proposals import access, fit
 from preferences import checks, gate
 from preferences.accounts.access import venture_for
@@ -85,7 +85,7 @@ def set_figures(
     proposal = _open_to_edit(proposal, by)
     option = option_of(proposal, option_id)
     option.stored_figures = _figures({**option.figures, **figures}, option, by)
-    standing_of(proposal).check(values_of(option.figures), option.not_applicable)
+    checks.check_option(option.gate_input, standing_of(proposal).inputs)
     option.save()
     return _revised(proposal)
 
@@ -172,7 +172,7 @@ def _write(proposal: Proposal, text: ProposalText, by: User) -> Proposal:
         try:
             fit.check_spelling(written.impact.keys(), criteria, known=option.impact.keys())
             _fill(option, written, by)
-            standing.check(values_of(option.figures), option.not_applicable)
+            checks.check_option(option.gate_input, standing.inputs)
         except Refused as error:
             raise Refused(f"Option {option.letter}: {error}") from error
         option.save()
@@ -194,10 +194,7 @@ def _fill(option: Option, text: OptionText, by: User) -> None:
 
 
 def _figures(given: Mapping[str, object], option: Option, by: User) -> dict[str, Any]:
-    try:
-        return _labelled(given, gate.clean_figures(_bare(given)), option.figures, by)
-    except gate.FigureError as error:
-        raise Refused(str(error)) from error
+    return _labelled(given, gate.clean_figures(_bare(given)), option.figures, by)
 
 
 def _ratings(given: Mapping[str, object]) -> dict[str, gate.Value]:

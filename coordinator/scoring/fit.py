@@ -25,11 +25,7 @@ POINTS = {
 }
 GOOD = 70
 ENOUGH_COVERAGE = 0.5
-_BANDS = (
-    (85, "Excellent fit with your preferences."),
-    (GOOD, "Good fit with your preferences."),
-    (50, "Moderate fit with your preferences."),
-)
+_BANDS = ((85, "Excellent"), (GOOD, "Good"), (50, "Moderate"))
 
 
 class Method(StrEnum):
@@ -158,12 +154,19 @@ def points(name: str, value: Any, traits: Traits, method: Method = Method.OVERLA
     return POINTS[name] * share
 
 
+def fit_band(total: float | None, coverage: float) -> str:
+    if total is None or coverage < ENOUGH_COVERAGE:
+        return "Too little to judge"
+    return next((band for edge, band in _BANDS if total > edge), "Low")
+
+
 def alignment_note(total: float | None, coverage: float) -> str:
+    band = fit_band(total, coverage)
     if total is None:
-        return "Too little to judge: nothing was given that can be assessed."
+        return f"{band}: nothing was given that can be assessed."
     if coverage < ENOUGH_COVERAGE:
-        return f"Too little to judge: only {coverage:.0%} of what matters was given."
-    return next((note for edge, note in _BANDS if total > edge), "Low fit with your preferences.")
+        return f"{band}: only {coverage:.0%} of what matters was given."
+    return f"{band} fit with your preferences."
 
 
 def _advice(name: str, value: Any, traits: Traits) -> tuple[Any, str]:

@@ -12,6 +12,7 @@ from preferences import gate, keys
 from preferences.audit.loosening import is_looser
 from preferences.audit.past import Timeline
 from preferences.audit.search import Filters, find_decisions, walk
+from preferences.checks import check_option
 from preferences.models import Decision, Ruling, User
 
 LOOSENED_WITHIN = timedelta(days=30)
@@ -121,8 +122,9 @@ def _span(gap: timedelta) -> str:
 
 
 def _under(decision: Decision, key: str, value: Any) -> str:
+    earlier = replace(decision.inputs, limits={key: gate.Limit(value)})
     try:
-        result = gate.evaluate(replace(decision.inputs, limits={key: gate.Limit(value)}))
+        result = check_option(earlier.option, earlier)
     except gate.FigureError:
         return ""
     return {
