@@ -13,7 +13,7 @@ from board.documents import access, pack
 from board.documents.passages import matching_passages
 from board.models.documents import Document
 from preferences.accounts.access import person, venture_for
-from preferences.base.attachments import attachment
+from preferences.base.downloads import attachment
 from preferences.errors import Conflict, Missing, Refused, TooLarge
 from preferences.models import User, Venture
 

@@ -6,7 +6,7 @@ from statistics import fmean
 from uuid import UUID
 
 from board.proposals.votes.forecasts import forecasts_on
-from preferences.models import Chairman, Result, Review, Ruling
+from preferences.models import Chairman, OutcomeResult, Review, Ruling
 
 #: Under this many forecasts, a score is mostly luck.
 ENOUGH = 10
@@ -55,7 +55,7 @@ def scorecard(chairman: Chairman) -> list[Score]:
     settled = Review.objects.filter(
         decision__chairman=chairman,
         decision__decision=Ruling.PROCEED,
-        result__in=[Result.MET, Result.NOT_MET],
+        result__in=[OutcomeResult.MET, OutcomeResult.NOT_MET],
     )
     rows = settled.order_by("-decision__entry_number").values_list(
         "pk", "decision__title", "result"
@@ -66,7 +66,7 @@ def scorecard(chairman: Chairman) -> list[Score]:
     for each in sorted(forecasts_on(list(outcomes)), key=lambda each: outcomes[each.decision_id]):
         _, title, result = outcomes[each.decision_id]
         members.setdefault(each.member, (each.name, each.role, each.colour))
-        met = result == Result.MET
+        met = result == OutcomeResult.MET
         calls[each.member].append(Call(each.decision_id, title, each.chance, met, each.backed_it))
     scores = (Score(key, *member, calls[key]) for key, member in members.items())
     return sorted(scores, key=lambda score: (score.brier, -score.count, score.name))

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from board.jobs.usage import usage_since
 from board.models import ModelRequest
-from preferences.base.admin import RoleAdmin
+from preferences.accounts.role_admin import RoleAdmin
 
 PERIODS = (7, 30, 365)
 

@@ -35,7 +35,7 @@ class Choice:
     confirmed: Collection[str] = ()
     gate_version: str | None = None
     review_date: date | None = None
-    tripwires: Sequence[outcomes.Wire] = ()
+    tripwires: Sequence[outcomes.TripwireSpec] = ()
     #: Of the proposal as it was shown.
     revision: int | None = None
 

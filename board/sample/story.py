@@ -13,9 +13,9 @@ from board.proposals.deciding import Choice, decide_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from preferences import store
 from preferences.base.amounts import format_amount
-from preferences.models import Actor, Chairman, Decision, Result, Ruling, Stage, Venture
+from preferences.models import Actor, Chairman, Decision, OutcomeResult, Ruling, Stage, Venture
 from preferences.outcomes import services as outcomes
-from preferences.outcomes.services import Wire
+from preferences.outcomes.services import TripwireSpec
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
 
@@ -91,7 +91,7 @@ def _proceed(
     test: str,
     *options: OptionText,
     reason: str,
-    tripwire: Wire | None = None,
+    tripwire: TripwireSpec | None = None,
 ) -> Decision:
     """Decide on the first option, with its review due today."""
     by, today = venture.chairman.user, venture.chairman.today()
@@ -120,7 +120,7 @@ def _past(bakery: Venture, school: Venture) -> None:
     )
     outcomes.record_outcome(
         decision=oven,
-        result=Result.MET,
+        result=OutcomeResult.MET,
         actuals={"one_off_cost": 27_400, "monthly_revenue": 3_350},
         note="The afternoon trade was larger than we had guessed.",
         by=Actor(by),
@@ -131,11 +131,11 @@ def _past(bakery: Venture, school: Venture) -> None:
         "Both weekend classes run full.",
         OptionText("Advertise locally", figures=_figures(1_500, 600, 1_400, 2)),
         reason="A cheap way to learn whether anyone beyond our regulars will come.",
-        tripwire=Wire("monthly_revenue", "<", 700),
+        tripwire=TripwireSpec("monthly_revenue", "<", 700),
     )
     outcomes.record_outcome(
         decision=adverts,
-        result=Result.NOT_MET,
+        result=OutcomeResult.NOT_MET,
         actuals={"monthly_cost": 600, "monthly_revenue": 450},
         note="Plenty of clicks, and few bookings.",
         by=Actor(by),
@@ -147,7 +147,7 @@ def _past(bakery: Venture, school: Venture) -> None:
         OptionText("Lease a van", figures=_figures(2_000, 1_800, 2_600, 3)),
         OptionText("Use a courier", figures=_figures(0, 2_300, 2_600, 1)),
         reason="Our own driver hears what the cafés want.",
-        tripwire=Wire("monthly_revenue", "<", 1_800),
+        tripwire=TripwireSpec("monthly_revenue", "<", 1_800),
     )
 
 

@@ -11,7 +11,7 @@ from board.models import Session
 from board.sessions import transcript
 from board.sessions.schemas import MessageOut, PositionOut
 from board.streaming.events import TranscriptLine
-from preferences.base.attachments import MARKDOWN, attachment
+from preferences.base.downloads import MARKDOWN, attachment
 
 FORMAT, VERSION = "boardroom-session", 1
 

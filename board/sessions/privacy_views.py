@@ -9,7 +9,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from board.sessions import privacy
 from preferences.accounts.access import person
-from preferences.base.attachments import attachment
+from preferences.base.downloads import attachment
 
 
 class EraseForm(forms.Form):

@@ -1,0 +1,1 @@
+"""People and what they may reach: roles, invitations, tokens, signing in and the access rules."""

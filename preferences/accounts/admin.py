@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from preferences.accounts import access, chairmen, links, services
 from preferences.accounts.admin_forms import ChairmanForm, InvitationForm
-from preferences.base.admin import RoleAdmin, chairman_of, errors_into
+from preferences.accounts.role_admin import RoleAdmin, chairman_of
+from preferences.base.fields import errors_into
 from preferences.models import Chairman, Invitation, User
 
 # Roles, not groups, decide what a person may do, and their sign-in secrets are their own.

@@ -1,5 +1,4 @@
 from datetime import datetime
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -9,7 +8,6 @@ from ninja.pagination import paginate
 
 from preferences.accounts import access, chairmen, links, services
 from preferences.base.schemas import Body, Pages, Success
-from preferences.editing import starting_limits
 from preferences.errors import Missing
 from preferences.models import Chairman, Invitation, NumberFormat, Role, User
 
@@ -27,10 +25,6 @@ class ChairmanChangesIn(Body):
     currency: str | None = None
     number_format: NumberFormat | None = None
     time_zone: str | None = None
-
-
-class StartingLimitsIn(Body):
-    limits: dict[str, Any]
 
 
 class InvitationIn(Body):
@@ -69,17 +63,6 @@ def get_chairman(request: HttpRequest) -> Chairman:
 @router.patch("/chairman", response=ChairmanOut)
 def update_chairman(request: HttpRequest, body: ChairmanChangesIn) -> Chairman:
     return chairmen.update_chairman(**body.dict(), by=access.actor_of(request))
-
-
-@router.get("/starting-limits", response=dict[str, int])
-def get_starting_limits(request: HttpRequest) -> dict[str, int]:
-    return starting_limits.offers(get_chairman(request))
-
-
-@router.post("/starting-limits", response=Success)
-def accept_starting_limits(request: HttpRequest, body: StartingLimitsIn) -> Success:
-    starting_limits.accept(values=body.limits, by=access.actor_of(request))
-    return Success()
 
 
 @router.post("/invitations", response={201: LinkOut})

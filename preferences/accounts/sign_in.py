@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+from copy import copy
 from datetime import timedelta
 from typing import Any
 
@@ -42,9 +43,12 @@ class InvitedOnlyAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         except (IndexError, ValueError):
             return str(hops[-1])
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        # allauth's own has the Host header in it, so each spelling of that would get five tries.
-        return clean_line(credentials.get("username", "")).upper().casefold()
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """allauth counts tries by host and name, so each spelling of either would get five more."""
+        one_host: Any = copy(request)
+        one_host.get_host = lambda: "boardroom"
+        name = clean_line(credentials.get("username", "")).upper().casefold()
+        super().pre_authenticate(one_host, username=name)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

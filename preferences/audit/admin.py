@@ -5,11 +5,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from preferences.accounts import access
+from preferences.accounts.role_admin import RoleAdmin, VentureFilter
 from preferences.audit.search import with_words
-from preferences.base.admin import RoleAdmin, VentureFilter
+from preferences.decisions.display import badge, moment
 from preferences.errors import Forbidden
 from preferences.models import Decision
-from preferences.templatetags.limits import badge, moment
 
 
 @admin.register(Decision)

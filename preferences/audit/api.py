@@ -20,7 +20,7 @@ from preferences.audit.exceptions import Flagged, Ground, find_exceptions
 from preferences.audit.replay import Replay
 from preferences.audit.search import Filters, find_decisions, zone_of
 from preferences.audit.trends import Trend, trend_of
-from preferences.base.schemas import SENDS_TABLE, Body, Pages, sends
+from preferences.base.schemas import Body, Pages, sends
 from preferences.decisions.schemas import DecisionOut
 from preferences.gate import Verdict
 from preferences.ledger import signing, verify
@@ -28,6 +28,7 @@ from preferences.ledger.chain import Report, parse
 from preferences.ledger.offline import kept_outside, verify_export
 from preferences.models import Chairman, Decision, LedgerEntry, Ruling, Scope, Venture
 from preferences.sheets import Format
+from preferences.sheets.downloads import MEDIA_TYPES
 
 router = Router(tags=["audit"])
 READS = TokenAuth(reads_only=True)
@@ -219,7 +220,7 @@ def search_decisions(request: HttpRequest, query: Query[FiltersIn]) -> QuerySet[
     return found.select_related("commitment", "superseded_by")
 
 
-@router.get("/audit/decisions/export", openapi_extra=SENDS_TABLE)
+@router.get("/audit/decisions/export", openapi_extra=sends(*MEDIA_TYPES))
 def export_decisions(
     request: HttpRequest, query: Query[FiltersIn], format: Format = Format.CSV
 ) -> FileResponse:
@@ -254,7 +255,7 @@ def list_exceptions(
     return {"items": items, "count": count}
 
 
-@router.get("/audit/exceptions/export", openapi_extra=SENDS_TABLE)
+@router.get("/audit/exceptions/export", openapi_extra=sends(*MEDIA_TYPES))
 def export_exceptions(
     request: HttpRequest,
     query: Query[FiltersIn],

@@ -12,7 +12,7 @@ _DATES = {"day": "j M", "week": "j M", "month": "M Y", "year": "Y"}
 
 
 @dataclass(frozen=True)
-class Bar:
+class TrendBar:
     kind: str
     title: str
     x: float
@@ -23,7 +23,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class Chart:
-    bars: list[Bar]
+    bars: list[TrendBar]
     levels: list[tuple[int, float]]  # A count and its y.
     dates: list[tuple[str, float]]  # A label and its x.
     date_format: str
@@ -41,13 +41,13 @@ def chart_of(trend: Trend) -> Chart:
         for kind, count in period.verdicts.items():
             height = _HEIGHT * count / top
             y -= height
-            bars.append(Bar(kind, f"{label}: {count:,} {kind}", left, y, slot * 0.54, height))
+            bars.append(TrendBar(kind, f"{label}: {count:,} {kind}", left, y, slot * 0.54, height))
         height, title = (
             _HEIGHT * period.overridden / top,
             f"{label}: {period.overridden:,} overridden",
         )
         bars.append(
-            Bar("overridden", title, left + slot * 0.58, _FLOOR - height, slot * 0.18, height)
+            TrendBar("overridden", title, left + slot * 0.58, _FLOOR - height, slot * 0.18, height)
         )
         if place % ceil(len(trend.periods) / 11) == 0:
             dates.append((label, left + slot * 0.38))

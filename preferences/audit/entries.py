@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from preferences import keys
 from preferences.base.amounts import format_amount
 from preferences.ledger.chain import parse
-from preferences.models import Chairman, LedgerEntry, Result
+from preferences.models import Chairman, LedgerEntry, OutcomeResult
 
 _HEADINGS = {
     "preference": "Preference changed",
@@ -74,7 +74,7 @@ def _about(kind: str, content: Mapping[str, Any], chairman: Chairman) -> str:
     if kind == "baseline":
         return f"{format_amount(Decimal(content['cash']), chairman.notation)} in cash"
     if kind == "outcome":
-        return str(Result(content["result"]).label)
+        return str(OutcomeResult(content["result"]).label)
     if "key" in content:
         return keys.key_label(content["key"])
     return str(content.get("reason") or content.get("venture_name") or "")

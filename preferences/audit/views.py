@@ -21,7 +21,7 @@ from preferences.audit.forms import EntriesForm, FilterForm, MomentForm, VerifyF
 from preferences.audit.past import Timeline
 from preferences.audit.search import find_decisions, older_than, zone_of
 from preferences.audit.trends import trend_of
-from preferences.base.navigation import asked_format, id_in_query
+from preferences.base.navigation import id_in_query
 from preferences.errors import Missing, Refused
 from preferences.ledger import signing
 from preferences.ledger.export import fetch
@@ -29,6 +29,7 @@ from preferences.ledger.offline import kept_outside, verify_export
 from preferences.ledger.verify import verify_database
 from preferences.models import Decision, User
 from preferences.sheets import Format
+from preferences.sheets.downloads import asked_format
 
 PAGE = 50
 _NOT_LISTED = ("findings", "figures", "gate_inputs", "preference_snapshot", "search_text")
@@ -62,7 +63,7 @@ def decisions(request: HttpRequest, user: User) -> HttpResponseBase:
     form = FilterForm(request.GET, user=user)
     if not form.is_valid():
         return _render(request, "decisions", form=form)
-    if kind := asked_format(request):
+    if kind := asked_format(request.GET):
         return files.decisions_file(request, form.filters, kind)
     found = older_than(find_decisions(user, form.filters), _after(request, user))
     # A join would let SQLite choose to sort every row.
@@ -79,7 +80,7 @@ def exceptions(request: HttpRequest, user: User) -> HttpResponseBase:
     if not form.is_valid():
         return _render(request, "exceptions", form=form)
     ground = form.cleaned_data["ground"]
-    if kind := asked_format(request):
+    if kind := asked_format(request.GET):
         return files.exceptions_file(request, form.filters, ground, kind)
     found = find_exceptions(user, form.filters, ground=ground, after=_after(request, user))
     rows = list(islice(found, PAGE + 1))

@@ -186,6 +186,10 @@ def plain(value: Decimal) -> str:
     return "0" if text == "-0" else text
 
 
+def json_number(value: Decimal) -> int | float:
+    return int(value) if value == value.to_integral_value() else float(value)
+
+
 def format_number(value: Decimal, notation: Notation, *, places: int | None = None) -> str:
     """Write a number that `parse_amount` reads back exactly, unless `places` rounds it."""
     if places is not None:

@@ -13,12 +13,9 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
-from preferences.accounts import access
-from preferences.accounts import services as accounts
 from preferences.base.schemas import NumberEncoder
 from preferences.base.text import clean_line
-from preferences.errors import BoardroomError, Missing, Refused
-from preferences.models import Role, User, Venture
+from preferences.errors import BoardroomError
 
 
 class BoardroomCommand(BaseCommand):
@@ -109,40 +106,3 @@ def add_venture_option(parser: ArgumentParser) -> None:
 
 def add_json_option(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print only JSON")
-
-
-def named_user(name: str | None) -> User:
-    """The account that `--user` means.
-
-    A new data folder gets its first chairman here. The first-run page later names that account.
-    """
-    if name is not None:
-        user = accounts.find_account(name)
-        if user is None or not user.is_active:
-            raise Missing(f"There is no active account called “{clean_line(name)}”.")
-        return user
-    chairmen = list(User.objects.filter(chairman__isnull=False, is_active=True, sample_of=None)[:2])
-    if len(chairmen) > 1:
-        raise Refused("There is more than one chairman. Say which with --user NAME.")
-    return chairmen[0] if chairmen else accounts.create_account(name="chairman", role=Role.CHAIRMAN)
-
-
-def named_venture(user: User, name: str | None) -> Venture | None:
-    """The venture that `--venture` means. The person's own outranks one that they joined."""
-    if not name:
-        return None
-    ventures = access.ventures_of(user) | access.ventures_on_record(user)
-    ventures = ventures.select_related("chairman")
-    found = [each for each in ventures if each.name.casefold() == clean_line(name).casefold()]
-    if not found:
-        known = ", ".join(each.name for each in ventures) or "none yet"
-        raise Missing(f"There is no venture called {clean_line(name)}. Yours are: {known}.")
-    found = [each for each in found if each.chairman.user_id == user.pk] or found
-    if len({each.chairman_id for each in found}) > 1:
-        raise Refused(f"More than one chairman has a venture called {found[0]}.")
-    return found[0]
-
-
-def only_venture(user: User) -> Venture | None:
-    active = list(access.ventures_of(user).filter(archived_at=None)[:2])
-    return active[0] if len(active) == 1 else None

@@ -1,4 +1,4 @@
-"""Sending a file that may be far larger than memory."""
+"""Sending a file for the browser to save."""
 
 import tempfile
 from collections.abc import AsyncIterator, Callable
@@ -6,13 +6,25 @@ from typing import IO
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+
+MARKDOWN = "text/markdown; charset=utf-8"
+
+
+def attachment(content: bytes | str, *, name: str, content_type: str) -> HttpResponse:
+    """A private file, which a browser saves and neither shows nor caches."""
+    headers = {
+        "Content-Disposition": content_disposition_header(True, name),
+        "Cache-Control": "private, no-store",
+    }
+    return HttpResponse(content, content_type, headers=headers)
 
 
 def download(
     request: HttpRequest, name: str, content_type: str, write: Callable[[IO[bytes]], object]
 ) -> FileResponse:
-    """It is written to disk first, so that a failure is an error and never a file cut short."""
+    """For a large file. It goes to disk first, so a failure is an error, not a file cut short."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     try:
         write(file)

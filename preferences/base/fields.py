@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -11,6 +13,7 @@ from preferences.base.amounts import (
     parse_amount,
     unit_label,
 )
+from preferences.errors import Conflict, Refused
 
 
 class UnitInput(forms.TextInput):
@@ -36,7 +39,7 @@ class SuggestingInput(forms.TextInput):
         return context | {"suggestions": self.suggestions}
 
 
-class AmountField(forms.Field):
+class AmountFormField(forms.Field):
     """Takes `15%`, `$5,000` or `5k`, and cleans to a Decimal, or None when empty."""
 
     def __init__(self, notation: Notation, unit: Unit | None = Unit.MONEY, **options: Any) -> None:
@@ -62,3 +65,12 @@ class DayField(forms.DateField):
 
     def __init__(self, *, required: bool = False, **options: Any) -> None:
         super().__init__(required=required, **options)
+
+
+@contextmanager
+def errors_into(form: forms.BaseForm) -> Iterator[None]:
+    """Show a service's refusal on the form, so that what was typed is not lost."""
+    try:
+        yield
+    except (Conflict, Refused) as error:
+        form.add_error(None, str(error))

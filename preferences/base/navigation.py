@@ -5,7 +5,6 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from preferences.errors import Missing
-from preferences.sheets import Format
 
 
 def next_page(request: HttpRequest, otherwise: str) -> str:
@@ -21,10 +20,3 @@ def id_in_query(request: HttpRequest, name: str) -> UUID | None:
         return UUID(text) if text else None
     except ValueError:
         raise Missing("That address is not complete.") from None
-
-
-def asked_format(request: HttpRequest) -> Format | None:
-    name = request.GET.get("format")
-    if name is not None and name not in list(Format):
-        raise Missing("A file comes as csv, xlsx or json.")
-    return Format(name) if name else None

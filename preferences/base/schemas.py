@@ -10,8 +10,9 @@ from ninja.renderers import JSONRenderer
 from ninja.responses import NinjaJSONEncoder
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
-from preferences.gate import json_ready
-from preferences.sheets import Format
+from preferences.base.amounts import json_number
+
+Number = int | float
 
 
 class Body(Schema):
@@ -44,15 +45,11 @@ def sends(*media_types: str) -> dict[str, Any]:
     return {"responses": {200: {"content": {each.partition(";")[0]: {} for each in media_types}}}}
 
 
-#: For a route that takes a `Format`.
-SENDS_TABLE = sends(*(each.content_type for each in Format))
-
-
 class NumberEncoder(NinjaJSONEncoder):
     """Writes a decimal as a JSON number, where Django would write a string."""
 
     def default(self, o: Any) -> Any:
-        return json_ready(o) if isinstance(o, Decimal) else super().default(o)
+        return json_number(o) if isinstance(o, Decimal) else super().default(o)
 
 
 class NumberRenderer(JSONRenderer):

@@ -4,18 +4,14 @@ from preferences.decisions.services import (
     ReasonNeeded,
     StaleVerdict,
     derive_again,
-    frozen_columns,
     link_decision_to_preferences,
     record_decision,
-    search_text,
 )
 
 __all__ = [
     "ReasonNeeded",
     "StaleVerdict",
     "derive_again",
-    "frozen_columns",
     "link_decision_to_preferences",
     "record_decision",
-    "search_text",
 ]

@@ -6,7 +6,7 @@ from django import forms
 
 from preferences import gate
 from preferences.base.amounts import format_number
-from preferences.base.fields import AmountField
+from preferences.base.fields import AmountFormField
 from preferences.checks import Standing
 from preferences.errors import Refused
 from preferences.gate import advise, number
@@ -77,7 +77,9 @@ class FiguresForm(forms.Form):
 
     def _known_field(self, figure: gate.Figure) -> forms.Field:
         return (
-            AmountField(self.standing.notation, figure.unit) if figure.unit else forms.CharField()
+            AmountFormField(self.standing.notation, figure.unit)
+            if figure.unit
+            else forms.CharField()
         )
 
     def _own_field(self, limit: Any) -> forms.Field:
@@ -86,7 +88,7 @@ class FiguresForm(forms.Form):
             return forms.NullBooleanField()
         if isinstance(sample, str):
             return forms.CharField()
-        return AmountField(self.standing.notation, unit=None)
+        return AmountFormField(self.standing.notation, unit=None)
 
     def asked(self) -> Iterator[forms.BoundField]:
         return (self[name] for figure, name in self.field_of.items() if figure in self.needed)

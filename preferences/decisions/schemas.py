@@ -1,122 +1,21 @@
-"""The JSON of preferences, ventures and decisions, for the API and `--json` alike."""
+"""The JSON of verdicts and decisions, for the API and `--json` alike."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 from ninja import Schema
 from pydantic import Field
 
+from preferences.base.schemas import Number
 from preferences.gate import Status, Verdict, json_ready
 from preferences.models import (
-    Action,
     Decision,
     Health,
-    PreferenceChange,
     Ruling,
     Scope,
-    Source,
     Stage,
-    ValueType,
-    Venture,
 )
-from preferences.ventures import positions
-
-Number = int | float
-
-
-class ResolvedOut(Schema):
-    id: UUID
-    value: Any
-    value_type: ValueType
-    scope: Scope
-    source: Source
-
-
-class RecordOut(Schema):
-    id: UUID
-    chairman_id: UUID
-    venture_id: UUID | None
-    preference_key: str
-    preference_value: Any
-    value_type: ValueType
-    source: Source
-    scope: Scope
-    created_at: datetime
-    updated_at: datetime
-
-
-class WrittenOut(Schema):
-    success: bool
-    record: RecordOut | None
-    warning: str | None
-
-
-class ChangeOut(Schema):
-    id: UUID
-    preference_key: str
-    venture_id: UUID | None
-    action: Action
-    value_before: Any
-    value_after: Any
-    source_before: str
-    source_after: str
-    by: str | None
-    token_id: UUID | None
-    created_at: datetime
-
-    @staticmethod
-    def resolve_by(change: PreferenceChange) -> str | None:
-        return change.by.username if change.by else None
-
-
-class VentureOut(Schema):
-    id: UUID
-    name: str
-    description: str
-    stage: Stage
-    archived_at: datetime | None
-
-
-class AmountsOut(Schema):
-    cash: Number | None
-    monthly_cost: Number
-    monthly_revenue: Number
-
-
-class BaselineOut(AmountsOut):
-    as_of: date
-
-
-class CommitmentOut(Schema):
-    decision_id: UUID
-    title: str
-    monthly_cost: Number
-    monthly_revenue: Number
-    one_off_cost: Number
-
-
-class VenturePositionOut(AmountsOut):
-    currency: str
-    baseline: BaselineOut | None
-    commitments: list[CommitmentOut]
-
-
-def position_reply(venture: Venture) -> dict[str, Any]:
-    def pick(source: object, *names: str) -> dict[str, Any]:
-        return {name: json_ready(getattr(source, name)) for name in names}
-
-    baseline = positions.current_baseline(venture)
-    monthly = ("monthly_cost", "monthly_revenue")
-    return {
-        **pick(positions.position_of(venture), "cash", *monthly),
-        "currency": venture.chairman.currency,
-        "baseline": baseline and pick(baseline, "as_of", "cash", *monthly),
-        "commitments": [
-            {"title": each.decision.title, **pick(each, "decision_id", "one_off_cost", *monthly)}
-            for each in positions.open_commitments(venture)
-        ],
-    }
 
 
 class FixOut(Schema):

@@ -12,6 +12,7 @@ from preferences.base.text import bounded_text, required_line
 from preferences.errors import Conflict, Refused
 from preferences.gate import GateResult, Verdict, evaluate, limit_label, number
 from preferences.keys import AUTO_PROCEED
+from preferences.ledger.mirrors import frozen_columns, search_text
 from preferences.models import (
     Actor,
     ApiToken,
@@ -26,15 +27,6 @@ from preferences.models import (
 from preferences.waivers import services as waivers
 
 MOST_FIXES = 50
-
-# The columns that an entry of format 1 holds. A new column needs a new format, not a new line.
-_FROZEN_COLUMNS = (
-    *("id", "chairman_id", "venture_id", "title", "lifecycle_stage", "decision"),
-    *("override_reason", "risks_acknowledged", "quick_fixes_applied", "supersedes_id"),
-    *("verdict", "health_score", "recommendation", "findings", "currency", "figures"),
-    *("gate_inputs", "gate_version", "preference_key", "preference_ref_id", "preference_snapshot"),
-    *("decided_by_id", "decided_by_name", "token_id", "created_at"),
-)
 
 
 class StaleVerdict(Conflict):
@@ -150,15 +142,6 @@ def link_decision_to_preferences(
 def derive_again(decision: Decision) -> GateResult:
     """Run the gate on the row alone."""
     return evaluate(decision.inputs)
-
-
-def frozen_columns(decision: Decision) -> dict[str, Any]:
-    """What the decision's ledger entry holds under `content.decision`."""
-    return {column: getattr(decision, column) for column in _FROZEN_COLUMNS}
-
-
-def search_text(decision: Decision) -> str:
-    return f"{decision.title}\n{decision.override_reason}".casefold()
 
 
 def _check_still_possible(

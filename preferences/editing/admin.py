@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 
 from preferences import keys, store
 from preferences.accounts import access
-from preferences.base.admin import RoleAdmin, ScopeFilter, chairman_of
+from preferences.accounts.role_admin import RoleAdmin, ScopeFilter, chairman_of
 from preferences.base.navigation import id_in_query, next_page
 from preferences.editing import transfer_admin
 from preferences.editing.forms import PreferenceForm

@@ -11,7 +11,8 @@ from preferences import store
 from preferences.accounts import access
 from preferences.base.schemas import Body, Pages, Success
 from preferences.base.text import clean_line
-from preferences.decisions.schemas import ChangeOut, ResolvedOut, WrittenOut
+from preferences.editing import starting_limits
+from preferences.editing.schemas import ChangeOut, ResolvedOut, WrittenOut
 from preferences.errors import Missing
 from preferences.keys import KnownKey, known_keys
 from preferences.models import Preference, PreferenceChange, Source, ValueType
@@ -25,6 +26,10 @@ class PreferenceIn(Body):
     value_type: str | None = None
     venture_id: UUID | None = None
     source: str = Source.DIRECTIVE.value
+
+
+class StartingLimitsIn(Body):
+    limits: dict[str, Any]
 
 
 class KnownKeyOut(Schema):
@@ -127,3 +132,14 @@ def list_preference_changes(
 def revert_change(request: HttpRequest, change_id: UUID) -> Any:
     change = access.change_for(access.person(request), change_id)
     return _written(store.revert_change(change=change, by=access.actor_of(request)))
+
+
+@router.get("/starting-limits", response=dict[str, int], tags=["chairman"])
+def get_starting_limits(request: HttpRequest) -> dict[str, int]:
+    return starting_limits.offers(access.chairman_of(access.person(request)))
+
+
+@router.post("/starting-limits", response=Success, tags=["chairman"])
+def accept_starting_limits(request: HttpRequest, body: StartingLimitsIn) -> Success:
+    starting_limits.accept(values=body.limits, by=access.actor_of(request))
+    return Success()

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from preferences import keys, store
 from preferences.audit.replay import Replay
 from preferences.base.amounts import Unit
-from preferences.base.fields import AmountField
+from preferences.base.fields import AmountFormField
 from preferences.editing import starting_limits
 from preferences.editing.editors import editor_for
 from preferences.errors import BoardroomError, Conflict, Refused
@@ -125,7 +125,7 @@ class StartingLimitsForm(forms.Form):
         self.offered = [known for known in keys.known_keys() if known.key in offers]
         for known in self.offered:
             self.fields[f"use-{known.key}"] = forms.BooleanField(label=known.label, required=False)
-            amount = self.fields[known.key] = AmountField(
+            amount = self.fields[known.key] = AmountFormField(
                 chairman.notation,
                 known.unit or Unit.NUMBER,
                 initial=offers[known.key],

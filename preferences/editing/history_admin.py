@@ -10,9 +10,9 @@ from django.utils.text import Truncator
 
 from preferences import keys, store
 from preferences.accounts import access
-from preferences.base.admin import RoleAdmin, ScopeFilter, chairman_of
+from preferences.accounts.role_admin import RoleAdmin, ScopeFilter, chairman_of
+from preferences.decisions.display import moment
 from preferences.models import Action, PreferenceChange
-from preferences.templatetags.limits import moment
 from preferences.validation import is_key
 
 LIST = "admin:preferences_preferencechange_changelist"

@@ -9,12 +9,12 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from preferences.accounts import access
-from preferences.base.admin import chairman_of
+from preferences.accounts.role_admin import chairman_of
 from preferences.base.downloads import download
-from preferences.base.navigation import asked_format
 from preferences.editing import transfer
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.sheets import Format
+from preferences.sheets.downloads import asked_format
 from preferences.sheets.forms import SheetForm
 
 _PENDING = "preference_import"
@@ -57,7 +57,7 @@ def _apply(request: HttpRequest) -> HttpResponse:
 
 
 def export_file(request: HttpRequest) -> HttpResponseBase:
-    chairman, kind = chairman_of(request), asked_format(request) or Format.CSV
+    chairman, kind = chairman_of(request), asked_format(request.GET) or Format.CSV
     return download(
         request,
         f"preferences.{kind}",

@@ -10,10 +10,11 @@ from preferences import checks
 from preferences.accounts import access
 from preferences.accounts.auth import TokenAuth
 from preferences.base.downloads import download
-from preferences.base.schemas import SENDS_TABLE
+from preferences.base.schemas import sends
 from preferences.decisions.schemas import GateOut
 from preferences.editing import transfer
 from preferences.sheets import MOST_BYTES, Format
+from preferences.sheets.downloads import MEDIA_TYPES
 
 router = Router(tags=["spreadsheets"])
 
@@ -71,7 +72,7 @@ def import_preferences(
     return import_reply(preview, applied=not dry_run)
 
 
-@router.get("/preference-export", openapi_extra=SENDS_TABLE)
+@router.get("/preference-export", openapi_extra=sends(*MEDIA_TYPES))
 def export_preferences(
     request: HttpRequest, format: Format = Format.CSV, venture_id: UUID | None = None
 ) -> FileResponse:

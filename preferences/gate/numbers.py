@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from typing import Any
 
+from preferences.base.amounts import json_number
+
 LARGEST = 10**15
 ZERO = Decimal(0)
 EXACT = Context(prec=80, rounding=ROUND_HALF_EVEN)
@@ -39,7 +41,7 @@ def range_error(value: Decimal | float, least: float | None, most: float | None)
 def json_ready(value: object) -> Any:
     """The same data with JSON numbers for decimals, and lists for tuples."""
     if isinstance(value, Decimal):
-        return int(value) if value == value.to_integral_value() else float(value)
+        return json_number(value)
     if isinstance(value, Mapping):
         return {key: json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -5,10 +5,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from preferences import decisions, ledger
+from preferences import ledger
 from preferences.models import Baseline, Decision, Outcome, Waiver, WaiverEnding, WaiverReview
 
 Content = Mapping[str, Any]
+
+# The columns that an entry of format 1 holds. A new column needs a new format, not a new line.
+_FROZEN_COLUMNS = (
+    *("id", "chairman_id", "venture_id", "title", "lifecycle_stage", "decision"),
+    *("override_reason", "risks_acknowledged", "quick_fixes_applied", "supersedes_id"),
+    *("verdict", "health_score", "recommendation", "findings", "currency", "figures"),
+    *("gate_inputs", "gate_version", "preference_key", "preference_ref_id", "preference_snapshot"),
+    *("decided_by_id", "decided_by_name", "token_id", "created_at"),
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,15 @@ class Mirror:
     model: Any
     chairman_path: str
     compare: Callable[[Any, Content], str | None]  # Gives the first column that differs.
+
+
+def frozen_columns(decision: Decision) -> dict[str, Any]:
+    """What the decision's ledger entry holds under `content.decision`."""
+    return {column: getattr(decision, column) for column in _FROZEN_COLUMNS}
+
+
+def search_text(decision: Decision) -> str:
+    return f"{decision.title}\n{decision.override_reason}".casefold()
 
 
 def first_difference(row: Content, entry: Content) -> str | None:
@@ -46,8 +64,8 @@ def _columns(*names: str) -> Callable[[Any, Content], str | None]:
 
 
 def _decision(row: Decision, content: Content) -> str | None:
-    column = first_difference(decisions.frozen_columns(row), content.get("decision") or {})
-    return column or (None if row.search_text == decisions.search_text(row) else "search_text")
+    column = first_difference(frozen_columns(row), content.get("decision") or {})
+    return column or (None if row.search_text == search_text(row) else "search_text")
 
 
 def _outcome(row: Outcome, content: Content) -> str | None:

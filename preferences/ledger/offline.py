@@ -24,7 +24,7 @@ _LONGEST_LINE = 64 * 1024 * 1024
 
 
 @dataclass
-class _Reading:
+class _ExportContents:
     chains: dict[str, Chain] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     fingerprint: str | None = None
@@ -76,8 +76,8 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
             yield number, line
 
 
-def _read(file: IO[bytes], outside: Outside) -> _Reading:
-    reading, chain, checkpoint, stray = _Reading(), None, None, None
+def _read(file: IO[bytes], outside: Outside) -> _ExportContents:
+    reading, chain, checkpoint, stray = _ExportContents(), None, None, None
     for number, line in _lines(file):
         if checkpoint is not None:
             reading.faults.append(Fault(f"Line {number} follows the checkpoint, and is unsigned."))
@@ -107,7 +107,7 @@ def _read(file: IO[bytes], outside: Outside) -> _Reading:
     return reading
 
 
-def _check_checkpoint(line: bytes, reading: _Reading) -> None:
+def _check_checkpoint(line: bytes, reading: _ExportContents) -> None:
     try:
         signed = json.loads(line)
         checkpoint: dict[str, Any] = signed["checkpoint"]

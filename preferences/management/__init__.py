@@ -1,0 +1,1 @@
+"""The commands of this app, and what they share."""

@@ -14,12 +14,10 @@ from preferences.base.command import (
     add_json_option,
     add_user_option,
     add_venture_option,
-    named_user,
-    named_venture,
-    only_venture,
 )
 from preferences.base.text import clean_line
 from preferences.errors import Refused
+from preferences.management.names import named_user, named_venture, only_venture
 from preferences.models import Actor, Chairman, Venture
 
 AddAction = Callable[[str, str], ArgumentParser]

@@ -1,9 +1,11 @@
+"""The tables, with one module for each subject. Services in the feature folders write them."""
+
 from preferences.models.actor import Actor, Author
 from preferences.models.chairman import Chairman, NumberFormat
 from preferences.models.credentials import ApiToken, Invitation, SignInLink, TokenScope
 from preferences.models.decision import Decision, Health, Ruling
 from preferences.models.ledger import LedgerEntry
-from preferences.models.outcome import Outcome, Result, Review, Tripwire
+from preferences.models.outcome import Outcome, OutcomeResult, Review, Tripwire
 from preferences.models.position import Baseline, Closing, Commitment
 from preferences.models.preference import (
     Action,
@@ -32,9 +34,9 @@ __all__ = [
     "LedgerEntry",
     "NumberFormat",
     "Outcome",
+    "OutcomeResult",
     "Preference",
     "PreferenceChange",
-    "Result",
     "Review",
     "Role",
     "Ruling",

@@ -9,7 +9,7 @@ from preferences.models.chairman import Chairman
 
 
 class Permanent(models.Model):
-    """A row that is written once. `preferences.triggers` has the database hold to that too."""
+    """A row that is written once. `ledger.triggers` has the database hold to that too."""
 
     class Meta:
         abstract = True

@@ -12,7 +12,7 @@ from preferences.models.ledger import Permanent
 from preferences.models.user import User
 
 
-class Result(models.TextChoices):
+class OutcomeResult(models.TextChoices):
     MET = "met", "Met"
     NOT_MET = "not_met", "Not met"
     TOO_EARLY = "too_early", "Too early to say"
@@ -30,7 +30,9 @@ class Review(models.Model):
         null=True, db_index=True, help_text="The first date, a tripwire's too, with no outcome yet."
     )
     reminded_for = models.DateField(null=True, help_text="The `due_on` that was last mailed.")
-    result = models.CharField(max_length=9, choices=Result, blank=True, help_text="The latest.")
+    result = models.CharField(
+        max_length=9, choices=OutcomeResult, blank=True, help_text="The latest."
+    )
     reopened_at = models.DateTimeField(null=True)
     upheld_reason = models.TextField(blank=True)
 
@@ -63,7 +65,7 @@ class Outcome(Permanent):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     decision = models.ForeignKey(Decision, on_delete=models.PROTECT, related_name="outcomes")
-    result = models.CharField(max_length=9, choices=Result)
+    result = models.CharField(max_length=9, choices=OutcomeResult)
     stored_actuals = models.JSONField(default=dict, help_text="Decimals, as strings.")
     note = models.TextField(blank=True)
     crossed = models.JSONField(default=list, help_text="Each has a kind, a key and a sentence.")
@@ -74,7 +76,9 @@ class Outcome(Permanent):
     class Meta:
         ordering = ["-entry_number"]
         constraints = [
-            models.CheckConstraint(condition=Q(result__in=Result.values), name="known_result")
+            models.CheckConstraint(
+                condition=Q(result__in=OutcomeResult.values), name="known_result"
+            )
         ]
 
     def __str__(self) -> str:

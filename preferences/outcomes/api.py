@@ -11,7 +11,7 @@ from ninja.pagination import paginate
 from preferences.accounts import access
 from preferences.base.schemas import Body, Pages, sends
 from preferences.gate import json_ready
-from preferences.models import Outcome, Result, Review, Tripwire
+from preferences.models import Outcome, OutcomeResult, Review, Tripwire
 from preferences.outcomes import services as outcomes
 from preferences.outcomes.calendar_file import calendar_response
 
@@ -24,8 +24,8 @@ class TripwireIn(Body):
     value: Any
     date: datetime.date | None = None
 
-    def wire(self) -> outcomes.Wire:
-        return outcomes.Wire(self.figure, self.op, self.value, self.date)
+    def wire(self) -> outcomes.TripwireSpec:
+        return outcomes.TripwireSpec(self.figure, self.op, self.value, self.date)
 
 
 class ReviewPlanIn(Body):
@@ -35,7 +35,7 @@ class ReviewPlanIn(Body):
 
 
 class OutcomeIn(Body):
-    result: Result
+    result: OutcomeResult
     actuals: dict[str, Any] = {}
     note: str = ""
     next_review_date: datetime.date | None = None
@@ -65,7 +65,7 @@ class CrossingOut(Schema):
 class OutcomeOut(Schema):
     id: UUID
     decision_id: UUID
-    result: Result
+    result: OutcomeResult
     actuals: dict[str, int | float]
     note: str
     crossed: list[CrossingOut]
@@ -84,7 +84,7 @@ class DecisionReviewOut(Schema):
     review_date: datetime.date | None
     due_on: datetime.date | None
     tripwires: list[TripwireOut]
-    result: Result | None
+    result: OutcomeResult | None
     reopened_at: datetime.datetime | None
     upheld_reason: str
     outcomes: list[OutcomeOut]

@@ -7,10 +7,10 @@ from django import forms
 
 from preferences import gate
 from preferences.base.amounts import AmountError, Notation, format_number, parse_amount
-from preferences.base.fields import AmountField, DayField, SuggestingInput
+from preferences.base.fields import AmountFormField, DayField, SuggestingInput
 from preferences.gate import ORDERINGS, show
-from preferences.models import Decision, Result, Review
-from preferences.outcomes.services import MOST_TRIPWIRES, Wire
+from preferences.models import Decision, OutcomeResult, Review
+from preferences.outcomes.services import MOST_TRIPWIRES, TripwireSpec
 
 _NUMBERS = {name: figure for name, figure in gate.FIGURES.items() if figure.unit}
 
@@ -43,7 +43,7 @@ class PlanForm(forms.Form):
             value for name, value in (data or {}).items() if name.startswith("wire_figure")
         )
         self.count = min(len(known) + 2, MOST_TRIPWIRES)
-        self.wires: list[Wire] = []
+        self.wires: list[TripwireSpec] = []
         labels = [figure.label for figure in _NUMBERS.values()]
         comparisons = [(op, gate.OPERATORS[op]) for op in ("<", ">", "<=", ">=")]
         for row in range(self.count):
@@ -88,7 +88,9 @@ class PlanForm(forms.Form):
                 self.add_error(f"wire_date_{row}", "Give a date here, or a review date.")
             else:
                 try:
-                    self.wires.append(Wire(name, op, parse_amount(text, self.notation, unit), day))
+                    self.wires.append(
+                        TripwireSpec(name, op, parse_amount(text, self.notation, unit), day)
+                    )
                 except AmountError as error:
                     self.add_error(f"wire_value_{row}", str(error))
         return data
@@ -98,7 +100,7 @@ class OutcomeForm(forms.Form):
     """It asks for each number that was planned, and each that a tripwire watches."""
 
     result = forms.ChoiceField(
-        label="Was the test of success met?", choices=Result, widget=forms.RadioSelect
+        label="Was the test of success met?", choices=OutcomeResult, widget=forms.RadioSelect
     )
     note = forms.CharField(
         label="What happened", required=False, widget=forms.Textarea({"rows": 2})
@@ -126,7 +128,7 @@ class OutcomeForm(forms.Form):
         order = [*_NUMBERS, *sorted(wanted - _NUMBERS.keys())]
         self.field_of = {name: f"actual_{name.encode().hex()}" for name in order if name in wanted}
         for name, field in self.field_of.items():
-            self.fields[field] = AmountField(
+            self.fields[field] = AmountFormField(
                 notation,
                 _NUMBERS[name].unit if name in _NUMBERS else None,
                 label=gate.figure_label(name),

@@ -21,7 +21,7 @@ from preferences.models import (
     Chairman,
     Decision,
     Outcome,
-    Result,
+    OutcomeResult,
     Review,
     Tripwire,
 )
@@ -38,7 +38,7 @@ class AlreadyRecorded(Conflict):
 
 
 @dataclass(frozen=True)
-class Wire:
+class TripwireSpec:
     """A tripwire to set: reopen if `figure` is `op` `value`. With no date it takes the review's."""
 
     figure: str
@@ -52,7 +52,7 @@ def plan_review(
     *,
     decision: Decision,
     review_date: date | None,
-    tripwires: Sequence[Wire] = (),
+    tripwires: Sequence[TripwireSpec] = (),
     success_test: str | None = None,
     by: Actor | None,
 ) -> Review:
@@ -89,7 +89,7 @@ def plan_review(
             "venture_id": decision.venture_id,
             "success_test": review.success_test,
             "review_date": review_date,
-            "tripwires": [asdict(Wire(w.figure, w.op, w.value, w.date)) for w in wires],
+            "tripwires": [asdict(TripwireSpec(w.figure, w.op, w.value, w.date)) for w in wires],
         },
         by=by or Author(),
     )
@@ -117,8 +117,8 @@ def record_outcome(
     chairman = decision.chairman.lock()
     if outcome_id and Outcome.objects.filter(pk=outcome_id).exists():
         raise AlreadyRecorded("This outcome is already recorded.")
-    if result not in Result.values:
-        raise Refused(f"A result must be one of {', '.join(Result.values)}.")
+    if result not in OutcomeResult.values:
+        raise Refused(f"A result must be one of {', '.join(OutcomeResult.values)}.")
     today, numbers = chairman.today(), _numbers(actuals or {})
     if next_review_date:
         _check_date(next_review_date, chairman)
@@ -128,7 +128,7 @@ def record_outcome(
     outcome = Outcome(
         id=outcome_id or uuid4(),
         decision=decision,
-        result=Result(result).value,
+        result=OutcomeResult(result).value,
         stored_actuals={name: plain(value) for name, value in numbers.items()},
         note=bounded_text(note, what="A note", most=5000),
         crossed=[asdict(each) for each in crossings(decision, review, numbers, today)],
@@ -137,9 +137,9 @@ def record_outcome(
     ahead = review.review_date is not None and review.review_date > today
     if next_review_date:
         review.review_date = next_review_date
-    elif result == Result.TOO_EARLY and not ahead:
+    elif result == OutcomeResult.TOO_EARLY and not ahead:
         review.review_date = today + ASK_AGAIN_AFTER
-    elif result != Result.TOO_EARLY and ahead:
+    elif result != OutcomeResult.TOO_EARLY and ahead:
         review.review_date = today
     review.due_on = min((d for d in _dates(review) if d > today), default=None)
     entry = ledger.append(
@@ -235,7 +235,7 @@ def _figure_name(name: str, *, what: str) -> str:
     return name
 
 
-def _tripwire(review: Review, wire: Wire, review_date: date | None) -> Tripwire:
+def _tripwire(review: Review, wire: TripwireSpec, review_date: date | None) -> Tripwire:
     figure = _figure_name(wire.figure, what="A tripwire's figure")
     value, day = gate.to_decimal(wire.value), wire.date or review_date
     if wire.op not in ORDERINGS:

@@ -1,0 +1,1 @@
+"""Template filters for amounts, verdicts and decisions."""

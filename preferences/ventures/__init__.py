@@ -1,0 +1,1 @@
+"""Ventures and their positions: baselines, commitments and the portfolio."""

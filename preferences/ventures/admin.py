@@ -8,7 +8,8 @@ from django.template.defaultfilters import pluralize
 from django.urls import URLPattern
 
 from preferences.accounts import access
-from preferences.base.admin import RoleAdmin, chairman_of, errors_into
+from preferences.accounts.role_admin import RoleAdmin, chairman_of
+from preferences.base.fields import errors_into
 from preferences.models import Venture
 from preferences.ventures import positions, services
 from preferences.ventures.forms import BaselineForm, VentureForm

@@ -11,9 +11,9 @@ from pydantic import StrictFloat, StrictInt
 
 from preferences.accounts import access
 from preferences.base.schemas import Body, Pages, Success
-from preferences.decisions.schemas import VentureOut, VenturePositionOut, position_reply
 from preferences.models import Stage, User, Venture
 from preferences.ventures import positions, services
+from preferences.ventures.schemas import VentureOut, VenturePositionOut, position_reply
 
 router = Router(tags=["ventures"])
 

@@ -5,7 +5,7 @@ from uuid import UUID
 from django import forms
 
 from preferences.base.amounts import format_amount
-from preferences.base.fields import AmountField, DayField
+from preferences.base.fields import AmountFormField, DayField
 from preferences.models import Stage, Venture
 from preferences.ventures import positions
 
@@ -34,7 +34,7 @@ class BaselineForm(forms.Form):
                 if last
                 else ""
             )
-            self.fields[name] = AmountField(notation, label=label, help_text=was)
+            self.fields[name] = AmountFormField(notation, label=label, help_text=was)
         self.fields["as_of"] = DayField(required=True, initial=venture.chairman.today())
         commitments = [
             (

@@ -10,7 +10,8 @@ from django.utils.text import Truncator
 
 from preferences import gate
 from preferences.accounts import access
-from preferences.base.admin import RoleAdmin, chairman_of, errors_into
+from preferences.accounts.role_admin import RoleAdmin, chairman_of
+from preferences.base.fields import errors_into
 from preferences.errors import Forbidden
 from preferences.models import Waiver
 from preferences.waivers import services

@@ -3,7 +3,8 @@ from typing import Any
 
 from board.sample import company
 from preferences.accounts import links
-from preferences.base.command import BoardroomCommand, add_json_option, add_user_option, named_user
+from preferences.base.command import BoardroomCommand, add_json_option, add_user_option
+from preferences.management.names import named_user
 
 
 class Command(BoardroomCommand):

@@ -16,13 +16,16 @@ from preferences.base.amounts import Notation
 from preferences.base.text import clean_line
 from preferences.checks import Standing
 from preferences.errors import Refused
-from preferences.outcomes.services import Wire
+from preferences.outcomes.services import TripwireSpec
 
 KIND, FORMAT = "minutes", 1
 
 
 def freeze(
-    proposal: Proposal, standing: Standing, review_date: date | None, tripwires: Sequence[Wire]
+    proposal: Proposal,
+    standing: Standing,
+    review_date: date | None,
+    tripwires: Sequence[TripwireSpec],
 ) -> dict[str, Any]:
     options = list(proposal.options.all())
     return {

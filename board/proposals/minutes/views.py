@@ -10,7 +10,7 @@ from board.proposals.minutes.compose import minutes_of
 from board.proposals.minutes.markdown import as_markdown
 from board.proposals.minutes.pdf import as_pdf, can_print
 from preferences.accounts import access
-from preferences.base.attachments import MARKDOWN, attachment
+from preferences.base.downloads import MARKDOWN, attachment
 from preferences.models import User
 from preferences.outcomes import services as outcomes
 

@@ -12,7 +12,7 @@ from preferences.audit import past, tables
 from preferences.audit.api import ReportOut, SettingOut, exception_reply
 from preferences.audit.exceptions import Ground, find_exceptions
 from preferences.audit.search import zone_of
-from preferences.base.command import migrate_if_needed, named_user
+from preferences.base.command import migrate_if_needed
 from preferences.base.text import clean_line, clean_text
 from preferences.errors import Refused
 from preferences.ledger import signing
@@ -23,6 +23,7 @@ from preferences.ledger.verify import verify_database
 from preferences.management.actions import ActionsCommand, AddAction, as_json, table
 from preferences.management.files import add_output_arguments, format_of, opened, write_file
 from preferences.management.filters import add_filter_options, filters_from
+from preferences.management.names import named_user
 from preferences.models import Chairman
 
 

@@ -9,13 +9,11 @@ from preferences.base.command import (
     add_json_option,
     add_user_option,
     add_venture_option,
-    named_user,
-    named_venture,
-    only_venture,
 )
 from preferences.base.text import clean_line
 from preferences.gate import Status, Verdict
 from preferences.management.files import read_file
+from preferences.management.names import named_user, named_venture, only_venture
 
 
 class Command(BoardroomCommand):

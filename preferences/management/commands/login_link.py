@@ -2,7 +2,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from preferences.accounts import links
-from preferences.base.command import BoardroomCommand, named_user
+from preferences.base.command import BoardroomCommand
+from preferences.management.names import named_user
 
 
 class Command(BoardroomCommand):

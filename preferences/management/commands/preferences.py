@@ -5,9 +5,9 @@ from preferences import keys, store
 from preferences.accounts import access
 from preferences.audit.api import ReplayOut
 from preferences.audit.replay import Replay
-from preferences.decisions.schemas import ChangeOut, ResolvedOut, WrittenOut
 from preferences.editing import transfer
 from preferences.editing.api import KnownKeyOut
+from preferences.editing.schemas import ChangeOut, ResolvedOut, WrittenOut
 from preferences.editing.transfer_api import ImportOut, import_reply
 from preferences.errors import Missing, Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table

@@ -5,12 +5,12 @@ from decimal import Decimal
 from preferences.accounts import access, chairmen, links
 from preferences.accounts.api import ChairmanOut
 from preferences.base.amounts import AmountError, Unit, format_amount, parse_amount
-from preferences.decisions.schemas import VentureOut, position_reply
 from preferences.errors import Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.models import NumberFormat, Role, Stage, Venture
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
+from preferences.ventures.schemas import VentureOut, position_reply
 
 AMOUNTS = ("cash", "monthly_cost", "monthly_revenue")
 

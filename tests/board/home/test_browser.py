@@ -48,7 +48,7 @@ def test_a_newcomer_tries_the_sample_with_no_model(server, browse, claude, chair
 
 def test_a_decision_comes_back_and_shows_who_was_right(server, browse, chairman, voted, settle):
     decision = settle(voted(omar=20, victoria=90))
-    wire = outcomes.Wire("monthly_revenue", "<", 1000)
+    wire = outcomes.TripwireSpec("monthly_revenue", "<", 1000)
     outcomes.plan_review(
         decision=decision, review_date=chairman.today(), tripwires=[wire], by=Actor(chairman.user)
     )

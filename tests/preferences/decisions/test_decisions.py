@@ -6,6 +6,7 @@ import pytest
 from preferences import checks, decisions, ledger, store
 from preferences.accounts import chairmen
 from preferences.errors import Conflict, Forbidden, Missing, Refused
+from preferences.ledger import mirrors
 from preferences.models import Actor, Decision
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
@@ -132,7 +133,7 @@ def test_a_row_alone_gives_its_verdict_again_and_equals_its_entry(
     assert [row.verdict for row in rows] == ["pass", "fail", "incomplete", "kill"]
     for row, result in zip(rows, again, strict=True):
         assert ledger.canonical(result) == ledger.canonical({k: getattr(row, k) for k in result})
-        assert ledger.canonical(decisions.frozen_columns(row)) in bytes(row.entry.body)
+        assert ledger.canonical(mirrors.frozen_columns(row)) in bytes(row.entry.body)
     assert rows[0].entry.document["content"]["attachment"] == {"vote": "0.1"}
 
 

@@ -7,7 +7,7 @@ from icalendar import Calendar
 from preferences.errors import Conflict, Forbidden, Missing, Refused
 from preferences.models import Actor, Chairman, Outcome
 from preferences.outcomes import services as outcomes
-from preferences.outcomes.services import Wire
+from preferences.outcomes.services import TripwireSpec
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
 from tests.support.people import signed_in
@@ -51,7 +51,7 @@ def record(decision, chairman):
 def test_a_decision_comes_back_on_each_date_until_it_is_answered(
     plan, record, chairman, day, travel
 ):
-    plan(day(90), Wire("monthly_revenue", "<", 2000, day(30)))
+    plan(day(90), TripwireSpec("monthly_revenue", "<", 2000, day(30)))
     due = []
     for days, result in ((29, None), (30, "too_early"), (89, None), (95, "met"), (400, None)):
         travel(days)
@@ -70,7 +70,7 @@ def test_too_early_comes_back_by_itself(plan, record, decision, day):
 
 
 def test_saving_the_plan_again_neither_revives_nor_drops_a_date(plan, record, day, travel):
-    wire = Wire("cash", "<", 1, day(10))
+    wire = TripwireSpec("cash", "<", 1, day(10))
     plan(day(90), wire)
     travel(20)
     assert plan(day(90), wire).due_on == day(10)
@@ -88,7 +88,7 @@ def test_an_outcome_is_in_the_ledger_and_never_changes(record, decision, chairma
 
 
 def test_a_tripwire_counts_from_its_date(plan, record, chairman, day, travel):
-    plan(day(30), Wire("monthly_revenue", "<", 2000))
+    plan(day(30), TripwireSpec("monthly_revenue", "<", 2000))
     assert record("too_early", {"monthly_revenue": 100}).crossed == []
     travel(30)
     assert record("met", {"monthly_revenue": 2000}).crossed == []
@@ -98,7 +98,7 @@ def test_a_tripwire_counts_from_its_date(plan, record, chairman, day, travel):
 
 
 def test_a_tripwire_reads_a_derived_figure_but_never_a_planned_one(plan, record, day):
-    plan(day(0), Wire("runway_months", "<", 20), Wire("one_off_cost", ">", 1))
+    plan(day(0), TripwireSpec("runway_months", "<", 20), TripwireSpec("one_off_cost", ">", 1))
     assert [c["key"] for c in record("not_met", {"monthly_revenue": 0}).crossed] == [
         "runway_months"
     ]
@@ -144,10 +144,10 @@ def test_an_archived_venture_asks_for_nothing(plan, venture, chairman, day):
 @pytest.mark.parametrize(
     ("wire", "cause"),
     [
-        (Wire("vendors", "<", 1), "is a list"),
-        (Wire("cash", "==", 1), "op must be"),
-        (Wire("cash", "<", "1"), "needs a number"),
-        (Wire(" ", "<", 1), "cannot be empty"),
+        (TripwireSpec("vendors", "<", 1), "is a list"),
+        (TripwireSpec("cash", "==", 1), "op must be"),
+        (TripwireSpec("cash", "<", "1"), "needs a number"),
+        (TripwireSpec(" ", "<", 1), "cannot be empty"),
     ],
 )
 def test_a_bad_tripwire_is_refused_with_its_cause(plan, day, wire, cause):
@@ -172,7 +172,7 @@ def test_only_the_chairman_records(record, stranger, teammate, auditor):
 def test_the_calendar_file_has_an_event_for_each_date(plan, decision, chairman, stranger, day):
     path = f"/decisions/{decision.pk}/review.ics"
     assert signed_in(chairman.user).get(path).status_code == 404
-    plan(day(90), Wire("cash", "<", 9000, day(30)), success_test="Ψωμί; pays,\nEND:VEVENT")
+    plan(day(90), TripwireSpec("cash", "<", 9000, day(30)), success_test="Ψωμί; pays,\nEND:VEVENT")
     events = Calendar.from_ical(signed_in(chairman.user).get(path).content).walk("VEVENT")
     assert [(e["dtstart"].dt, e["summary"]) for e in events] == [
         (day(30), "Tripwire: A new oven"),

@@ -1,10 +1,8 @@
 """What the admin pages of every app share."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
@@ -17,7 +15,6 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_http_methods
 
 from preferences.accounts import access
-from preferences.errors import Conflict, Refused
 from preferences.models import Chairman
 
 Row = TypeVar("Row", bound=Model)
@@ -25,15 +22,6 @@ Row = TypeVar("Row", bound=Model)
 
 def chairman_of(request: HttpRequest) -> Chairman:
     return access.chairman_of(access.person(request))
-
-
-@contextmanager
-def errors_into(form: forms.BaseForm) -> Iterator[None]:
-    """Show a service's refusal on the form, so that what was typed is not lost."""
-    try:
-        yield
-    except (Conflict, Refused) as error:
-        form.add_error(None, str(error))
 
 
 class RoleAdmin(admin.ModelAdmin[Row]):

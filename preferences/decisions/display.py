@@ -1,0 +1,29 @@
+"""A verdict and a time, as both templates and the admin's lists show them."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.utils import dateformat
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from preferences import gate
+from preferences.models import Chairman
+
+_LOOKS = {
+    **{each.value: (each.health_score, each.label) for each in gate.Verdict},
+    "ok": ("green", "Met"),
+    "breach": ("red", "Breached"),
+    "unknown": ("yellow", "Unknown"),
+    "not_applicable": ("grey", "Not applicable"),
+    "waived": ("yellow", "Waived"),
+    "advisory": ("grey", "Advisory"),
+}
+
+
+def badge(verdict_or_status: str) -> SafeString:
+    return format_html('<span class="status {}">{}</span>', *_LOOKS[verdict_or_status])
+
+
+def moment(when: datetime, chairman: Chairman) -> str:
+    return dateformat.format(when.astimezone(ZoneInfo(chairman.time_zone)), "j M Y, H:i T")
