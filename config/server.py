@@ -1,10 +1,8 @@
 """daphne, with a cap on request bodies and a shutdown that lets running work finish."""
 
 import asyncio
-import ctypes
 import gc
 import json
-import platform
 import signal
 import socket
 import sys
@@ -27,7 +25,6 @@ SOCKET_FRAME_BYTES = 128 * 1024
 JSON_CAP = (MEGABYTE, "A request can be at most 1 MB.")
 # The spare megabyte is for the form around the file, whose own size the view checks.
 UPLOAD_CAP = (26 * MEGABYTE, "An upload can be at most 25 MB.")
-_M_ARENA_MAX = -8
 
 
 def _settle_memory() -> None:
@@ -35,9 +32,6 @@ def _settle_memory() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(5_000)
-    if platform.libc_ver()[0] == "glibc":
-        # Each request has a new thread. With a heap for each, all would creep up to their peak.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class CappedRequest(WebRequest):  # type: ignore[misc]

@@ -1,1 +1,5 @@
-"""The only place that knows a model vendor. `interface` says what both adapters do."""
+"""Everything that talks to a language model. It imports nothing else of `board`.
+
+Callers use `interface` and get a model from `current`. `hosted` runs the tool loop above a
+provider's adapter, such as `claude`. `local` is the embedded model.
+"""

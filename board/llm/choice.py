@@ -51,8 +51,12 @@ def variables_in_force() -> list[str]:
 def effective_choice() -> ModelChoice:
     if settings.ANTHROPIC_API_KEY or settings.ANTHROPIC_BASE_URL:
         # Nothing of the page's is mixed in, so its key can never go to the environment's server.
-        key, url = settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL
-        return ModelChoice(hosted=True, api_key=key, base_url=url, model=settings.BOARDROOM_MODEL)
+        return ModelChoice(
+            hosted=True,
+            api_key=settings.ANTHROPIC_API_KEY,
+            base_url=settings.ANTHROPIC_BASE_URL,
+            model=settings.BOARDROOM_MODEL,
+        )
     if settings.BOARDROOM_LOCAL_MODEL:
         return ModelChoice(local_model=settings.BOARDROOM_LOCAL_MODEL)
     choice = saved_choice() or ModelChoice()

@@ -43,8 +43,8 @@ async def borrow_model() -> AsyncIterator[Model]:
 
 async def close_models(keep: Model | None = None) -> None:
     with _lock:
-        unused = [key for key, each in _open.items() if each is not keep and not _borrowers[each]]
-        closing = [_open.pop(key) for key in unused]
+        idle = [key for key, model in _open.items() if model is not keep and not _borrowers[model]]
+        closing = [_open.pop(key) for key in idle]
     for model in closing:
         del _borrowers[model]
         await model.close()

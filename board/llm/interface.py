@@ -1,12 +1,17 @@
 """What the board asks of a model, and the events that it gets back."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from board.llm.errors import ErrorKind, ModelError
+from board.llm.scrubber import scrubbed
+
+Json = dict[str, Any]
 Shape = TypeVar("Shape", bound=BaseModel)
 
 FACILITATOR = "mary"
@@ -41,6 +46,34 @@ class Cast:
     #: From every folded key, name and alias to its key, for unseated members too.
     known: Mapping[str, str]
 
+    def find(self, name: str) -> str | None:
+        return self.known.get(fold(name))
+
+
+@dataclass(frozen=True)
+class Tool:
+    """`required` and `optional` map each argument's name to its JSON schema."""
+
+    name: str
+    description: str
+    #: Takes the arguments as the model wrote them, unchecked, and returns the result for it.
+    handler: Callable[[Json, "Emit"], Awaitable[str]]
+    required: Json = field(default_factory=dict)
+    optional: Json = field(default_factory=dict)
+
+    @property
+    def schema(self) -> Json:
+        properties = self.required | self.optional
+        return {"type": "object", "properties": properties, "required": list(self.required)}
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: Json
+    result: str = ""
+    id: str = ""
+
 
 @dataclass(frozen=True)
 class PastSpeech:
@@ -59,14 +92,15 @@ class Turn:
     text: str
     reminder: str
     speeches: tuple[PastSpeech, ...] = ()
+    #: Replayed to a hosted model before the speeches.
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 @dataclass(frozen=True)
 class SpeakerPrompt:
-    """One speech for a model that is too small to chair itself, so that code picks who speaks."""
+    """Asks for one member's speech, from a model that is too small to pick who speaks."""
 
     speaker: str
-    name: str
     system: str
     #: The same in a line or two, which is all that a tiny model can follow.
     short_system: str
@@ -87,11 +121,13 @@ class Conversation:
     system: tuple[str, ...]
     turns: tuple[Turn, ...]
     cast: Cast
-    #: Written only if asked for, since a large model needs none.
+    #: A function, so that a hosted model, which needs none, does not pay to render them.
     speaker_prompts: Callable[[], tuple[SpeakerPrompt, ...]]
     may_offer_taylor: bool = False
     seems_personal: bool = False
     modes: tuple[str, ...] = ()
+    #: The caller's own. A hosted model that calls one is asked again, with the result.
+    tools: tuple[Tool, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -102,6 +138,22 @@ class Question(Generic[Shape]):
     text: str
     shape: type[Shape]
     max_tokens: int = 2000
+
+    @property
+    def system_with_schema(self) -> str:
+        """Not every server enforces a schema, so the model is told it and `read` checks it."""
+        schema = json.dumps(self.shape.model_json_schema(), separators=(",", ":"))
+        return f"{self.system}\n\nReply with one JSON object and nothing else. Its schema: {schema}"
+
+    def read(self, reply: str) -> Shape:
+        """Takes the first JSON object in the reply, whatever prose or code fence is around it."""
+        text = scrubbed(reply)
+        try:
+            found, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+            return self.shape.model_validate(found)
+        except ValueError:
+            detail = "What it sent was not in the form that was asked for." if text else ""
+            raise ModelError(ErrorKind.EMPTY, detail) from None
 
 
 # What comes back. A speech is one SpeechStarted, any TextDelta, then one SpeechFinished.
@@ -145,7 +197,7 @@ class Heartbeat:
 
 @dataclass
 class Usage:
-    """One request, sent when it ends, however it ends."""
+    """What one request used. It is emitted when the request ends, even by failing."""
 
     model: str
     input_tokens: int = 0
@@ -187,6 +239,7 @@ class Model(Protocol):
 
     async def ready(self, emit: Emit) -> ModelStatus:
         """Wait until it can speak. A smaller model may have had to stand in."""
+        return self.status()
 
     async def context_tokens(self) -> int: ...
 

@@ -13,7 +13,6 @@ from board.llm.interface import (
     SpeechStarted,
     TextDelta,
     Usage,
-    fold,
 )
 from board.llm.scanner import FieldScanner
 from board.llm.scrubber import Scrubber, scrubbed
@@ -41,30 +40,29 @@ class SpeechParser:
     """One lives for a whole exchange, since the floor carries over from request to request."""
 
     def __init__(self, cast: Cast, emit: Emit) -> None:
-        self._cast, self._emit = cast, emit
+        self._cast = cast
+        self._emit = emit
         self._speech = _Speech(FACILITATOR, fell_back=True)
         self._scanner: FieldScanner | None = None
-        self._usage, self._asked_at = Usage(""), 0.0
-        self._floor = ""
-        self._call_was_silent = False
+        self._usage = Usage("")
+        self._asked_at = 0.0
+        self._board_has_floor = self._call_was_silent = False
         #: How many speeches have begun.
         self.count = 0
 
     @property
     def wants_more(self) -> bool:
         """Whether the response's last call left the floor with the board."""
-        return self._floor == "board" or self._call_was_silent
-
-    @property
-    def speaker_is_seated(self) -> bool:
-        return self._speech.speaker in self._cast.seated
+        return self._board_has_floor or self._call_was_silent
 
     def begin_request(self, usage: Usage) -> None:
         """`usage` is told the time to the first word, and whether attribution fell back."""
-        self._usage, self._asked_at = usage, time.monotonic()
-        self._floor, self._call_was_silent = "", False
-        if self._scanner or not self.speaker_is_seated:
-            self._speech, self._scanner = _Speech(FACILITATOR, fell_back=True), None
+        self._usage = usage
+        self._asked_at = time.monotonic()
+        self._board_has_floor = self._call_was_silent = False
+        if self._scanner or self._speech.speaker not in self._cast.seated:
+            self._speech = _Speech(FACILITATOR, fell_back=True)
+            self._scanner = None
 
     def text(self, piece: str) -> None:
         """Plain text, which belongs to whoever has the floor."""
@@ -73,7 +71,7 @@ class SpeechParser:
     def begin_call(self) -> None:
         self.end_speech(complete=True)
         self._speech = _Speech()
-        self._scanner = FieldScanner(self._field_text, self._field_end)
+        self._scanner = FieldScanner(self.field_text, self.field_end)
 
     def call_json(self, piece: str) -> None:
         if self._scanner:
@@ -89,7 +87,8 @@ class SpeechParser:
         if speech.speaker is None:
             self._seat("")
         self.end_speech(complete="speech" in speech.ended_fields)
-        self._floor = speech.line("floor").lower()
+        self._board_has_floor = speech.line("floor").lower() == "board"
+        # After a silent call the model is asked again, but not just to replace an unseated member.
         self._call_was_silent = not speech.begun and not (self.count and speech.unsaid)
         return speech.fields
 
@@ -112,39 +111,38 @@ class SpeechParser:
         )
         self._speech = _Speech(speech.speaker, speech.fell_back)
 
-    def _field_text(self, key: str, piece: str) -> None:
+    def field_text(self, key: str, piece: str) -> None:
         speech = self._speech
         if key not in speech.ended_fields:
             speech.fields[key] = speech.fields.get(key, "") + piece
             if key == "speech":
                 self._say(speech.scrubber.feed(piece))
 
-    def _field_end(self, key: str) -> None:
+    def field_end(self, key: str) -> None:
         self._speech.ended_fields.add(key)
         if key == "speaker_key" and self._speech.speaker is None:
             self._seat(self._speech.fields.get(key, ""))
 
     def _seat(self, name: str) -> None:
-        speech, key = self._speech, self._cast.known.get(fold(name))
-        speech.speaker, speech.fell_back = key or FACILITATOR, key is None
-        unsaid, speech.unsaid = speech.unsaid, ""
-        self._say(unsaid)
+        speech = self._speech
+        key = self._cast.find(name)
+        speech.speaker = key or FACILITATOR
+        speech.fell_back = key is None
+        self._say("")
 
     def _say(self, words: str) -> None:
         speech = self._speech
-        if not words:
+        speech.unsaid += words
+        if not speech.unsaid or speech.speaker not in self._cast.seated:
             return
         if not speech.begun:
-            if speech.speaker is None or not self.speaker_is_seated:
-                speech.unsaid += words
-                return
-            self._begin(speech, speech.speaker)
-        self._emit(TextDelta(words))
-
-    def _begin(self, speech: _Speech, speaker: str) -> None:
-        speech.begun, self._call_was_silent = True, False
-        self.count += 1
-        self._usage.fell_back |= speech.fell_back
-        if self._usage.first_word_ms is None:
-            self._usage.first_word_ms = round((time.monotonic() - self._asked_at) * 1000)
-        self._emit(SpeechStarted(speaker, speech.line("handoff_reason"), speech.fell_back))
+            speech.begun = True
+            self._call_was_silent = False
+            self.count += 1
+            self._usage.fell_back |= speech.fell_back
+            if self._usage.first_word_ms is None:
+                self._usage.first_word_ms = round((time.monotonic() - self._asked_at) * 1000)
+            reason = speech.line("handoff_reason")
+            self._emit(SpeechStarted(speech.speaker, reason, speech.fell_back))
+        self._emit(TextDelta(speech.unsaid))
+        speech.unsaid = ""

@@ -25,17 +25,16 @@ class FieldScanner:
     """Calls `on_text(key, piece)` as a text value grows, and `on_end(key)` when it is whole."""
 
     def __init__(self, on_text: Callable[[str, str], None], on_end: Callable[[str], None]) -> None:
-        self._on_text, self._on_end = on_text, on_end
+        self._on_text = on_text
+        self._on_end = on_end
         self._held = self._key = ""
         self._depth = 0
         self._step = self._between_fields
-        self._in_text = self._in_nested_text = self._last = False
+        self._in_nested_text = self._last = False
 
     def feed(self, piece: str) -> None:
-        if self._in_text and not self._held and '"' not in piece and "\\" not in piece:
-            self._on_text(self._key, piece)
-            return
-        text, at = self._held + piece, 0
+        text = self._held + piece
+        at = 0
         while at < len(text) and (reached := self._step(text, at)) is not None:
             at = reached
         self._held = text[at:]
@@ -48,15 +47,17 @@ class FieldScanner:
 
     def _between_fields(self, text: str, at: int) -> int | None:
         if key := _KEY.match(text, at):
-            self._key, self._step = key[1], self._before_value
+            self._key = key[1]
+            self._step = self._before_value
             return key.end()
         return None if _KEY_SO_FAR.match(text, at) else at + 1
 
     def _before_value(self, text: str, at: int) -> int:
         if text[at] == '"':
-            self._in_text, self._step = True, self._text
+            self._step = self._text
         elif text[at] in "[{":
-            self._depth, self._step = 1, self._nested
+            self._depth = 1
+            self._step = self._nested
         elif not text[at].isspace():
             self._step = self._between_fields
         return at + 1
@@ -80,7 +81,7 @@ class FieldScanner:
             return self._escape(text, at)
         undecided = _VALUE_END_SO_FAR.match(text, at)
         if _VALUE_END.match(text, at) or (undecided and self._last):
-            self._in_text, self._step = False, self._between_fields
+            self._step = self._between_fields
             self._on_end(self._key)
         elif undecided:
             return None

@@ -18,17 +18,18 @@ class Scrubber:
         self._begun = False
 
     def feed(self, piece: str) -> str:
-        text, shown = self._held + clean_text(piece), ""
-        self._held = ""
+        text = self._held + clean_text(piece)
+        shown = self._held = ""
         while text:
             if self._block_end:
                 text = self._skip_block(text)
             elif suspect := _SUSPECT.search(text):
-                kept, rest = self._read_suspect(text[suspect.start() :])
-                shown, text = shown + text[: suspect.start()] + kept, rest
+                shown += text[: suspect.start()]
+                kept, text = self._read_suspect(text[suspect.start() :])
+                shown += kept
             else:
-                shown, text = shown + text, ""
-        return self._trimmed(shown)
+                break
+        return self._trimmed(shown + text)
 
     def close(self) -> str:
         """What was held in case it began a tag, such as a last "<"."""
@@ -59,6 +60,7 @@ class Scrubber:
         return ""
 
     def _trimmed(self, shown: str) -> str:
+        """White space waits for the next word, since it may turn out to end the text."""
         text = self._space + shown if self._begun else shown.lstrip()
         words = text.rstrip()
         self._space = text[len(words) :]

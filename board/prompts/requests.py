@@ -116,7 +116,6 @@ def talk_for(briefing: Briefing) -> Conversation:
         return tuple(
             SpeakerPrompt(
                 member.key,
-                member.name,
                 system=render_prompt("solo", member=member, context=context),
                 short_system=render_prompt("solo_short", member=member, **facts),
                 request=render_prompt("solo_request", member=member),

@@ -1,4 +1,4 @@
-"""Says which kind of error the API's failure is."""
+"""Translates the API's errors into `ModelError`."""
 
 import re
 
@@ -14,24 +14,13 @@ _STATUS_OF_TYPE = {
     "request_too_large": 413,
     "rate_limit_error": 429,
 }
-_KIND_OF_STOP = {
-    "max_tokens": ErrorKind.CUT_OFF,
-    "refusal": ErrorKind.REFUSED,
-    "model_context_window_exceeded": ErrorKind.TOO_LONG,
-    "schema_enforcement_failed": ErrorKind.EMPTY,
-}
 _NO_CREDIT = re.compile(r"credit balance|billing|usage limits?", re.IGNORECASE)
 _TOO_LONG = re.compile(
     r"too long|context (window|size|length|limit)|maximum context", re.IGNORECASE
 )
 
 
-def check_stop_reason(stop_reason: str) -> None:
-    if kind := _KIND_OF_STOP.get(stop_reason):
-        raise ModelError(kind)
-
-
-def explain(status: int, body: object, *, model: str, key: str) -> ModelError:
+def explain(status: int, body: object, model: str, key: str) -> ModelError:
     """An error inside a stream comes with status 200, so its type has to stand for the status."""
     error = body.get("error") if isinstance(body, dict) else None
     details = error if isinstance(error, dict) else {"message": error or ""}

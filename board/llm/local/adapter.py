@@ -6,6 +6,7 @@ its words and then its position, which are joined here into one `switch_speaker`
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import aiohttp
@@ -17,6 +18,7 @@ from board.llm.interface import (
     Emit,
     Event,
     Heartbeat,
+    Json,
     ModelStatus,
     ModeSwitched,
     Question,
@@ -28,12 +30,12 @@ from board.llm.interface import (
 )
 from board.llm.local import catalogue, grammar, position
 from board.llm.local.engine import Engine
-from board.llm.local.messages import Json, message, messages_for
+from board.llm.local.messages import message, messages_for
 from board.llm.parser import SpeechParser
 from board.llm.tokens import estimate_tokens
-from board.llm.validation import read_reply, system_with_schema
 
-SPEECH_TOKENS, POSITION_TOKENS = 320, 240
+SPEECH_TOKENS = 320
+POSITION_TOKENS = 240
 _SAMPLING = {"temperature": 0.6, "min_p": 0.1, "repeat_penalty": 1.1, "dry_multiplier": 0.6}
 
 
@@ -44,7 +46,8 @@ class LocalModel:
         self.engine = Engine(self._names, store, self._context_tokens)
 
     def status(self) -> ModelStatus:
-        progress, wanted = self.engine.progress, self._names[0]
+        progress = self.engine.progress
+        wanted = self._names[0]
         stands_in = progress.name != wanted and not progress.problem
         return ModelStatus(
             progress.name,
@@ -70,12 +73,10 @@ class LocalModel:
         return self._context_tokens
 
     def measure(self, conversation: Conversation) -> int:
-        prompts = (
-            messages_for(conversation, prompt, [], tiny=False)
-            for prompt in conversation.speaker_prompts()
-        )
-        longest = max(estimate_tokens(json.dumps(each, ensure_ascii=False)) for each in prompts)
-        return longest + SPEECH_TOKENS * (len(conversation.speaker_prompts()) - 1)
+        prompts = conversation.speaker_prompts()
+        chats = (messages_for(conversation, prompt, [], tiny=False) for prompt in prompts)
+        longest = max(estimate_tokens(json.dumps(chat, ensure_ascii=False)) for chat in chats)
+        return longest + SPEECH_TOKENS * (len(prompts) - 1)
 
     async def discuss(self, conversation: Conversation, emit: Emit) -> None:
         tiny = (await self.ready(emit)).is_tiny
@@ -98,17 +99,17 @@ class LocalModel:
     async def answer(self, question: Question[Shape], emit: Emit) -> Shape:
         status = await self.ready(emit)
         # The schema binds either way, and a tiny model would only copy it from the prompt.
-        system = question.system if status.is_tiny else system_with_schema(question)
+        system = question.system if status.is_tiny else question.system_with_schema
         request = {
             "messages": [message("system", system), message("user", question.text)],
             "max_tokens": question.max_tokens,
             **_held_to(question.shape.model_json_schema()),
         }
         usage = Usage(status.name)
-        reply = await self._complete(request, usage, emit, _working(emit))
+        reply = await self._complete(request, usage, emit)
         if usage.stop_reason == "max_tokens":
             raise ModelError(ErrorKind.CUT_OFF)
-        return read_reply(question, reply)
+        return question.read(reply)
 
     async def _speak(
         self,
@@ -119,28 +120,21 @@ class LocalModel:
         emit: Emit,
     ) -> None:
         status = self.status()
-        speak: Json = {"messages": messages, "max_tokens": SPEECH_TOKENS}
+        request: Json = {"messages": messages, "max_tokens": SPEECH_TOKENS}
         if status.is_tiny:
-            speak |= _held_by(grammar.speech_grammar(prompt.openings, _users_words(conversation)))
-
+            request |= grammar.speech_grammar(prompt.openings, conversation.turns)
         usage = Usage(status.name)
         parser.begin_request(usage)
         parser.begin_call()
-        opening = {
-            "speaker_key": prompt.speaker,
-            "handoff_reason": prompt.handoff_reason,
-            "speech": "",
-        }
-        parser.call_json(json.dumps(opening).removesuffix('"}'))
+        opening = {"speaker_key": prompt.speaker, "handoff_reason": prompt.handoff_reason}
+        parser.call_json(json.dumps(opening))
         try:
-            speech = await self._complete(
-                speak, usage, emit, lambda piece: parser.call_json(json.dumps(piece)[1:-1])
-            )
+            text = await self._complete(request, usage, emit, partial(parser.field_text, "speech"))
             if usage.stop_reason == "max_tokens":
                 return
-            parser.call_json('", "floor": "user"}')
-            said = [*messages, message("assistant", speech)]
-            parser.call_json(await self._position(conversation, prompt, said, emit))
+            parser.field_end("speech")
+            chat = [*messages, message("assistant", text)]
+            parser.call_json(await self._position(conversation, prompt, chat, emit))
         finally:
             fields = parser.end_call()
         if fields.get("turned_personal") == "yes":
@@ -149,29 +143,26 @@ class LocalModel:
             emit(ModeSwitched(fields["next_mode"]))
 
     async def _position(
-        self, conversation: Conversation, prompt: SpeakerPrompt, said: list[Json], emit: Emit
+        self, conversation: Conversation, prompt: SpeakerPrompt, chat: list[Json], emit: Emit
     ) -> str:
         """The record's other fields. If the model runs on, its speech stands with no position."""
-        status, takes_sides = self.status(), prompt.speaker != FACILITATOR
+        status = self.status()
         if status.is_tiny:
             asked = grammar.SUM_UP
-            held = _held_by(
-                grammar.position_grammar(_users_words(conversation), takes_sides=takes_sides)
-            )
+            takes_sides = prompt.speaker != FACILITATOR
+            held = grammar.position_grammar(conversation.turns, takes_sides=takes_sides)
         else:
-            asked, held = (
-                prompt.position_request,
-                _held_to(position.position_schema(conversation, prompt)),
-            )
+            asked = prompt.position_request
+            held = _held_to(position.position_schema(conversation, prompt))
         usage = Usage(status.name)
-        request = {"messages": [*said, message("user", asked)], "max_tokens": POSITION_TOKENS}
-        reply = await self._complete(request | held, usage, emit, _working(emit))
+        request = {"messages": [*chat, message("user", asked)], "max_tokens": POSITION_TOKENS}
+        reply = await self._complete(request | held, usage, emit)
         if usage.stop_reason == "max_tokens":
             return ""
         return grammar.without_lead_in(reply) if status.is_tiny else position.as_record(reply)
 
     async def _complete(
-        self, request: Json, usage: Usage, emit: Emit, on_text: Callable[[str], None]
+        self, request: Json, usage: Usage, emit: Emit, on_text: Callable[[str], None] | None = None
     ) -> str:
         url = f"{await self.engine.address(emit)}/v1/chat/completions"
         body = {
@@ -194,8 +185,9 @@ class LocalModel:
                     raise _explain(await reply.json(content_type=None))
                 async for line in reply.content:
                     if line.startswith(b"data: {"):
-                        if piece := _read_chunk(json.loads(line[6:]), usage):
-                            text += piece
+                        piece = _read_chunk(json.loads(line[6:]), usage)
+                        text += piece
+                        if piece and on_text:
                             on_text(piece)
                         else:
                             emit(Heartbeat())
@@ -229,18 +221,5 @@ def _explain(reply: Json) -> ModelError:
     return ModelError(ErrorKind.MODEL, f"It said: “{str(error.get('message'))[:200]}”")
 
 
-def _working(emit: Emit) -> Callable[[str], None]:
-    return lambda _: emit(Heartbeat())
-
-
 def _held_to(schema: Json) -> Json:
     return {"response_format": {"type": "json_schema", "json_schema": {"schema": schema}}}
-
-
-def _held_by(rules: str) -> Json:
-    # A lone space comes before a digit. When the grammar then forbids that, half a word follows.
-    return {"grammar": rules, "logit_bias": [[" ", -8]]}
-
-
-def _users_words(conversation: Conversation) -> str:
-    return " ".join(turn.text for turn in conversation.turns)

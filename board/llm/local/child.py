@@ -9,6 +9,7 @@ import os
 import socket
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -22,29 +23,26 @@ def main() -> None:
     parent_gone = threading.Thread(target=_exit_with_parent)
     parent_gone.start()
     name, weights = _first_available(order["names"], Path(order["store"]))
-    _report(stage="loading", name=name)
+    _report("loading", name=name)
     try:
         server = xllamacpp.Server(_parameters(weights, order))
     except RuntimeError:
         _fail(f"{name} could not be loaded. The file may be damaged, or too large for the memory.")
-    _report(stage="listening", name=name, url=server.listening_address)
+    _report("listening", name=name, url=server.listening_address)
     parent_gone.join()
 
 
 def _exit_with_parent() -> None:
+    """The pipe closes however the parent ends, so not even `kill -9` leaves this running."""
     sys.stdin.read()
     os._exit(0)
 
 
 def _first_available(names: list[str], store: Path) -> tuple[str, Path]:
     for name in names:
-
-        def report(stage: str, done: int, total: int, name: str = name) -> None:
-            _report(stage=stage, name=name, done=done, total=total)
-
-        report("finding", 0, 0)
+        _report("finding", name=name)
         try:
-            return name, find_weights(name, store, report)
+            return name, find_weights(name, store, partial(_report, name=name))
         except Exception as error:  # noqa: BLE001 (the hub's client and the readers share no base)
             problem = f"{name} could not be had: {_reason(error)}."
     return _fail(problem)
@@ -62,11 +60,11 @@ def _parameters(weights: Path, order: dict[str, Any]) -> Any:
     with weights.open("rb") as file:
         if file.read(4) != b"GGUF":
             _fail(f"{weights.name} is not a GGUF file.")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
     parameters = xllamacpp.CommonParams()
+    parameters.hostnames = ["127.0.0.1"]
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        parameters.port = probe.getsockname()[1]
     parameters.model.path = str(weights)
-    parameters.hostnames, parameters.port = ["127.0.0.1"], port
     parameters.api_keys = [order["key"]]
     parameters.ui = parameters.endpoint_slots = False
     # Requests queue for one slot: it keeps the whole window, and a CPU gains little from more.
@@ -78,12 +76,12 @@ def _parameters(weights: Path, order: dict[str, Any]) -> Any:
     return parameters
 
 
-def _report(**fields: object) -> None:
-    print(json.dumps(fields), flush=True)
+def _report(stage: str, **fields: object) -> None:
+    print(json.dumps({"stage": stage, **fields}), flush=True)
 
 
 def _fail(problem: str) -> NoReturn:
-    _report(stage="failed", problem=problem)
+    _report("failed", problem=problem)
     os._exit(1)
 
 

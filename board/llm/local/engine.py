@@ -48,7 +48,7 @@ class EngineProgress:
 
 
 class Engine:
-    """Serves the first of `names` that can be had."""
+    """Serves the first of `names` that can be found or downloaded."""
 
     def __init__(self, names: tuple[str, ...], store: Path, context_tokens: int) -> None:
         self.key = secrets.token_urlsafe(24)
@@ -84,10 +84,10 @@ class Engine:
 
     def stop(self) -> None:
         with self._lock:
-            child, self._child = self._child, None
+            if self._child:
+                self._child.kill()
+            self._child = None
             self.progress = EngineProgress(name=self.progress.name)
-        if child:
-            child.kill()
 
     async def address(self, emit: Emit) -> str:
         self.start()
@@ -95,6 +95,7 @@ class Engine:
         while (progress := self.progress).stage != "listening":
             if progress.stage in ("failed", "idle"):
                 raise ModelError(ErrorKind.MODEL, progress.problem)
+            # A stalled download sends no heartbeat, so that the caller's silence timer ends it.
             if progress != seen or progress.stage != "downloading":
                 emit(Heartbeat())
             seen = progress
@@ -108,9 +109,8 @@ class Engine:
             print(json.dumps(self._order), file=child.stdin, flush=True)
             for line in child.stdout:
                 if line.startswith('{"stage"'):
-                    self._advance(
-                        child, EngineProgress(**{"name": self.progress.name} | json.loads(line))
-                    )
+                    fields = {"name": self.progress.name} | json.loads(line)
+                    self._advance(child, EngineProgress(**fields))
         if self.progress.stage != "failed":
             problem = "Its process ended. The machine may be short of memory."
             self._advance(child, EngineProgress("failed", self.progress.name, problem=problem))
@@ -119,7 +119,8 @@ class Engine:
         with self._lock:
             if child is not self._child:
                 return
-            before, self.progress = self.progress, progress
+            before = self.progress
+            self.progress = progress
         if _milestone(before) != _milestone(progress) and progress.stage != "finding":
             ready = f"The board speaks through {progress.name}, on this machine."
             progress_log.info(progress.activity or progress.problem or ready)

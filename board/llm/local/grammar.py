@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from board.llm.interface import Disposition
+from board.llm.interface import Disposition, Json, Turn
 
 #: What a tiny model is asked before `position_grammar` holds its answer.
 SUM_UP = "Sum up your advice in one line, and the main risk in another."
@@ -24,12 +24,12 @@ _RISK = "The main risk is"
 _NO_SIDE = {"You need to decide whether": Disposition.NEUTRAL}
 
 
-def speech_grammar(openings: Iterable[str], users_words: str) -> str:
+def speech_grammar(openings: Iterable[str], turns: Iterable[Turn]) -> Json:
     root = f'root ::= ({_any_of(openings)}) " " sentence (" " sentence){{1,2}}'
-    return f"{root}\nsentence ::= words [.?]\n{_words(users_words)}"
+    return _options(f"{root}\nsentence ::= words [.?]", turns)
 
 
-def position_grammar(users_words: str, *, takes_sides: bool) -> str:
+def position_grammar(turns: Iterable[Turn], *, takes_sides: bool) -> Json:
     def record(advice: str, disposition: Disposition) -> str:
         parts = (
             f'{{"stance": "{advice} ',
@@ -39,7 +39,7 @@ def position_grammar(users_words: str, *, takes_sides: bool) -> str:
         return " words ".join(map(_literal, parts))
 
     records = " | ".join(record(*pair) for pair in (_ADVICE if takes_sides else _NO_SIDE).items())
-    return f"root ::= {records}\n{_words(users_words)}"
+    return _options(f"root ::= {records}", turns)
 
 
 def without_lead_in(position: str) -> str:
@@ -47,10 +47,14 @@ def without_lead_in(position: str) -> str:
     return re.sub(f'"{_RISK} (?:that )?(.)', lambda found: f'"{found[1].upper()}', position)
 
 
-def _words(users_words: str) -> str:
+def _options(rules: str, turns: Iterable[Turn]) -> Json:
+    """The request's fields that hold the model to `rules`, which may refer to `words`."""
+    users_words = " ".join(turn.text for turn in turns)
     figures = list(dict.fromkeys(_FIGURE.findall(users_words)))[-30:]
     word = "[A-Za-z] [A-Za-z'-]*" + (f" | {_any_of(figures)}" if figures else "")
-    return f'words ::= word (","? " " word)+\nword ::= {word}'
+    grammar = f'{rules}\nwords ::= word (","? " " word)+\nword ::= {word}'
+    # A lone space comes before a digit. When the grammar then forbids that, half a word follows.
+    return {"grammar": grammar, "logit_bias": [[" ", -8]]}
 
 
 def _any_of(texts: Iterable[str]) -> str:

@@ -1,12 +1,9 @@
-"""The session as one member lived it, in the form of a chat."""
+"""Builds the chat messages that an embedded model reads to speak as one member."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from board.llm.interface import Conversation, SpeakerPrompt
+from board.llm.interface import Conversation, Json, SpeakerPrompt
 from board.llm.material import defused
-
-Json = dict[str, Any]
 
 
 def message(role: str, text: str) -> Json:
@@ -30,9 +27,9 @@ def messages_for(
 
     for turn in conversation.turns:
         add("user", defused(turn.text))
-        for spoken in turn.speeches:
-            if spoken.speaker == prompt.speaker:
-                add("assistant", spoken.text)
+        for speech in turn.speeches:
+            if speech.speaker == prompt.speaker:
+                add("assistant", speech.text)
     if tiny:
         for stance in stances if prompt.responds else ():
             add("user", stance)

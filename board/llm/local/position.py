@@ -7,8 +7,7 @@ import json
 
 from django.utils.text import capfirst
 
-from board.llm.interface import FACILITATOR, Conversation, Disposition, SpeakerPrompt
-from board.llm.local.messages import Json
+from board.llm.interface import FACILITATOR, Conversation, Disposition, Json, SpeakerPrompt
 
 _GO_AHEAD = {
     "yes": Disposition.SUPPORTIVE,
@@ -19,8 +18,9 @@ _GO_AHEAD = {
 
 
 def position_schema(conversation: Conversation, prompt: SpeakerPrompt) -> Json:
-    """It has fields in place of the other tools."""
-    line, chairs = {"type": "string", "maxLength": 240}, prompt.speaker == FACILITATOR
+    """A small model cannot call tools, so offering Taylor and changing mode are fields here."""
+    line = {"type": "string", "maxLength": 240}
+    chairs = prompt.speaker == FACILITATOR
     answers = ["no view"] if chairs else ["yes", "not yet", "no"]
     fields: Json = {"advice": line, "main_risk": line, "should_i_go_ahead": {"enum": answers}}
     if chairs and conversation.may_offer_taylor:

@@ -13,8 +13,8 @@ from tqdm import tqdm
 
 from board.llm.local.convert import check_convertible, convert
 
-#: Called with a stage, and for a download the bytes done and in all.
-Report = Callable[[str, int, int], None]
+#: Called with a stage, and for a download with the bytes `done` and their `total`.
+Report = Callable[..., None]
 
 _QUANTISATIONS = ("q4_k_m", "q5_k_m", "q8_0", "q4_0")
 _DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
@@ -48,7 +48,7 @@ def _from_folder(folder: Path, store: Path, report: Report) -> Path:
         raise NoWeights("the folder holds no .gguf or .safetensors file")
     target = store / f"{_label(f'{folder.resolve()} {sources[0].stat().st_mtime_ns}')}.gguf"
     if not target.exists():
-        report("converting", 0, 0)
+        report("converting")
         convert(folder, target)
     return target
 
@@ -82,7 +82,7 @@ def _download(repository: str, file: str, report: Report) -> Path:
             super().__init__(*args, **options)
 
         def display(self, *args: Any, **options: Any) -> None:
-            report("downloading", int(self.n), int(self.total or 0))
+            report("downloading", done=int(self.n), total=int(self.total or 0))
 
     return Path(hub.hf_hub_download(repository, file, tqdm_class=ReportingBar))
 

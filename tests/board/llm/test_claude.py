@@ -1,14 +1,23 @@
 """The adapter, through the real SDK, against the strict stand-in."""
 
 import socket
+from dataclasses import replace
 
 import pytest
 from pydantic import BaseModel, Field
 
-from board.llm.claude import pacing
 from board.llm.claude.adapter import ClaudeModel
 from board.llm.errors import ModelError
-from board.llm.interface import Question, SpeechFinished, SpeechStarted, TextDelta, Usage
+from board.llm.interface import (
+    Question,
+    SpeechFinished,
+    SpeechStarted,
+    TextDelta,
+    Tool,
+    ToolCall,
+    Turn,
+    Usage,
+)
 from board.prompts.requests import talk_for
 from tests.support.api_rules import Invalid, check_request
 from tests.support.stand_in import (
@@ -40,17 +49,18 @@ class Heard(list):
         return "".join(event.text for event in self.of(TextDelta))
 
 
-def ask(stand_in, question=None, **options):
+def ask(stand_in, question=None, conversation=None, **options):
     heard = Heard()
     settings = {"name": "", "key": KEY, "base_url": stand_in.url, "context_tokens": 0}
     model = ClaudeModel(**settings | options)
+    conversation = conversation or talk_for(briefing_for(may_offer_taylor=True))
 
     async def go():
         try:
             if question:
                 heard.value = await model.answer(question, heard.append)
             else:
-                await model.discuss(talk_for(briefing_for(may_offer_taylor=True)), heard.append)
+                await model.discuss(conversation, heard.append)
         except ModelError as error:
             heard.error = error
         finally:
@@ -214,20 +224,38 @@ def test_a_server_that_is_not_there_is_a_network_error(claude):
     assert heard.error.kind == "network"
 
 
-def test_in_a_crowd_a_stream_rests_with_its_socket_paused_and_loses_nothing(claude, monkeypatch):
-    pause, found, transport_of = claude.pause(), [], pacing.transport_of
+def test_a_callers_tool_is_offered_and_run_and_the_model_is_given_its_result(claude):
+    async def double(arguments, emit):
+        return str(2 * arguments["number"])
 
-    def watched(reply):
-        found.append(transport_of(reply))
-        pause.release()
-        return found[-1]
+    doubler = Tool("double", "Doubles a number.", double, {"number": {"type": "integer"}})
+    claude.say(speech("mary", "One moment."), tool("double", number=21))
+    claude.say(speech("omar", "It is 42."))
 
-    monkeypatch.setattr(pacing, "_CROWD", 1)
-    monkeypatch.setattr(pacing, "transport_of", watched)
-    claude.say(speech("omar", "One", pause, " two"))
+    heard = ask(claude, conversation=replace(talk_for(briefing_for()), tools=(doubler,)))
 
-    assert ask(claude).words == "One two"
-    assert found[0] is not None
+    first, second = claude.requests
+    assert first["tools"][-1]["input_schema"]["required"] == ["number"]
+    assert [block["content"] for block in second["messages"][-1]["content"]] == ["Heard.", "42"]
+    assert heard.speakers == ["mary", "omar"]
+
+
+def test_a_turns_tool_call_is_replayed_with_its_result(claude):
+    turn = Turn(1, "Twice 21?", "", tool_calls=(ToolCall("double", {"number": 21}, "42"),))
+
+    ask(claude, conversation=talk_for(briefing_for("And then?", earlier=[turn])))
+
+    call, result = (message["content"][0] for message in claude.requests[0]["messages"][1:3])
+    assert (call["name"], call["input"]) == ("double", {"number": 21})
+    assert (result["tool_use_id"], result["content"]) == (call["id"], "42")
+
+
+def test_the_model_is_told_when_it_gave_the_floor_to_a_member_who_is_not_seated(claude):
+    claude.say(speech("the life coach", "Breathe."))
+
+    ask(claude)
+
+    assert "not seated" in claude.requests[1]["messages"][-1]["content"][0]["content"]
 
 
 class Odds(BaseModel):

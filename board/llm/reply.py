@@ -1,0 +1,56 @@
+"""A hosted model's streamed reply, in no provider's form."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from board.llm.interface import Emit, Heartbeat, Json, ToolCall, Usage
+from board.llm.parser import SpeechParser
+from board.llm.tools import SWITCH_SPEAKER
+
+
+@dataclass
+class StreamedReply:
+    """An adapter fills it in as the stream arrives. Speeches go on to `parser` at once."""
+
+    usage: Usage
+    emit: Emit
+    parser: SpeechParser | None
+    text: str = ""
+    calls: list[ToolCall] = field(default_factory=list)
+    original: list[Json] = field(default_factory=list)
+    #: The JSON of the open call, so far.
+    arguments: str = ""
+    characters: int = 0
+    opened: bool = False
+    ended: bool = False
+
+    def add_text(self, piece: str, *, thinking: bool = False) -> None:
+        self.characters += len(piece)
+        self.text += "" if thinking else piece
+        if self.parser and not thinking:
+            self.parser.text(piece)
+        else:
+            self.emit(Heartbeat())
+
+    def begin_call(self, call_id: str, name: str) -> None:
+        self.calls.append(ToolCall(name, {}, id=call_id))
+        self.arguments = ""
+        if self.parser and name == SWITCH_SPEAKER:
+            self.parser.begin_call()
+
+    def add_arguments(self, piece: str) -> None:
+        self.characters += len(piece)
+        self.arguments += piece
+        if self.parser:
+            self.parser.call_json(piece)
+
+    def end_call(self) -> Json:
+        """The arguments go back in the next request, so broken JSON yields what could be read."""
+        arguments: Json = self.parser.end_call() if self.parser else {}
+        with suppress(ValueError):
+            whole = json.loads(self.arguments)
+            json.dumps(whole, ensure_ascii=False).encode()  # Refuses half a surrogate pair.
+            arguments = whole if isinstance(whole, dict) else arguments
+        self.calls[-1].arguments.update(arguments)
+        return arguments
