@@ -1,0 +1,1 @@
+"""Who can sit on a board: the roster, members that users write, seating, and their notes."""

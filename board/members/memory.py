@@ -10,7 +10,6 @@ from preferences.base.text import required_line
 from preferences.models import User
 
 LONGEST_NOTE = 700
-MOST_IN_PROMPT = 15
 
 
 def is_enabled(user: User) -> bool:
@@ -45,19 +44,6 @@ def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) 
             text += f"{'' if text[-1] in '.!?' else '.'} Concern: {speech.concern}"
         notes.append(Note(message=speech, text=text, follows_position=True))
     Note.objects.bulk_create(notes)
-
-
-def recall(session: Session) -> str:
-    """Only notes older than the session count, so that its prompt stays the same throughout."""
-    if not session.venture_id or not is_enabled(session.owner):
-        return ""
-    notes = Note.objects.filter(
-        message__session__owner=session.owner,
-        message__session__venture=session.venture,
-        created_at__lt=session.created_at,
-    ).order_by("-created_at", "-message__number", "text")
-    newest = notes.values_list("message__name", "created_at", "text")[:MOST_IN_PROMPT]
-    return "\n".join(f"- {name}, {when:%Y-%m-%d}: {text}" for name, when, text in newest)
 
 
 def edit_note(*, note: Note, text: str) -> None:

@@ -5,17 +5,14 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board import access
-from board.access import own_session
 from board.members import seating
 from board.models import CustomMember
-from board.sessions import services as sessions
-from preferences.accounts.access import owned_venture, person
+from preferences.accounts.access import person
 from preferences.errors import Conflict, Refused
 
 
@@ -59,30 +56,3 @@ def remove(request: HttpRequest, member_id: UUID) -> HttpResponse:
     seating.remove_member(member=member)
     messages.success(request, f"{member} has left every board. What they said is kept.")
     return redirect("members")
-
-
-@login_required
-@require_http_methods(["GET", "POST"])
-def seats(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    user, session = person(request), own_session(request, session_id)
-    chosen, problem = session.seats, ""
-    if request.method == "POST":
-        chosen = request.POST.getlist("seats")
-        try:
-            with transaction.atomic():
-                sessions.set_seats(session=session, seats=chosen)
-                if session.venture_id and "default" in request.POST:
-                    venture = owned_venture(user, session.venture_id)
-                    seating.save_default_board(venture=venture, seats=chosen)
-            return redirect(session)
-        except Refused as error:
-            problem = str(error)
-    context = {
-        "session": session,
-        "members": [
-            each for each in seating.candidates(user, session.venture)[1:] if not each.opt_in
-        ],
-        "chosen": chosen,
-        "problem": problem,
-    }
-    return render(request, "board/members/seats.html", context)

@@ -10,8 +10,8 @@ from board.llm.interface import Question
 from board.members.roster import Member
 from board.models.proposals import Proposal
 from board.prompts.proposals import describe_options
+from board.prompts.prose import prose
 from board.prompts.requests import render_prompt
-from board.proposals.prose import prose
 from preferences.limits import limits_in_force
 
 NONE = "none"

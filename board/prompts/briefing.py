@@ -8,12 +8,13 @@ from django.core.cache import cache
 from board.llm.interface import Disposition, MemberPosition, PastSpeech, Turn
 from board.members import memory, seating
 from board.members.cues import Cues
-from board.models import USER, Session, TaylorState
+from board.models import USER, Note, Session, TaylorState
 from board.prompts import terms
 from board.prompts.outcomes import record_for
 from board.prompts.proposals import verdicts_for
 from board.prompts.requests import Briefing
 
+MOST_NOTES = 15
 _FIELDS = (
     *("exchange__number", "exchange__reminder", "speaker", "name", "text", "handoff_reason"),
     *("stance", "concern", "disposition"),
@@ -27,7 +28,7 @@ def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
         venture=f"{venture.name}. {venture.description}".strip() if venture else "",
         limits=held_under.limits,
         manner=held_under.manner,
-        notes=memory.recall(session),
+        notes=_notes(session),
         summary=session.summary,
         turns=turns,
         cues=cues,
@@ -37,6 +38,19 @@ def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
         record=_record_for(session),
         verdicts=verdicts_for(session),
     )
+
+
+def _notes(session: Session) -> str:
+    """Only notes older than the session count, so that its prompt stays the same throughout."""
+    if not session.venture_id or not memory.is_enabled(session.owner):
+        return ""
+    notes = Note.objects.filter(
+        message__session__owner=session.owner,
+        message__session__venture=session.venture,
+        created_at__lt=session.created_at,
+    ).order_by("-created_at", "-message__number", "text")
+    newest = notes.values_list("message__name", "created_at", "text")[:MOST_NOTES]
+    return "\n".join(f"- {name}, {when:%Y-%m-%d}: {text}" for name, when, text in newest)
 
 
 def _record_for(session: Session) -> str:

@@ -6,8 +6,7 @@ from board.models import Session
 from board.models.proposals import Proposal, ProposalStatus
 from board.models.traced import values_of
 from board.prompts.requests import render_prompt
-from board.proposals.writing import standing_of
-from preferences import gate
+from preferences import checks, gate
 from preferences.errors import Refused
 
 
@@ -37,7 +36,8 @@ def verdicts_for(session: Session) -> str:
 
 
 def describe_options(proposal: Proposal) -> list[Described]:
-    standing, described = standing_of(proposal), []
+    standing = checks.standing(chairman=proposal.venture.chairman, venture=proposal.venture)
+    described = []
     for option in proposal.options.all():
         try:
             result = standing.check(values_of(option.figures), option.not_applicable)

@@ -13,8 +13,8 @@ from pydantic import BaseModel, Field, create_model
 
 from board.models.proposals import LETTERS
 from board.models.traced import Label, Traced
+from board.prompts.prose import prose
 from board.proposals import writing
-from board.proposals.prose import prose
 from board.proposals.tracing import Tracer
 from board.proposals.writing import OptionText, ProposalText
 from preferences import gate

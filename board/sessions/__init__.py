@@ -1,0 +1,1 @@
+"""The library of sessions: opening and keeping them, transcripts, exports and erasure."""

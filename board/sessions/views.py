@@ -7,15 +7,17 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board import access
 from board.access import own_session
+from board.members import seating
 from board.sessions import exports, services
-from preferences.accounts.access import person, ventures_of
-from preferences.errors import Missing
+from preferences.accounts.access import owned_venture, person, ventures_of
+from preferences.errors import Missing, Refused
 from preferences.models import User, Venture
 
 
@@ -88,3 +90,30 @@ def delete(request: HttpRequest, session_id: UUID) -> HttpResponse:
 @require_GET
 def export(request: HttpRequest, session_id: UUID, extension: str) -> HttpResponse:
     return exports.download(own_session(request, session_id), extension)
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def seats(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    user, session = person(request), own_session(request, session_id)
+    chosen, problem = session.seats, ""
+    if request.method == "POST":
+        chosen = request.POST.getlist("seats")
+        try:
+            with transaction.atomic():
+                services.set_seats(session=session, seats=chosen)
+                if session.venture_id and "default" in request.POST:
+                    venture = owned_venture(user, session.venture_id)
+                    seating.save_default_board(venture=venture, seats=chosen)
+            return redirect(session)
+        except Refused as error:
+            problem = str(error)
+    context = {
+        "session": session,
+        "members": [
+            each for each in seating.candidates(user, session.venture)[1:] if not each.opt_in
+        ],
+        "chosen": chosen,
+        "problem": problem,
+    }
+    return render(request, "board/sessions/seats.html", context)

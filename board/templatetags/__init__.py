@@ -1,0 +1,1 @@
+"""Template filters and tags that draw a speech."""

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from board.session_page import views
+
+urlpatterns = [
+    path("", views.page, name="session"),
+    path("before/<int:before>/", views.earlier, name="session-earlier"),
+    path("send/", views.send, name="session-send"),
+    path("retry/", views.retry, name="session-retry"),
+    path("stop/", views.stop, name="session-stop"),
+    path("taylor/", views.taylor, name="session-taylor"),
+    path("mode/", views.mode, name="session-mode"),
+    path("pin/<int:number>/", views.pin, name="session-pin"),
+    path("positions/<str:speaker>/", views.positions, name="session-positions"),
+]
