@@ -9,15 +9,15 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
-OWN_APPS = ("board", "config", "coordinator", "preferences")
+OWN_APPS = ("board", "config.operations", "coordinator", "preferences")
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     arguments = sys.argv[1:]
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A terminal's encoding may lack a letter of a name or a speech.
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # A terminal's encoding may lack a letter, and a pipe or a log would hold lines back.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         django.setup()
     except ImproperlyConfigured as error:

@@ -1,5 +1,6 @@
 """The one settings module. `docs/settings.md` lists what an operator can set."""
 
+import hashlib
 import sys
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -66,7 +67,20 @@ DATABASES = {"default": env.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = DATA_DIR / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
-CACHES = {"default": {"BACKEND": "config.cache.BoardroomCache"}}
+CACHE_TABLE = "boardroom_cache"
+CACHES = {
+    # allauth keeps sign-in tries and spent codes here, so it must hold across processes.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": CACHE_TABLE,
+        # A key can hold an address or a code.
+        "KEY_FUNCTION": lambda key, prefix, version: hashlib.sha256(key.encode()).hexdigest(),
+        # A full cache drops expired rows and no others, so a flood of tries lifts no throttle.
+        "OPTIONS": {"CULL_FREQUENCY": sys.maxsize},
+    },
+    # For what can be worked out again, and is read too often to cost a query.
+    "local": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
 REDIS_URL = env.url("REDIS_URL", "redis", "rediss", "unix")
 
 # Mail, for reminders
@@ -97,7 +111,7 @@ INSTALLED_APPS = [
     "preferences",
     "coordinator",
     "board",
-    "config",
+    "config.operations",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

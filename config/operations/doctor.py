@@ -11,7 +11,6 @@ from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.core import checks, mail
 from django.db import Error, connection
-from django.db.migrations.executor import MigrationExecutor
 from redis import Redis, RedisError
 
 from board.llm.choice import effective_choice
@@ -19,6 +18,7 @@ from board.llm.current import close_models
 from board.llm.errors import ModelError
 from board.model_settings import services as model_settings
 from board.models.documents import Document
+from config.operations import schema
 from config.operations.backup.archive import KEY_FILES
 from preferences.base.command import migrate_if_new
 from preferences.base.text import clean_line
@@ -84,12 +84,9 @@ def _database() -> Found:
         with connection.cursor() as cursor:
             if (verdict := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 return Health.FAILED, f"It is damaged ({clean_line(verdict)}). Restore a backup."
-    executor = MigrationExecutor(connection)
-    graph = executor.loader.graph
-    if not set(executor.loader.applied_migrations) <= set(graph.nodes):
-        return Health.FAILED, "A newer Boardroom has used it. Upgrade this one."
-    if waiting := executor.migration_plan(graph.leaf_nodes()):
-        return Health.WARNING, f"{len(waiting)} migration(s) will run at the next start."
+    schema.require_known(schema.recorded_migrations(), source="database")
+    if waiting := schema.waiting_count():
+        return Health.WARNING, f"{waiting} migration(s) will run at the next start."
     version = ".".join(map(str, connection.get_database_version()))
     return Health.OK, f"{connection.display_name} {version}, up to date."
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
-from django.core.cache import cache
+from django.core.cache import caches
 
 from coordinator.learning.answers import Answer
 from coordinator.learning.beliefs import Learned, learn
@@ -74,10 +74,10 @@ class History:
         # Evidence never changes, so its ids say all that the result depends on.
         facts = repr((sorted(criteria.items()), [piece.id.int for piece in pieces]))
         name = f"coordinator.learned:{hashlib.sha256(facts.encode()).hexdigest()}"
-        learned: Learned | None = cache.get(name)
+        learned: Learned | None = caches["local"].get(name)
         if learned is None:
             learned = _numbered(learn([piece.answer for piece in pieces], criteria), pieces)
-            cache.set(name, learned, CACHE_SECONDS)
+            caches["local"].set(name, learned, CACHE_SECONDS)
         return learned
 
 

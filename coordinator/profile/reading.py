@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import transaction
 
 from coordinator.learning.beliefs import Learned
@@ -50,12 +50,12 @@ def load_profile(
     versions = Chairman.objects.values_list("preferences_version", "evidence_version__stamp")
     version = versions.get(pk=chairman.pk)
     name = f"coordinator.profile:{chairman.pk}:{venture.pk if venture else ''}"
-    cached: tuple[object, Profile] | None = cache.get(name)
+    cached: tuple[object, Profile] | None = caches["local"].get(name)
     if cached and cached[0] == version:
         return cached[1]
     profile = _build(chairman, venture, history or History.of(chairman))
     # A version that is rolled back is used again, for different values.
-    transaction.on_commit(lambda: cache.set(name, (version, profile), CACHE_SECONDS))
+    transaction.on_commit(lambda: caches["local"].set(name, (version, profile), CACHE_SECONDS))
     return profile
 
 

@@ -22,8 +22,22 @@ _INSTALLED = {
 }
 
 
+def lift_for_migrations(plan: list[Any], using: str = DEFAULT_DB_ALIAS, **_: Any) -> None:
+    """Runs before a migrate, since filling a new column updates rows, which a trigger refuses."""
+    if not plan:
+        return
+    connection = connections[using]
+    with transaction.atomic(using), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("DROP FUNCTION IF EXISTS boardroom_refuse() CASCADE")
+            return
+        cursor.execute(f"{_INSTALLED['sqlite']} AND instr(sql, %s)", [_REFUSAL])
+        for (name,) in cursor.fetchall():
+            cursor.execute(f'DROP TRIGGER "{name}"')
+
+
 def install(using: str = DEFAULT_DB_ALIAS, **_: Any) -> None:
-    """Runs after every migrate, since SQLite drops a table's triggers when it rebuilds it."""
+    """Runs after every migrate, and puts back whichever are missing."""
     connection = connections[using]
     with transaction.atomic(using), connection.cursor() as cursor:
         for name, table, event in _absent(using):

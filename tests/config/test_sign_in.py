@@ -2,19 +2,17 @@
 
 import re
 import time
-from datetime import timedelta
 
 import pytest
 import requests
 from allauth.mfa.totp.internal.auth import TOTP, format_hotp_value, hotp_value
 from django.core import mail
-from django.core.cache import cache
+from django.core.cache import cache, caches
 from django.core.mail.backends.locmem import EmailBackend
+from django.db import connection
 from django.test import Client
-from django.utils import timezone
 from playwright.sync_api import expect
 
-from config.models import SignInTally
 from preferences.accounts import services as accounts
 from preferences.accounts.links import absolute_url
 from preferences.models import User
@@ -62,11 +60,23 @@ def mailed_path():
 def test_five_wrong_tries_shut_a_name_for_five_minutes_however_it_is_spelt(ada):
     for port, name in enumerate(["ada", "ADA", "Ada", " ada", "adA"], 1):
         assert "do not match" in sign_in("wrong", name, host=f"localhost:{port}").text
-    cache.clear()  # As a restart does.
+    caches["local"].clear()  # As a restart does.
 
     assert is_throttled(sign_in())
-    SignInTally.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE boardroom_cache SET expires = '2000-01-01 00:00:00'")
     assert sign_in().status_code == 302
+
+
+def test_a_flood_of_other_keys_lifts_no_throttle(ada):
+    for _ in range(5):
+        sign_in("wrong")
+    keys = [f"allauth:flood:{number}" for number in range(400)]
+
+    cache.set_many(dict.fromkeys(keys, 1))
+
+    assert len(cache.get_many(keys)) == len(keys)
+    assert is_throttled(sign_in())
 
 
 def test_tries_at_one_process_count_at_another(server, ada):
@@ -106,7 +116,7 @@ def test_a_code_is_needed_and_works_once(ada):
         assert not is_in(client)
         sign_in(client=client)
         client.post("/accounts/2fa/authenticate/", {"code": code})
-        cache.clear()
+        caches["local"].clear()
 
     assert (is_in(first), is_in(second)) == (True, False)
 

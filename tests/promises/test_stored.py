@@ -2,15 +2,22 @@
 
 import json
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 import requests
 from django.apps import apps
+from django.core.cache import cache
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
 from board.llm.choice import saved_choice
+from config.operations import schema
+from config.operations.backup.restoring import restore_backup
+from preferences.ledger import triggers
 from preferences.models import Actor
 from preferences.store import get_preferences
 from preferences.ventures import services as ventures
@@ -43,15 +50,55 @@ def as_much_of(now, then):
     return now
 
 
-@each_release
-def test_its_backup_restores_and_gives_the_same_replies(
-    folder, settings, tmp_path, transactional_db
-):
-    settings.DATA_DIR, settings.MEDIA_ROOT = tmp_path, tmp_path / "uploads"
-    kept = kept_in(folder)
+@pytest.fixture
+def empty_folder(settings, tmp_path, transactional_db):
+    settings.DATA_DIR = tmp_path
+    settings.MEDIA_ROOT = tmp_path / "uploads"
 
+
+@each_release
+def test_its_backup_restores_and_gives_the_same_replies(folder, empty_folder):
     assert "The ledger verifies" in run("restore", folder / "backup.zip")
 
+    assert_whole(folder)
+
+
+def test_a_data_folder_of_the_first_release_opens_whole(empty_folder, tmp_path, monkeypatch):
+    folder = STORED / "1"
+    with monkeypatch.context() as patch:
+        patch.setattr(schema, "upgrade", triggers.install)
+        restore_backup(folder / "backup.zip", overwrite=False)
+    add_the_first_table_of_sign_in_tries({"allauth:live": "2999", "allauth:expired": "2000"})
+
+    assert "will run at the next start" in run("doctor")
+    run("backup", tmp_path / "before.zip")
+    run("audit", "verify")  # Like most commands, it migrates first.
+
+    assert_whole(folder)
+    assert cache.get_many(["allauth:live", "allauth:expired"]) == {"allauth:live": [1.5]}
+    assert "config_signintally" not in connection.introspection.table_names()
+    assert "up to date" in run("doctor")
+    run("restore", tmp_path / "before.zip", "--overwrite")
+    assert_whole(folder)
+
+
+def add_the_first_table_of_sign_in_tries(years_of_expiry):
+    """A restore leaves it out, but a data folder has it."""
+    MigrationRecorder(connection).record_applied("config", "0001_initial")
+    types = connection.data_types
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "CREATE TABLE config_signintally (digest varchar(64) PRIMARY KEY,"
+            f" value {types['JSONField']}, expires_at {types['DateTimeField']})"
+        )
+        for key, year in years_of_expiry.items():
+            row = [sha256(key.encode()).hexdigest(), "[1.5]", f"{year}-01-01 00:00:00"]
+            cursor.execute("INSERT INTO config_signintally VALUES (%s, %s, %s)", row)
+
+
+def assert_whole(folder):
+    kept = kept_in(folder)
+    assert triggers.missing() == []
     client = Client(headers={"Authorization": f"Bearer {kept['token']}"})
     for path, then in kept["replies"].items():
         reply = client.get(f"/api/v1{path}")

@@ -10,12 +10,10 @@ from zipfile import BadZipFile, ZipFile
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 
-from config.operations import serving
+from config.operations import schema, serving
 from config.operations.backup import archive, tables
 from config.operations.backup.archive import Manifest
 from preferences.base.command import migration_lock, reach_database
@@ -60,12 +58,12 @@ def restore_backup(path: Path, *, overwrite: bool) -> Manifest:
 def _read_manifest(zipped: ZipFile) -> Manifest:
     stated = json.loads(zipped.read(archive.MANIFEST))
     if stated["format"] == archive.FORMAT and stated["version"] > archive.VERSION:
-        raise _too_new()
-    return Manifest.model_validate(stated)
-
-
-def _too_new() -> Refused:
-    return Refused("A newer Boardroom made this backup. Upgrade, then restore it.")
+        raise Conflict("A newer Boardroom wrote this backup. Upgrade this one.")
+    manifest = Manifest.model_validate(stated)
+    schema.require_known(manifest.migrations, source="backup")
+    for table in schema.REMOVED_TABLES:
+        manifest.tables.pop(table, None)
+    return manifest
 
 
 def _holds_data() -> bool:
@@ -117,21 +115,9 @@ def _replace_database(zipped: ZipFile, manifest: Manifest) -> None:
     # SQLite can alter tables in a transaction only if its key checks went off before it began.
     with connection.constraint_checks_disabled(), transaction.atomic():
         _drop_tables()
-        executor, wanted = MigrationExecutor(connection), set(manifest.migrations)
-        graph = executor.loader.graph
-        if not wanted <= set(graph.nodes):
-            raise _too_new()
-        plan = [
-            (step, backwards)
-            for step, backwards in executor.migration_plan(graph.leaf_nodes())
-            if (step.app_label, step.name) in wanted
-        ]
-        models = tables.models_in(executor.migrate([], plan))
+        models = tables.models_in(schema.create(manifest.migrations))
         if models.keys() != manifest.tables.keys():
             raise ValueError("its tables are not those of its migrations")
-        if connection.vendor == "postgresql":
-            # Adding a foreign key made its check immediate, and the tables come in no order.
-            connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
         for name, table in manifest.tables.items():
             with zipped.open(archive.table_member(name)) as lines:
                 if tables.load(models[name], table.columns, lines) != table.rows:
@@ -140,14 +126,13 @@ def _replace_database(zipped: ZipFile, manifest: Manifest) -> None:
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
                 cursor.execute(statement)
-        call_command("migrate", interactive=False, verbosity=0)  # It also installs the triggers.
+        schema.upgrade()
 
 
 def _drop_tables() -> None:
     """Only Boardroom's own, since the database may be shared."""
-    loader = MigrationExecutor(connection).loader
-    applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
-    own = {*tables.models_in(loader.project_state(applied)), "django_migrations"}
+    own = {"django_migrations", settings.CACHE_TABLE, *schema.REMOVED_TABLES}
+    own.update(tables.models_in(schema.current_state()))
     own.update(connection.introspection.django_table_names())
     cascade = "" if connection.vendor == "sqlite" else " CASCADE"
     with connection.cursor() as cursor:

@@ -12,12 +12,12 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.conf import settings
 from django.db import connection, models, transaction
-from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from config.operations import schema
 from config.operations.backup import archive, tables
 from config.operations.backup.archive import Manifest, Table
-from preferences.errors import Conflict, Refused
+from preferences.errors import Refused
 from preferences.ledger import signing
 
 _TRIES = 3
@@ -86,13 +86,11 @@ def _content_of(name: str) -> bytes:
 
 
 def _write_tables(zipped: ZipFile) -> tuple[Manifest, list[str]]:
-    loader = MigrationLoader(connection)
-    applied = sorted(loader.applied_migrations)
-    if not set(applied) <= set(loader.graph.nodes):
-        raise Conflict("A newer Boardroom has used this database. Back it up with that one.")
+    applied = schema.recorded_migrations()
+    schema.require_known(applied, source="database")
     manifest = Manifest(created_at=timezone.now(), migrations=applied, tables={}, files={})
     uploads: set[str] = set()
-    for table, model in tables.models_in(loader.project_state(applied)).items():
+    for table, model in tables.models_in(schema.current_state()).items():
         fields, rows = tables.fields_of(model), 0
         with zipped.open(archive.table_member(table), "w", force_zip64=True) as member:
             for line in tables.dump(model):

@@ -45,15 +45,6 @@ def rewritten(path, change):
 
 
 @pytest.fixture
-def data(settings, tmp_path, transactional_db):
-    """A data folder for this process alone."""
-    settings.DATA_DIR = tmp_path / "data"
-    settings.DATA_DIR.mkdir()
-    settings.MEDIA_ROOT = settings.DATA_DIR / "uploads"
-    return settings.DATA_DIR
-
-
-@pytest.fixture
 def backup(data, chairman, venture, tmp_path):
     set_preference(chairman=chairman, key="budget.max_monthly_usd", value=5000).unwrap()
     run("backup", tmp_path / "backup.zip")

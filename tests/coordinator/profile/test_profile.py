@@ -1,7 +1,7 @@
 from dataclasses import asdict
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db import IntegrityError, transaction
 from django.db.models.signals import post_init
 
@@ -155,7 +155,7 @@ def test_rebuilding_gives_the_same_profile(chairman, venture, teach):
     for row in chairman.preferences.all():
         store.delete_preference(chairman=chairman, key=row.preference_key, venture=row.venture)
     assert in_store(chairman, venture) == {}
-    cache.clear()
+    caches["local"].clear()
 
     rebuild_profile(chairman=chairman)
 

@@ -47,9 +47,7 @@ class Command(BoardroomCommand):
         connection.close()
 
         async def started() -> None:
-            self.stdout.write(f"Listening on {host}:{port}. Ctrl+C stops it.")
-            self.stdout.write(greeting)
-            self.stdout.flush()
+            self.stdout.write(f"Listening on {host}:{port}. Ctrl+C stops it.\n{greeting}")
             hub.attach()
             spawn(reminders.keep_reminding())
 
