@@ -21,20 +21,26 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 @pytest.fixture(scope="session", autouse=True)
 def _flush_past_the_triggers():
     """A transactional test ends by emptying every table, which the record's triggers refuse."""
+    from django.core.cache import cache
     from django.core.management.commands.flush import Command
 
     from tests.support.triggers import lifted
 
+    @lifted()
+    def flush(command, handle=Command.handle, **options):
+        handle(command, **options)
+        cache.clear()  # Its table has no model, so Django passes it by.
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Command, "handle", lifted()(Command.handle))
+        patch.setattr(Command, "handle", flush)
         yield
 
 
 @pytest.fixture(autouse=True)
 def _fresh_cache():
-    from django.core.cache import cache
+    from django.core.cache import caches
 
-    cache.clear()
+    caches["local"].clear()
 
 
 @pytest.fixture(autouse=True)

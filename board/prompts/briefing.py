@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import groupby
 
-from django.core.cache import cache
+from django.core.cache import caches
 
 from board.llm.interface import Disposition, MemberPosition, PastSpeech, Turn
 from board.members import memory, seating
@@ -55,7 +55,7 @@ def _notes(session: Session) -> str:
 
 def _record_for(session: Session) -> str:
     """It is of what came before the session, so it is the same for each of its exchanges."""
-    return cache.get_or_set(f"record:{session.pk}", partial(record_for, session)) or ""
+    return caches["local"].get_or_set(f"record:{session.pk}", partial(record_for, session)) or ""
 
 
 def _turns(session: Session) -> tuple[Turn, ...]:
