@@ -25,7 +25,7 @@ from preferences.errors import BoardroomError, TooLarge
 
 logger = logging.getLogger(__name__)
 
-_A_TYPE = re.compile(r"bool|str|int|float|(?:list|dict)\[.+")
+_TYPE_NAME = re.compile(r"bool|str|int|float|(?:list|dict)\[.+")
 _DESCRIPTION = """\
 A board of AI advisers, the chairman's hard limits, and the record of what was decided.
 
@@ -49,9 +49,9 @@ class ObjectParser(Parser):
     def parse_querydict(
         self, data: MultiValueDict[str, Any], list_fields: list[str], request: HttpRequest
     ) -> dict[str, Any]:
-        """To a GET an empty parameter is none. A write must not take it to mean every venture."""
+        """A GET ignores an empty parameter. A write keeps it, or it could mean every venture."""
         given = super().parse_querydict(data, list_fields, request)
-        return {name: each for name, each in given.items() if each or request.method != "GET"}
+        return {name: value for name, value in given.items() if value or request.method != "GET"}
 
 
 class BoardroomAPI(NinjaAPI):
@@ -89,22 +89,22 @@ def _describe(problem: dict[str, Any]) -> str:
     # A location starts with where the value came from and, in a body, the view's argument.
     place = problem["loc"][2:] if problem["loc"][0] == "body" else problem["loc"][1:]
     # Where a field may have several types, it also names the type that was tried.
-    place = [part for part in place if not _A_TYPE.fullmatch(str(part))]
+    place = [part for part in place if not _TYPE_NAME.fullmatch(str(part))]
     return f"{'.'.join(map(str, place)) or 'The body'}: {problem['msg']}."
 
 
-def _explain(request: HttpRequest, error: Any) -> HttpResponse:
+def _error_response(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
         case BoardroomError():
             return failure(error.status, str(error))
         case AuthenticationError():
             return needs_token("a valid token")
-        case ValidationError() if any(each["loc"][0] == "path" for each in error.errors):
-            return _explain(request, Http404())
+        case ValidationError() if any(problem["loc"][0] == "path" for problem in error.errors):
+            return _error_response(request, Http404())
         case ValidationError():
             return failure(422, " ".join(map(_describe, error.errors[:10])))
         case RequestDataTooBig():
-            return _explain(request, TooLarge("A JSON request can be at most 1 MB."))
+            return _error_response(request, TooLarge("A JSON request can be at most 1 MB."))
         case HttpError(status_code=400):
             return failure(400, f"The body cannot be read: {error.__cause__ or error}.")
         case HttpError():
@@ -118,7 +118,7 @@ def _explain(request: HttpRequest, error: Any) -> HttpResponse:
 
 
 for kind in (Exception, Http404, HttpError, ValidationError, AuthenticationError):
-    api.add_exception_handler(kind, _explain)
+    api.add_exception_handler(kind, _error_response)
 
 
 @csrf_exempt

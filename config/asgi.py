@@ -7,6 +7,7 @@ from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+# This sets Django up, which must happen before the consumer's models are imported.
 _http = get_asgi_application()
 
 from board.session_page.consumer import SessionConsumer  # noqa: E402
@@ -24,7 +25,7 @@ _router = ProtocolTypeRouter({"http": _http, "websocket": URLRouter(_sockets)})
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
-    # With an https address, TLS ends at a proxy. No header of its is needed, or trusted.
+    # With an https address, TLS ends at a proxy. Its headers are neither needed nor trusted.
     if scope["type"] == "http" and settings.BOARDROOM_URL.startswith("https:"):
         scope["scheme"] = "https"
     await _router(scope, receive, send)

@@ -31,9 +31,10 @@ def count(name: str, default: int, *, least: int = 0) -> int:
 
 def flag(name: str) -> bool:
     value = text(name).lower()
-    if value not in ("", "0", "false", "no", "off", "1", "true", "yes", "on"):
+    is_true = value in ("1", "true", "yes", "on")
+    if not is_true and value not in ("", "0", "false", "no", "off"):
         raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
-    return value in ("1", "true", "yes", "on")
+    return is_true
 
 
 def choice(name: str, *allowed: str) -> str:

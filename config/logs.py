@@ -10,7 +10,8 @@ import traceback
 from datetime import UTC, datetime
 from typing import Any
 
-_OWN = ("board", "boardroom", "config", "coordinator", "preferences")
+_OWN_LOGGERS = ("board", "boardroom", "config", "coordinator", "preferences")
+# Tokens and keys, the secret part of a one-time link, and a password in an address.
 _SECRETS = re.compile(
     r"\b(?:br_|sk-)[\w-]{16,}"
     r"|(?:(?<=/join/)|(?<=/sign-in/)|(?<=/first-run/)|(?<=/reset/key/)|(?<=/confirm/))[^\s/<]+"
@@ -23,7 +24,8 @@ class LogFormatter(logging.Formatter):
 
     def __init__(self, *, as_json: bool, revealing: bool = False) -> None:
         super().__init__()
-        self.as_json, self.revealing = as_json, revealing
+        self.as_json = as_json
+        self.revealing = revealing
 
     def format(self, record: logging.LogRecord) -> str:
         fields: dict[str, Any] = dict(getattr(record, "fields", {}))
@@ -36,15 +38,15 @@ class LogFormatter(logging.Formatter):
         trace = ""
         if error := record.exc_info and record.exc_info[1]:
             trace = "".join(traceback.format_exception(error)) if self.revealing else _trace(error)
-        at = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         level = record.levelname.lower()
         if self.as_json:
-            line = {"time": at, "level": level, "logger": record.name, "event": event, **fields}
+            line = {"time": time, "level": level, "logger": record.name, "event": event, **fields}
             return json.dumps(line | ({"traceback": trace} if trace else {}), default=str)
         if record.name == "boardroom.progress":
             return event
         pairs = "".join(f" {name}={value}" for name, value in fields.items())
-        return f"{at} {level} {record.name}: {event}{pairs}\n{trace}".rstrip()
+        return f"{time} {level} {record.name}: {event}{pairs}\n{trace}".rstrip()
 
 
 def route_of(request: object) -> str:
@@ -62,26 +64,25 @@ def _event(record: logging.LogRecord) -> str:
         return "A request was refused"
     if not isinstance(record.msg, str):
         return type(record.msg).__name__
-    own = record.name.partition(".")[0] in _OWN
-    if own and not isinstance(record.args, tuple):
+    if record.name.partition(".")[0] not in _OWN_LOGGERS:
+        # A library's arguments are unknown, and asyncio puts its tasks' values on later lines.
+        return record.msg.partition("\n")[0]
+    if not (record.args and isinstance(record.args, tuple)):
         return record.getMessage()
-    if own and record.args:
-        return record.msg % tuple(
-            type(each).__name__ if isinstance(each, BaseException) else each for each in record.args
-        )
-    # A library's arguments are unknown, and asyncio puts its tasks' values on later lines.
-    return record.msg if own else record.msg.partition("\n")[0]
+    return record.msg % tuple(
+        type(value).__name__ if isinstance(value, BaseException) else value for value in record.args
+    )
 
 
 def _trace(error: BaseException, seen: frozenset[int] = frozenset()) -> str:
     seen |= {id(error)}
-    earlier = [error.__cause__ or (None if error.__suppress_context__ else error.__context__)]
+    causes = [error.__cause__ or (None if error.__suppress_context__ else error.__context__)]
     if isinstance(error, BaseExceptionGroup):
-        earlier += error.exceptions
+        causes += error.exceptions
     before = "".join(
-        f"{_trace(each, seen)}\nwhich led to:\n"
-        for each in earlier
-        if each and id(each) not in seen
+        f"{_trace(cause, seen)}\nwhich led to:\n"
+        for cause in causes
+        if cause and id(cause) not in seen
     )
     kind = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
     if isinstance(error, OSError) and error.errno:

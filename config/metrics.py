@@ -2,11 +2,9 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import timedelta
-from typing import Any
 
-from asgiref.sync import iscoroutinefunction, markcoroutinefunction
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
@@ -19,6 +17,7 @@ from board.jobs.usage import usage_since
 from board.streaming.hub import hub
 from config.logs import route_of
 
+View = Callable[[HttpRequest], HttpResponseBase]
 request_log = logging.getLogger("boardroom.requests")
 registry = CollectorRegistry()
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
@@ -34,7 +33,7 @@ _seconds = Histogram(
 )
 
 
-class _Board(Collector):
+class _BoardCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         yield _gauge("exchanges_running", "In this process.", control.running_count())
         yield _gauge("listeners", "Open pages and streams, in this process.", hub.listener_count)
@@ -60,36 +59,22 @@ def _gauge(name: str, meaning: str, value: float) -> GaugeMetricFamily:
     return GaugeMetricFamily(f"boardroom_{name}", meaning, value)
 
 
-registry.register(_Board())
+registry.register(_BoardCollector())
 ProcessCollector(registry=registry)
 
 
-class MetricsMiddleware:
-    """Not a `MiddlewareMixin`, which would cost each request a hop to a thread."""
-
-    sync_capable = async_capable = True
-
-    def __init__(self, get_response: Any) -> None:
-        self.get_response, self.is_async = get_response, iscoroutinefunction(get_response)
-        if self.is_async:
-            markcoroutinefunction(self)
-
-    def __call__(self, request: HttpRequest) -> Any:
-        if self.is_async:
-            return self._call_async(request)
+def count_requests(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
         began = time.perf_counter()
-        return _counted(request, self.get_response(request), began)
+        response = get_response(request)
+        seconds = time.perf_counter() - began
+        route = route_of(request)
+        status = response.status_code
+        method = request.method if request.method in _METHODS else "other"
+        _requests.labels(route, method, status).inc()
+        _seconds.labels(route).observe(seconds)
+        fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000)}
+        request_log.info("A request was answered", extra={"fields": fields})
+        return response
 
-    async def _call_async(self, request: HttpRequest) -> HttpResponseBase:
-        began = time.perf_counter()
-        return _counted(request, await self.get_response(request), began)
-
-
-def _counted(request: HttpRequest, response: HttpResponseBase, began: float) -> HttpResponseBase:
-    seconds, route, status = time.perf_counter() - began, route_of(request), response.status_code
-    method = request.method if request.method in _METHODS else "other"
-    _requests.labels(route, method, status).inc()
-    _seconds.labels(route).observe(seconds)
-    fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000)}
-    request_log.info("A request was answered", extra={"fields": fields})
-    return response
+    return middleware

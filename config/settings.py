@@ -116,7 +116,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "config.metrics.MetricsMiddleware",
+    "config.metrics.count_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -173,7 +173,7 @@ PASSWORD_RESET_TIMEOUT = 3600
 MFA_TOTP_ISSUER = "Boardroom"
 MFA_TOTP_TOLERANCE = 1
 
-# Watching it run
+# Metrics and logs
 
 BOARDROOM_METRICS_TOKEN = env.secret("BOARDROOM_METRICS_TOKEN", shortest=16)
 _AT_A_TERMINAL = sys.stderr is not None and sys.stderr.isatty()

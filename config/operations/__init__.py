@@ -1,0 +1,1 @@
+"""What an operator runs: first run, serve, backup, restore and doctor. It has no models."""

@@ -30,7 +30,7 @@ from preferences.models import Chairman
 LOW_DISK_BYTES = 10**9
 
 
-class Health(StrEnum):
+class Severity(StrEnum):
     OK = "ok"
     WARNING = "warning"
     FAILED = "failed"
@@ -39,17 +39,18 @@ class Health(StrEnum):
 @dataclass(frozen=True)
 class Diagnosis:
     check: str
-    status: Health
+    status: Severity
     detail: str
 
 
-Found = tuple[Health, str]
+CheckResult = tuple[Severity, str]
 
 
 def examine(*, ask_model: bool) -> Iterator[Diagnosis]:
     yield _run("data folder", _data_folder)
-    yield (database := _run("database", _database))
-    if database.status == Health.OK:
+    database = _run("database", _database)
+    yield database
+    if database.status == Severity.OK:
         yield _run("ledger", _ledger)
         yield _run("uploads", _uploads)
     yield _run("redis", _redis)
@@ -58,101 +59,102 @@ def examine(*, ask_model: bool) -> Iterator[Diagnosis]:
     yield _run("model", _ask_model if ask_model else _model)
 
 
-def _run(name: str, check: Callable[[], Found]) -> Diagnosis:
+def _run(name: str, check: Callable[[], CheckResult]) -> Diagnosis:
     try:
         return Diagnosis(name, *check())
     except (BoardroomError, Error, ModelError, OSError) as error:
-        return Diagnosis(name, Health.FAILED, clean_line(str(error)))
+        return Diagnosis(name, Severity.FAILED, clean_line(str(error)))
 
 
-def _data_folder() -> Found:
+def _data_folder() -> CheckResult:
     folder: Path = settings.DATA_DIR
     if not os.access(folder, os.W_OK):
-        return Health.FAILED, f"{folder} cannot be written to."
+        return Severity.FAILED, f"{folder} cannot be written to."
     if os.name == "posix" and folder.stat().st_mode & 0o011:
         private = (folder / name for name in (*KEY_FILES, ".env", "boardroom.sqlite3"))
-        if shown := [f.name for f in private if f.exists() and f.stat().st_mode & 0o044]:
-            return Health.WARNING, f"Others can read {', '.join(shown)}. Run: chmod 700 {folder}"
+        shown = [file.name for file in private if file.exists() and file.stat().st_mode & 0o044]
+        if shown:
+            return Severity.WARNING, f"Others can read {', '.join(shown)}. Run: chmod 700 {folder}"
     free = shutil.disk_usage(folder).free
-    status = Health.WARNING if free < LOW_DISK_BYTES else Health.OK
+    status = Severity.WARNING if free < LOW_DISK_BYTES else Severity.OK
     return status, f"{folder}, with {free / 1e9:,.1f} GB free."
 
 
-def _database() -> Found:
+def _database() -> CheckResult:
     migrate_if_new()
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             if (verdict := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                return Health.FAILED, f"It is damaged ({clean_line(verdict)}). Restore a backup."
+                return Severity.FAILED, f"It is damaged ({clean_line(verdict)}). Restore a backup."
     schema.require_known(schema.recorded_migrations(), source="database")
     if waiting := schema.waiting_count():
-        return Health.WARNING, f"{waiting} migration(s) will run at the next start."
+        return Severity.WARNING, f"{waiting} migration(s) will run at the next start."
     version = ".".join(map(str, connection.get_database_version()))
-    return Health.OK, f"{connection.display_name} {version}, up to date."
+    return Severity.OK, f"{connection.display_name} {version}, up to date."
 
 
-def _ledger() -> Found:
+def _ledger() -> CheckResult:
     report = verify_database(Chairman.objects.all())
     if not report.intact:
-        return Health.FAILED, f"{report.faults[0].sentence} `boardroom audit verify` says more."
+        return Severity.FAILED, f"{report.faults[0].sentence} `boardroom audit verify` says more."
     if triggers.missing():
-        return Health.FAILED, "Some of its triggers are missing. Run `boardroom migrate`."
-    return Health.OK, f"Intact. Key fingerprint: {report.fingerprint}"
+        return Severity.FAILED, "Some of its triggers are missing. Run `boardroom migrate`."
+    return Severity.OK, f"Intact. Key fingerprint: {report.fingerprint}"
 
 
-def _uploads() -> Found:
+def _uploads() -> CheckResult:
     names = list(Document.objects.values_list("file", flat=True))
     if lost := [name for name in names if not Path(settings.MEDIA_ROOT, name).is_file()]:
-        return Health.FAILED, f"{len(lost)} of {len(names)} are not in {settings.MEDIA_ROOT}."
-    return Health.OK, f"{len(names):,} stored, none missing."
+        return Severity.FAILED, f"{len(lost)} of {len(names)} are not in {settings.MEDIA_ROOT}."
+    return Severity.OK, f"{len(names):,} stored, none missing."
 
 
-def _redis() -> Found:
+def _redis() -> CheckResult:
     if not settings.REDIS_URL:
-        return Health.OK, "Not used. One process needs none."
+        return Severity.OK, "Not used. One process needs none."
     try:
         with Redis.from_url(
             settings.REDIS_URL, socket_timeout=3, socket_connect_timeout=3
         ) as redis:
             redis.ping()
     except RedisError as error:
-        return Health.FAILED, f"REDIS_URL does not answer ({type(error).__name__})."
-    return Health.OK, "It answers."
+        return Severity.FAILED, f"REDIS_URL does not answer ({type(error).__name__})."
+    return Severity.OK, "It answers."
 
 
-def _mail() -> Found:
+def _mail() -> CheckResult:
     if not settings.MAIL_ENABLED:
-        return Health.OK, "Off. Set EMAIL_URL for reminders and password resets."
+        return Severity.OK, "Off. Set EMAIL_URL for reminders and password resets."
     try:
         with mail.get_connection():
-            return Health.OK, "The server accepts a connection. Nothing was sent."
+            return Severity.OK, "The server accepts a connection. Nothing was sent."
     except OSError as error:
-        return Health.FAILED, f"EMAIL_URL does not work ({type(error).__name__})."
+        return Severity.FAILED, f"EMAIL_URL does not work ({type(error).__name__})."
 
 
-def _address() -> Found:
+def _address() -> CheckResult:
     address = settings.BOARDROOM_URL
     if settings.DEBUG:
-        return Health.WARNING, "BOARDROOM_DEBUG is on, so pages and logs can show secrets."
+        return Severity.WARNING, "BOARDROOM_DEBUG is on, so pages and logs can show secrets."
     if not address:
-        return Health.OK, "This machine only. Set BOARDROOM_URL to be reached from others."
+        return Severity.OK, "This machine only. Set BOARDROOM_URL to be reached from others."
     if not address.startswith("https:"):
-        return Health.WARNING, f"{address} is not https, so passwords travel in the clear."
+        return Severity.WARNING, f"{address} is not https, so passwords travel in the clear."
     if problems := checks.run_checks(include_deployment_checks=True, tags=[checks.Tags.security]):
-        return Health.WARNING, " ".join(str(problem.msg) for problem in problems)
-    return Health.OK, f"{address}, behind {settings.BOARDROOM_PROXIES} proxy server(s)."
+        return Severity.WARNING, " ".join(str(problem.msg) for problem in problems)
+    return Severity.OK, f"{address}, behind {settings.BOARDROOM_PROXIES} proxy server(s)."
 
 
-def _model() -> Found:
+def _model() -> CheckResult:
     choice = effective_choice()
     if choice.hosted:
         which = "Another server of the Claude API" if choice.base_url else "Claude"
     else:
         which = f"Embedded ({choice.local_model or 'the default for this machine'})"
-    return Health.OK, f"{which}. It was not asked anything; --ask-model does that."
+    return Severity.OK, f"{which}. It was not asked anything; --ask-model does that."
 
 
-def _ask_model() -> Found:
+def _ask_model() -> CheckResult:
     async def ask() -> str:
         try:
             return await model_settings.try_model()
@@ -160,4 +162,4 @@ def _ask_model() -> Found:
             await close_models()
 
     problem = async_to_sync(ask)()
-    return (Health.FAILED, problem) if problem else (Health.OK, "It answered.")
+    return (Severity.FAILED, problem) if problem else (Severity.OK, "It answered.")

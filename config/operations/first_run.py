@@ -50,23 +50,23 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
     # A command may have made the first account already, with no password.
     user = User.objects.filter(is_superuser=True).first()
     form = FounderForm(request.POST or None, initial={"name": user and user.username})
-    speaker = None if variables_in_force() else SpeakerForm(request.POST or None)
-    if form.is_valid() and (speaker is None or speaker.is_valid()):
+    model_form = None if variables_in_force() else SpeakerForm(request.POST or None)
+    if form.is_valid() and (model_form is None or model_form.is_valid()):
         try:
-            session = _found(link, user, **form.cleaned_data)
+            session = _set_up(link, user, **form.cleaned_data)
         except (Conflict, Refused) as error:
             form.add_error(None, str(error))
         else:
-            if speaker:
-                model_settings.choose_model(speaker.choice())
+            if model_form:
+                model_settings.choose_model(model_form.choice())
             auth.login(request, session.owner)
             return redirect(session)
-    context = {"form": form, "speaker": speaker, "variables": variables_in_force()}
+    context = {"form": form, "speaker": model_form, "variables": variables_in_force()}
     return render(request, "config/operations/first_run.html", context)
 
 
 @transaction.atomic
-def _found(
+def _set_up(
     link: Invitation, user: User | None, *, name: str, password: str, venture: str, currency: str
 ) -> Session:
     links.spend(link=link)

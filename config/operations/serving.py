@@ -1,4 +1,4 @@
-"""Which servers use this data folder. Each holds a lock, which ends when it does."""
+"""Counts the servers on this data folder. Each holds a file lock, which dies with it."""
 
 import uuid
 from collections.abc import Iterator
@@ -11,16 +11,15 @@ from filelock import FileLock, Timeout
 
 @contextmanager
 def serving() -> Iterator[None]:
-    path = _folder() / f"{uuid.uuid4().hex}.lock"
     server_count()  # Clears away the locks of servers that were killed.
-    with _folder_lock():
-        lock = FileLock(path)
+    lock = FileLock(_folder() / f"{uuid.uuid4().hex}.lock")
+    with _folder_lock():  # Or a count could delete the new file before it is locked.
         lock.acquire()
     try:
         yield
     finally:
         lock.release()
-        path.unlink(missing_ok=True)
+        Path(lock.lock_file).unlink(missing_ok=True)
 
 
 def server_count() -> int:

@@ -1,4 +1,4 @@
-"""What tells an operator how the installation stands."""
+"""The health check, the metrics, and the reply to a request that Django rejects."""
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
@@ -45,7 +45,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """Django's own tells the template nothing, and a wrong host is an operator's usual slip."""
+    """Unlike Django's own view, this explains a wrong host, which is a common mistake."""
     wrong_host = isinstance(exception, DisallowedHost)
     sentence = _WRONG_HOST if wrong_host else "The request could not be read, or was too large."
     if request.path.startswith("/api/"):

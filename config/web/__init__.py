@@ -1,0 +1,1 @@
+"""What every app's pages share: the admin site, the sign-in routes and the form of errors."""

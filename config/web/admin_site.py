@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from preferences.errors import Forbidden
 
-# Other apps' pages stand between these two groups.
 _FIRST_TABS = ("Venture", "Preference", "PreferenceChange", "Decision", "Waiver")
 _LAST_TABS = ("Invitation", "Chairman", "User")
+_TAB_ORDER = (*_FIRST_TABS, "any other", *_LAST_TABS)
 
 
 class BoardroomAdminSite(AdminSite):
@@ -53,16 +53,18 @@ class BoardroomAdminSite(AdminSite):
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         context = super().each_context(request)
         models = (model for app in context["available_apps"] for model in app["models"])
-        order = [*_FIRST_TABS, "", *_LAST_TABS]
         context["tabs"] = [
             {
                 "name": getattr(self.get_model_admin(model["model"]), "tab", "") or model["name"],
                 "url": model["admin_url"],
                 "current": request.path.startswith(model["admin_url"]),
             }
-            for model in sorted(
-                (model for model in models if model["admin_url"]),
-                key=lambda m: order.index(m["object_name"] if m["object_name"] in order else ""),
-            )
+            for model in sorted(models, key=_tab_position)
+            if model["admin_url"]
         ]
         return context
+
+
+def _tab_position(model: dict[str, Any]) -> int:
+    name = model["object_name"]
+    return _TAB_ORDER.index(name if name in _TAB_ORDER else "any other")

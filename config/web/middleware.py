@@ -13,7 +13,7 @@ from preferences.errors import BoardroomError
 
 
 class RefusalMiddleware(MiddlewareMixin):
-    """What any route does when a service refuses, or the method or sign-in will not do."""
+    """Turns a service's refusal, a wrong method or a lapsed sign-in into the right response."""
 
     # Being innermost and sync makes Django run the whole stack in one hop to a thread, not twenty.
     async_capable = False
@@ -29,7 +29,7 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_template_response(
         self, request: HttpRequest, response: TemplateResponse
     ) -> TemplateResponse:
-        """allauth tells of its throttle as it does of a wrong password, in a form with a 200."""
+        """allauth reports its throttle as an error in the form, with status 200."""
         form = (response.context_data or {}).get("form")
         if isinstance(form, BaseForm) and any(
             form.has_error(field, "too_many_login_attempts") for field in form.errors
@@ -42,7 +42,8 @@ class RefusalMiddleware(MiddlewareMixin):
             allowed = response["Allow"]
             return failure(405, f"This route takes only {allowed}.", {"Allow": allowed})
         # htmx would follow a redirect to sign-in itself, and put the form inside a panel.
-        htmx, sign_in = HtmxDetails(request), reverse("account_login")
+        htmx = HtmxDetails(request)
+        sign_in = reverse("account_login")
         if htmx and response.get("Location", "").startswith(sign_in):
             query = urlencode({"next": htmx.current_url_abs_path or "/"})
             return HttpResponseClientRedirect(f"{sign_in}?{query}")

@@ -6,7 +6,8 @@ from pydantic import AwareDatetime, BaseModel
 
 from preferences.ledger import signing
 
-FORMAT, VERSION = "boardroom-backup", 1
+FORMAT = "boardroom-backup"
+VERSION = 1
 MANIFEST = "manifest.json"
 SECRET_KEY = "secret_key"
 #: The files beside the database that cannot be made again.
@@ -14,7 +15,7 @@ KEY_FILES = (SECRET_KEY, signing.KEY_FILE, "model.json")
 UPLOADS = "uploads"
 
 
-class Table(BaseModel):
+class TableSummary(BaseModel):
     columns: list[str]
     rows: int
 
@@ -23,9 +24,9 @@ class Manifest(BaseModel):
     format: Literal["boardroom-backup"] = "boardroom-backup"
     version: int = VERSION
     created_at: AwareDatetime
-    #: Each as its app and its name. The tables are as these left them.
+    #: The app and name of each applied migration. They define the tables' schema.
     migrations: list[tuple[str, str]]
-    tables: dict[str, Table]
+    tables: dict[str, TableSummary]
     #: From a path under the data folder to its SHA-256.
     files: dict[str, str]
 

@@ -22,7 +22,7 @@ from preferences.errors import Conflict, Refused
 from preferences.models import User
 
 # zipfile raises most of these for one damaged header or another.
-_DAMAGE = (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error)
+_BAD_ZIP = (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error)
 _BAD_ROWS = (ArithmeticError, DataError, IntegrityError, ValidationError)
 
 
@@ -44,7 +44,7 @@ def restore_backup(path: Path, *, overwrite: bool) -> Manifest:
             _unpack_files(zipped, manifest, Path(folder))
             _replace_database(zipped, manifest)
             _replace_files(manifest, Path(folder))
-    except (*_DAMAGE, *_BAD_ROWS) as error:
+    except (*_BAD_ZIP, *_BAD_ROWS) as error:
         cause = clean_line(str(error))[:120].rstrip(".") or type(error).__name__
         raise Refused(
             f"{path} is damaged, or is not a Boardroom backup ({cause}). Nothing was changed."

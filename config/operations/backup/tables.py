@@ -12,18 +12,21 @@ from itertools import islice
 from typing import Any
 from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.migrations.state import ProjectState
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
 Model = type[models.Model]
-_BATCH = 500
+_BATCH_SIZE = 500
 
 
 def models_in(state: ProjectState) -> dict[str, Model]:
-    found = state.apps.get_models(include_auto_created=True)
-    return {m._meta.db_table: m for m in found if m._meta.managed and not m._meta.proxy}
+    return {
+        model._meta.db_table: model
+        for model in state.apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy
+    }
 
 
 def fields_of(model: Model) -> dict[str, Any]:
@@ -39,16 +42,18 @@ def dump(model: Model) -> Iterator[bytes]:
         else field.attname
         for field in fields_of(model).values()
     ]
-    for row in model._base_manager.order_by("pk").values_list(*columns).iterator(_BATCH):
-        yield json.dumps(row, default=_plain).encode() + b"\n"
+    for row in model._base_manager.order_by("pk").values_list(*columns).iterator(_BATCH_SIZE):
+        yield json.dumps(row, default=_to_json).encode() + b"\n"
 
 
 def load(model: Model, columns: list[str], lines: Iterable[bytes]) -> int:
     """Insert with SQL, since the ORM would stamp each row with the present time."""
-    database, known = connections[DEFAULT_DB_ALIAS], fields_of(model)
-    fields, quote = [known[column] for column in columns], connection.ops.quote_name
-    table, places = quote(model._meta.db_table), ", ".join(["%s"] * len(columns))
-    insert = f"INSERT INTO {table} ({', '.join(map(quote, columns))}) VALUES ({places})"
+    database = connections[DEFAULT_DB_ALIAS]  # The `connection` proxy costs a look-up a value.
+    quote = database.ops.quote_name
+    fields = [fields_of(model)[column] for column in columns]
+    table = quote(model._meta.db_table)
+    placeholders = ", ".join(["%s"] * len(columns))
+    insert = f"INSERT INTO {table} ({', '.join(map(quote, columns))}) VALUES ({placeholders})"
     rows = (
         [
             value
@@ -59,15 +64,15 @@ def load(model: Model, columns: list[str], lines: Iterable[bytes]) -> int:
         for line in lines
     )
     count = 0
-    with connection.cursor() as cursor:
+    with database.cursor() as cursor:
         cursor.execute(f"DELETE FROM {table}")  # A migration may have put rows there.
-        while batch := list(islice(rows, _BATCH)):
+        while batch := list(islice(rows, _BATCH_SIZE)):
             cursor.executemany(insert, batch)
             count += len(batch)
     return count
 
 
-def _plain(value: object) -> str:
+def _to_json(value: object) -> str:
     match value:
         case bytes() | memoryview():
             return base64.b64encode(value).decode()

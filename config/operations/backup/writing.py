@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from config.operations import schema
 from config.operations.backup import archive, tables
-from config.operations.backup.archive import Manifest, Table
+from config.operations.backup.archive import Manifest, TableSummary
 from preferences.errors import Refused
 from preferences.ledger import signing
 
@@ -24,14 +24,14 @@ _TRIES = 3
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenBackup:
     manifest: Manifest
     #: Uploads that the database names and the disk does not have.
     lost: list[str]
 
 
 def may_replace(path: Path) -> bool:
-    """Only an earlier backup or an empty file, so that a slip of the hand destroys nothing."""
+    """Only an earlier backup or an empty file, so that a mistyped name destroys nothing."""
     try:
         if not path.is_file() or not path.stat().st_size:
             return path.is_file()
@@ -41,9 +41,9 @@ def may_replace(path: Path) -> bool:
         return False
 
 
-def write_backup(path: Path) -> Written:
+def write_backup(path: Path) -> WrittenBackup:
     """The file appears whole or not at all, and only its owner can read it."""
-    signing.fingerprint()  # Makes the key, so that the original and a copy never differ in it.
+    signing.fingerprint()  # Creates the key if need be, so that a restored copy shares it.
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
             draft = Path(folder, "draft")
@@ -62,7 +62,7 @@ def write_backup(path: Path) -> Written:
     return written
 
 
-def _write(file: IO[bytes]) -> Written:
+def _write(file: IO[bytes]) -> WrittenBackup:
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as zipped:
         with _snapshot():
             manifest, uploads = _write_tables(zipped)
@@ -71,12 +71,13 @@ def _write(file: IO[bytes]) -> Written:
             try:
                 content = _content_of(name)
             except FileNotFoundError:
-                lost += [name] if name in uploads else []
+                if name in uploads:
+                    lost.append(name)
             else:
                 zipped.writestr(archive.file_member(name), content)
                 manifest.files[name] = hashlib.sha256(content).hexdigest()
         zipped.writestr(archive.MANIFEST, manifest.model_dump_json(indent=2))
-    return Written(manifest, lost)
+    return WrittenBackup(manifest, lost)
 
 
 def _content_of(name: str) -> bytes:
@@ -91,12 +92,13 @@ def _write_tables(zipped: ZipFile) -> tuple[Manifest, list[str]]:
     manifest = Manifest(created_at=timezone.now(), migrations=applied, tables={}, files={})
     uploads: set[str] = set()
     for table, model in tables.models_in(schema.current_state()).items():
-        fields, rows = tables.fields_of(model), 0
+        fields = tables.fields_of(model)
+        rows = 0
         with zipped.open(archive.table_member(table), "w", force_zip64=True) as member:
             for line in tables.dump(model):
                 member.write(line)
                 rows += 1
-        manifest.tables[table] = Table(columns=list(fields), rows=rows)
+        manifest.tables[table] = TableSummary(columns=list(fields), rows=rows)
         for field in fields.values():
             if isinstance(field, models.FileField):
                 uploads.update(filter(None, model._base_manager.values_list(field.name, flat=True)))

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
-from config.operations.doctor import Health, examine
+from config.operations.doctor import Severity, examine
 from preferences.base.command import BoardroomCommand, add_json_option
 
 
@@ -20,13 +20,13 @@ class Command(BoardroomCommand):
         add_json_option(parser)
 
     def handle(self, *, ask_model: bool, json: bool, **options: Any) -> None:
-        found = []
-        for each in examine(ask_model=ask_model):
-            found.append(each)
+        diagnoses = []
+        for diagnosis in examine(ask_model=ask_model):
+            diagnoses.append(diagnosis)
             if not json:
-                self.stdout.write(f"{each.status:<8} {each.check:<12} {each.detail}")
-        healthy = all(each.status != Health.FAILED for each in found)
+                self.stdout.write(f"{diagnosis.status:<8} {diagnosis.check:<12} {diagnosis.detail}")
+        healthy = all(diagnosis.status != Severity.FAILED for diagnosis in diagnoses)
         if json:
-            self.write_json({"success": healthy, "checks": [asdict(each) for each in found]})
+            self.write_json({"success": healthy, "checks": list(map(asdict, diagnoses))})
         if not healthy:
             sys.exit(1)
