@@ -27,7 +27,7 @@ JSON_CAP = (MEGABYTE, "A request can be at most 1 MB.")
 UPLOAD_CAP = (26 * MEGABYTE, "An upload can be at most 25 MB.")
 
 
-def _settle_memory() -> None:
+def _tune_garbage_collector() -> None:
     # All that is loaded by now lives for ever, so the collector need not keep walking it.
     gc.collect()
     gc.freeze()
@@ -69,18 +69,18 @@ class CappedFactory(HTTPFactory):  # type: ignore[misc]
         return protocol
 
 
-class Valve:
+class Backpressure:
     """Twisted pauses this while a peer is not reading, and resumes it when the peer catches up."""
 
     def __init__(self) -> None:
-        self.open = asyncio.Event()
-        self.open.set()
+        self.writable = asyncio.Event()
+        self.writable.set()
 
     def pauseProducing(self) -> None:
-        self.open.clear()
+        self.writable.clear()
 
     def resumeProducing(self) -> None:
-        self.open.set()
+        self.writable.set()
 
     stopProducing = resumeProducing
 
@@ -105,21 +105,24 @@ class BoardroomServer(Server):  # type: ignore[misc]
             websocket_max_frame_size=SOCKET_FRAME_BYTES,
             server_name="Boardroom",
         )
+        # daphne insists on an endpoint, but would bind it itself and only log a failure.
         self.endpoints: list[str] = []
-        self._listener, self._started, self._drain = listener, started, drain
+        self._listener = listener
+        self._started = started
+        self._drain = drain
         self._closing: asyncio.Task[None] | None = None
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """daphne buffers without limit for a socket that is not read. Here the sender waits."""
         details = self.connections.get(protocol, {})
         if message["type"] == "websocket.accept" and "disconnected" not in details:
-            details["valve"] = Valve()
+            details["backpressure"] = Backpressure()
             protocol.transport.unregisterProducer()
-            protocol.transport.registerProducer(details["valve"], streaming=True)
-        elif message["type"] == "websocket.send" and "valve" in details:
-            await details["valve"].open.wait()
+            protocol.transport.registerProducer(details["backpressure"], streaming=True)
+        elif message["type"] == "websocket.send" and "backpressure" in details:
+            await details["backpressure"].writable.wait()
             await super().handle_reply(protocol, message)
-            # Twisted would write on its next turn. A failure here comes up again then.
+            # Write now, not on Twisted's next turn. It meets any failure again then.
             if "disconnected" not in details and not protocol.transport.disconnecting:
                 protocol.transport.doWrite()
             return
@@ -127,7 +130,7 @@ class BoardroomServer(Server):  # type: ignore[misc]
 
     def _listen(self) -> None:
         get_resolver().reverse_dict  # noqa: B018 (this imports every view)
-        _settle_memory()
+        _tune_garbage_collector()
         self._listener.setblocking(False)
         self._port = reactor.adoptStreamPort(
             self._listener.fileno(), self._listener.family, CappedFactory(self)
