@@ -10,13 +10,11 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from board import access
-from board.exchange import store
 from board.exchange.store import Claim
-from board.jobs import allowance
+from board.jobs import allowance, lease
 from board.llm.material import material
 from board.members import seating
 from board.members.cues import Cues, read_cues
-from board.members.roster import Member
 from board.models import USER, Exchange, ExchangeStatus, Session, TaylorState
 from board.prompts import requests, terms
 from board.prompts.briefing import brief
@@ -24,11 +22,11 @@ from board.prompts.pack import pack_for
 from board.prompts.requests import Briefing
 from board.sessions import recovery
 from board.sessions import services as sessions
-from board.streaming.events import ExchangeChanged, Hint, MessageStored, TranscriptLine
+from board.streaming.events import ExchangeChanged, MessageStored, TranscriptLine
 from board.streaming.hub import hub
 from preferences.base.text import bounded_text, clean_line
 from preferences.errors import Conflict, Refused, TooLarge
-from preferences.models import Actor, User
+from preferences.models import Actor
 
 LONGEST_MESSAGE = 20_000
 _MOST_PACK_TOKENS = 30_000
@@ -36,121 +34,98 @@ _MOST_PACK_TOKENS = 30_000
 
 def checked_message(text: str) -> str:
     text = bounded_text(text, what="A message", most=LONGEST_MESSAGE, refusal=TooLarge)
-    if not any(each.isprintable() and not each.isspace() for each in text):
+    if not any(letter.isprintable() and not letter.isspace() for letter in text):
         raise Refused("The message is empty. Write what you want to ask the board.")
     return text
 
 
-def claim_message(*, by: Actor, session_id: UUID, text: str) -> tuple[Claim, Briefing]:
-    user = by.writer()
-    with transaction.atomic():
-        session, last = _take(user, session_id)
-        text = checked_message(text)
-        allowance.count_start(user=user)
-        exchange = session.exchanges.create(
-            number=last.number + 1 if last else 1,
-            holder=recovery.this_process(),
-            lease_until=store.new_expiry(),
-        )
+@transaction.atomic
+def claim_message(*, session_id: UUID, text: str, by: Actor) -> tuple[Claim, Briefing]:
+    session, last = _lock_idle_session(session_id, by)
+    text = checked_message(text)
+    exchange = Exchange(session=session, number=last.number + 1 if last else 1)
+    _take_lease(exchange, by)
+    board = seating.board_of(session)
+    cues = read_cues(text, board.seated + board.unseated)
+    message = session.messages.create(
+        exchange=exchange,
+        number=_last_number(session) + 1,
+        speaker=USER,
+        name=by.user.username,
+        text=text,
+        search_text=text.casefold(),
+        points_to_help=cues.crisis,
+    )
+    stored = MessageStored(TranscriptLine.of(message))
+    transaction.on_commit(partial(hub.publish_from_thread, session.pk, stored))
+    if not session.title:
+        session.title = Truncator(clean_line(text)).chars(90)
+        session.search_title = session.title.casefold()
+        session.save(update_fields=["title", "search_title"])
+    on_offer = session.taylor == TaylorState.OFFERED
+    declines = on_offer and cues.declines_offer
+    if declines or cues.names_taylor or (on_offer and cues.accepts_offer):
+        sessions.seat_taylor(session=session, accept=not declines)
         board = seating.board_of(session)
-        cues = read_cues(text, _everyone(board))
-        message = session.messages.create(
-            exchange=exchange,
-            number=_last_number(session) + 1,
-            speaker=USER,
-            name=user.username,
-            text=text,
-            search_text=text.casefold(),
-            points_to_help=cues.crisis,
-        )
-        if not session.title:
-            session.title = Truncator(clean_line(text)).chars(90)
-            session.search_title = session.title.casefold()
-            session.save(update_fields=["title", "search_title"])
-        if _heed_word_on_taylor(session, cues):
-            board = seating.board_of(session)
-        return _begin(
-            session, exchange, board, cues, after=message.number, asked=TranscriptLine.of(message)
-        )
+    return _begin(Claim(session, exchange, after=message.number), board, cues)
 
 
-def claim_retry(*, by: Actor, session_id: UUID) -> tuple[Claim, Briefing]:
-    user = by.writer()
-    with transaction.atomic():
-        session, exchange = _take(user, session_id)
-        if exchange is None or exchange.status == ExchangeStatus.COMPLETE:
-            raise Conflict("There is nothing to retry: no exchange has failed or been stopped.")
-        allowance.count_start(user=user)
-        exchange.attempt += 1
-        exchange.status, exchange.stop_requested = ExchangeStatus.RUNNING, False
-        exchange.holder, exchange.lease_until = recovery.this_process(), store.new_expiry()
-        exchange.error_kind = exchange.error_message = ""
-        exchange.save()
-        board = seating.board_of(session)
-        cues = read_cues(exchange.messages.get(speaker=USER).text, _everyone(board))
-        return _begin(session, exchange, board, cues, after=_last_number(session))
+@transaction.atomic
+def claim_retry(*, session_id: UUID, by: Actor) -> tuple[Claim, Briefing]:
+    session, exchange = _lock_idle_session(session_id, by)
+    if exchange is None or exchange.status == ExchangeStatus.COMPLETE:
+        raise Conflict("There is nothing to retry: no exchange has failed or been stopped.")
+    exchange.attempt += 1
+    exchange.status = ExchangeStatus.RUNNING
+    exchange.stop_requested = False
+    exchange.error_kind = exchange.error_message = ""
+    _take_lease(exchange, by)
+    board = seating.board_of(session)
+    cues = read_cues(exchange.messages.get(speaker=USER).text, board.seated + board.unseated)
+    return _begin(Claim(session, exchange, after=_last_number(session)), board, cues)
 
 
 def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
     """A step of its own, since how much of the board pack fits depends on the model."""
     assert claim.session.venture is not None
-    turn, share = briefing.turns[-1], min(window // 5, _MOST_PACK_TOKENS)
-    pack = pack_for(claim.session.venture, turn.text, tokens=share)
+    turn = briefing.turns[-1]
+    pack = pack_for(claim.session.venture, turn.text, tokens=min(window // 5, _MOST_PACK_TOKENS))
     if not pack.passages:
         return replace(briefing, documents=pack.whole)
     reminder = f"{turn.reminder}\n{material(pack.passages, 'documents')}".strip()
-    store.store_reminder(claim, reminder)
+    claim.exchange.if_held().update(reminder=reminder)
     return _with_reminder(replace(briefing, passages=pack.passages), reminder)
 
 
-def _take(user: User, session_id: UUID) -> tuple[Session, Exchange | None]:
+def _lock_idle_session(session_id: UUID, by: Actor) -> tuple[Session, Exchange | None]:
     """The update locks the session's row, so of two claims the second sees the first's exchange."""
     sessions.advance(session_id, active_at=timezone.now(), archived_at=None)
-    session = access.session_for(user, session_id)
+    session = access.session_for(by.writer(), session_id)
     last = recovery.last_exchange(session_id)
-    if last and last.status == ExchangeStatus.RUNNING:
+    if last and last.running:
         raise Conflict("The board is still speaking. Wait for it or stop it, then send this again.")
     return session, last
 
 
-def _everyone(board: seating.Board) -> tuple[Member, ...]:
-    return board.seated + board.unseated
+def _take_lease(exchange: Exchange, by: Actor) -> None:
+    allowance.count_start(by=by)
+    exchange.holder = recovery.this_process()
+    exchange.lease_until = lease.new_expiry()
+    exchange.save()
 
 
 def _last_number(session: Session) -> int:
-    last: int | None = session.messages.aggregate(last=Max("number"))["last"]
-    return last or 0
+    return int(session.messages.aggregate(last=Max("number", default=0))["last"])
 
 
-def _heed_word_on_taylor(session: Session, cues: Cues) -> bool:
-    on_offer = session.taylor == TaylorState.OFFERED
-    declines = on_offer and cues.declines_offer
-    accepts = cues.names_taylor or (on_offer and cues.accepts_offer)
-    if accepts or declines:
-        sessions.seat_taylor(session=session, accept=not declines)
-    return accepts or declines
-
-
-def _begin(
-    session: Session,
-    exchange: Exchange,
-    board: seating.Board,
-    cues: Cues,
-    *,
-    after: int,
-    asked: TranscriptLine | None = None,
-) -> tuple[Claim, Briefing]:
-    briefing = brief(session, board, cues)
-    unlocks = exchange.number == terms.terms_for(session).direct_after
-    exchange.reminder = requests.reminder_for(briefing, unlocks=unlocks)
-    exchange.save(update_fields=["reminder"])
-    news: list[Hint] = [
-        *([MessageStored(asked)] if asked else []),
-        ExchangeChanged(exchange, after, session),
-    ]
-    transaction.on_commit(partial(hub.publish_from_thread, session.pk, *news))
-    claim = Claim(session, exchange.pk, exchange.number, exchange.attempt, after)
-    return claim, _with_reminder(briefing, exchange.reminder)
+def _begin(claim: Claim, board: seating.Board, cues: Cues) -> tuple[Claim, Briefing]:
+    briefing = brief(claim.session, board, cues)
+    unlocks = claim.exchange.number == terms.terms_for(claim.session).direct_after
+    claim.exchange.reminder = requests.reminder_for(briefing, unlocks=unlocks)
+    claim.exchange.save(update_fields=["reminder"])
+    begun = ExchangeChanged(claim.exchange, claim.after, claim.session)
+    transaction.on_commit(partial(hub.publish_from_thread, claim.session.pk, begun))
+    return claim, _with_reminder(briefing, claim.exchange.reminder)
 
 
 def _with_reminder(briefing: Briefing, reminder: str) -> Briefing:

@@ -3,12 +3,12 @@
 import asyncio
 import time
 from collections.abc import Callable
-from functools import partial
 from uuid import UUID
 
 from board import access
-from board.exchange import claim, store
+from board.exchange.claim import claim_message, claim_retry
 from board.exchange.run import STORE_SECONDS, Run
+from board.exchange.store import Claim
 from board.jobs.background import detached, in_pool
 from board.llm.errors import ErrorKind, ModelError
 from board.models import Exchange, ExchangeStatus
@@ -20,23 +20,18 @@ from preferences.models import Actor
 _runs: dict[UUID, Run] = {}
 
 
-async def send_message(*, by: Actor, session_id: UUID, text: str) -> Run:
-    """Returns once the message is stored. Await `finished` for the board's reply."""
-    return await _start(partial(claim.claim_message, by=by, session_id=session_id, text=text))
+async def send_message(*, session_id: UUID, text: str, by: Actor) -> Run:
+    """Returns once the message is stored. The run's `finished` waits for the board's reply."""
+    return await _start(lambda: claim_message(session_id=session_id, text=text, by=by))
 
 
-async def retry(*, by: Actor, session_id: UUID) -> Run:
-    return await _start(partial(claim.claim_retry, by=by, session_id=session_id))
+async def retry(*, session_id: UUID, by: Actor) -> Run:
+    return await _start(lambda: claim_retry(session_id=session_id, by=by))
 
 
-async def finished(run: Run) -> None:
-    await asyncio.shield(run.task)
-
-
-async def stop(*, by: Actor, session_id: UUID) -> None:
+async def stop(*, session_id: UUID, by: Actor) -> None:
     """Returns once the session can take a message again, whichever process was speaking."""
-    await in_pool(access.session_for, by.writer(), session_id)
-    exchange = await in_pool(store.request_stop, session_id)
+    exchange = await in_pool(_request_stop, session_id, by)
     if exchange is None:
         return
     if run := _runs.get(session_id):
@@ -45,9 +40,16 @@ async def stop(*, by: Actor, session_id: UUID) -> None:
     deadline = time.monotonic() + 3 * STORE_SECONDS
     while time.monotonic() < deadline:
         await asyncio.sleep(0.05)
-        if not await in_pool(_still_running, exchange):
+        if not await in_pool(exchange.if_held().exists):
             return
     await in_pool(recovery.abandon, exchange)
+
+
+def _request_stop(session_id: UUID, by: Actor) -> Exchange | None:
+    session = access.session_for(by.writer(), session_id)
+    running = session.exchanges.filter(status=ExchangeStatus.RUNNING)
+    running.update(stop_requested=True)
+    return running.filter(stop_requested=True).first()
 
 
 def running_count() -> int:
@@ -66,10 +68,10 @@ async def drain(seconds: float) -> None:
             await asyncio.wait([run.task for run in _runs.values()], timeout=5)
 
 
-async def _start(take: Callable[[], tuple[store.Claim, Briefing]]) -> Run:
+async def _start(claim: Callable[[], tuple[Claim, Briefing]]) -> Run:
     async def claim_and_run() -> Run:
         hub.attach()
-        run = Run(*await in_pool(take))
+        run = Run(*await in_pool(claim))
         session_id = run.claim.session.pk
         _runs[session_id] = run
         hub.speaking_here.add(session_id)
@@ -84,8 +86,3 @@ def _forget(session_id: UUID, run: Run) -> None:
     if _runs.get(session_id) is run:
         del _runs[session_id]
         hub.speaking_here.discard(session_id)
-
-
-def _still_running(exchange: Exchange) -> bool:
-    attempt = Exchange.objects.filter(pk=exchange.pk, attempt=exchange.attempt)
-    return attempt.filter(status=ExchangeStatus.RUNNING).exists()

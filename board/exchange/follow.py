@@ -9,14 +9,8 @@ from uuid import UUID
 from board.jobs.background import DATABASE_DOWN, in_pool
 from board.models import Exchange, Message, Session
 from board.sessions import recovery
-from board.streaming.events import (
-    ExchangeChanged,
-    Hint,
-    MessageStored,
-    SessionChanged,
-    TextAppended,
-    TranscriptLine,
-)
+from board.streaming import events
+from board.streaming.events import ExchangeChanged, MessageStored, TextAppended, TranscriptLine
 from board.streaming.hub import hub
 
 _CATCH_UP_SECONDS = 0.2
@@ -37,16 +31,14 @@ class SessionState:
     session: Session
     exchange: Exchange | None
 
-    def after(self, turned: ExchangeChanged) -> "SessionState":
-        """Itself, if it was read later than the hint was sent."""
-        if turned.session:
-            is_news = turned.session.revision > self.session.revision
-            return SessionState(turned.session, turned.exchange) if is_news else self
-        was, now = self.exchange, turned.exchange
-        if was and (was.pk, was.attempt, was.status) == (now.pk, now.attempt, "running"):
+    def after(self, change: ExchangeChanged) -> "SessionState":
+        """The state once `change` is applied. Itself, if it was read after the change."""
+        if change.session and change.session.revision > self.session.revision:
+            return SessionState(change.session, change.exchange)
+        if not change.session and self.exchange and self.exchange.still_runs(change.exchange):
             session = copy(self.session)
             session.revision += 1
-            return SessionState(session, now)
+            return SessionState(session, change.exchange)
         return self
 
 
@@ -60,7 +52,7 @@ class Cursor:
         self.done = done
         self._seen: int | None = None
 
-    def is_ahead(self, hint: Hint) -> bool:
+    def is_ahead(self, hint: events.Hint) -> bool:
         """Whether something that this watcher lacks comes before the hint."""
         if isinstance(hint, MessageStored):
             return hint.line.number > self.done + 1
@@ -70,23 +62,24 @@ class Cursor:
             return self._seen is None or hint.offset > self._seen
         return isinstance(hint, TextAppended) and hint.number > self.done
 
-    def take(self, hint: Hint) -> Iterator[WholeMessage | TextAppended]:
+    def take(self, hint: events.Hint) -> Iterator[WholeMessage | TextAppended]:
         """Yield what is new in a hint that is not ahead."""
         seen = self._seen
         if isinstance(hint, TextAppended):
             if hint.number > self.done and seen is not None:
-                yield from self._grow(hint.text[seen - hint.offset :], seen)
+                yield from self._append(hint.text[seen - hint.offset :], seen)
         elif isinstance(hint, MessageStored) and (line := hint.line).number > self.done:
             if not line.speaking:
-                self.done, self._seen = line.number, None
+                self.done = line.number
+                self._seen = None
                 yield WholeMessage(line, seen)
             elif seen is None:
                 self._seen = len(line.text)
                 yield WholeMessage(line, None)
             else:
-                yield from self._grow(line.text[seen:], seen)
+                yield from self._append(line.text[seen:], seen)
 
-    def _grow(self, text: str, seen: int) -> Iterator[TextAppended]:
+    def _append(self, text: str, seen: int) -> Iterator[TextAppended]:
         if text:
             self._seen = seen + len(text)
             yield TextAppended(self.done + 1, seen, text)
@@ -96,7 +89,8 @@ async def follow(session_id: UUID, *, after: int) -> AsyncGenerator[Update]:
     """Everything after message number `after`, until the session is deleted."""
     cursor = Cursor(after)
     with hub.listen(session_id) as listener:
-        hints, must_read = listener.hints, True
+        hints = listener.hints
+        must_read = True
         while True:
             if must_read:
                 try:
@@ -106,24 +100,23 @@ async def follow(session_id: UUID, *, after: int) -> AsyncGenerator[Update]:
                     continue
                 if stored is None:
                     return
-                standing, lines = stored
-                listener.revision, must_read = standing.session.revision, False
+                state, lines = stored
+                listener.revision = state.session.revision
+                must_read = False
                 for line in lines:
                     for update in cursor.take(MessageStored(line)):
                         yield update
-                yield standing
+                yield state
 
             while hints and not cursor.is_ahead(hints[0]):
                 hint = hints.popleft()
-                must_read |= isinstance(hint, SessionChanged)
+                must_read |= isinstance(hint, events.SessionChanged)
                 for update in cursor.take(hint):
                     yield update
-                if (
-                    isinstance(hint, ExchangeChanged)
-                    and (now := standing.after(hint)) is not standing
-                ):
-                    standing, listener.revision = now, now.session.revision
-                    yield standing
+                if isinstance(hint, ExchangeChanged) and (new := state.after(hint)) is not state:
+                    state = new
+                    listener.revision = state.session.revision
+                    yield state
 
             if hints:
                 # The tail is held back until the stored words reach it.

@@ -2,19 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from board.exchange.store import Claim, Ending, PendingWrite
-from board.llm.interface import (
-    Event,
-    ModeSwitched,
-    SpeechFinished,
-    SpeechStarted,
-    TaylorOffered,
-    TextDelta,
-    Usage,
-)
+from board.llm import interface as llm
 from board.members.roster import Member
 from board.models import MessageState
 from board.streaming.events import MessageStored, TextAppended, TranscriptLine
@@ -26,17 +18,20 @@ _QUIET_SECONDS = 0.5
 
 
 class Recorder:
-    """A speech's start and end are announced only once stored, so no watcher sees a phantom."""
+    """A speech's start and end are announced only once stored, so a crash cannot undo them."""
 
-    def __init__(self, claim: Claim, members: Mapping[str, Member]) -> None:
-        self._claim, self._members = claim, members
-        self.ending = Ending()
+    def __init__(self, claim: Claim, members: Iterable[Member], ending: Ending) -> None:
+        self._claim = claim
+        self._members = {member.key: member for member in members}
+        self._ending = ending
+        #: What the model's requests are counted as. Any summary comes before the reply.
+        self.purpose = "summary"
         #: Set when a speech begins or ends, which should be stored at once.
         self.urgent = asyncio.Event()
-        self.heard_at = time.monotonic()
         self._finished: list[TranscriptLine] = []
         self._open: TranscriptLine | None = None
-        self.last_number, self._text = claim.after, ""
+        self._text = ""
+        self.last_number = claim.after
         #: How much of the open speech watchers have, or None before it is announced.
         self._sent: int | None = None
         self._sent_at = 0.0
@@ -46,22 +41,21 @@ class Recorder:
     def has_spoken(self) -> bool:
         return self.last_number > self._claim.after
 
-    def hear(self, event: Event, purpose: str = "exchange") -> None:
-        self.heard_at = time.monotonic()
+    def record(self, event: llm.Event) -> None:
         match event:
-            case TextDelta():
+            case llm.TextDelta():
                 self._text += event.text
                 self._schedule_frame()
-            case SpeechStarted():
+            case llm.SpeechStarted():
                 self._begin(event)
-            case SpeechFinished():
+            case llm.SpeechFinished():
                 self._end(event)
-            case Usage():
-                self.ending.requests.setdefault(purpose, []).append(event)
-            case TaylorOffered():
-                self.ending.offers_taylor = True
-            case ModeSwitched():
-                self.ending.mode = event.mode
+            case llm.Usage():
+                self._ending.requests.setdefault(self.purpose, []).append(event)
+            case llm.TaylorOffered():
+                self._ending.offers_taylor = True
+            case llm.ModeSwitched():
+                self._ending.mode = event.mode
 
     def unstored(self) -> list[TranscriptLine]:
         return self._finished + ([replace(self._open, text=self._text)] if self._open else [])
@@ -70,10 +64,10 @@ class Recorder:
         if self._open:
             self._close(replace(self._open, state=MessageState.CUT_SHORT))
 
-    def progress(self, *, lease_is_due: bool) -> PendingWrite:
+    def pending_write(self) -> PendingWrite:
         lines = self.unstored()
         grown = None if self._sent is None else lines.pop()
-        return PendingWrite(self._claim, lines, grown, lease_is_due)
+        return PendingWrite(self._claim, lines, grown)
 
     def announce(self, stored: list[TranscriptLine]) -> None:
         if self._sent is not None and time.monotonic() - self._sent_at > _QUIET_SECONDS:
@@ -88,8 +82,8 @@ class Recorder:
                 hub.publish(self._claim.session.pk, MessageStored(line))
                 self._schedule_frame()
 
-    def _begin(self, given: SpeechStarted) -> None:
-        member = self._members[given.speaker]
+    def _begin(self, start: llm.SpeechStarted) -> None:
+        member = self._members[start.speaker]
         self.last_number += 1
         self._open = TranscriptLine(
             self.last_number,
@@ -99,15 +93,15 @@ class Recorder:
             member.colour,
             text="",
             state=MessageState.SPEAKING,
-            handoff_reason=given.handoff_reason,
-            fell_back=given.fell_back,
+            handoff_reason=start.handoff_reason,
+            fell_back=start.fell_back,
         )
         self.urgent.set()
 
-    def _end(self, end: SpeechFinished) -> None:
+    def _end(self, end: llm.SpeechFinished) -> None:
         assert self._open is not None
         if end.note:
-            self.ending.facts[self.last_number] = end.note
+            self._ending.facts[self.last_number] = end.note
         state = MessageState.COMPLETE if end.complete else MessageState.CUT_SHORT
         position = vars(end.position)
         self._close(replace(self._open, state=state, handoff_reason=end.handoff_reason, **position))
@@ -115,7 +109,8 @@ class Recorder:
     def _close(self, line: TranscriptLine) -> None:
         self._send_frame()
         self._finished.append(replace(line, text=self._text))
-        self._open, self._text, self._sent = None, "", None
+        self._open = self._sent = None
+        self._text = ""
         self.urgent.set()
 
     def _schedule_frame(self) -> None:
@@ -130,5 +125,6 @@ class Recorder:
             self._frame = None
         if self._sent is not None and self._sent < len(self._text):
             words = TextAppended(self.last_number, self._sent, self._text[self._sent :])
-            self._sent, self._sent_at = len(self._text), time.monotonic()
+            self._sent = len(self._text)
+            self._sent_at = time.monotonic()
             hub.publish(self._claim.session.pk, words)

@@ -4,20 +4,19 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing
 from typing import Any
 
-from board.exchange import control
 from board.exchange.follow import WholeMessage, follow
 from board.exchange.run import Run
 from board.exchange.store import Claim
 from board.jobs.background import in_pool
-from board.models import ExchangeStatus, Message
+from board.models import Message
 from board.sessions.schemas import ErrorOut, MessageOut, PositionOut, ReplyOut
 from board.streaming.events import TextAppended, TranscriptLine
 
-Event = tuple[str, dict[str, Any]]
+StreamEvent = tuple[str, dict[str, Any]]
 
 
 async def reply_of(run: Run) -> ReplyOut:
-    await control.finished(run)
+    await run.finished()
     speeches = await in_pool(_speeches, run.claim)
     ending = run.ending
     error = ErrorOut(kind=ending.error.kind, message=str(ending.error)) if ending.error else None
@@ -26,8 +25,9 @@ async def reply_of(run: Run) -> ReplyOut:
     )
 
 
-async def events_of(run: Run) -> AsyncIterator[Event]:
-    claim, speaker = run.claim, ""
+async def events_of(run: Run) -> AsyncIterator[StreamEvent]:
+    claim = run.claim
+    speaker = ""
     async with aclosing(follow(claim.session.pk, after=claim.after)) as updates:
         async for update in updates:
             if isinstance(update, TextAppended):
@@ -38,16 +38,12 @@ async def events_of(run: Run) -> AsyncIterator[Event]:
                 speaker = update.line.speaker
                 for event in _events_in(update.line, update.seen):
                     yield event
-            elif not (now := update.exchange) or (now.pk, now.attempt, now.status) != (
-                claim.exchange_id,
-                claim.attempt,
-                ExchangeStatus.RUNNING,
-            ):
+            elif not (update.exchange and update.exchange.still_runs(claim.exchange)):
                 break
     yield "done", (await reply_of(run)).model_dump(mode="json")
 
 
-def _events_in(line: TranscriptLine, seen: int | None) -> Iterator[Event]:
+def _events_in(line: TranscriptLine, seen: int | None) -> Iterator[StreamEvent]:
     if seen is None:
         names = ("number", "speaker", "name", "role", "handoff_reason")
         yield "speaker_change", {name: getattr(line, name) for name in names}
@@ -62,7 +58,8 @@ def _text(number: int, speaker: str, offset: int, text: str) -> dict[str, Any]:
 
 
 def _speeches(claim: Claim) -> list[MessageOut]:
-    spoken = Message.objects.filter(exchange_id=claim.exchange_id, number__gt=claim.after)
+    spoken = Message.objects.filter(exchange_id=claim.exchange.pk, number__gt=claim.after)
     return [
-        MessageOut.model_validate(TranscriptLine.of(each)) for each in spoken.order_by("number")
+        MessageOut.model_validate(TranscriptLine.of(message))
+        for message in spoken.order_by("number")
     ]

@@ -1,7 +1,8 @@
 """Keeps a long session inside the model's context window by summarising its oldest exchanges."""
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from bisect import bisect_right
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel
@@ -17,8 +18,10 @@ logger = logging.getLogger(__name__)
 
 FULL = 0.8
 # Of the room that the history has. The rest is left free, so that summaries are far apart.
-_SUMMARY_SHARE, _RECENT_SHARE = 0.35, 0.3
-_SHORTEST, _LONGEST = 150, 2000
+_SUMMARY_SHARE = 0.35
+_RECENT_SHARE = 0.3
+_SHORTEST = 150
+_LONGEST = 2000
 _MOST_REQUESTS = 3
 _POSITIONS = "\n\nWhere the members stood:\n"
 
@@ -35,7 +38,8 @@ async def fitted_talk(
     If summarising fails, the oldest exchanges are left out of this one request only. They stay
     stored, and the next exchange tries again.
     """
-    limit, talk = int(await model.context_tokens() * FULL), talk_for(briefing)
+    limit = int(await model.context_tokens() * FULL)
+    talk = talk_for(briefing)
     if model.measure(talk) <= limit:
         return talk
 
@@ -43,7 +47,8 @@ async def fitted_talk(
     room = limit - (fixed := model.measure(bare))
     size = min(max(int(room * _SUMMARY_SHARE), _SHORTEST), _LONGEST)
     recent = len(_newest_within(talk, fixed + size + int(room * _RECENT_SHARE), model).turns)
-    old, summary = list(briefing.turns[:-recent]), briefing.summary
+    old = list(briefing.turns[:-recent])
+    summary = briefing.summary
     try:
         for _ in range(_MOST_REQUESTS):
             if not old:
@@ -61,14 +66,23 @@ async def fitted_talk(
 
 def _newest_within(talk: Conversation, limit: int, model: Model) -> Conversation:
     """Keep as many of the newest turns as fit, and always the open one."""
-    fits, too_many = 1, len(talk.turns) + 1
-    while too_many - fits > 1:
-        count = (fits + too_many) // 2
-        if model.measure(replace(talk, turns=talk.turns[-count:])) <= limit:
-            fits = count
-        else:
-            too_many = count
-    return replace(talk, turns=talk.turns[-fits:])
+
+    def newest(count: int) -> Conversation:
+        return replace(talk, turns=talk.turns[-count:])
+
+    counts = range(2, len(talk.turns) + 1)
+    return newest(1 + bisect_right(counts, limit, key=lambda count: model.measure(newest(count))))
+
+
+def first_within(texts: Iterable[str], tokens: int) -> list[str]:
+    """As many of the first texts as fit. The very first is clipped to fit, never left out."""
+    kept: list[str] = []
+    for text in texts:
+        if kept and estimate_tokens(text) > tokens:
+            break
+        kept.append(clip_to_tokens(text, tokens))
+        tokens -= estimate_tokens(text)
+    return kept
 
 
 async def _summarise(
@@ -77,13 +91,7 @@ async def _summarise(
     """Fold in as many of `turns` as one request can hold. Returns the summary and that count."""
     system = render_prompt("summary", words=size // 3)
     room = limit - estimate_tokens(system + so_far) - size - 200
-    records: list[str] = []
-    for turn in turns:
-        record = _record(turn)
-        if records and estimate_tokens(record) > room:
-            break
-        records.append(clip_to_tokens(record, room))
-        room -= estimate_tokens(record)
+    records = first_within(map(_record, turns), room)
     text = f"{material(so_far or 'Nothing yet.', 'summary')}\n{material(''.join(records), 'talk')}"
     written = await model.answer(Question(system, text, Summary, max_tokens=size), emit)
 
@@ -96,18 +104,16 @@ async def _summarise(
 
 
 def _record(turn: Turn) -> str:
-    speeches = (f"{each.name}: {each.text}\n" for each in turn.speeches if each.speaker != TAYLOR)
-    return f"Founder: {turn.text}\n{''.join(speeches)}"
+    shared = [speech for speech in turn.speeches if speech.speaker != TAYLOR]
+    return f"Founder: {turn.text}\n" + "".join(f"{said.name}: {said.text}\n" for said in shared)
 
 
 def _positions(so_far: str, turns: Sequence[Turn], size: int) -> str:
     earlier = so_far.partition(_POSITIONS)[2].splitlines()
     lines = {line.partition(": ")[0]: line for line in earlier}
     for turn in turns:
-        for each in turn.speeches:
-            if each.position.stance and each.speaker != TAYLOR:
-                lines[each.name] = (
-                    f"{each.name}: ({each.position.disposition}) {each.position.stance}"
-                )
+        for speech in turn.speeches:
+            if (position := speech.position).stance and speech.speaker != TAYLOR:
+                lines[speech.name] = f"{speech.name}: ({position.disposition}) {position.stance}"
     share = max(size // max(len(lines), 1), 12)
     return _POSITIONS + "\n".join(clip_to_tokens(line, share) for line in lines.values())

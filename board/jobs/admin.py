@@ -29,7 +29,7 @@ class UsageAdmin(RoleAdmin[ModelRequest]):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.may_enter(request):
             raise PermissionDenied
-        days = next((each for each in PERIODS if str(each) == request.GET.get("days")), 30)
+        days = next((period for period in PERIODS if str(period) == request.GET.get("days")), 30)
         usage = usage_since(timezone.now() - timedelta(days=days))
         return self.page(
             request, "board/usage", title="Usage", usage=usage, days=days, periods=PERIODS

@@ -15,7 +15,7 @@ from board.llm.interface import Usage
 from board.models import ExchangeStart, ModelRequest
 from preferences.base.text import clean_line
 from preferences.errors import TooOften
-from preferences.models import User
+from preferences.models import Actor, User
 
 ALL_TOKENS = (
     F("input_tokens") + F("output_tokens") + F("cache_read_tokens") + F("cache_write_tokens")
@@ -23,8 +23,9 @@ ALL_TOKENS = (
 
 
 @transaction.atomic
-def count_start(*, user: User) -> None:
-    """Count one exchange, or other errand for the model, against the minute's limit."""
+def count_start(*, by: Actor) -> None:
+    """Count one exchange, draft or vote against the minute's limit."""
+    user = by.writer()
     if not (most := settings.BOARDROOM_EXCHANGES_PER_MINUTE):
         return
     user = user.sample_of or user
@@ -36,16 +37,15 @@ def count_start(*, user: User) -> None:
     ExchangeStart.objects.create(user=user)
 
 
-def check_tokens(user_id: UUID) -> None:
+def check_tokens(user_id: UUID, most: int) -> None:
     """The check comes before a request, so the last one of the day may run over."""
-    if most := settings.BOARDROOM_DAILY_TOKENS:
-        midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-        # A person and their sample companies share one allowance.
-        owner = User.objects.values_list("sample_of", flat=True).get(pk=user_id) or user_id
-        theirs = User.objects.filter(Q(pk=owner) | Q(sample_of=owner))
-        today = ModelRequest.objects.filter(user__in=theirs, created_at__gte=midnight)
-        if (today.aggregate(used=Sum(ALL_TOKENS))["used"] or 0) >= most:
-            raise ModelError(ErrorKind.BUDGET, f"It is {most:,} a day.")
+    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    # A person and their sample companies share one allowance.
+    owner = User.objects.values_list("sample_of", flat=True).get(pk=user_id) or user_id
+    theirs = User.objects.filter(Q(pk=owner) | Q(sample_of=owner))
+    today = ModelRequest.objects.filter(user__in=theirs, created_at__gte=midnight)
+    if today.aggregate(used=Sum(ALL_TOKENS, default=0))["used"] >= most:
+        raise ModelError(ErrorKind.BUDGET, f"It is {most:,} a day.")
 
 
 def record_requests(*, user_id: UUID, purpose: str, requests: Iterable[Usage]) -> None:

@@ -5,6 +5,7 @@ import contextvars
 import logging
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 DATABASE_DOWN = (OperationalError, InterfaceError)
 
 _pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="board-db")
+# The event loop holds tasks only weakly, so one that nobody awaits could be collected.
 _tasks: set[asyncio.Task[Any]] = set()
 
 
@@ -50,27 +52,22 @@ async def detached(coroutine: Coroutine[Any, Any, Result]) -> Result:
     return await asyncio.shield(spawn(coroutine))
 
 
+@dataclass
 class PeriodicTask:
-    """Calls `check` every `seconds` for as long as `needed()` holds, once it is started."""
+    """Once started, calls `check` at intervals for as long as `needed()` holds."""
 
-    def __init__(
-        self,
-        check: Callable[[], Coroutine[Any, Any, None]],
-        *,
-        seconds: float,
-        needed: Callable[[], object],
-    ) -> None:
-        self._check, self._seconds, self._needed = check, seconds, needed
-        self._task: asyncio.Task[None] | None = None
+    check: Callable[[], Coroutine[Any, Any, None]]
+    needed: Callable[[], object]
+    _task: asyncio.Task[None] | None = None
 
-    def start(self) -> None:
+    def start(self, *, seconds: float) -> None:
         if self._task is None or self._task.done():
-            self._task = spawn(self._run())
+            self._task = spawn(self._run(seconds))
 
-    async def _run(self) -> None:
-        while self._needed():
-            await asyncio.sleep(self._seconds)
+    async def _run(self, seconds: float) -> None:
+        while self.needed():
+            await asyncio.sleep(seconds)
             try:
-                await self._check()
+                await self.check()
             except DATABASE_DOWN as error:
                 logger.warning("The database cannot be reached: %s", type(error).__name__)

@@ -32,7 +32,8 @@ class UsageReport:
 def usage_since(since: datetime) -> UsageReport:
     """Sessions count whole if they were active since then. Requests count by their own time."""
     sessions = Session.objects.filter(active_at__gte=since)
-    messages, spoken = Message.objects.filter(session__in=sessions), ~Q(speaker=USER)
+    messages = Message.objects.filter(session__in=sessions)
+    spoken = ~Q(speaker=USER)
     heard = messages.values("session").annotate(
         members=Count("speaker", filter=spoken, distinct=True)
     )
@@ -48,9 +49,7 @@ def usage_since(since: datetime) -> UsageReport:
             speeches=Count("pk", filter=spoken),
             speeches_attributed=Count("pk", filter=spoken & Q(fell_back=False)),
         ),
-        **sessions.filter(taylor_offered=True).aggregate(
-            taylor_accepted=Count("pk", filter=Q(taylor_joined=True))
-        ),
+        taylor_accepted=sessions.filter(taylor_offered=True, taylor_joined=True).count(),
         taylor_offered=sessions.filter(taylor_offered=True).count(),
         **requests.aggregate(
             requests=Count("pk"), **{kind: Sum(kind, default=0) for kind in kinds}

@@ -1,0 +1,1 @@
+"""The history of the board's tables. A released migration is never edited."""

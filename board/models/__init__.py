@@ -1,3 +1,5 @@
+"""The board's tables, a module for each feature. Rules that span rows are in the features."""
+
 from board.models import documents, proposals, reminders
 from board.models.memory import MemorySetting, Note
 from board.models.seating import Colour, CustomMember, VentureBoard

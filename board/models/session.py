@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from board.llm.errors import ModelError
 from board.models.jobs import Job
 from preferences.models import User, Venture
 
@@ -98,8 +99,23 @@ class Exchange(Job):
 
     def if_held(self) -> models.QuerySet[Self]:
         # A retry uses the same row, so the attempt tells its holder from the one before.
-        running = type(self)._default_manager.filter(status=ExchangeStatus.RUNNING)
+        running = type(self).objects.filter(status=ExchangeStatus.RUNNING)
         return running.filter(pk=self.pk, attempt=self.attempt)
+
+    def end(self, status: ExchangeStatus, error: ModelError | None, **only_if: object) -> bool:
+        """Returns whether it was still running: of two who end it, only the first does."""
+        self.status = status.value
+        self.error_kind = error.kind.value if error else ""
+        self.error_message = str(error or "")
+        fields = {name: getattr(self, name) for name in ("status", "error_kind", "error_message")}
+        return bool(self.if_held().filter(**only_if).update(**fields))
+
+    @property
+    def running(self) -> bool:
+        return self.status == ExchangeStatus.RUNNING
+
+    def still_runs(self, attempt: "Exchange") -> bool:
+        return self.running and (self.pk, self.attempt) == (attempt.pk, attempt.attempt)
 
 
 class MessageState(models.TextChoices):

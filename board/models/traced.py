@@ -9,7 +9,8 @@ from typing import Any
 from preferences import gate
 from preferences.base.amounts import plain
 
-FORM, CONVERSATION = "the form", "the conversation"
+FORM = "the form"
+CONVERSATION = "the conversation"
 
 
 class Label(StrEnum):
@@ -76,7 +77,7 @@ def in_order(names: Mapping[str, object]) -> list[str]:
 
 
 def values_of(traced: Mapping[str, Traced]) -> dict[str, gate.Value]:
-    return {name: each.value for name, each in traced.items()}
+    return {name: figure.value for name, figure in traced.items()}
 
 
 def with_computed(given: Mapping[str, Traced], result: gate.GateResult) -> dict[str, Traced]:

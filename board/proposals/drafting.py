@@ -9,13 +9,13 @@ from pydantic import BaseModel
 
 from board.access import session_for
 from board.documents.passages import matching_passages, passages_of
-from board.jobs import allowance, model_calls
+from board.exchange.window import first_within
+from board.jobs import allowance, lease, model_calls
 from board.jobs.background import detached, in_pool, spawn
-from board.llm.current import borrow_model
 from board.llm.errors import ModelError
 from board.llm.interface import Question
 from board.llm.material import defused
-from board.llm.tokens import clip_to_tokens, estimate_tokens
+from board.llm.tokens import clip_to_tokens
 from board.members.roster import TAYLOR
 from board.models import USER, Message, Session
 from board.models.proposals import Drafting, Proposal
@@ -28,11 +28,14 @@ from board.proposals.tracing import Source, Tracer
 from board.proposals.writing import ProposalText, create_proposal
 from preferences import checks
 from preferences.errors import BoardroomError, Conflict
-from preferences.models import Actor, User, Venture
+from preferences.models import Actor, Venture
 
 INTERRUPTED = "Boardroom was interrupted before the model had answered."
-_MOST_TALK_TOKENS, _MOST_PACK_TOKENS, _TINY_TOKENS = 40_000, 20_000, 500
-_REPLY_TOKENS, _MOST_PASSAGES = 3000, 1000
+_MOST_TALK_TOKENS = 40_000
+_MOST_PACK_TOKENS = 20_000
+_TINY_TOKENS = 500
+_REPLY_TOKENS = 3000
+_MOST_PASSAGES = 1000
 
 
 @dataclass(frozen=True)
@@ -45,40 +48,39 @@ async def draft_options(*, session_id: UUID, by: Actor) -> asyncio.Task[Drafted]
     """Begin, and give the task that ends with the proposal, or with why there is none."""
 
     async def begin() -> asyncio.Task[Drafted]:
-        return spawn(_draft(await in_pool(_claim, session_id, by.writer())))
+        return spawn(_draft(await in_pool(_claim, session_id, by), by))
 
     return await detached(begin())
 
 
 @transaction.atomic
-def _claim(session_id: UUID, by: User) -> Drafting:
-    list(Session.objects.select_for_update().filter(pk=session_id, owner=by).values_list("pk"))
-    session = session_for(by, session_id)
+def _claim(session_id: UUID, by: Actor) -> Drafting:
+    user = by.writer()
+    list(Session.objects.select_for_update().filter(pk=session_id, owner=user).values_list("pk"))
+    session = session_for(user, session_id)
     if _venture(session).archived_at:
         raise Conflict(f"{session.venture} is archived. Restore it before proposing anything.")
     if not _talk(session):
         raise Conflict("Talk to the board first: there is nothing to draft from yet.")
     earlier = Drafting.objects.filter(session=session)
-    if any(each.running for each in earlier):
+    if any(drafting.running for drafting in earlier):
         raise Conflict("Options are already being drafted.")
-    allowance.count_start(user=by)
+    allowance.count_start(by=by)
     earlier.delete()
-    return Drafting.objects.create(session=session, lease_until=model_calls.new_lease())
+    return Drafting.objects.create(session=session, lease_until=lease.new_expiry())
 
 
-async def _draft(drafting: Drafting) -> Drafted:
-    session, row = drafting.session, Drafting.objects.filter(pk=drafting.pk)
-    async with model_calls.leased(drafting):
+async def _draft(drafting: Drafting, by: Actor) -> Drafted:
+    async with lease.running(drafting):
         try:
-            async with borrow_model() as model:
-                status, window = await model_calls.ready(model), await model.context_tokens()
-                shape, question = await in_pool(_prepare, session, window, status.is_tiny)
-                reply = await model_calls.ask(
-                    model, question, user_id=session.owner_id, purpose="draft"
-                )
-            return Drafted(await in_pool(_store, drafting, shape.read(reply), status.name))
+            async with model_calls.use_model_for("draft", user_id=by.user.pk) as (model, emit):
+                status = await model.ready(emit)
+                window = await model.context_tokens()
+                shape, question = await in_pool(_prepare, drafting.session, window, status.is_tiny)
+                reply = await model.answer(question, emit)
+            return Drafted(await in_pool(_store, drafting, shape.read(reply), status.name, by))
         except (ModelError, BoardroomError) as error:
-            await in_pool(row.update, problem=str(error))
+            await in_pool(drafting.if_held().update, problem=str(error))
             return Drafted(error=error)
     return Drafted(error=Conflict(INTERRUPTED))
 
@@ -92,22 +94,23 @@ def _venture(session: Session) -> Venture:
 def _talk(session: Session) -> list[Message]:
     """Without Taylor, the members who spoke beside her, and any exchange about a crisis."""
     messages = list(session.messages.order_by("number"))
-    personal = {each.exchange_id for each in messages if each.speaker == TAYLOR}
-    crises = {each.exchange_id for each in messages if each.points_to_help}
+    personal = {message.exchange_id for message in messages if message.speaker == TAYLOR}
+    crises = {message.exchange_id for message in messages if message.points_to_help}
     return [
-        each
-        for each in messages
-        if each.exchange_id not in crises
-        and (each.speaker == USER or each.exchange_id not in personal)
+        message
+        for message in messages
+        if message.exchange_id not in crises
+        and (message.speaker == USER or message.exchange_id not in personal)
     ]
 
 
 def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Question[BaseModel]]:
-    venture, talk = _venture(session), _talk(session)
+    venture = _venture(session)
+    talk = _talk(session)
     chairman = venture.chairman
-    said = [each for each in talk if each.speaker == USER]
-    users_words = "\n".join(each.text for each in said)
-    sources = [Source(each.text, CONVERSATION, each.name) for each in reversed(said)]
+    said = [message for message in talk if message.speaker == USER]
+    users_words = "\n".join(message.text for message in said)
+    sources = [Source(message.text, CONVERSATION, message.name) for message in reversed(said)]
     sources += _documents(venture, users_words[-4000:])
     shape = DraftShape(
         checks.standing(chairman=chairman, venture=venture),
@@ -120,7 +123,7 @@ def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Que
         return shape, Question(render_prompt("draft_short"), text, shape.tiny(users_words), 900)
 
     pack = pack_for(venture, users_words[-4000:], tokens=min(window // 6, _MOST_PACK_TOKENS))
-    lines = _newest(talk, min(window // 4, _MOST_TALK_TOKENS))
+    lines = first_within(map(_quoted, reversed(talk)), min(window // 4, _MOST_TALK_TOKENS))
     system = render_prompt(
         "draft", today=shape.today, currency=chairman.currency, figures=shape.figures
     )
@@ -129,7 +132,7 @@ def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Que
         venture=f"{venture.name}. {venture.description}".strip(),
         documents=pack.whole or pack.passages,
         summary=session.summary if len(lines) < len(talk) else "",
-        talk="\n\n".join(lines),
+        talk="\n\n".join(reversed(lines)),
     )
     return shape, Question(system, text, shape.full(), min(_REPLY_TOKENS, window // 4))
 
@@ -138,23 +141,16 @@ def _documents(venture: Venture, topic: str) -> list[Source]:
     """Where figures are looked for: the passages on the topic, then the pack from its start."""
     matching = matching_passages(venture, topic, tokens=_MOST_PACK_TOKENS)
     excerpts = dict.fromkeys([*matching, *passages_of(venture, most=_MOST_PASSAGES)])
-    return [Source(each.text, each.source, each.uploader, is_document=True) for each in excerpts]
+    return [Source(part.text, part.source, part.uploader, is_document=True) for part in excerpts]
 
 
-def _newest(talk: list[Message], room: int) -> list[str]:
-    lines: list[str] = []
-    for message in reversed(talk):
-        line = f"{'Founder' if message.speaker == USER else message.name}: {message.text}"
-        if lines and estimate_tokens(line) > room:
-            break
-        lines.append(clip_to_tokens(line, room))
-        room -= estimate_tokens(line)
-    return lines[::-1]
+def _quoted(message: Message) -> str:
+    return f"{'Founder' if message.speaker == USER else message.name}: {message.text}"
 
 
 @transaction.atomic
-def _store(drafting: Drafting, text: ProposalText, model_name: str) -> Proposal:
-    session = session_for(drafting.session.owner, drafting.session_id)
+def _store(drafting: Drafting, text: ProposalText, model_name: str, by: Actor) -> Proposal:
+    session = session_for(by.writer(), drafting.session_id)
     proposal = create_proposal(
         venture=_venture(session),
         text=text,

@@ -22,6 +22,8 @@ from preferences.models import User
 
 @dataclass(frozen=True)
 class SocketAccess:
+    """What a socket was admitted on. Signing out, or a new password, ends it."""
+
     sign_in: str
     session_id: UUID
     password_hash: str
@@ -29,9 +31,8 @@ class SocketAccess:
 
 def _is_own_origin(headers: Mapping[bytes, bytes]) -> bool:
     """The port counts too: cookies are shared with any other site on the same host."""
-    origin, host = (
-        headers.get(name, b"").decode("latin-1").lower() for name in (b"origin", b"host")
-    )
+    origin = headers.get(b"origin", b"").decode("latin-1").lower()
+    host = headers.get(b"host", b"").decode("latin-1").lower()
     if origin and origin == settings.BOARDROOM_URL:
         return True
     try:
@@ -54,17 +55,15 @@ def admit(headers: Mapping[bytes, bytes], session_id: UUID) -> SocketAccess | No
     return None
 
 
-def _still_valid(passes: set[SocketAccess]) -> set[SocketAccess]:
-    live = SignIn.objects.filter(
-        pk__in={each.sign_in for each in passes}, expire_date__gt=timezone.now()
-    )
-    signed_in = set(live.values_list("pk", flat=True))
-    sessions = access.open_sessions().filter(pk__in={each.session_id for each in passes})
-    owned = set(sessions.values_list("pk", "owner__password"))
+def _still_valid(grants: set[SocketAccess]) -> set[SocketAccess]:
+    sign_ins = SignIn.objects.filter(pk__in={grant.sign_in for grant in grants})
+    signed_in = set(sign_ins.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True))
+    sessions = access.open_sessions().filter(pk__in={grant.session_id for grant in grants})
+    passwords = dict(sessions.values_list("pk", "owner__password"))
     return {
-        each
-        for each in passes
-        if each.sign_in in signed_in and (each.session_id, each.password_hash) in owned
+        grant
+        for grant in grants
+        if grant.sign_in in signed_in and passwords.get(grant.session_id) == grant.password_hash
     }
 
 
@@ -72,24 +71,24 @@ class AccessWatcher:
     """Checks all open sockets together, so that two queries serve any number of them."""
 
     def __init__(self) -> None:
-        self._inside: dict[asyncio.Task[None], SocketAccess] = {}
-        self._patrol = PeriodicTask(self._check, seconds=1, needed=lambda: self._inside)
+        self._sockets: dict[asyncio.Task[None], SocketAccess] = {}
+        self._checker = PeriodicTask(self._check, needed=lambda: self._sockets)
 
     @contextmanager
-    def watching(self, holder: SocketAccess, task: asyncio.Task[None]) -> Iterator[None]:
+    def watching(self, grant: SocketAccess, task: asyncio.Task[None]) -> Iterator[None]:
         """Cancel `task` as soon as its user signs out or loses the session."""
-        self._inside[task] = holder
-        self._patrol.start()
+        self._sockets[task] = grant
+        self._checker.start(seconds=1)
         try:
             yield
         finally:
-            del self._inside[task]
+            del self._sockets[task]
 
     async def _check(self) -> None:
-        inside = dict(self._inside)
-        valid = await in_pool(_still_valid, set(inside.values()))
-        for task, holder in inside.items():
-            if holder not in valid:
+        sockets = dict(self._sockets)
+        valid = await in_pool(_still_valid, set(sockets.values()))
+        for task, grant in sockets.items():
+            if grant not in valid:
                 task.cancel()
 
 

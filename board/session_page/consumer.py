@@ -36,12 +36,12 @@ class SessionConsumer(AsyncWebsocketConsumer):
         headers = dict(self.scope["headers"])
         session_id = self.scope["url_route"]["kwargs"]["session_id"]
         try:
-            holder = await in_pool(auth.admit, headers, session_id)
+            grant = await in_pool(auth.admit, headers, session_id)
         except DATABASE_DOWN:
-            holder = None
-        if holder:
+            grant = None
+        if grant:
             await self.accept()
-            self._streaming = spawn(self._stream(holder))
+            self._streaming = spawn(self._stream(grant))
         else:
             await self.close()
 
@@ -50,15 +50,15 @@ class SessionConsumer(AsyncWebsocketConsumer):
             self._streaming.cancel()
         raise StopConsumer
 
-    async def _stream(self, holder: auth.SocketAccess) -> None:
+    async def _stream(self, grant: auth.SocketAccess) -> None:
         assert self._streaming is not None
         renderer = FragmentRenderer()
         try:
-            with auth.access_watcher.watching(holder, self._streaming):
-                after = await in_pool(self._starting_point, holder)
-                async with aclosing(follow(holder.session_id, after=after)) as updates:
+            with auth.access_watcher.watching(grant, self._streaming):
+                after = await in_pool(self._starting_point, grant)
+                async with aclosing(follow(grant.session_id, after=after)) as updates:
                     async for update in updates:
-                        if html := await renderer.paint(update):
+                        if html := await renderer.render(update):
                             await self.send(html)
         except DATABASE_DOWN:
             logger.warning("A socket closed because the database cannot be reached")
@@ -67,7 +67,7 @@ class SessionConsumer(AsyncWebsocketConsumer):
         finally:
             await self.close(CLOSED)
 
-    def _starting_point(self, holder: auth.SocketAccess) -> int:
-        count = Message.objects.filter(session_id=holder.session_id).count()
+    def _starting_point(self, grant: auth.SocketAccess) -> int:
+        count = Message.objects.filter(session_id=grant.session_id).count()
         after = parse_qs(self.scope["query_string"].decode()).get("after", [""])[0][:12]
         return min(int(after), count) if after.isdecimal() else max(count - transcript.PAGE, 0)

@@ -18,39 +18,40 @@ class FragmentRenderer:
 
     def __init__(self) -> None:
         self._room: Room | None = None
-        self._painted: dict[str, int] = {}
+        self._sent: dict[str, int] = {}
         self._open_speaker = ""
 
-    async def paint(self, update: Update) -> str:
+    async def render(self, update: Update) -> str:
         if isinstance(update, TextAppended):
             words = escape(update.text, quote=False)
             return f'<span hx-swap-oob="beforeend:#words-{update.number}">{words}</span>'
         if isinstance(update, WholeMessage):
-            return self._said(update)
-        return await self._standing(update)
+            return self._message(update)
+        return await self._state(update)
 
-    def _said(self, said: WholeMessage) -> str:
-        self._open_speaker = said.line.speaker if said.line.speaking else ""
-        html = f'<div hx-swap-oob="beforeend:#transcript">{message(said.line)}</div>'
-        if (room := self._room) and not said.line.is_users:
+    def _message(self, whole: WholeMessage) -> str:
+        self._open_speaker = whole.line.speaker if whole.line.speaking else ""
+        html = f'<div hx-swap-oob="beforeend:#transcript">{message(whole.line)}</div>'
+        if (room := self._room) and not whole.line.is_users:
             had_views = room.has_views
-            if card := room.hear(said.line):
+            if card := room.apply(whole.line):
                 html += self._card(room, card) + ("" if had_views else self._part(room, "views"))
         return html
 
-    async def _standing(self, standing: SessionState) -> str:
+    async def _state(self, state: SessionState) -> str:
         before = self._room
-        if before and before.still_fits(standing.session, standing.exchange):
-            before.session, before.exchange = standing.session, standing.exchange
+        if before and before.still_fits(state.session, state.exchange):
+            before.session = state.session
+            before.exchange = state.exchange
             return self._part(before, "title") + self._part(before, "turn")
-        self._room = room = await in_pool(load_room, standing.session, standing.exchange, before)
+        self._room = room = await in_pool(load_room, state.session, state.exchange, before)
         if card := room.cards.get(self._open_speaker):
             card.speaking = True
         html = "".join(self._part(room, name) for name in _PARTS)
         if before and _seats(before) == _seats(room):
             return html
-        # The cards are now all painted afresh, so what is remembered of each no longer holds.
-        self._painted = {name: self._painted[name] for name in _PARTS}
+        # The cards are now all sent afresh, so what is remembered of each no longer holds.
+        self._sent = {name: self._sent[name] for name in _PARTS}
         return html + self._part(room, "cards")
 
     def _part(self, room: Room, name: str) -> str:
@@ -63,9 +64,9 @@ class FragmentRenderer:
         return self._if_changed(f"card {card.member.key}", html)
 
     def _if_changed(self, name: str, html: str) -> str:
-        painted, self._painted[name] = self._painted.get(name), hash(html)
-        if painted == self._painted[name]:
+        if self._sent.get(name) == hash(html):
             return ""
+        self._sent[name] = hash(html)
         # Only here, since the same parts inside a whole page must not be swapped out of it.
         return html.strip().replace(" id=", ' hx-swap-oob="true" id=', 1)
 

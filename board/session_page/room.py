@@ -7,13 +7,13 @@ from board.llm.errors import ErrorKind
 from board.llm.interface import FACILITATOR
 from board.members import seating
 from board.members.roster import TAYLOR, Member, roster
-from board.models import Exchange, ExchangeStatus, Mode, Session, TaylorState
+from board.models import Exchange, Mode, Session, TaylorState
 from board.prompts import terms
 from board.sessions import transcript
 from board.streaming.events import TranscriptLine
 from preferences.limits import LimitInForce
 
-_OF_THE_SETTINGS = (ErrorKind.AUTH, ErrorKind.BILLING, ErrorKind.MODEL)
+_MODEL_PAGE_ERRORS = (ErrorKind.AUTH, ErrorKind.BILLING, ErrorKind.MODEL)
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Card:
     positions: list[TranscriptLine] = field(default_factory=list)
     speaking: bool = False
 
-    def hear(self, line: TranscriptLine) -> None:
+    def apply(self, line: TranscriptLine) -> None:
         self.speaking = line.speaking
         if line.stance and not (self.positions and line.number <= self.positions[0].number):
             latest = transcript.changes_in([line, *self.positions])
@@ -44,7 +44,7 @@ class Room:
 
     @property
     def speaking(self) -> bool:
-        return bool(self.exchange and self.exchange.status == ExchangeStatus.RUNNING)
+        return bool(self.exchange and self.exchange.running)
 
     @property
     def has_views(self) -> bool:
@@ -54,7 +54,7 @@ class Room:
     def model_needs_mending(self) -> bool:
         """Whether the last exchange failed in a way that this person can mend on the Model page."""
         kind = self.exchange and self.exchange.error_kind
-        return kind in _OF_THE_SETTINGS and self.session.owner.is_superuser
+        return kind in _MODEL_PAGE_ERRORS and self.session.owner.is_superuser
 
     @property
     def under_own_limits(self) -> bool:
@@ -66,16 +66,16 @@ class Room:
         """Whether the exchange just past was the last in which Mary kept the floor."""
         return 0 < self.direct_after == _exchanges_over(self.exchange) and not self.session.mode
 
-    def hear(self, line: TranscriptLine) -> Card | None:
+    def apply(self, line: TranscriptLine) -> Card | None:
         if card := self.cards.get(line.speaker):
-            card.hear(line)
+            card.apply(line)
         return card
 
     def still_fits(self, session: Session, exchange: Exchange | None) -> bool:
         """Whether the Overview would be the same if it were loaded again, as it mostly would."""
         has_custom_member = not roster().keys() >= set(session.seats)
-        now, then = self._basis(session, exchange), self._basis(self.session, self.exchange)
-        return now == then and not has_custom_member
+        same = self._basis(session, exchange) == self._basis(self.session, self.exchange)
+        return same and not has_custom_member
 
     def _basis(self, session: Session, exchange: Exchange | None) -> object:
         unlocked = _exchanges_over(exchange) >= self.direct_after
@@ -84,25 +84,26 @@ class Room:
 
 
 def _exchanges_over(last: Exchange | None) -> int:
-    return last.number - (last.status == ExchangeStatus.RUNNING) if last else 0
+    return last.number - last.running if last else 0
 
 
 def load_room(session: Session, exchange: Exchange | None, before: Room | None = None) -> Room:
-    """`before` saves reading positions again, for a watcher that has heard every speech since."""
+    """`before` saves reading positions again, for a watcher that has seen every speech since."""
     members = list(seating.board_of(session).seated)
     if session.taylor != TaylorState.IN:
         members.append(roster()[TAYLOR])
-    held_under, cards = terms.terms_for(session), {}
+    in_force = terms.terms_for(session)
+    cards = {}
     for member in members:
         known = before.cards.get(member.key) if before else None
         seated = member.key != TAYLOR or session.taylor == TaylorState.IN
-        unguarded = _exchanges_over(exchange) >= held_under.direct_after or member.opt_in
+        unlocked = _exchanges_over(exchange) >= in_force.direct_after or member.opt_in
         cards[member.key] = Card(
             member,
             seated,
-            can_be_asked=seated and unguarded and member.key != FACILITATOR,
+            can_be_asked=seated and unlocked and member.key != FACILITATOR,
             positions=known.positions if known else transcript.positions_of(session, member.key),
             speaking=bool(known and known.speaking),
         )
     insights = transcript.insights(session) if session.pins_revision else []
-    return Room(session, exchange, cards, held_under.limits, insights, held_under.direct_after)
+    return Room(session, exchange, cards, in_force.limits, insights, in_force.direct_after)

@@ -103,7 +103,8 @@ def taylor(request: HttpRequest, session_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def mode(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    session, chosen = own_session(request, session_id), request.POST.get("mode")
+    session = own_session(request, session_id)
+    chosen = request.POST.get("mode")
     if chosen == "board":
         sessions.call_in_board(session=session)
     elif chosen in Mode.values:
@@ -116,7 +117,8 @@ def mode(request: HttpRequest, session_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def pin(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
-    session, pinned = own_session(request, session_id), request.POST.get("pinned") == "yes"
+    session = own_session(request, session_id)
+    pinned = request.POST.get("pinned") == "yes"
     speech = sessions.pin_speech(session=session, number=number, pinned=pinned)
     return HttpResponse(message(TranscriptLine.of(speech)))
 

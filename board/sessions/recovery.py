@@ -20,7 +20,7 @@ def last_exchange(session_id: UUID) -> Exchange | None:
     """Every reader comes through here, so whoever first sees a lapsed lease ends its exchange."""
     exchange = Exchange.objects.filter(session_id=session_id).order_by("-number").first()
     now = timezone.now()
-    if exchange and exchange.status == ExchangeStatus.RUNNING and exchange.lease_until < now:
+    if exchange and exchange.running and exchange.lease_until < now:
         abandon(exchange, lease_until__lt=now)
         return Exchange.objects.filter(pk=exchange.pk).first()
     return exchange
@@ -31,15 +31,9 @@ def abandon(exchange: Exchange, **only_if: object) -> None:
     """End an attempt whose holder cannot. What it had stored stays, marked as cut short."""
     # Writers lock the session's row before the exchange's, so they cannot deadlock.
     list(Session.objects.filter(pk=exchange.session_id).select_for_update(no_key=True).only("pk"))
-    attempt = exchange.if_held().filter(**only_if)
-    if exchange.stop_requested:
-        ended = attempt.update(status=ExchangeStatus.STOPPED)
-    else:
-        error = ModelError(ErrorKind.INTERRUPTED)
-        ended = attempt.update(
-            status=ExchangeStatus.FAILED, error_kind=error.kind.value, error_message=str(error)
-        )
-    if ended:
+    status = ExchangeStatus.STOPPED if exchange.stop_requested else ExchangeStatus.FAILED
+    error = None if exchange.stop_requested else ModelError(ErrorKind.INTERRUPTED)
+    if exchange.end(status, error, **only_if):
         exchange.messages.filter(state=MessageState.SPEAKING).update(state=MessageState.CUT_SHORT)
         revise(exchange.session_id)
 

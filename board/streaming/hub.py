@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef
 
 from board.jobs.background import PeriodicTask, in_pool
 from board.models import Exchange, ExchangeStatus, Session
-from board.streaming.events import ExchangeChanged, Hint, SessionChanged
+from board.streaming.events import Hint, SessionChanged
 from board.streaming.relay import Relay
 
 MOST_WAITING = 100
@@ -24,8 +24,8 @@ class Listener:
         #: The session's revision when this listener last read the database.
         self.revision = -1
 
-    def tell(self, hint: Hint) -> None:
-        """One that has fallen behind drops what it missed, and catches up from the database."""
+    def notify(self, hint: Hint) -> None:
+        """A listener that is far behind drops what it missed, and catches up from the rows."""
         if len(self.hints) >= MOST_WAITING:
             self.hints.clear()
             self.hints.append(SessionChanged())
@@ -38,7 +38,7 @@ class Hub:
         self._listeners: dict[UUID, set[Listener]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._relay: Relay | None = None
-        self._patrol = PeriodicTask(self._look_for_news, seconds=1, needed=lambda: self._listeners)
+        self._poller = PeriodicTask(self._poll, needed=lambda: self._listeners)
         #: Sessions whose exchange runs in this process, so that no hint of theirs can be lost.
         self.speaking_here: set[UUID] = set()
 
@@ -55,9 +55,10 @@ class Hub:
     @contextmanager
     def listen(self, session_id: UUID) -> Iterator[Listener]:
         self.attach()
-        listener, others = Listener(), self._listeners.setdefault(session_id, set())
+        listener = Listener()
+        others = self._listeners.setdefault(session_id, set())
         others.add(listener)
-        self._patrol.start()
+        self._poller.start(seconds=1)
         if self._relay:
             self._relay.start_listening()
         try:
@@ -71,27 +72,25 @@ class Hub:
         for hint in hints:
             self._deliver(session_id, hint)
             if self._relay:
-                self._relay.send(
-                    session_id, SessionChanged() if isinstance(hint, ExchangeChanged) else hint
-                )
+                self._relay.send(session_id, hint)
 
     def publish_from_thread(self, session_id: UUID, *hints: Hint) -> None:
-        """With no loop here, as in most commands, other processes see the change on patrol."""
+        """With no loop here, as in most commands, other processes find the change by polling."""
         if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self.publish, session_id, *hints)
 
     def _deliver(self, session_id: UUID, hint: Hint) -> None:
         for listener in self._listeners.get(session_id, ()):
-            listener.tell(hint)
+            listener.notify(hint)
 
-    async def _look_for_news(self) -> None:
+    async def _poll(self) -> None:
         """A lost last hint leaves no gap to notice, so one query a second checks every session."""
-        watched = [each for each in self._listeners if each not in self.speaking_here]
+        watched = list(self._listeners.keys() - self.speaking_here)
         revisions = await in_pool(_idle_revisions, watched) if watched else {}
         for session_id in watched:
             for listener in self._listeners.get(session_id, ()):
                 if revisions.get(session_id) != listener.revision:
-                    listener.tell(SessionChanged())
+                    listener.notify(SessionChanged())
 
 
 def _idle_revisions(session_ids: list[UUID]) -> dict[UUID, int]:

@@ -13,6 +13,7 @@ from redis import RedisError
 from redis.asyncio import Redis
 
 from board.jobs.background import spawn
+from board.streaming import events
 from board.streaming.events import Hint, MessageStored, SessionChanged, TextAppended, TranscriptLine
 
 logger = logging.getLogger(__name__)
@@ -34,7 +35,9 @@ class Relay:
         self._listening: asyncio.Task[None] | None = None
 
     def send(self, session_id: UUID, hint: Hint) -> None:
-        self._outbox.append((session_id, hint))
+        # An exchange's change holds model instances, so other processes are told to read it.
+        sent = SessionChanged() if isinstance(hint, events.ExchangeChanged) else hint
+        self._outbox.append((session_id, sent))
         if self._sending is None or self._sending.done():
             self._sending = spawn(self._send_waiting())
 

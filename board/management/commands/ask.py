@@ -49,7 +49,7 @@ class Command(command.BoardroomCommand):
         finally:
             # After Ctrl+C the exchange is still running, and what was said has to be stored.
             run.stop()
-            await control.finished(run)
+            await run.finished()
             await close_models()
 
     async def _stream(self, run: Run) -> None:

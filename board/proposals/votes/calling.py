@@ -6,11 +6,9 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 
-from board.jobs import allowance, model_calls
+from board.jobs import allowance, lease, model_calls
 from board.jobs.background import detached, in_pool, spawn
-from board.llm.current import borrow_model
 from board.llm.errors import ModelError
 from board.llm.interface import FACILITATOR
 from board.members import seating
@@ -27,7 +25,7 @@ _STOPPED = "The vote was stopped before this ballot was in."
 
 
 @dataclass(frozen=True)
-class _Call:
+class _OpenVote:
     vote: Vote
     voters: list[Member]
     brief: Brief
@@ -38,7 +36,7 @@ async def call_vote(*, proposal_id: UUID, by: Actor) -> asyncio.Task[None]:
     """Open the vote, and give the task that ends when the last ballot is in."""
 
     async def begin() -> asyncio.Task[None]:
-        return spawn(_hold(await in_pool(_open, proposal_id, by.writer())))
+        return spawn(_hold(await in_pool(_open, proposal_id, by)))
 
     return await detached(begin())
 
@@ -51,7 +49,7 @@ def stop_vote(*, proposal: Proposal, by: Actor) -> None:
         raise Conflict(f"You cannot stop a vote while the proposal is {proposal.status}.")
     if (vote := proposal.votes.first()) and vote.running:
         vote.ballots.filter(cast=False, problem="").update(problem=_STOPPED)
-        proposal.votes.filter(pk=vote.pk).update(finished=True)
+        vote.if_held().update(finished=True)
 
 
 def voters_on(proposal: Proposal) -> list[Member]:
@@ -59,7 +57,7 @@ def voters_on(proposal: Proposal) -> list[Member]:
     session = proposal.session
     seats = session.seats if session else seating.default_seats(proposal.venture)
     board = seating.board_of(Session(owner=proposal.author, venture=proposal.venture, seats=seats))
-    return [each for each in board.seated if each.key != FACILITATOR and not each.opt_in]
+    return [member for member in board.seated if member.key != FACILITATOR and not member.opt_in]
 
 
 def may_call(user: User, proposal: Proposal) -> bool:
@@ -70,52 +68,50 @@ def may_call(user: User, proposal: Proposal) -> bool:
 
 
 @transaction.atomic
-def _open(proposal_id: UUID, by: User) -> _Call:
-    proposal = access.locked_proposal(by, proposal_id)
-    if not may_call(by, proposal):
+def _open(proposal_id: UUID, by: Actor) -> _OpenVote:
+    proposal = access.locked_proposal(by.writer(), proposal_id)
+    if not may_call(by.user, proposal):
         raise Conflict(f"You cannot call a vote while the proposal is {proposal.status}.")
     last = proposal.votes.first()
     if last and last.running:
         raise Conflict("The board is already voting.")
     if not (voters := voters_on(proposal)):
         raise Conflict("No member of this board is left to vote. Change the board first.")
-    allowance.count_start(user=by)
+    allowance.count_start(by=by)
     options = list(proposal.options.all())
     vote = proposal.votes.create(
         number=last.number + 1 if last else 1,
-        options=[{"id": str(each.pk), "title": each.title} for each in options],
+        options=[{"id": str(option.pk), "title": option.title} for option in options],
         digest=digest_of(proposal, options),
-        lease_until=model_calls.new_lease(),
+        lease_until=lease.new_expiry(),
     )
-    for each in voters:
-        vote.ballots.create(member=each.key, name=each.name, role=each.role, colour=each.colour)
-    return _Call(vote, voters, brief_for(proposal), by.pk)
+    for voter in voters:
+        vote.ballots.create(member=voter.key, name=voter.name, role=voter.role, colour=voter.colour)
+    return _OpenVote(vote, voters, brief_for(proposal), by.user.pk)
 
 
-async def _hold(call: _Call) -> None:
-    async with model_calls.leased(call.vote):
+async def _hold(call: _OpenVote) -> None:
+    async with lease.running(call.vote):
         ballots = (_cast(call, member) for member in call.voters)
         for outcome in await asyncio.gather(*ballots, return_exceptions=True):
             if outcome:
                 raise outcome
 
 
-async def _cast(call: _Call, member: Member) -> None:
+async def _cast(call: _OpenVote, member: Member) -> None:
+    borrowing = model_calls.use_model_for("ballot", user_id=call.user_id, among=len(call.voters))
     fields: dict[str, Any]
     try:
-        async with borrow_model() as model:
-            status = await model_calls.ready(model)
-            question = question_for(member, call.brief, tiny=status.is_tiny)
-            reply = await model_calls.ask(
-                model, question, user_id=call.user_id, purpose="ballot", among=len(call.voters)
-            )
+        async with borrowing as (model, emit):
+            status = await model.ready(emit)
+            reply = await model.answer(question_for(member, call.brief, tiny=status.is_tiny), emit)
     except ModelError as error:
         fields = {"problem": str(error)}
     else:
-        vote = Vote.objects.filter(pk=call.vote.pk)
-        await in_pool(vote.update, model=status.name, model_is_tiny=status.is_tiny)
+        await in_pool(call.vote.if_held().update, model=status.name, model_is_tiny=status.is_tiny)
         written = reply.model_dump()
-        ids = dict(zip(call.brief.letters, (o["id"] for o in call.vote.options), strict=True))
+        option_ids = [option["id"] for option in call.vote.options]
+        ids = dict(zip(call.brief.letters, option_ids, strict=True))
         fields = {
             "cast": True,
             "choice": ids.get(written["choice"]),
@@ -124,7 +120,5 @@ async def _cast(call: _Call, member: Member) -> None:
             "forecasts": {ids[letter]: chance for letter, chance in written["chances"].items()},
         }
     # Once the vote is stopped or its lease lapses, the result may be read, or frozen into minutes.
-    still_open = Ballot.objects.filter(
-        vote=call.vote, vote__finished=False, vote__lease_until__gt=timezone.now()
-    )
-    await in_pool(still_open.filter(member=member.key).update, **fields)
+    ballot = Ballot.objects.filter(vote__in=call.vote.if_held(), member=member.key)
+    await in_pool(ballot.update, **fields)

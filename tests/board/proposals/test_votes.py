@@ -9,7 +9,7 @@ import pytest
 import requests
 from django.utils import timezone
 
-from board.jobs import model_calls
+from board.jobs import lease
 from board.models import ModelRequest
 from board.models.proposals import Ballot, Vote
 from board.prompts.proposals import describe_options
@@ -131,12 +131,12 @@ def test_a_stopped_vote_frees_the_decision_and_takes_no_late_ballot(
     assert held.result().json() == stopped
 
 
-def test_an_errand_ends_once_its_lease_is_lost(transactional_db, propose, settings, caplog):
+def test_a_job_ends_once_its_lease_is_lost(transactional_db, propose, settings, caplog):
     settings.BOARDROOM_LEASE_SECONDS = 0.04
     vote = propose().votes.create(number=1, options=[], lease_until=timezone.now())
 
     async def wait_for_ever():
-        async with model_calls.leased(vote):
+        async with lease.running(vote):
             await asyncio.Event().wait()
 
     asyncio.run(asyncio.wait_for(wait_for_ever(), 30))

@@ -108,9 +108,9 @@ def test_the_sample_is_no_way_round_an_accounts_rules(inside, chairman, settings
     with pytest.raises(Forbidden):
         links.invite(by=Actor(account), role=Role.TEAMMATE)
     settings.BOARDROOM_EXCHANGES_PER_MINUTE = 1
-    allowance.count_start(user=chairman.user)
+    allowance.count_start(by=Actor(chairman.user))
     with pytest.raises(TooOften):
-        allowance.count_start(user=account)
+        allowance.count_start(by=Actor(account))
 
 
 def test_the_api_opens_it_for_a_chairman_until_they_are_deactivated(

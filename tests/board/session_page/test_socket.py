@@ -97,7 +97,7 @@ def test_a_listener_that_falls_behind_is_bounded_and_told_to_read_again():
     listener = Listener()
 
     for offset in range(10 * MOST_WAITING + 5):
-        listener.tell(TextAppended(1, offset, "x"))
+        listener.notify(TextAppended(1, offset, "x"))
 
     assert len(listener.hints) <= MOST_WAITING
     assert type(listener.hints[0]).__name__ == "SessionChanged"

@@ -75,7 +75,7 @@ def test_deleting_waits_for_a_speech_that_is_being_stored(chairman, erases_all):
 
     @transaction.atomic
     def store():
-        write_batch([PendingWrite(held, [line], None, lease_is_due=True)])
+        write_batch([PendingWrite(held, [line], None)])
         storing.set()
         assert not deleted.wait(0.5)
 
