@@ -1,15 +1,27 @@
 """Who may reach what on the board. A conversation is its owner's alone, whatever another's role."""
 
 from functools import cache
+from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.core.exceptions import ObjectDoesNotExist
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from board.models import CustomMember, Note, Session
-from preferences.accounts.access import person
+from board.models.documents import Document
+from preferences.accounts.access import person, ventures_of
 from preferences.errors import Forbidden, Missing
 from preferences.models import User, Venture
+
+_Model = TypeVar("_Model", bound=Model)
+
+
+def get_or_missing(rows: QuerySet[_Model], pk: UUID, message: str) -> _Model:
+    try:
+        return rows.get(pk=pk)
+    except ObjectDoesNotExist:
+        raise Missing(message) from None
 
 
 async def aperson(request: HttpRequest) -> User:
@@ -35,7 +47,7 @@ def open_sessions() -> QuerySet[Session]:
 
 @cache
 def _open_sessions() -> QuerySet[Session]:
-    """Never evaluated itself. It is built once, which costs more than running it."""
+    """Cached because building the query costs more than running it. Callers run a copy."""
     invited = Venture.teammates.through.objects.filter(
         venture=OuterRef("venture"), user=OuterRef("owner")
     )
@@ -52,10 +64,7 @@ def sessions_of(user: User) -> QuerySet[Session]:
 
 def session_for(user: User, session_id: UUID) -> Session:
     related = sessions_of(user).select_related("owner__chairman", "venture__chairman")
-    try:
-        return related.get(pk=session_id)
-    except Session.DoesNotExist:
-        raise Missing("There is no such session.") from None
+    return get_or_missing(related, session_id, "There is no such session.")
 
 
 def own_session(request: HttpRequest, session_id: UUID) -> Session:
@@ -63,18 +72,26 @@ def own_session(request: HttpRequest, session_id: UUID) -> Session:
 
 
 def notes_of(user: User) -> QuerySet[Note]:
-    return Note.objects.filter(message__session__in=sessions_of(user))
+    return Note.objects.filter(message__session__in=sessions_of(user)).order_by("-created_at")
 
 
 def note_for(user: User, note_id: UUID) -> Note:
-    note = notes_of(user).select_related("message__session").filter(pk=note_id).first()
-    if note is None:
-        raise Missing("There is no such note.")
-    return note
+    notes = notes_of(user).select_related("message__session")
+    return get_or_missing(notes, note_id, "There is no such note.")
 
 
 def custom_member_for(user: User, member_id: UUID) -> CustomMember:
-    member = CustomMember.objects.filter(owner=user, pk=member_id, removed_at=None).first()
-    if member is None:
-        raise Missing("There is no such member.")
-    return member
+    members = CustomMember.objects.filter(owner=user, removed_at=None)
+    return get_or_missing(members, member_id, "There is no such member.")
+
+
+def document_for(user: User, document_id: UUID) -> Document:
+    """A board pack is for the venture's chairman and the teammates invited to it."""
+    documents = Document.objects.filter(venture__in=ventures_of(user))
+    missing = "There is no such document. It may have been removed from the board pack."
+    related = documents.select_related("venture__chairman", "uploaded_by")
+    return get_or_missing(related, document_id, missing)
+
+
+def may_remove(user: User, document: Document) -> bool:
+    return user.pk in (document.uploaded_by_id, document.venture.chairman.user_id)

@@ -3,16 +3,16 @@
 from ninja import Router
 
 router = Router()
-for module in (
-    "sessions.api",
-    "exchange.api",
-    "members.api",
-    "members.notes_api",
-    "sessions.privacy_api",
-    "model_settings.api",
-    "documents.api",
-    "proposals.api",
-    "home.api",
-    "sample.api",
+for name in (
+    "sessions.api.router",
+    "exchange.api.router",
+    "members.api.router",
+    "members.api.memory_router",
+    "sessions.api.conversations_router",
+    "model_settings.api.router",
+    "documents.api.router",
+    "proposals.api.router",
+    "home.api.router",
+    "sample.api.router",
 ):
-    router.add_router("", f"board.{module}.router")
+    router.add_router("", f"board.{name}")

@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, File, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
-from board.documents import access, pack, views
+from board import access
+from board.documents import pack, views
 from board.documents.passages import Excerpt, matching_passages
 from board.models.documents import Document, Passage
-from preferences.accounts.access import person, venture_for
+from preferences.accounts.access import actor_of, person, venture_for
 from preferences.base.schemas import Pages, Success, sends
 
 router = Router(tags=["documents"])
@@ -44,9 +45,8 @@ class MatchOut(PassageOut):
 def add_document(
     request: HttpRequest, venture_id: UUID, file: File[UploadedFile]
 ) -> Status[Document]:
-    user = person(request)
-    venture = venture_for(user, venture_id)
-    return Status(201, pack.add_upload(venture=venture, upload=file, by=user))
+    venture = venture_for(person(request), venture_id)
+    return Status(201, pack.add_upload(venture=venture, upload=file, by=actor_of(request)))
 
 
 @router.get("/ventures/{venture_id}/documents", response=list[DocumentOut])
@@ -80,6 +80,5 @@ def download_document(request: HttpRequest, document_id: UUID) -> HttpResponse:
 
 @router.delete("/documents/{document_id}", response=Success)
 def remove_document(request: HttpRequest, document_id: UUID) -> Success:
-    user = person(request)
-    pack.remove_document(document=access.document_for(user, document_id), by=user)
+    pack.remove_document(document_id=document_id, by=actor_of(request))
     return Success()

@@ -3,13 +3,15 @@
 import hashlib
 from functools import partial
 from pathlib import PureWindowsPath
+from uuid import UUID
 
 from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
 from django.db.models import Count, Sum
 
-from board.documents import access, index
+from board import access
+from board.documents import index
 from board.documents.folding import ends_mid_word, fold
 from board.documents.reading.kinds import kind_named
 from board.documents.reading.parent import read_file
@@ -19,20 +21,20 @@ from board.models.documents import Document, IndexEntry, Passage, Wording
 from preferences.accounts.access import venture_for
 from preferences.base.text import required_line
 from preferences.errors import BoardroomError, Conflict, Forbidden, TooLarge
-from preferences.models import User, Venture
+from preferences.models import Actor, Venture
 
 MOST_DOCUMENTS = 100
 MOST_PACK_CHARACTERS = 20_000_000
 
 
-def add_upload(*, venture: Venture, upload: "UploadedFile[bytes]", by: User) -> Document:
+def add_upload(*, venture: Venture, upload: "UploadedFile[bytes]", by: Actor) -> Document:
     data = upload.read(MOST_BYTES + 1)
     return add_document(venture=venture, name=upload.name or "", data=data, by=by)
 
 
-def add_document(*, venture: Venture, name: str, data: bytes, by: User) -> Document:
+def add_document(*, venture: Venture, name: str, data: bytes, by: Actor) -> Document:
     """Read a file and keep it. A refusal starts with the file's name, and stores nothing."""
-    venture = venture_for(by, venture.pk)
+    venture = venture_for(by.writer(), venture.pk)
     name = required_line(PureWindowsPath(name).name, what="A file's name", most=200)
     document = Document(
         venture=venture,
@@ -40,27 +42,28 @@ def add_document(*, venture: Venture, name: str, data: bytes, by: User) -> Docum
         size=len(data),
         sha256=hashlib.sha256(data).hexdigest(),
         characters=0,
-        uploaded_by=by,
+        uploaded_by=by.user,
     )
     try:
         document.kind = kind_named(name)
         _check_room(document)
         if not connection.in_atomic_block:
             connection.close()  # Reading can take a minute, and others need the pool.
-        _keep(document, read_file(data, document.kind), data)
+        _store(document, read_file(data, document.kind), data)
     except BoardroomError as error:
         raise type(error)(f"“{name}” was not added. {error}") from None
     return document
 
 
 @transaction.atomic
-def remove_document(*, document: Document, by: User) -> None:
+def remove_document(*, document_id: UUID, by: Actor) -> Document:
     """Excerpts that were copied into a proposal or a session stay there."""
-    document = access.document_for(by, document.pk)
-    if not access.may_remove(by, document):
+    document = access.document_for(by.writer(), document_id)
+    if not access.may_remove(by.user, document):
         raise Forbidden("Only the chairman, or whoever added a document, can remove it.")
     transaction.on_commit(partial(document.file.storage.delete, document.file.name or ""))
     document.delete()
+    return document
 
 
 def _check_room(document: Document) -> None:
@@ -78,7 +81,7 @@ def _check_room(document: Document) -> None:
         raise TooLarge(f"A board pack can hold at most {MOST_PACK_CHARACTERS:,} characters.")
 
 
-def _keep(document: Document, reading: Reading, data: bytes) -> None:
+def _store(document: Document, reading: Reading, data: bytes) -> None:
     passages: list[Passage] = []
     wording, words, offset = [], [], 0
     for number, (place, text) in enumerate(reading.passages, 1):
@@ -98,6 +101,7 @@ def _keep(document: Document, reading: Reading, data: bytes) -> None:
         f"## {document.name}\n" + "".join(f"[{p.place}] {p.text}\n" for p in passages)
     )
     document.file.save(str(document.pk), ContentFile(data), save=False)
+    # The file is not part of the transaction, so it is deleted by hand if that fails.
     try:
         with transaction.atomic():
             document.venture.chairman.lock()

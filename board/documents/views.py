@@ -9,13 +9,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.middleware import HtmxDetails
 
-from board.documents import access, pack
+from board import access
+from board.documents import pack
 from board.documents.passages import matching_passages
 from board.models.documents import Document
-from preferences.accounts.access import person, venture_for
+from preferences.accounts.access import actor_of, person, venture_for
 from preferences.base.downloads import attachment
 from preferences.errors import Conflict, Missing, Refused, TooLarge
-from preferences.models import User, Venture
+from preferences.models import Actor, Venture
 
 PASSAGES_A_PAGE = 200
 
@@ -23,10 +24,10 @@ PASSAGES_A_PAGE = 200
 @login_required
 @require_http_methods(["GET", "POST"])
 def board_pack(request: HttpRequest, venture_id: UUID) -> HttpResponse:
-    user = person(request)
-    venture = venture_for(user, venture_id)
+    by = actor_of(request)
+    venture = venture_for(by.user, venture_id)
     if request.method == "POST":
-        notices = [_add(venture, upload, user) for upload in request.FILES.getlist("file")]
+        notices = [_add(venture, upload, by) for upload in request.FILES.getlist("file")]
         notices = notices or [("error", "Choose a file first.")]
         if HtmxDetails(request):
             context = {"venture": venture, "notices": notices}
@@ -44,7 +45,7 @@ def board_pack(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     )
 
 
-def _add(venture: Venture, upload: "UploadedFile[bytes]", by: User) -> tuple[str, str]:
+def _add(venture: Venture, upload: "UploadedFile[bytes]", by: Actor) -> tuple[str, str]:
     try:
         added = pack.add_upload(venture=venture, upload=upload, by=by)
     except (Conflict, Refused, TooLarge) as error:
@@ -83,8 +84,6 @@ def file_response(found: Document) -> HttpResponse:
 @login_required
 @require_POST
 def remove(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    user = person(request)
-    found = access.document_for(user, document_id)
-    pack.remove_document(document=found, by=user)
+    found = pack.remove_document(document_id=document_id, by=actor_of(request))
     messages.success(request, f"“{found}” is removed from the board pack.")
     return redirect("board-pack", found.venture_id)

@@ -65,7 +65,7 @@ def claim_message(*, session_id: UUID, text: str, by: Actor) -> tuple[Claim, Bri
     on_offer = session.taylor == TaylorState.OFFERED
     declines = on_offer and cues.declines_offer
     if declines or cues.names_taylor or (on_offer and cues.accepts_offer):
-        sessions.seat_taylor(session=session, accept=not declines)
+        session.taylor = sessions.seat_taylor(session_id=session.pk, accept=not declines, by=by)
         board = seating.board_of(session)
     return _begin(Claim(session, exchange, after=message.number), board, cues)
 

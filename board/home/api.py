@@ -10,7 +10,7 @@ from board.home import reminders
 from board.home.overview import Overview, overview_for
 from board.home.scorecard import Score, scorecard
 from board.proposals.schemas import ProposalSummaryOut
-from preferences.accounts.access import chairman_of, person
+from preferences.accounts.access import actor_of, chairman_of, person
 from preferences.base.schemas import Body, Pages
 
 router = Router(tags=["home"])
@@ -113,5 +113,5 @@ def get_reminders(request: HttpRequest) -> RemindersOut:
 
 @router.put("/reminders", response=RemindersOut)
 def set_reminders(request: HttpRequest, body: RemindersIn) -> RemindersOut:
-    reminders.set_address(chairman=chairman_of(person(request)), email=body.email)
+    reminders.set_address(email=body.email, by=actor_of(request))
     return get_reminders(request)

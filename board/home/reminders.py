@@ -16,9 +16,10 @@ from django.utils import timezone
 
 from board.jobs.background import in_pool
 from board.models.reminders import ReminderAddress
+from preferences.accounts.access import chairman_of
 from preferences.accounts.links import absolute_url
 from preferences.errors import Refused
-from preferences.models import Chairman, Review
+from preferences.models import Actor, Chairman, Review
 from preferences.outcomes import services as outcomes
 
 logger = logging.getLogger(__name__)
@@ -33,8 +34,9 @@ def address_of(chairman: Chairman) -> str:
     return chosen.email if chosen else chairman.user.email
 
 
-def set_address(*, chairman: Chairman, email: str) -> None:
+def set_address(*, email: str, by: Actor) -> None:
     """An empty address turns the mail off."""
+    chairman = chairman_of(by.writer())
     if email := email.strip():
         try:
             validate_email(email if len(email) <= _LONGEST_ADDRESS and email.isprintable() else "")

@@ -1,12 +1,12 @@
 """How each member's forecasts held up against outcomes."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean
 from uuid import UUID
 
-from board.proposals.votes.forecasts import forecasts_on
-from preferences.models import Chairman, OutcomeResult, Review, Ruling
+from board.models.proposals import Ballot, Proposal
+from board.proposals.votes.tally import digest_of
+from preferences.models import Chairman, OutcomeResult, Ruling
 
 #: Under this many forecasts, a score is mostly luck.
 ENOUGH = 10
@@ -18,6 +18,7 @@ class Call:
 
     decision_id: UUID
     title: str
+    #: From 0 to 1: that the chosen option would meet its test of success.
     chance: float
     met: bool
     backed_it: bool
@@ -52,21 +53,34 @@ class Score:
 
 def scorecard(chairman: Chairman) -> list[Score]:
     """Best first. Only an option that went ahead, and has a settled outcome, tests a forecast."""
-    settled = Review.objects.filter(
+    settled = Proposal.objects.filter(
         decision__chairman=chairman,
         decision__decision=Ruling.PROCEED,
-        result__in=[OutcomeResult.MET, OutcomeResult.NOT_MET],
-    )
-    rows = settled.order_by("-decision__entry_number").values_list(
-        "pk", "decision__title", "result"
-    )
-    outcomes = {pk: (at, title, result) for at, (pk, title, result) in enumerate(rows)}
-    members: dict[str, tuple[str, str, str]] = {}
-    calls = defaultdict(list)
-    for each in sorted(forecasts_on(list(outcomes)), key=lambda each: outcomes[each.decision_id]):
-        _, title, result = outcomes[each.decision_id]
-        members.setdefault(each.member, (each.name, each.role, each.colour))
-        met = result == OutcomeResult.MET
-        calls[each.member].append(Call(each.decision_id, title, each.chance, met, each.backed_it))
-    scores = (Score(key, *member, calls[key]) for key, member in members.items())
-    return sorted(scores, key=lambda score: (score.brier, -score.count, score.name))
+        decision__review__result__in=[OutcomeResult.MET, OutcomeResult.NOT_MET],
+    ).order_by("-decision__entry_number")
+    scores: dict[str, Score] = {}
+    for proposal in settled.select_related("decision__review").prefetch_related(
+        "options", "votes__ballots"
+    ):
+        decision = proposal.decision
+        assert decision is not None
+        met = decision.review.result == OutcomeResult.MET
+        for ballot in _last_forecasts(proposal):
+            chance = ballot.forecasts[str(proposal.chosen_id)] / 100
+            call = Call(
+                decision.pk, decision.title, chance, met, ballot.choice == proposal.chosen_id
+            )
+            blank = Score(ballot.member, ballot.name, ballot.role, ballot.colour, [])
+            scores.setdefault(ballot.member, blank).calls.append(call)
+    return sorted(scores.values(), key=lambda score: (score.brier, -score.count, score.name))
+
+
+def _last_forecasts(proposal: Proposal) -> list[Ballot]:
+    """Each member's last ballot with a forecast for the chosen option. A stale vote has none."""
+    digest = digest_of(proposal, list(proposal.options.all()))
+    ballots: dict[str, Ballot] = {}
+    for vote in proposal.votes.all():
+        for ballot in vote.ballots.all():
+            if vote.digest == digest and str(proposal.chosen_id) in ballot.forecasts:
+                ballots.setdefault(ballot.member, ballot)
+    return list(ballots.values())

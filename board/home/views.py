@@ -9,11 +9,10 @@ from board import access
 from board.home import reminders
 from board.home.overview import overview_for
 from board.home.scorecard import ENOUGH, scorecard
-from board.sample.company import is_newcomer, sample_of
-from board.sample.tour import tour_of
+from board.sample.company import is_newcomer, sample_of, tour_of
 from board.sessions import services as sessions
 from board.sessions.views import StartForm
-from preferences.accounts.access import chairman_of, person
+from preferences.accounts.access import actor_of, chairman_of, person
 from preferences.limits import IS_LIMIT
 from preferences.models import Source
 
@@ -54,6 +53,6 @@ def scores(request: HttpRequest) -> HttpResponse:
 @require_POST
 def set_reminder_address(request: HttpRequest) -> HttpResponse:
     email = request.POST.get("email", "").strip()
-    reminders.set_address(chairman=chairman_of(person(request)), email=email)
+    reminders.set_address(email=email, by=actor_of(request))
     messages.success(request, f"Reminders go to {email}." if email else "Reminders are off.")
     return redirect("home")

@@ -3,20 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.text import slugify
 from pydantic import BaseModel
 
+from board import access
 from board.llm.interface import FACILITATOR, Cast, fold
 from board.members.roster import DEFAULT_SEATS, TAYLOR, Member, cast_of, roster
 from board.models import USER, Colour, CustomMember, Session, TaylorState, VentureBoard
+from preferences.accounts.access import owned_venture
 from preferences.base.text import required_line
 from preferences.errors import Conflict, Refused
-from preferences.models import User, Venture
+from preferences.models import Actor, User, Venture
 
-FEWEST, MOST = 3, 5
+FEWEST_SEATS, MOST_SEATS = 3, 5
 
 
 @dataclass(frozen=True)
@@ -102,24 +105,27 @@ def checked_seats(user: User, venture: Venture | None, seats: Sequence[str]) -> 
         raise Refused("Taylor takes no seat in advance. Bring her in from her card in a session.")
     if unknown := [seat for seat in chosen if seat not in allowed]:
         raise Refused(f"There is no member with the id {unknown[0]!r}.")
-    if not FEWEST <= len(chosen) <= MOST:
-        raise Refused(f"A board is Mary and {FEWEST} to {MOST} members, not {len(chosen)}.")
+    if not FEWEST_SEATS <= len(chosen) <= MOST_SEATS:
+        raise Refused(
+            f"A board is Mary and {FEWEST_SEATS} to {MOST_SEATS} members, not {len(chosen)}."
+        )
     if len({allowed[seat].key for seat in chosen}) < len(chosen):
         raise Refused("Two of those members share a name. Seat only one of them.")
     return [FACILITATOR, *chosen]
 
 
-def save_default_board(*, venture: Venture, seats: Sequence[str]) -> list[str]:
-    checked = checked_seats(venture.chairman.user, venture, seats)
+def save_default_board(*, venture_id: UUID, seats: Sequence[str], by: Actor) -> list[str]:
+    venture = owned_venture(by.writer(), venture_id)
+    checked = checked_seats(by.user, venture, seats)
     VentureBoard.objects.update_or_create(venture=venture, defaults={"seats": checked})
     return checked
 
 
-def write_member(
-    *, owner: User, text: MemberText, member: CustomMember | None = None
-) -> CustomMember:
+def write_member(*, text: MemberText, by: Actor, member_id: UUID | None = None) -> CustomMember:
     """Add a member, or rewrite one. The key stays, so that their positions remain theirs."""
-    member = member or CustomMember(owner=owner)
+    owner = by.writer()
+    member = access.custom_member_for(owner, member_id) if member_id else CustomMember(owner=owner)
+    access.require_session_role(owner)
     for field in CustomMember._meta.fields:
         if field.name in MemberText.model_fields and field.max_length:
             value, what = getattr(text, field.name), f"A member's {field.name}"
@@ -139,6 +145,8 @@ def write_member(
     return member
 
 
-def remove_member(*, member: CustomMember) -> None:
+def remove_member(*, member_id: UUID, by: Actor) -> CustomMember:
+    member = access.custom_member_for(by.writer(), member_id)
     member.removed_at = timezone.now()
     member.save(update_fields=["removed_at"])
+    return member

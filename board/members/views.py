@@ -1,18 +1,19 @@
-"""The roster, members that the user writes, and choosing who sits."""
+"""The roster, members that the user writes, and the notes that members keep."""
 
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board import access
-from board.members import seating
+from board.members import memory, seating
 from board.models import CustomMember
-from preferences.accounts.access import person
+from preferences.accounts.access import actor_of, person
 from preferences.errors import Conflict, Refused
 
 
@@ -39,7 +40,7 @@ def write(request: HttpRequest, member_id: UUID | None = None) -> HttpResponse:
     if form.is_valid():
         try:
             text = seating.MemberText(**form.cleaned_data)
-            member = seating.write_member(owner=user, text=text, member=member)
+            member = seating.write_member(member_id=member_id, text=text, by=actor_of(request))
             messages.success(
                 request, f"{member} is saved. Seat them from a session's Change board."
             )
@@ -52,7 +53,38 @@ def write(request: HttpRequest, member_id: UUID | None = None) -> HttpResponse:
 @login_required
 @require_POST
 def remove(request: HttpRequest, member_id: UUID) -> HttpResponse:
-    member = access.custom_member_for(person(request), member_id)
-    seating.remove_member(member=member)
+    member = seating.remove_member(member_id=member_id, by=actor_of(request))
     messages.success(request, f"{member} has left every board. What they said is kept.")
     return redirect("members")
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def notes(request: HttpRequest) -> HttpResponse:
+    user = access.require_session_role(person(request))
+    if request.method == "POST":
+        if "erase" in request.POST:
+            memory.erase_notes(by=actor_of(request))
+            messages.success(request, "Every note is erased.")
+        else:
+            memory.set_enabled(enabled=request.POST.get("enabled") == "yes", by=actor_of(request))
+        return redirect("notes")
+    found = access.notes_of(user).select_related("message__session__venture")
+    context = {
+        "page": Paginator(found, 30).get_page(request.GET.get("page")),
+        "enabled": memory.is_enabled(user),
+        "longest": memory.LONGEST_NOTE,
+    }
+    return render(request, "board/members/notes.html", context)
+
+
+@login_required
+@require_POST
+def change_note(request: HttpRequest, note_id: UUID) -> HttpResponse:
+    if "delete" in request.POST:
+        memory.delete_note(note_id=note_id, by=actor_of(request))
+        messages.success(request, "The note is deleted.")
+    else:
+        memory.edit_note(note_id=note_id, text=request.POST.get("text", ""), by=actor_of(request))
+        messages.success(request, "The note is saved.")
+    return redirect("notes")

@@ -10,7 +10,7 @@ from board.llm.choice import ModelChoice
 from board.llm.current import model_status
 from board.llm.interface import ModelStatus
 from board.model_settings import services
-from preferences.accounts.access import person, require_superuser
+from preferences.accounts.access import actor_of, person, require_superuser
 from preferences.base.schemas import Body
 
 router = Router(tags=["model"])
@@ -52,8 +52,7 @@ def get_usage(request: HttpRequest, days: int = Query(30, ge=1, le=3650)) -> Usa
 
 @router.put("/model", response=ModelOut)
 def choose_model(request: HttpRequest, body: ModelIn) -> ModelStatus:
-    require_superuser(person(request))
-    services.choose_model(ModelChoice(**body.dict()))
+    services.choose_model(choice=ModelChoice(**body.dict()), by=actor_of(request))
     return model_status()
 
 

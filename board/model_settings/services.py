@@ -13,8 +13,10 @@ from board.llm.choice import ModelChoice, effective_choice, save_choice, saved_c
 from board.llm.current import borrow_model, current_model
 from board.llm.errors import ModelError
 from board.llm.interface import Question
+from preferences.accounts.access import require_superuser
 from preferences.base.text import clean_line
 from preferences.errors import Refused
+from preferences.models import Actor
 
 TRIAL_SECONDS = 60
 
@@ -50,8 +52,9 @@ def checked_choice(choice: ModelChoice) -> ModelChoice:
     return replace(choice, api_key=key, base_url=url, **names)  # type: ignore[arg-type]
 
 
-def choose_model(choice: ModelChoice) -> None:
+def choose_model(*, choice: ModelChoice, by: Actor) -> None:
     """An embedded model starts downloading at once, in the background."""
+    require_superuser(by.writer())
     save_choice(checked_choice(choice))
     current_model().prepare()
 

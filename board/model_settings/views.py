@@ -16,7 +16,7 @@ from board.llm.choice import ModelChoice, variables_in_force
 from board.llm.current import model_status
 from board.llm.local import catalogue
 from board.model_settings import services
-from preferences.accounts.access import person, require_superuser
+from preferences.accounts.access import actor_of, person, require_superuser
 from preferences.errors import Refused
 
 
@@ -78,7 +78,7 @@ def page(request: HttpRequest) -> HttpResponse:
     initial = asdict(saved) | {"hosted": "yes" if saved.hosted else "no", "api_key": ""}
     form = ModelForm(request.POST or None, initial=initial)
     if form.is_valid():
-        services.choose_model(form.choice())
+        services.choose_model(choice=form.choice(), by=actor_of(request))
         messages.success(request, "Saved. It applies from the next exchange.")
         return redirect("model")
     context = {

@@ -5,9 +5,10 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from board.access import get_or_missing
 from board.models.proposals import Proposal, ProposalStatus
 from preferences.accounts import access
-from preferences.errors import Forbidden, Missing
+from preferences.errors import Forbidden
 from preferences.models import Decision, User
 
 _SHARED = (ProposalStatus.SUBMITTED, ProposalStatus.RETURNED, ProposalStatus.DECIDED)
@@ -35,10 +36,7 @@ def submissions_of(user: User) -> QuerySet[Proposal]:
 
 
 def proposal_for(user: User, proposal_id: UUID) -> Proposal:
-    found = proposals_of(user).filter(pk=proposal_id).first()
-    if found is None:
-        raise Missing("There is no such proposal.")
-    return found
+    return get_or_missing(proposals_of(user), proposal_id, "There is no such proposal.")
 
 
 def asked_proposal(request: HttpRequest, proposal_id: UUID) -> Proposal:

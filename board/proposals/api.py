@@ -17,20 +17,18 @@ from board.models import traced
 from board.models.proposals import Proposal, ProposalStatus
 from board.proposals import access, deciding, drafting, writing
 from board.proposals.access import asked_proposal
-from board.proposals.minutes import views as minutes
+from board.proposals.minutes.views import download_minutes
 from board.proposals.schemas import (
     DraftOut,
     ProposalOut,
     ProposalSummaryOut,
     VoteOut,
     proposal_reply,
-    vote_reply,
 )
 from board.proposals.votes import calling
-from board.proposals.votes.tally import tallies_of
+from board.proposals.votes.tally import Tally, tallies_of
 from preferences import gate
 from preferences.accounts.access import actor_of, person, venture_for
-from preferences.accounts.auth import token_of
 from preferences.base.schemas import Body, Pages, Success, sends
 from preferences.decisions.schemas import DecisionOut
 from preferences.errors import Conflict
@@ -39,22 +37,20 @@ from preferences.outcomes.api import TripwireIn
 
 router = Router(tags=["proposals"])
 
-Json = dict[str, Any]
-
 
 class OptionIn(Body):
     id: UUID | None = Field(None, description="In an edit, the option that this rewrites.")
     title: str
     summary: str = ""
     risks: list[str] | str = []
-    figures: Json = {}
-    impact: Json = {}
+    figures: dict[str, Any] = {}
+    impact: dict[str, Any] = {}
     not_applicable: list[str] = []
-    engineering: Json = {}
+    engineering: dict[str, Any] = {}
 
     def text(self) -> writing.OptionText:
         risks = self.risks.splitlines() if isinstance(self.risks, str) else self.risks
-        fields: Json = {**dict(self), "risks": risks}
+        fields: dict[str, Any] = {**dict(self), "risks": risks}
         return writing.OptionText(**fields)
 
 
@@ -81,7 +77,7 @@ class ProposalChangesIn(TextIn):
 
 
 class FiguresIn(Body):
-    figures: Json = Field(description="Only those to change. Null takes one away.")
+    figures: dict[str, Any] = Field(description="Only those to change. Null takes one away.")
 
 
 class ConfirmIn(Body):
@@ -96,7 +92,7 @@ class DecideIn(Body):
     option_id: UUID | None
     decision: Ruling
     override_reason: str | None = None
-    confirmed: list[str] | Json | bool = Field(
+    confirmed: list[str] | dict[str, Any] | bool = Field(
         [],
         description="Names of the option's assumed figures, and `impact`; or those figures with "
         "their values, which must still be the option's; or true for all.",
@@ -108,13 +104,13 @@ class DecideIn(Body):
 
 
 @router.post("/proposals", response={201: ProposalOut})
-def create_proposal(request: HttpRequest, body: ProposalIn) -> Status[Json]:
+def create_proposal(request: HttpRequest, body: ProposalIn) -> Status[dict[str, Any]]:
     user = person(request)
     proposal = writing.create_proposal(
         venture=venture_for(user, body.venture_id),
         text=body.text(),
         session=session_for(user, body.session_id) if body.session_id else None,
-        by=user,
+        by=actor_of(request),
     )
     return Status(201, proposal_reply(proposal, user))
 
@@ -130,63 +126,64 @@ def list_proposals(
 
 
 @router.get("/proposals/{proposal_id}", response=ProposalOut)
-def get_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
+def get_proposal(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
     return proposal_reply(asked_proposal(request, proposal_id), person(request))
 
 
 @router.put("/proposals/{proposal_id}", response=ProposalOut)
-def update_proposal(request: HttpRequest, proposal_id: UUID, body: ProposalChangesIn) -> Json:
-    user, proposal = person(request), asked_proposal(request, proposal_id)
+def update_proposal(
+    request: HttpRequest, proposal_id: UUID, body: ProposalChangesIn
+) -> dict[str, Any]:
     edited = writing.edit_proposal(
-        proposal=proposal, text=body.text(), revision=body.revision, by=user
+        proposal_id=proposal_id, text=body.text(), revision=body.revision, by=actor_of(request)
     )
-    return proposal_reply(edited, user)
+    return proposal_reply(edited, person(request))
 
 
 @router.delete("/proposals/{proposal_id}", response=Success)
 def delete_proposal(request: HttpRequest, proposal_id: UUID) -> Success:
-    writing.delete_proposal(proposal=asked_proposal(request, proposal_id), by=person(request))
+    writing.delete_proposal(proposal_id=proposal_id, by=actor_of(request))
     return Success()
 
 
 @router.patch("/proposals/{proposal_id}/options/{option_id}", response=ProposalOut)
-def set_figures(request: HttpRequest, proposal_id: UUID, option_id: UUID, body: FiguresIn) -> Json:
-    user, proposal = person(request), asked_proposal(request, proposal_id)
+def set_figures(
+    request: HttpRequest, proposal_id: UUID, option_id: UUID, body: FiguresIn
+) -> dict[str, Any]:
     edited = writing.set_figures(
-        proposal=proposal, option_id=option_id, figures=body.figures, by=user
+        proposal_id=proposal_id, option_id=option_id, figures=body.figures, by=actor_of(request)
     )
-    return proposal_reply(edited, user)
+    return proposal_reply(edited, person(request))
 
 
 @router.post("/proposals/{proposal_id}/options/{option_id}/confirm", response=ProposalOut)
 def confirm_values(
     request: HttpRequest, proposal_id: UUID, option_id: UUID, body: ConfirmIn
-) -> Json:
-    user, proposal = person(request), asked_proposal(request, proposal_id)
+) -> dict[str, Any]:
     edited = writing.confirm_values(
-        proposal=proposal, option_id=option_id, names=body.confirmed, by=user
+        proposal_id=proposal_id, option_id=option_id, names=body.confirmed, by=actor_of(request)
     )
-    return proposal_reply(edited, user)
+    return proposal_reply(edited, person(request))
 
 
 @router.post("/proposals/{proposal_id}/submit", response=ProposalOut)
-def submit_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
-    user, proposal = person(request), asked_proposal(request, proposal_id)
-    return proposal_reply(deciding.submit_proposal(proposal=proposal, by=user), user)
+def submit_proposal(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
+    proposal = deciding.submit_proposal(proposal_id=proposal_id, by=actor_of(request))
+    return proposal_reply(proposal, person(request))
 
 
 @router.post("/proposals/{proposal_id}/withdraw", response=ProposalOut)
-def withdraw_proposal(request: HttpRequest, proposal_id: UUID) -> Json:
-    user, proposal = person(request), asked_proposal(request, proposal_id)
-    return proposal_reply(deciding.withdraw_proposal(proposal=proposal, by=user), user)
+def withdraw_proposal(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
+    proposal = deciding.withdraw_proposal(proposal_id=proposal_id, by=actor_of(request))
+    return proposal_reply(proposal, person(request))
 
 
 @router.post("/proposals/{proposal_id}/return", response=ProposalOut)
-def return_proposal(request: HttpRequest, proposal_id: UUID, body: ReturnNoteIn) -> Json:
-    user, proposal = person(request), asked_proposal(request, proposal_id)
-    return proposal_reply(
-        deciding.return_proposal(proposal=proposal, note=body.note, by=user), user
+def return_proposal(request: HttpRequest, proposal_id: UUID, body: ReturnNoteIn) -> dict[str, Any]:
+    proposal = deciding.return_proposal(
+        proposal_id=proposal_id, note=body.note, by=actor_of(request)
     )
+    return proposal_reply(proposal, person(request))
 
 
 @router.post("/proposals/{proposal_id}/decide", response={200: DecisionOut, 201: DecisionOut})
@@ -203,7 +200,7 @@ def decide_proposal(request: HttpRequest, proposal_id: UUID, body: DecideIn) -> 
         body.revision,
     )
     decision, recorded = deciding.decide_proposal(
-        proposal=proposal, choice=choice, by=person(request), token=token_of(request)
+        proposal_id=proposal_id, choice=choice, by=actor_of(request)
     )
     return Status(201 if recorded else 200, decision)
 
@@ -221,7 +218,7 @@ def _confirmed_names(body: DecideIn, proposal: Proposal) -> list[str]:
 
 
 @router.post("/proposals/{proposal_id}/votes", response={201: VoteOut})
-async def hold_vote(request: HttpRequest, proposal_id: UUID) -> Status[VoteOut]:
+async def hold_vote(request: HttpRequest, proposal_id: UUID) -> Status[Tally]:
     """Replies once the last ballot is in."""
     await aclose_old_connections()
     await asyncio.shield(await calling.call_vote(proposal_id=proposal_id, by=actor_of(request)))
@@ -229,20 +226,20 @@ async def hold_vote(request: HttpRequest, proposal_id: UUID) -> Status[VoteOut]:
 
 
 @router.post("/proposals/{proposal_id}/votes/stop", response=ProposalOut)
-def stop_vote(request: HttpRequest, proposal_id: UUID) -> Json:
+def stop_vote(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
     """Whoever has not voted is absent."""
-    user, proposal = person(request), asked_proposal(request, proposal_id)
+    proposal = asked_proposal(request, proposal_id)
     calling.stop_vote(proposal=proposal, by=actor_of(request))
-    return proposal_reply(proposal, user)
+    return proposal_reply(proposal, person(request))
 
 
-def _last_vote(user: User, proposal_id: UUID) -> VoteOut:
+def _last_vote(user: User, proposal_id: UUID) -> Tally:
     proposal = access.proposal_for(user, proposal_id)
-    return vote_reply(tallies_of(proposal, list(proposal.options.all()))[0])
+    return tallies_of(proposal, list(proposal.options.all()))[0]
 
 
 @router.post("/sessions/{session_id}/draft", response={200: DraftOut, 201: DraftOut})
-async def draft_options(request: HttpRequest, session_id: UUID) -> Status[Json]:
+async def draft_options(request: HttpRequest, session_id: UUID) -> Status[dict[str, Any]]:
     """201 with the proposal. If the model fails: 200 with the error, as an exchange replies."""
     user = person(request)
     await aclose_old_connections()
@@ -261,4 +258,4 @@ async def draft_options(request: HttpRequest, session_id: UUID) -> Status[Json]:
 def get_minutes(
     request: HttpRequest, decision_id: UUID, format: Literal["pdf", "md"] = "md"
 ) -> HttpResponse:
-    return minutes.download(person(request), decision_id, format)
+    return download_minutes(person(request), decision_id, format)

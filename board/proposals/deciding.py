@@ -20,7 +20,7 @@ from preferences.decisions import record_decision
 from preferences.errors import Conflict, Refused
 from preferences.keys import AUTO_PROCEED
 from preferences.ledger import canonical
-from preferences.models import Actor, ApiToken, Decision, Ruling, User
+from preferences.models import Actor, Decision, Ruling, User
 from preferences.outcomes import services as outcomes
 
 
@@ -41,6 +41,7 @@ class Choice:
 
     @property
     def digest(self) -> str:
+        """Stored with the decision, to tell a repeated request from a different one."""
         reason = clean_text(self.override_reason).strip()
         wires = [
             [clean_text(figure), clean_text(op), gate.to_decimal(value), day]
@@ -60,10 +61,10 @@ class Unconfirmed(Refused):
 
 
 @transaction.atomic
-def submit_proposal(*, proposal: Proposal, by: User) -> Proposal:
+def submit_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
     """Freeze it and put it in the chairman's inbox, where `gate.auto_proceed` may decide it."""
-    proposal = _locked(proposal, by)
-    access.require_author(by, proposal)
+    proposal = _locked(proposal_id, by.writer())
+    access.require_author(by.user, proposal)
     if not proposal.editable:
         return proposal
     if proposal.venture.archived_at:
@@ -71,7 +72,7 @@ def submit_proposal(*, proposal: Proposal, by: User) -> Proposal:
     _require_no_open_vote(proposal)
     proposal.status, proposal.submitted_at = ProposalStatus.SUBMITTED, timezone.now()
     proposal.save()
-    if option := _may_proceed_alone(proposal):
+    if option := _auto_approved_option(proposal):
         ahead = proposal.success_by and proposal.success_by > proposal.venture.chairman.today()
         review_date = proposal.success_by if ahead else None
         _record(proposal, option, Choice(option.pk, Ruling.PROCEED, review_date=review_date), None)
@@ -79,9 +80,9 @@ def submit_proposal(*, proposal: Proposal, by: User) -> Proposal:
 
 
 @transaction.atomic
-def withdraw_proposal(*, proposal: Proposal, by: User) -> Proposal:
-    proposal = access.locked_proposal(by, proposal.pk)
-    access.require_author(by, proposal)
+def withdraw_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
+    proposal = access.locked_proposal(by.writer(), proposal_id)
+    access.require_author(by.user, proposal)
     _require_undecided(proposal)
     proposal.status, proposal.submitted_at = ProposalStatus.WITHDRAWN, None
     proposal.save()
@@ -89,9 +90,9 @@ def withdraw_proposal(*, proposal: Proposal, by: User) -> Proposal:
 
 
 @transaction.atomic
-def return_proposal(*, proposal: Proposal, note: str, by: User) -> Proposal:
-    proposal = access.locked_proposal(by, proposal.pk)
-    access.require_chair(by, proposal)
+def return_proposal(*, proposal_id: UUID, note: str, by: Actor) -> Proposal:
+    proposal = access.locked_proposal(by.writer(), proposal_id)
+    access.require_chair(by.user, proposal)
     if proposal.status != ProposalStatus.SUBMITTED:
         raise Conflict("Only a submitted proposal can be returned.")
     proposal.note = bounded_text(note, what="The note", most=2000)
@@ -103,12 +104,10 @@ def return_proposal(*, proposal: Proposal, note: str, by: User) -> Proposal:
 
 
 @transaction.atomic
-def decide_proposal(
-    *, proposal: Proposal, choice: Choice, by: User, token: ApiToken | None = None
-) -> tuple[Decision, bool]:
+def decide_proposal(*, proposal_id: UUID, choice: Choice, by: Actor) -> tuple[Decision, bool]:
     """The decision, and whether this call recorded it. The same choice again records nothing."""
-    proposal = _locked(proposal, by)
-    access.require_chair(by, proposal)
+    proposal = _locked(proposal_id, by.writer())
+    access.require_chair(by.user, proposal)
     if proposal.decision and proposal.decided_with == choice.digest:
         return proposal.decision, False
     _require_undecided(proposal)
@@ -128,11 +127,11 @@ def decide_proposal(
         raise Refused("To proceed, choose an option. To turn them all down, pause or pivot.")
     for option in options.values():
         names = choice.confirmed if option is chosen else {RATINGS} & set(choice.confirmed)
-        mark_confirmed(option, names, by)
+        mark_confirmed(option, names, by.user)
     if chosen and (guesses := unconfirmed(chosen)):
         raise Unconfirmed(guesses)
-    decision = _record(proposal, chosen, choice, by, token)
-    fit.learn_from(proposal, decision, token)
+    decision = _record(proposal, chosen, choice, by)
+    fit.learn_from(proposal, decision, by)
     return decision, True
 
 
@@ -140,10 +139,10 @@ def unconfirmed(option: Option) -> list[str]:
     return [name for name, figure in option.figures.items() if figure.unconfirmed]
 
 
-def _locked(proposal: Proposal, by: User) -> Proposal:
+def _locked(proposal_id: UUID, by: User) -> Proposal:
     # The chairman's lock comes first, so that the minutes and the verdict read the same limits.
-    proposal.venture.chairman.lock()
-    return access.locked_proposal(by, proposal.pk)
+    access.proposal_for(by, proposal_id).venture.chairman.lock()
+    return access.locked_proposal(by, proposal_id)
 
 
 def _require_undecided(proposal: Proposal) -> None:
@@ -156,9 +155,10 @@ def _require_no_open_vote(proposal: Proposal) -> None:
         raise Conflict("The board is still voting. Wait for the result.")
 
 
-def _may_proceed_alone(proposal: Proposal) -> Option | None:
-    """The system chooses between nothing, and confirms nothing."""
-    venture, (option, *others) = proposal.venture, proposal.options.all()
+def _auto_approved_option(proposal: Proposal) -> Option | None:
+    """Only a lone option that passes, with no guess in it: code never chooses or confirms."""
+    venture = proposal.venture
+    option, *others = proposal.options.all()
     allowed = store.get_preference(chairman=venture.chairman, venture=venture, key=AUTO_PROCEED)
     if not allowed or allowed.inferred or not allowed.value or others or unconfirmed(option):
         return None
@@ -171,11 +171,7 @@ def _may_proceed_alone(proposal: Proposal) -> Option | None:
 
 
 def _record(
-    proposal: Proposal,
-    option: Option | None,
-    choice: Choice,
-    by: User | None,
-    token: ApiToken | None = None,
+    proposal: Proposal, option: Option | None, choice: Choice, by: Actor | None
 ) -> Decision:
     proposal.chosen_id = choice.option_id
     minutes = record.freeze(proposal, standing_of(proposal), choice.review_date, choice.tripwires)
@@ -191,8 +187,8 @@ def _record(
         override_reason=choice.override_reason,
         gate_version=choice.gate_version if option else None,
         attachment=minutes,
-        by=by,
-        token=token,
+        by=by.user if by else None,
+        token=by.token if by else None,
     )
     if choice.review_date or choice.tripwires or proposal.success_test:
         outcomes.plan_review(
@@ -200,7 +196,7 @@ def _record(
             review_date=choice.review_date,
             tripwires=choice.tripwires,
             success_test=proposal.success_test,
-            by=Actor(by, token) if by else None,
+            by=by,
         )
     proposal.status, proposal.decision = ProposalStatus.DECIDED, decision
     proposal.decided_with = choice.digest

@@ -154,7 +154,7 @@ def _store(drafting: Drafting, text: ProposalText, model_name: str, by: Actor) -
     proposal = create_proposal(
         venture=_venture(session),
         text=text,
-        by=session.owner,
+        by=Actor(session.owner),
         session=session,
         drafted_by=model_name,
     )

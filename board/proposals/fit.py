@@ -11,7 +11,7 @@ from coordinator.scoring.recommendations import read_recommendation
 from preferences import gate
 from preferences.base.text import clean_line
 from preferences.errors import Refused
-from preferences.models import ApiToken, Decision, Ruling, Venture
+from preferences.models import Actor, Decision, Ruling, Venture
 
 
 def criteria_for(venture: Venture) -> tuple[str, ...]:
@@ -52,7 +52,7 @@ def engineering_fit_of(option: Option, venture: Venture) -> Alignment | None:
     return score(read_recommendation(option.engineering | {"id": str(option.pk)}), traits)
 
 
-def learn_from(proposal: Proposal, decision: Decision, token: ApiToken | None) -> None:
+def learn_from(proposal: Proposal, decision: Decision, by: Actor) -> None:
     """Going ahead with one option over others is evidence, on ratings that a person stands behind.
 
     Pausing or killing an option says nothing of which one the chairman prefers.
@@ -74,7 +74,7 @@ def learn_from(proposal: Proposal, decision: Decision, token: ApiToken | None) -
             title=proposal.question,
             options=[{name: each[name] for name in sorted(shared)} for each in rated.values()],
             chosen=list(rated).index(proposal.chosen_id),
-            token=token,
+            token=by.token,
         )
 
 

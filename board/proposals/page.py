@@ -62,7 +62,7 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     if form.is_bound and (choice := form.choice()):
         try:
             decision, _ = deciding.decide_proposal(
-                proposal=context["proposal"], choice=choice, by=person(request)
+                proposal_id=proposal_id, choice=choice, by=actor_of(request)
             )
         except ReasonNeeded as error:
             form.add_error("override_reason", f"Give a reason to proceed despite: {error.labels}.")
@@ -86,7 +86,10 @@ def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResp
         notation = proposal.venture.chairman.notation
         value = gate.parse_figure(name, clean_line(typed), notation) if typed else None
         writing.set_figures(
-            proposal=proposal, option_id=option_id, figures={name: value}, by=person(request)
+            proposal_id=proposal_id,
+            option_id=option_id,
+            figures={name: value},
+            by=actor_of(request),
         )
     except (AmountError, Refused) as error:
         sentence = str(error)
@@ -99,8 +102,10 @@ def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResp
 @login_required
 @require_POST
 def confirm(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
-    proposal, name = asked_proposal(request, proposal_id), request.POST.get("figure", "")
-    writing.confirm_values(proposal=proposal, option_id=option_id, names=[name], by=person(request))
+    name = request.POST.get("figure", "")
+    writing.confirm_values(
+        proposal_id=proposal_id, option_id=option_id, names=[name], by=actor_of(request)
+    )
     return _update(request, proposal_id, edited=option_id, name=name)
 
 
@@ -123,9 +128,7 @@ def stop_vote(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def submit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    sent = deciding.submit_proposal(
-        proposal=asked_proposal(request, proposal_id), by=person(request)
-    )
+    sent = deciding.submit_proposal(proposal_id=proposal_id, by=actor_of(request))
     if sent.decision:
         messages.success(request, "It passes every limit, so it was approved for the chairman.")
     return redirect(sent)
@@ -134,12 +137,13 @@ def submit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def withdraw(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    proposal = asked_proposal(request, proposal_id)
-    return redirect(deciding.withdraw_proposal(proposal=proposal, by=person(request)))
+    return redirect(deciding.withdraw_proposal(proposal_id=proposal_id, by=actor_of(request)))
 
 
 @login_required
 @require_POST
 def send_back(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    proposal, note = asked_proposal(request, proposal_id), request.POST.get("note", "")
-    return redirect(deciding.return_proposal(proposal=proposal, note=note, by=person(request)))
+    note = request.POST.get("note", "")
+    return redirect(
+        deciding.return_proposal(proposal_id=proposal_id, note=note, by=actor_of(request))
+    )

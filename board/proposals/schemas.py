@@ -12,7 +12,7 @@ from board.models.proposals import Proposal, ProposalStatus
 from board.models.traced import Label, values_of, with_computed
 from board.proposals.comparison import Reading, compare
 from board.proposals.deciding import unconfirmed
-from board.proposals.votes.tally import Tally
+from board.proposals.votes.tally import Counted
 from board.sessions.schemas import ErrorOut
 from coordinator.scoring.fit import Alignment
 from preferences.decisions.schemas import GateOut
@@ -49,26 +49,37 @@ class OptionOut(Schema):
 
 
 class BallotOut(Schema):
-    member: str
-    name: str
-    role: str
+    member: str = Field(validation_alias="ballot.member")
+    name: str = Field(validation_alias="ballot.name")
+    role: str = Field(validation_alias="ballot.role")
     absent: bool
     problem: str
-    option_id: UUID | None = Field(description="Null for none of the options, or when absent.")
-    reason: str
-    would_change: str
+    option_id: UUID | None = Field(
+        validation_alias="ballot.choice",
+        description="Null for none of the options, or when absent.",
+    )
+    reason: str = Field(validation_alias="ballot.reason")
+    would_change: str = Field(validation_alias="ballot.would_change")
     forecasts: dict[str, float] = Field(description="From an option's id to a chance, 0 to 1.")
     dissents: bool
 
+    @staticmethod
+    def resolve_absent(counted: Counted) -> bool:
+        return not counted.ballot.cast
+
+    @staticmethod
+    def resolve_forecasts(counted: Counted) -> dict[str, float]:
+        return {key: percent / 100 for key, percent in counted.ballot.forecasts.items()}
+
 
 class VoteOut(Schema):
-    number: int
-    created_at: datetime
+    number: int = Field(validation_alias="vote.number")
+    created_at: datetime = Field(validation_alias="vote.created_at")
     running: bool
     stale: bool
-    model: str
-    model_is_tiny: bool
-    result: str
+    model: str = Field(validation_alias="vote.model")
+    model_is_tiny: bool = Field(validation_alias="vote.model_is_tiny")
+    result: str = Field(validation_alias="sentence")
     leaders: list[UUID | None]
     ballots: list[BallotOut] = Field(description="Empty while the vote runs.")
 
@@ -108,7 +119,7 @@ def proposal_reply(proposal: Proposal, viewer: User) -> dict[str, Any]:
     return ProposalSummaryOut.from_orm(proposal).model_dump() | {
         "session_id": proposal.session_id if proposal.author_id == viewer.pk else None,
         "options": [_option(reading) for reading in comparison.readings],
-        "votes": [vote_reply(tally) for tally in comparison.tallies],
+        "votes": comparison.tallies,
     }
 
 
@@ -128,32 +139,3 @@ def _option(reading: Reading) -> dict[str, Any]:
         "fit": reading.fit,
         "engineering_fit": reading.engineering_fit,
     }
-
-
-def vote_reply(tally: Tally) -> VoteOut:
-    ballots = [
-        BallotOut(
-            member=each.ballot.member,
-            name=each.ballot.name,
-            role=each.ballot.role,
-            absent=not each.ballot.cast,
-            problem=each.problem,
-            option_id=each.ballot.choice,
-            reason=each.ballot.reason,
-            would_change=each.ballot.would_change,
-            forecasts={key: percent / 100 for key, percent in each.ballot.forecasts.items()},
-            dissents=each.dissents,
-        )
-        for each in tally.ballots
-    ]
-    return VoteOut(
-        number=tally.vote.number,
-        created_at=tally.vote.created_at,
-        running=tally.running,
-        stale=tally.stale,
-        model=tally.vote.model,
-        model_is_tiny=tally.vote.model_is_tiny,
-        result=tally.sentence,
-        leaders=tally.leaders,
-        ballots=ballots,
-    )

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from board.proposals import page, views
-from board.proposals.minutes import views as minutes
+from board.proposals.minutes import views as minutes_views
 
 proposal = [
     path("", page.show, name="proposal"),
@@ -16,23 +16,17 @@ proposal = [
     path("return/", page.send_back, name="proposal-return"),
 ]
 
+minutes = [
+    path("minutes/", minutes_views.page, name="minutes"),
+    path("minutes.pdf", minutes_views.file, {"extension": "pdf"}, name="minutes-pdf"),
+    path("minutes.md", minutes_views.file, {"extension": "md"}, name="minutes-markdown"),
+]
+
 urlpatterns = [
     path("proposals/", views.index, name="proposals"),
     path("proposals/new/", views.new, name="proposal-new"),
     path("proposals/<uuid:proposal_id>/", include(proposal)),
     path("sessions/<uuid:session_id>/proposal/", views.panel, name="session-proposal"),
     path("sessions/<uuid:session_id>/draft/", views.draft, name="session-draft"),
-    path("decisions/<uuid:decision_id>/minutes/", minutes.page, name="minutes"),
-    path(
-        "decisions/<uuid:decision_id>/minutes.pdf",
-        minutes.file,
-        {"extension": "pdf"},
-        name="minutes-pdf",
-    ),
-    path(
-        "decisions/<uuid:decision_id>/minutes.md",
-        minutes.file,
-        {"extension": "md"},
-        name="minutes-markdown",
-    ),
+    path("decisions/<uuid:decision_id>/", include(minutes)),
 ]

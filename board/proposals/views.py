@@ -17,7 +17,7 @@ from board.prompts.proposals import open_proposal
 from board.proposals import access, drafting, writing
 from board.proposals.comparison import compare
 from board.proposals.forms import ProposalForm
-from preferences.accounts.access import person, venture_for, ventures_of
+from preferences.accounts.access import actor_of, person, venture_for, ventures_of
 from preferences.base.navigation import id_in_query
 from preferences.errors import Conflict, Refused
 from preferences.models import Actor, Venture
@@ -63,14 +63,14 @@ def edit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 def _editor(
     request: HttpRequest, venture: Venture, proposal: Proposal | None, session: Session | None
 ) -> HttpResponse:
-    user, form = person(request), ProposalForm(request.POST or None, venture, proposal)
+    by, form = actor_of(request), ProposalForm(request.POST or None, venture, proposal)
     if text := form.text():
         try:
             if proposal is None:
-                made = writing.create_proposal(venture=venture, text=text, by=user, session=session)
+                made = writing.create_proposal(venture=venture, text=text, by=by, session=session)
                 return redirect(made)
             revision = form.cleaned_data["revision"]
-            writing.edit_proposal(proposal=proposal, text=text, by=user, revision=revision)
+            writing.edit_proposal(proposal_id=proposal.pk, text=text, by=by, revision=revision)
             return redirect(proposal)
         except (Conflict, Refused) as error:
             form.add_error(None, str(error))
@@ -84,8 +84,7 @@ def _editor(
 @login_required
 @require_POST
 def delete(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    user = person(request)
-    writing.delete_proposal(proposal=access.proposal_for(user, proposal_id), by=user)
+    writing.delete_proposal(proposal_id=proposal_id, by=actor_of(request))
     messages.success(request, "The proposal is deleted.")
     return redirect("proposals")
 

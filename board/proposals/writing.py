@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from board.access import get_or_missing
 from board.models import Session
 from board.models.proposals import LETTERS, Option, Proposal, ProposalStatus
 from board.models.traced import FORM, Label, Traced, store
@@ -15,8 +16,8 @@ from board.proposals import access, fit
 from preferences import checks, gate
 from preferences.accounts.access import venture_for
 from preferences.base.text import bounded_text, clean_line, required_line
-from preferences.errors import Conflict, Missing, Refused
-from preferences.models import User, Venture
+from preferences.errors import Conflict, Refused
+from preferences.models import Actor, User, Venture
 
 LONGEST_QUESTION, LONGEST_TEST, LONGEST_TITLE = 200, 300, 120
 LONGEST_SUMMARY, LONGEST_RISK, MOST_RISKS, MOST_RATINGS = 2000, 500, 10, 50
@@ -52,39 +53,39 @@ def create_proposal(
     *,
     venture: Venture,
     text: ProposalText,
-    by: User,
+    by: Actor,
     session: Session | None = None,
     drafted_by: str = "",
 ) -> Proposal:
-    venture = venture_for(by, venture.pk)
-    if session and (session.owner_id, session.venture_id) != (by.pk, venture.pk):
+    venture = venture_for(by.writer(), venture.pk)
+    if session and (session.owner_id, session.venture_id) != (by.user.pk, venture.pk):
         raise Refused("That session is about another venture.")
     if venture.archived_at:
         raise Conflict(f"{venture} is archived. Restore it before proposing anything.")
-    proposal = Proposal(venture=venture, author=by, session=session, drafted_by=drafted_by)
-    return _write(proposal, text, by)
+    proposal = Proposal(venture=venture, author=by.user, session=session, drafted_by=drafted_by)
+    return _write(proposal, text, by.user)
 
 
 @transaction.atomic
 def edit_proposal(
-    *, proposal: Proposal, text: ProposalText, by: User, revision: int | None = None
+    *, proposal_id: UUID, text: ProposalText, by: Actor, revision: int | None = None
 ) -> Proposal:
     """Replace the whole text. With `revision`, refuse if it was edited since that was read."""
-    proposal = _open_to_edit(proposal, by)
+    proposal = _open_to_edit(proposal_id, by)
     if revision not in (None, proposal.revision):
         raise Conflict("The proposal was changed elsewhere since you opened it.")
     proposal.revision += 1
-    return _write(proposal, text, by)
+    return _write(proposal, text, by.user)
 
 
 @transaction.atomic
 def set_figures(
-    *, proposal: Proposal, option_id: UUID, figures: Mapping[str, object], by: User
+    *, proposal_id: UUID, option_id: UUID, figures: Mapping[str, object], by: Actor
 ) -> Proposal:
     """Change some of one option's figures. None takes a figure away."""
-    proposal = _open_to_edit(proposal, by)
+    proposal = _open_to_edit(proposal_id, by)
     option = option_of(proposal, option_id)
-    option.stored_figures = _figures({**option.figures, **figures}, option, by)
+    option.stored_figures = _figures({**option.figures, **figures}, option, by.user)
     checks.check_option(option.gate_input, standing_of(proposal).inputs)
     option.save()
     return _revised(proposal)
@@ -92,17 +93,17 @@ def set_figures(
 
 @transaction.atomic
 def confirm_values(
-    *, proposal: Proposal, option_id: UUID, names: Collection[str], by: User
+    *, proposal_id: UUID, option_id: UUID, names: Collection[str], by: Actor
 ) -> Proposal:
     """Accept the model's guesses. They stay labelled as assumed, with who confirmed them."""
-    proposal = _open_to_edit(proposal, by)
-    mark_confirmed(option_of(proposal, option_id), names, by)
+    proposal = _open_to_edit(proposal_id, by)
+    mark_confirmed(option_of(proposal, option_id), names, by.user)
     return _revised(proposal)
 
 
 @transaction.atomic
-def delete_proposal(*, proposal: Proposal, by: User) -> None:
-    _open_to_edit(proposal, by).delete()
+def delete_proposal(*, proposal_id: UUID, by: Actor) -> None:
+    _open_to_edit(proposal_id, by).delete()
 
 
 def mark_confirmed(option: Option, names: Collection[str], by: User) -> None:
@@ -123,19 +124,16 @@ def mark_confirmed(option: Option, names: Collection[str], by: User) -> None:
 
 
 def option_of(proposal: Proposal, option_id: UUID) -> Option:
-    option = proposal.options.filter(pk=option_id).first()
-    if option is None:
-        raise Missing("The proposal has no such option.")
-    return option
+    return get_or_missing(proposal.options.all(), option_id, "The proposal has no such option.")
 
 
 def standing_of(proposal: Proposal) -> checks.Standing:
     return checks.standing(chairman=proposal.venture.chairman, venture=proposal.venture)
 
 
-def _open_to_edit(proposal: Proposal, by: User) -> Proposal:
-    proposal = access.locked_proposal(by, proposal.pk)
-    access.require_author(by, proposal)
+def _open_to_edit(proposal_id: UUID, by: Actor) -> Proposal:
+    proposal = access.locked_proposal(by.writer(), proposal_id)
+    access.require_author(by.user, proposal)
     if proposal.status == ProposalStatus.DECIDED:
         raise Conflict("The proposal is decided, and no longer changes.")
     if not proposal.editable:

@@ -1,18 +1,19 @@
-"""Making and removing a person's sample company."""
+"""Making and removing a person's sample company, and its tour."""
 
+from dataclasses import dataclass
 from itertools import count
 
 from django.db import transaction
 
 from board.documents.pack import remove_document
-from board.models import Session
 from board.models.documents import Document
+from board.models.proposals import Proposal
 from board.sample import story
-from board.sessions.services import delete_session
+from board.sessions.privacy import erase_conversations
 from preferences.accounts import access, chairmen
 from preferences.accounts import services as accounts
 from preferences.errors import Missing
-from preferences.models import Actor, Decision, Role, User
+from preferences.models import Actor, Decision, Preference, Review, Role, User
 from preferences.ventures import services as ventures
 
 
@@ -32,16 +33,16 @@ def is_newcomer(user: User) -> bool:
     return not Decision.objects.filter(chairman=user.chairman).exists()
 
 
-def open_sample(*, user: User) -> tuple[User, bool]:
+def open_sample(*, by: Actor) -> tuple[User, bool]:
     """The sample's account, and whether this call made it. A person has at most one."""
-    account, made = _found(user)
+    account, made = _create_account(by.writer())
     if made:
         story.add_plan(account.chairman)  # Reading a file can queue, so no lock is held for it.
     return account, made
 
 
 @transaction.atomic
-def _found(user: User) -> tuple[User, bool]:
+def _create_account(user: User) -> tuple[User, bool]:
     owner = access.chairman_of(owner_of(user)).lock()
     if existing := sample_of(user):
         return existing, False
@@ -56,22 +57,41 @@ def _found(user: User) -> tuple[User, bool]:
         number_format=owner.number_format,
         time_zone=owner.time_zone,
     )
-    story.tell(account.chairman)
+    story.populate(account.chairman)
     return account, True
 
 
 @transaction.atomic
-def remove_sample(*, user: User) -> None:
+def remove_sample(*, by: Actor) -> None:
     """Its ledger cannot be deleted, so its ventures are archived and its account is closed."""
-    access.chairman_of(owner_of(user)).lock()
-    account = sample_of(user)
+    access.chairman_of(owner_of(by.writer())).lock()
+    account = sample_of(by.user)
     if account is None:
         raise Missing("You have no sample company.")
     for venture in account.chairman.ventures.all():
         for document in Document.objects.filter(venture=venture):
-            remove_document(document=document, by=account)
+            remove_document(document_id=document.pk, by=Actor(account))
         ventures.set_archived(venture=venture, archived=True, by=Actor(account))
-    for session in Session.objects.filter(owner=account):
-        delete_session(session=session)
+    erase_conversations(by=Actor(account))
     account.is_active = False
     account.save(update_fields=["is_active"])
+
+
+@dataclass(frozen=True)
+class Tour:
+    """Where each step of the tour leads. The visitor may have removed any of it."""
+
+    proposal: Proposal | None
+    budget: Preference | None
+    review: Review | None
+
+
+def tour_of(account: User) -> Tour:
+    chairman = account.chairman
+    return Tour(
+        account.proposals.order_by("created_at").filter(question=story.WAITING).first(),
+        chairman.preferences.filter(preference_key=story.BUDGET, venture=None).first(),
+        Review.objects.filter(
+            decision__chairman=chairman, decision__proposal__question=story.UNDER_REVIEW
+        ).first(),
+    )

@@ -47,40 +47,35 @@ def _ratings(**percents: int) -> dict[str, Decimal]:
 _SHOP, _STALL = _figures(24_000, 8_500, 10_500, 12), _figures(9_000, 2_400, 3_000, 15)
 
 
-def tell(chairman: Chairman) -> None:
+def populate(chairman: Chairman) -> None:
     for key, value in LIMITS.items():
         store.set_preference(chairman=chairman, key=key, value=value).unwrap()
-    bakery = _venture(
+    bakery = _add_venture(
         chairman,
         _BAKERY,
         "A made-up neighbourhood bakery with one busy shop and a small wholesale round.",
         Stage.GROWTH,
         books=(110_000, 21_000, 23_500),
     )
-    school = _venture(
+    school = _add_venture(
         chairman,
         "Bread School (sample)",
         "Made-up weekend baking classes, held in the bakery's kitchen.",
         Stage.VALIDATION,
         books=(14_000, 1_500, 1_200),
     )
-    _past(bakery, school)
-    _waiting(bakery)
+    _add_past_decisions(bakery, school)
+    _add_waiting_proposal(bakery)
 
 
-def _venture(
+def _add_venture(
     chairman: Chairman, name: str, description: str, stage: Stage, books: tuple[int, int, int]
 ) -> Venture:
-    venture = ventures.create_venture(
-        by=Actor(chairman.user), name=name, description=description, stage=stage
-    )
+    by = Actor(chairman.user)
+    venture = ventures.create_venture(name=name, description=description, stage=stage, by=by)
     cash, cost, revenue = books
     positions.set_baseline(
-        venture=venture,
-        cash=cash,
-        monthly_cost=cost,
-        monthly_revenue=revenue,
-        by=Actor(chairman.user),
+        venture=venture, cash=cash, monthly_cost=cost, monthly_revenue=revenue, by=by
     )
     return venture
 
@@ -94,7 +89,7 @@ def _proceed(
     tripwire: TripwireSpec | None = None,
 ) -> Decision:
     """Decide on the first option, with its review due today."""
-    by, today = venture.chairman.user, venture.chairman.today()
+    by, today = Actor(venture.chairman.user), venture.chairman.today()
     text = ProposalText(question, options, test, today)
     proposal = create_proposal(venture=venture, text=text, by=by)
     chosen = proposal.options.get(number=0)
@@ -105,11 +100,11 @@ def _proceed(
         review_date=today,
         tripwires=[tripwire] if tripwire else [],
     )
-    return decide_proposal(proposal=proposal, choice=choice, by=by)[0]
+    return decide_proposal(proposal_id=proposal.pk, choice=choice, by=by)[0]
 
 
-def _past(bakery: Venture, school: Venture) -> None:
-    by = bakery.chairman.user
+def _add_past_decisions(bakery: Venture, school: Venture) -> None:
+    by = Actor(bakery.chairman.user)
     oven = _proceed(
         bakery,
         "How do we stop selling out by ten?",
@@ -123,7 +118,7 @@ def _past(bakery: Venture, school: Venture) -> None:
         result=OutcomeResult.MET,
         actuals={"one_off_cost": 27_400, "monthly_revenue": 3_350},
         note="The afternoon trade was larger than we had guessed.",
-        by=Actor(by),
+        by=by,
     )
     adverts = _proceed(
         school,
@@ -138,7 +133,7 @@ def _past(bakery: Venture, school: Venture) -> None:
         result=OutcomeResult.NOT_MET,
         actuals={"monthly_cost": 600, "monthly_revenue": 450},
         note="Plenty of clicks, and few bookings.",
-        by=Actor(by),
+        by=by,
     )
     _proceed(
         bakery,
@@ -153,16 +148,18 @@ def _past(bakery: Venture, school: Venture) -> None:
 
 def add_plan(chairman: Chairman) -> None:
     bakery = chairman.ventures.get(name=_BAKERY)
-    notation = bakery.chairman.notation
     context = {
-        site: {name: format_amount(Decimal(value), notation) for name, value in figures.items()}
+        site: {
+            name: format_amount(Decimal(value), chairman.notation)
+            for name, value in figures.items()
+        }
         for site, figures in (("shop", _SHOP), ("stall", _STALL))
     }
     text = render_to_string("board/sample/plan.md", context)
-    add_document(venture=bakery, name="Growth plan.md", data=text.encode(), by=bakery.chairman.user)
+    add_document(venture=bakery, name="Growth plan.md", data=text.encode(), by=Actor(chairman.user))
 
 
-def _waiting(bakery: Venture) -> None:
+def _add_waiting_proposal(bakery: Venture) -> None:
     options = [
         OptionText(
             "Open a shop by the station",
@@ -182,4 +179,4 @@ def _waiting(bakery: Venture) -> None:
     chairman = bakery.chairman
     in_half_a_year = chairman.today() + timedelta(days=182)
     text = ProposalText(WAITING, options, "The new site covers its costs", in_half_a_year)
-    create_proposal(venture=bakery, text=text, by=chairman.user)
+    create_proposal(venture=bakery, text=text, by=Actor(chairman.user))

@@ -8,7 +8,7 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_POST
 
 from board.sample import company
-from preferences.accounts.access import person
+from preferences.accounts.access import actor_of, person
 from preferences.models import User
 
 #: In the browser's session: proof that it was signed in as the owner, which a new password voids.
@@ -25,7 +25,7 @@ def came_from_owner(request: HttpRequest, owner: User) -> bool:
 def enter(request: HttpRequest) -> HttpResponse:
     user = person(request)
     if user.sample_of is None:
-        auth.login(request, company.open_sample(user=user)[0])
+        auth.login(request, company.open_sample(by=actor_of(request))[0])
         request.session[CAME_FROM] = user.get_session_auth_hash()
     return redirect("home")
 
@@ -45,7 +45,7 @@ def leave(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def remove(request: HttpRequest) -> HttpResponse:
-    company.remove_sample(user=person(request))
+    company.remove_sample(by=actor_of(request))
     response = leave(request)
     messages.success(request, "The sample company is removed.")
     return response

@@ -12,15 +12,14 @@ from board.access import aperson, own_session
 from board.exchange import control
 from board.exchange.claim import LONGEST_MESSAGE
 from board.llm.current import model_status
-from board.models import Mode
 from board.sample.company import is_newcomer
 from board.session_page.room import load_room
 from board.sessions import recovery, transcript
 from board.sessions import services as sessions
 from board.streaming.events import TranscriptLine
 from board.templatetags.speech import message
+from preferences.accounts.access import actor_of
 from preferences.base.text import clean_line
-from preferences.errors import Refused
 from preferences.models import Actor
 
 EXAMPLES = (
@@ -95,31 +94,27 @@ async def stop(request: HttpRequest, session_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def taylor(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    session = own_session(request, session_id)
-    sessions.seat_taylor(session=session, accept=request.POST.get("accept") == "yes")
+    accept = request.POST.get("accept") == "yes"
+    sessions.seat_taylor(session_id=session_id, accept=accept, by=actor_of(request))
     return _done()
 
 
 @login_required
 @require_POST
 def mode(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    session = own_session(request, session_id)
-    chosen = request.POST.get("mode")
-    if chosen == "board":
-        sessions.call_in_board(session=session)
-    elif chosen in Mode.values:
-        sessions.set_mode(session=session, mode=Mode(chosen))
-    else:
-        raise Refused(f"The mode must be one of: {', '.join(Mode.values)}.")
+    sessions.set_mode(
+        session_id=session_id, mode=request.POST.get("mode", ""), by=actor_of(request)
+    )
     return _done()
 
 
 @login_required
 @require_POST
 def pin(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
-    session = own_session(request, session_id)
     pinned = request.POST.get("pinned") == "yes"
-    speech = sessions.pin_speech(session=session, number=number, pinned=pinned)
+    speech = sessions.pin_speech(
+        session_id=session_id, number=number, pinned=pinned, by=actor_of(request)
+    )
     return HttpResponse(message(TranscriptLine.of(speech)))
 
 

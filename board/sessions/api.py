@@ -13,14 +13,16 @@ from board import access
 from board.access import own_session
 from board.members import seating
 from board.models import ExchangeStatus, Mode, Session, TaylorState
-from board.sessions import exports, recovery, services, transcript
+from board.sessions import exports, privacy, recovery, services, transcript
 from board.sessions.schemas import ErrorOut, MessageOut, PositionOut
 from board.streaming.events import TranscriptLine
-from preferences.accounts.access import person, venture_for
+from preferences.accounts.access import actor_of, person
 from preferences.base.schemas import Body, Pages, Success, sends
 from preferences.base.text import clean_line
+from preferences.errors import Refused
 
 router = Router(tags=["sessions"])
+conversations_router = Router(tags=["conversations"])
 
 
 class SessionIn(Body):
@@ -65,14 +67,14 @@ class TaylorOut(Schema):
     taylor: TaylorState
 
 
-def _whole(session: Session) -> dict[str, Any]:
+def _session_reply(session: Session) -> dict[str, Any]:
     last = recovery.last_exchange(session.pk)
-    failed = last and last.status == ExchangeStatus.FAILED
+    error = None
+    if last and last.status == ExchangeStatus.FAILED:
+        error = {"kind": last.error_kind, "message": last.error_message}
     return SessionSummaryOut.from_orm(session).dict() | {
         "status": "speaking" if last and last.status == ExchangeStatus.RUNNING else "idle",
-        "error": {"kind": last.error_kind, "message": last.error_message}
-        if last and failed
-        else None,
+        "error": error,
         "taylor": session.taylor,
         "mode": session.mode or None,
         "seats": [member.id for member in seating.board_of(session).seated],
@@ -83,12 +85,8 @@ def _whole(session: Session) -> dict[str, Any]:
 
 @router.post("/sessions", response={201: SessionOut})
 def open_session(request: HttpRequest, body: SessionIn = SessionIn()) -> Status[dict[str, Any]]:  # noqa: B008
-    user = access.require_session_role(person(request))
-    venture = venture_for(user, body.venture_id) if body.venture_id else None
-    session = services.open_session(
-        owner=user, venture=venture, mary_alone=body.mary_alone, seats=body.seats
-    )
-    return Status(201, _whole(session))
+    session = services.open_session(**dict(body), by=actor_of(request))
+    return Status(201, _session_reply(session))
 
 
 @router.get("/sessions", response=list[SessionSummaryOut])
@@ -100,31 +98,29 @@ def list_sessions(request: HttpRequest, q: str = "", archived: bool = False) -> 
 
 @router.get("/sessions/{session_id}", response=SessionOut)
 def get_session(request: HttpRequest, session_id: UUID) -> dict[str, Any]:
-    return _whole(own_session(request, session_id))
+    return _session_reply(own_session(request, session_id))
 
 
 @router.patch("/sessions/{session_id}", response=SessionOut)
 def update_session(
     request: HttpRequest, session_id: UUID, body: SessionChangesIn
 ) -> dict[str, Any]:
-    session = own_session(request, session_id)
+    by = actor_of(request)
     with transaction.atomic():
         if body.title is not None:
-            services.rename_session(session=session, title=body.title)
+            services.rename_session(session_id=session_id, title=body.title, by=by)
         if body.archived is not None:
-            services.set_archived(session=session, archived=body.archived)
+            services.set_archived(session_id=session_id, archived=body.archived, by=by)
         if body.seats is not None:
-            services.set_seats(session=session, seats=body.seats)
-        if isinstance(body.mode, Mode):
-            services.set_mode(session=session, mode=body.mode)
-        elif body.mode:
-            services.call_in_board(session=session)
-    return _whole(own_session(request, session_id))
+            services.set_seats(session_id=session_id, seats=body.seats, by=by)
+        if body.mode:
+            services.set_mode(session_id=session_id, mode=body.mode, by=by)
+    return _session_reply(own_session(request, session_id))
 
 
 @router.delete("/sessions/{session_id}", response=Success)
 def delete_session(request: HttpRequest, session_id: UUID) -> Success:
-    services.delete_session(session=own_session(request, session_id))
+    privacy.delete_session(session_id=session_id, by=actor_of(request))
     return Success()
 
 
@@ -139,8 +135,8 @@ def export_session(
 
 @router.post("/sessions/{session_id}/taylor", response=TaylorOut)
 def answer_on_taylor(request: HttpRequest, session_id: UUID, body: TaylorIn) -> TaylorOut:
-    session = own_session(request, session_id)
-    return TaylorOut(taylor=services.seat_taylor(session=session, accept=body.accept))
+    state = services.seat_taylor(session_id=session_id, accept=body.accept, by=actor_of(request))
+    return TaylorOut(taylor=state)
 
 
 @router.get("/sessions/{session_id}/positions/{speaker}", response=list[PositionOut])
@@ -158,11 +154,36 @@ def list_insights(request: HttpRequest, session_id: UUID) -> list[TranscriptLine
 
 @router.put("/sessions/{session_id}/insights/{number}", response=Success)
 def pin_speech(request: HttpRequest, session_id: UUID, number: int) -> Success:
-    services.pin_speech(session=own_session(request, session_id), number=number, pinned=True)
+    services.pin_speech(session_id=session_id, number=number, pinned=True, by=actor_of(request))
     return Success()
 
 
 @router.delete("/sessions/{session_id}/insights/{number}", response=Success)
 def unpin_speech(request: HttpRequest, session_id: UUID, number: int) -> Success:
-    services.pin_speech(session=own_session(request, session_id), number=number, pinned=False)
+    services.pin_speech(session_id=session_id, number=number, pinned=False, by=actor_of(request))
     return Success()
+
+
+class ConversationsOut(Schema):
+    format: str
+    version: int
+    account: str
+    exported_at: str
+    sessions: list[dict[str, Any]]
+
+
+class ErasedOut(Success):
+    erased: int
+
+
+@conversations_router.get("/conversations", response=ConversationsOut)
+def export_conversations(request: HttpRequest) -> dict[str, Any]:
+    return privacy.export_conversations(person(request))
+
+
+@conversations_router.delete("/conversations", response=ErasedOut)
+def erase_conversations(request: HttpRequest, confirm: bool = False) -> ErasedOut:
+    """Every session of yours, with its notes. Proposals, decisions and documents stay."""
+    if not confirm:
+        raise Refused("This erases every session of yours for good. Add ?confirm=true.")
+    return ErasedOut(erased=privacy.erase_conversations(by=actor_of(request)))

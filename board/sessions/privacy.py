@@ -1,15 +1,16 @@
-"""All of one person's conversations, to take away or to erase."""
+"""Exporting all of a person's conversations, and deleting one or all of them."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from board import access
-from board.models import USER, Note, Session
+from board.models import USER, Exchange, ExchangeStatus, Note, Session
 from board.sessions import exports, services
-from preferences.models import User
+from preferences.models import Actor, User
 
 FORMAT, VERSION = "boardroom-conversations", 1
 
@@ -29,23 +30,35 @@ def export_conversations(user: User) -> dict[str, Any]:
         "account": user.username,
         "exported_at": timezone.now().isoformat(),
         "sessions": [
-            _whole(session) if session.pk in still_open else _own_words(session)
+            _in_full(session) if session.pk in still_open else _own_words(session)
             for session in held_by(user).select_related("venture").order_by("created_at")
         ],
     }
 
 
+def erase_conversations(*, by: Actor) -> int:
+    """Returns how many sessions were deleted."""
+    return _delete(held_by(by.writer()))
+
+
+def delete_session(*, session_id: UUID, by: Actor) -> None:
+    _delete(Session.objects.filter(pk=access.session_for(by.writer(), session_id).pk))
+
+
 @transaction.atomic
-def erase_conversations(*, user: User) -> int:
-    """Returns how many sessions went."""
-    held = list(held_by(user).select_for_update(of=["self"], no_key=True).order_by("pk"))
-    services.hold_exchanges(held)
-    for session in held:
-        services.delete_session(session=session)
-    return len(held)
+def _delete(sessions: QuerySet[Session]) -> int:
+    """Their notes go with them. An exchange that is running finds its row gone, and ends."""
+    # An exchange that stores words takes these locks in the same order, so neither deadlocks.
+    locked = list(sessions.select_for_update(of=["self"], no_key=True).order_by("pk"))
+    running = Exchange.objects.filter(session__in=locked, status=ExchangeStatus.RUNNING)
+    list(running.select_for_update().order_by("pk").values_list("pk"))
+    for session in locked:
+        services.revise(session.pk)
+        session.delete()
+    return len(locked)
 
 
-def _whole(session: Session) -> dict[str, Any]:
+def _in_full(session: Session) -> dict[str, Any]:
     notes = Note.objects.filter(message__session=session).order_by("created_at")
     return exports.as_json(session) | {
         "closed": False,

@@ -1,4 +1,4 @@
-"""A session's own life: opening, settings, pins, and keeping the library."""
+"""Opening a session, changing its settings and pins, and finding it again."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,31 +10,24 @@ from django.utils import timezone
 
 from board import access
 from board.members import seating
-from board.models import (
-    USER,
-    Exchange,
-    ExchangeStatus,
-    Message,
-    MessageState,
-    Mode,
-    Session,
-    TaylorState,
-)
+from board.models import USER, Message, MessageState, Mode, Session, TaylorState
 from board.streaming.events import SessionChanged
 from board.streaming.hub import hub
+from preferences.accounts.access import venture_for
 from preferences.base.text import clean_line, required_line
-from preferences.errors import Conflict, Missing
-from preferences.models import User, Venture
+from preferences.errors import Conflict, Missing, Refused
+from preferences.models import Actor, User
 
 
 def open_session(
     *,
-    owner: User,
-    venture: Venture | None = None,
+    by: Actor,
+    venture_id: UUID | None = None,
     mary_alone: bool = False,
     seats: Sequence[str] | None = None,
 ) -> Session:
-    access.require_session_role(owner)
+    owner = access.require_session_role(by.writer())
+    venture = venture_for(owner, venture_id) if venture_id else None
     if venture and venture.archived_at:
         raise Conflict(f"{venture} is archived, so it takes no new sessions.")
     return Session.objects.create(
@@ -53,58 +46,51 @@ def advance(session_id: UUID, **fields: object) -> bool:
 
 
 def revise(session_id: UUID, **fields: object) -> None:
-    """The same, and tell open pages at once."""
+    """`advance`, and notify open pages on commit. Only for a write that is already authorised."""
     if not advance(session_id, **fields):
         raise Missing("There is no such session.")
     transaction.on_commit(partial(hub.publish_from_thread, session_id, SessionChanged()))
 
 
-def rename_session(*, session: Session, title: str) -> None:
+def rename_session(*, session_id: UUID, title: str, by: Actor) -> Session:
+    session = access.session_for(by.writer(), session_id)
     title = required_line(title, what="A title", most=120)
     revise(session.pk, title=title, search_title=title.casefold())
+    return session
 
 
-def set_archived(*, session: Session, archived: bool) -> None:
+def set_archived(*, session_id: UUID, archived: bool, by: Actor) -> Session:
+    session = access.session_for(by.writer(), session_id)
     revise(session.pk, archived_at=timezone.now() if archived else None)
+    return session
 
 
-@transaction.atomic
-def delete_session(*, session: Session) -> None:
-    """Its notes go with it. An exchange that is running finds its row gone, and ends."""
-    revise(session.pk)
-    hold_exchanges([session])
-    session.delete()
-
-
-def hold_exchanges(sessions: Sequence[Session]) -> None:
-    """Wait for words that are being stored, and hold off more. Stores lock in this same order."""
-    running = Exchange.objects.filter(session__in=sessions, status=ExchangeStatus.RUNNING)
-    list(running.select_for_update().order_by("pk").values_list("pk"))
-
-
-def seat_taylor(*, session: Session, accept: bool) -> TaylorState:
-    """The user's own word. Once declined or dismissed she is not offered again."""
-    session.taylor = state = TaylorState.IN if accept else TaylorState.DECLINED
+def seat_taylor(*, session_id: UUID, accept: bool, by: Actor) -> TaylorState:
+    """Once declined or dismissed, she is not offered again."""
+    session = access.session_for(by.writer(), session_id)
+    state = TaylorState.IN if accept else TaylorState.DECLINED
     revise(session.pk, taylor=state, **({"taylor_joined": True} if accept else {}))
     return state
 
 
-def set_seats(*, session: Session, seats: Sequence[str]) -> None:
-    revise(session.pk, seats=seating.checked_seats(session.owner, session.venture, seats))
+def set_seats(*, session_id: UUID, seats: Sequence[str], by: Actor) -> None:
+    session = access.session_for(by.writer(), session_id)
+    revise(session.pk, seats=seating.checked_seats(by.user, session.venture, seats))
 
 
-def set_mode(*, session: Session, mode: Mode) -> None:
-    if not session.mode:
+def set_mode(*, session_id: UUID, mode: str, by: Actor) -> None:
+    """One of Mary's modes, or `board`, which calls the other members in."""
+    session = access.session_for(by.writer(), session_id)
+    if mode not in (*Mode.values, "board"):
+        raise Refused(f"The mode must be one of: {', '.join(Mode.values)}.")
+    if mode != "board" and not session.mode:
         raise Conflict("Mary has modes only in a session with her alone.")
-    revise(session.pk, mode=mode)
-
-
-def call_in_board(*, session: Session) -> None:
-    revise(session.pk, mode="")
+    revise(session.pk, mode="" if mode == "board" else mode)
 
 
 @transaction.atomic
-def pin_speech(*, session: Session, number: int, pinned: bool) -> Message:
+def pin_speech(*, session_id: UUID, number: int, pinned: bool, by: Actor) -> Message:
+    session = access.session_for(by.writer(), session_id)
     speech = session.messages.exclude(speaker=USER).filter(number=number).first()
     if speech is None:
         raise Missing("There is no such speech.")

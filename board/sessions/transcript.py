@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import Max
 
-from board.models import Session
+from board.models import Message, Session
 from board.streaming.events import TranscriptLine
 
 PAGE = 30
@@ -18,18 +18,15 @@ def page_before(
     messages = (
         session.messages.all() if before is None else session.messages.filter(number__lt=before)
     )
-    return [TranscriptLine.of(message) for message in messages.order_by("-number")[:size]][::-1]
+    return _lines(messages.order_by("-number")[:size])[::-1]
 
 
 def all_lines(session: Session) -> list[TranscriptLine]:
-    return [TranscriptLine.of(message) for message in session.messages.order_by("number")]
+    return _lines(session.messages.order_by("number"))
 
 
 def insights(session: Session) -> list[TranscriptLine]:
-    return [
-        TranscriptLine.of(message)
-        for message in session.messages.filter(pinned=True).order_by("number")
-    ]
+    return _lines(session.messages.filter(pinned=True).order_by("number"))
 
 
 def positions_of(
@@ -37,7 +34,7 @@ def positions_of(
 ) -> list[TranscriptLine]:
     """Newest first."""
     stated = session.messages.filter(speaker=speaker, stance__gt="").order_by("-number")
-    return changes_in(TranscriptLine.of(message) for message in stated[:most])
+    return changes_in(_lines(stated[:most]))
 
 
 def changes_in(newest_first: Iterable[TranscriptLine]) -> list[TranscriptLine]:
@@ -54,10 +51,11 @@ def overview(session: Session) -> list[TranscriptLine]:
     """The latest position of everyone who has taken one, in the order that they last spoke."""
     stated = session.messages.filter(stance__gt="")
     latest = stated.values("speaker").annotate(last=Max("number")).values("last")
-    return [
-        TranscriptLine.of(message)
-        for message in stated.filter(number__in=latest).order_by("number")
-    ]
+    return _lines(stated.filter(number__in=latest).order_by("number"))
+
+
+def _lines(messages: Iterable[Message]) -> list[TranscriptLine]:
+    return [TranscriptLine.of(message) for message in messages]
 
 
 def _position(line: TranscriptLine) -> tuple[str, str, str]:

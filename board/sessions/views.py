@@ -1,5 +1,6 @@
 """Starting, finding and keeping sessions."""
 
+import json
 from typing import Any
 from uuid import UUID
 
@@ -15,8 +16,9 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from board import access
 from board.access import own_session
 from board.members import seating
-from board.sessions import exports, services
-from preferences.accounts.access import owned_venture, person, ventures_of
+from board.sessions import exports, privacy, services
+from preferences.accounts.access import actor_of, person, ventures_of
+from preferences.base.downloads import attachment
 from preferences.errors import Missing, Refused
 from preferences.models import User, Venture
 
@@ -58,22 +60,27 @@ def start(request: HttpRequest) -> HttpResponse:
     form = StartForm(user, request.POST)
     if not form.is_valid():
         raise Missing("There is no such venture.")
-    return redirect(services.open_session(owner=user, **form.cleaned_data))
-
-
-@login_required
-@require_POST
-def rename(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    session = own_session(request, session_id)
-    services.rename_session(session=session, title=request.POST.get("title", ""))
+    venture = form.cleaned_data.pop("venture")
+    session = services.open_session(
+        venture_id=venture and venture.pk, by=actor_of(request), **form.cleaned_data
+    )
     return redirect(session)
 
 
 @login_required
 @require_POST
+def rename(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    title = request.POST.get("title", "")
+    return redirect(
+        services.rename_session(session_id=session_id, title=title, by=actor_of(request))
+    )
+
+
+@login_required
+@require_POST
 def archive(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    session, archived = own_session(request, session_id), request.POST.get("archived") == "yes"
-    services.set_archived(session=session, archived=archived)
+    archived = request.POST.get("archived") == "yes"
+    session = services.set_archived(session_id=session_id, archived=archived, by=actor_of(request))
     messages.success(request, f"“{session}” is {'archived' if archived else 'back in the list'}.")
     return redirect("sessions")
 
@@ -81,7 +88,7 @@ def archive(request: HttpRequest, session_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def delete(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    services.delete_session(session=own_session(request, session_id))
+    privacy.delete_session(session_id=session_id, by=actor_of(request))
     messages.success(request, "The session and its notes are deleted.")
     return redirect("sessions")
 
@@ -95,25 +102,47 @@ def export(request: HttpRequest, session_id: UUID, extension: str) -> HttpRespon
 @login_required
 @require_http_methods(["GET", "POST"])
 def seats(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    user, session = person(request), own_session(request, session_id)
+    by, session = actor_of(request), own_session(request, session_id)
     chosen, problem = session.seats, ""
     if request.method == "POST":
         chosen = request.POST.getlist("seats")
         try:
             with transaction.atomic():
-                services.set_seats(session=session, seats=chosen)
+                services.set_seats(session_id=session_id, seats=chosen, by=by)
                 if session.venture_id and "default" in request.POST:
-                    venture = owned_venture(user, session.venture_id)
-                    seating.save_default_board(venture=venture, seats=chosen)
+                    seating.save_default_board(venture_id=session.venture_id, seats=chosen, by=by)
             return redirect(session)
         except Refused as error:
             problem = str(error)
-    context = {
-        "session": session,
-        "members": [
-            each for each in seating.candidates(user, session.venture)[1:] if not each.opt_in
-        ],
-        "chosen": chosen,
-        "problem": problem,
-    }
+    _mary, *candidates = seating.candidates(by.user, session.venture)
+    members = [member for member in candidates if not member.opt_in]
+    context = {"session": session, "members": members, "chosen": chosen, "problem": problem}
     return render(request, "board/sessions/seats.html", context)
+
+
+class EraseForm(forms.Form):
+    confirm = forms.RegexField(
+        r"(?i)^\s*erase\s*$",
+        label="Type “erase” to confirm",
+        error_messages={"invalid": "Nothing was erased. Type the word erase."},
+        widget=forms.TextInput({"autocomplete": "off"}),
+    )
+
+
+@login_required
+@require_http_methods(["GET", "POST"])
+def conversations(request: HttpRequest) -> HttpResponse:
+    form = EraseForm(request.POST or None)
+    if form.is_valid():
+        privacy.erase_conversations(by=actor_of(request))
+        messages.success(request, "Your conversations are erased.")
+        return redirect("conversations")
+    context = {"form": form, "count": privacy.held_by(person(request)).count()}
+    return render(request, "account/conversations.html", context)
+
+
+@login_required
+@require_GET
+def export_conversations(request: HttpRequest) -> HttpResponse:
+    content = json.dumps(privacy.export_conversations(person(request)), indent=2)
+    return attachment(content, name="conversations.json", content_type="application/json")

@@ -58,7 +58,7 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             if model_form:
-                model_settings.choose_model(model_form.choice())
+                model_settings.choose_model(choice=model_form.choice(), by=Actor(session.owner))
             auth.login(request, session.owner)
             return redirect(session)
     context = {"form": form, "speaker": model_form, "variables": variables_in_force()}
@@ -75,4 +75,4 @@ def _set_up(
     chairmen.update_chairman(by=Actor(user), currency=currency)
     first = user.chairman.ventures.filter(name__iexact=venture).first()
     first = first or ventures.create_venture(by=Actor(user), name=venture)
-    return sessions.open_session(owner=user, venture=first)
+    return sessions.open_session(venture_id=first.pk, by=Actor(user))

@@ -4,7 +4,7 @@ from allauth.account.urls import urlpatterns as offered
 from allauth.account.views import LoginView
 from django.urls import include, path
 
-from board.sessions import privacy_views
+from board.sessions import views as session_views
 from preferences.accounts import links, views
 
 _USED = {
@@ -23,6 +23,8 @@ urlpatterns = [
     path("email/", views.email, name="account_email"),
     path("email/confirm/<str:secret>/", views.confirm_email, name="confirm-email"),
     path("2fa/", include("allauth.mfa.urls")),
-    path("conversations/", privacy_views.page, name="conversations"),
-    path("conversations/export.json", privacy_views.export, name="conversations-export"),
+    path("conversations/", session_views.conversations, name="conversations"),
+    path(
+        "conversations/export.json", session_views.export_conversations, name="conversations-export"
+    ),
 ]

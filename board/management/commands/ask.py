@@ -56,7 +56,8 @@ class Command(command.BoardroomCommand):
         spoke = False
         async for name, data in report.events_of(run):
             if name == "speaker_change":
-                gap, spoke = "\n\n" if spoke else "", True
+                gap = "\n\n" if spoke else ""
+                spoke = True
                 self.stdout.write(
                     gap + self.style.MIGRATE_HEADING(f"{data['name']}, {data['role']}")
                 )
@@ -75,7 +76,7 @@ class Command(command.BoardroomCommand):
 def _session(user: User, session_id: str | None, venture_name: str | None) -> Session:
     venture = command.named_venture(user, venture_name)
     if not session_id:
-        return sessions.open_session(owner=user, venture=venture)
+        return sessions.open_session(venture_id=venture.pk if venture else None, by=Actor(user))
     try:
         session = access.session_for(user, UUID(session_id))
     except ValueError:

@@ -5,6 +5,7 @@ from board.sample import company
 from preferences.accounts import links
 from preferences.base.command import BoardroomCommand, add_json_option, add_user_option
 from preferences.management.names import named_user
+from preferences.models import Actor
 
 
 class Command(BoardroomCommand):
@@ -16,13 +17,13 @@ class Command(BoardroomCommand):
         add_json_option(parser)
 
     def handle(self, *, user: str | None, remove: bool, json: bool, **options: Any) -> None:
-        owner = named_user(user)
+        owner = Actor(named_user(user))
         reply: dict[str, object]
         if remove:
-            company.remove_sample(user=owner)
+            company.remove_sample(by=owner)
             reply, text = {"success": True}, "The sample company is removed."
         else:
-            account, made = company.open_sample(user=owner)
+            account, made = company.open_sample(by=owner)
             link = links.sign_in_link(user=account)
             reply = {"account": account.username, "created": made, "link": link}
             text = (

@@ -17,8 +17,6 @@ from preferences.base.amounts import Notation, format_amount
 from preferences.ledger import signing
 from preferences.models import Decision, Ruling
 
-Json = Mapping[str, Any]
-
 _LOOKS = {
     "kill": Cell("Kill review", tone="red"),
     "fail": Cell("Fails", tone="red"),
@@ -69,7 +67,9 @@ def minutes_of(decision: Decision) -> Minutes:
     return Minutes(content["venture_name"], attached["question"], dateline, entry.number, blocks)
 
 
-def _without_a_proposal(decided: Json, inputs: gate.GateInput, time_zone: str) -> Json:
+def _without_a_proposal(
+    decided: Mapping[str, Any], inputs: gate.GateInput, time_zone: str
+) -> Mapping[str, Any]:
     """A decision made straight from the gate reads as a proposal with one option."""
     result, name = gate.evaluate(inputs), decided["decided_by_name"]
     typed = {
@@ -93,7 +93,9 @@ def _without_a_proposal(decided: Json, inputs: gate.GateInput, time_zone: str) -
     }
 
 
-def _decision(decided: Json, attached: Json, notation: Notation, zone: ZoneInfo) -> Iterator[Block]:
+def _decision(
+    decided: Mapping[str, Any], attached: Mapping[str, Any], notation: Notation, zone: ZoneInfo
+) -> Iterator[Block]:
     chosen = next((o for o in attached["options"] if o["id"] == attached["chosen_id"]), None)
     lines = []
     if reason := decided["override_reason"]:
@@ -133,7 +135,7 @@ def _superseded(decision: Decision) -> Iterator[Block]:
         yield Text(f"Ledger entry {later.entry_number} has replaced this decision.", "Superseded")
 
 
-def _options(attached: Json) -> Iterator[Block]:
+def _options(attached: Mapping[str, Any]) -> Iterator[Block]:
     options = attached["options"]
     yield Heading("The options" if len(options) > 1 else "The option")
     if len(options) > 1:
@@ -163,7 +165,7 @@ def _options(attached: Json) -> Iterator[Block]:
     )
 
 
-def _at_a_glance(attached: Json) -> Table:
+def _at_a_glance(attached: Mapping[str, Any]) -> Table:
     vote = next(iter(attached["votes"]), None)
     if vote and all(each["absent"] for each in vote["ballots"]):
         vote = None
@@ -182,7 +184,7 @@ def _at_a_glance(attached: Json) -> Table:
     return Table(("Option", "The gate", votes), rows, (0.53, 0.19, 0.28))
 
 
-def _figure(figure: Json) -> list[Cell]:
+def _figure(figure: Mapping[str, Any]) -> list[Cell]:
     origin = {name: figure[name] for name in ("source", "excerpt", "author", "confirmed_by")}
     traced = Traced(figure["text"], Label(figure["label"]), **origin)
     label = Cell(traced.label.capitalize(), tone="yellow" if traced.label == Label.ASSUMED else "")
@@ -215,7 +217,7 @@ def _limits(inputs: gate.GateInput) -> Iterator[Block]:
     )
 
 
-def _votes(attached: Json, zone: ZoneInfo) -> Iterator[Block]:
+def _votes(attached: Mapping[str, Any], zone: ZoneInfo) -> Iterator[Block]:
     if "votes" not in attached:
         return
     yield Heading("The board’s vote")
@@ -247,7 +249,7 @@ def _votes(attached: Json, zone: ZoneInfo) -> Iterator[Block]:
             yield Table(head, rows, (1 - 0.13 * len(cast), *[0.13] * len(cast)))
 
 
-def _ballot(ballot: Json) -> Statement:
+def _ballot(ballot: Mapping[str, Any]) -> Statement:
     who = f"{ballot['name']}, {ballot['role']}"
     if ballot["absent"]:
         return Statement(who, [Text("No ballot was cast.")], "grey", tag="Absent")

@@ -15,7 +15,7 @@ from preferences.models import User
 from preferences.outcomes import services as outcomes
 
 
-def download(user: User, decision_id: UUID, extension: str) -> HttpResponse:
+def download_minutes(user: User, decision_id: UUID, extension: str) -> HttpResponse:
     minutes = minutes_of(minuted_decision(user, decision_id))
     name = f"minutes-{minutes.entry_number}.{extension}"
     if extension == "pdf":
@@ -43,4 +43,4 @@ def page(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 @login_required
 @require_GET
 def file(request: HttpRequest, decision_id: UUID, extension: str) -> HttpResponse:
-    return download(access.person(request), decision_id, extension)
+    return download_minutes(access.person(request), decision_id, extension)

@@ -49,7 +49,7 @@ def test_a_search_ranks_across_documents_and_forgets_a_removed_one(add, venture,
     assert found("rent") == ["b.md, line 5", "a.md, line 3"]
     assert found("cost") == found("9000") == ["b.md, line 3"]
     assert found("900") == found("the") == []
-    remove_document(document=second, by=chairman.user)
+    remove_document(document_id=second.pk, by=Actor(chairman.user))
     assert found("rent") == ["a.md, line 3"]
 
 

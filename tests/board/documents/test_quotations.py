@@ -30,7 +30,7 @@ def test_a_quotation_is_found_only_where_its_words_and_amounts_stand(add, chairm
     add("plan.pdf", PLAN)
     other = ventures.create_venture(by=Actor(chairman.user), name="Other")
     add("other.md", "A secret of another venture.", venture=other)
-    session = open_session(owner=chairman.user, venture=venture)
+    session = open_session(by=Actor(chairman.user), venture_id=venture.pk)
     checked = {text: check_quotations(session, f"It says “{text}”.")[0] for text in CASES}
     assert {text: each["source"] for text, each in checked.items()} == CASES
     assert all((each["status"] == "found") == bool(each["source"]) for each in checked.values())
@@ -51,6 +51,6 @@ def test_quotations_are_known_by_any_languages_marks():
 
 
 def test_a_speech_with_no_quotation_costs_no_query(chairman, venture, django_assert_num_queries):
-    session = open_session(owner=chairman.user, venture=venture)
+    session = open_session(by=Actor(chairman.user), venture_id=venture.pk)
     with django_assert_num_queries(0):
         assert check_quotations(session, "Sign nothing yet.") == []

@@ -5,6 +5,7 @@ from board.models.proposals import Vote
 from board.proposals.deciding import Choice, decide_proposal
 from board.proposals.votes.tally import digest_of
 from board.proposals.writing import OptionText, ProposalText, create_proposal
+from preferences.models import Actor
 from tests.preferences.conftest import decide, limit
 
 __all__ = ["decide", "limit"]
@@ -15,7 +16,7 @@ def propose(chairman, venture):
     def propose(question="Which oven?", by=chairman.user):
         options = [OptionText(title, figures={"monthly_cost": 100}) for title in ("Gas", "Wood")]
         text = ProposalText(question, options, "It pays.")
-        return create_proposal(venture=venture, text=text, by=by)
+        return create_proposal(venture=venture, text=text, by=Actor(by))
 
     return propose
 
@@ -26,7 +27,7 @@ def settle(chairman):
 
     def settle(proposal, decision="proceed"):
         choice = Choice(proposal.options.first().pk, decision, "I am sure.")
-        return decide_proposal(proposal=proposal, choice=choice, by=chairman.user)[0]
+        return decide_proposal(proposal_id=proposal.pk, choice=choice, by=Actor(chairman.user))[0]
 
     return settle
 

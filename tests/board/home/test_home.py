@@ -49,7 +49,7 @@ def test_all_that_needs_the_chairman_is_listed_in_order_and_links_somewhere(
     )
     outcomes.plan_review(decision=decide({}, decision="pause"), review_date=today, by=Actor(by))
     waivers.grant_waiver(ends_on=today + timedelta(days=14), **waive)
-    submit_proposal(proposal=propose(by=teammate), by=teammate)
+    submit_proposal(proposal_id=propose(by=teammate).pk, by=Actor(teammate))
     propose("A private draft", by=teammate)
 
     needs = api(by).get("/home").json()["needs"]
@@ -94,8 +94,8 @@ def test_a_teammate_and_an_auditor_each_see_their_part(
 ):
     books(cash=12_345)
     decide({}, decision="pause")
-    proposal = submit_proposal(proposal=propose(by=teammate), by=teammate)
-    return_proposal(proposal=proposal, note="Ask for a quote.", by=chairman.user)
+    proposal = submit_proposal(proposal_id=propose(by=teammate).pk, by=Actor(teammate))
+    return_proposal(proposal_id=proposal.pk, note="Ask for a quote.", by=Actor(chairman.user))
     theirs, audited = (signed_in(user).get("/").text for user in (teammate, auditor))
     marks = ("Ask for a quote.", "Convene the board", "A new oven", "12,345", "sample company")
     assert [mark in theirs for mark in marks] == [True, True, False, False, False]
@@ -107,7 +107,7 @@ def test_a_teammate_follows_a_proposal_from_draft_to_decision(
 ):
     proposal, client = propose(by=teammate), signed_in(teammate)
     assert "To submit" in client.get("/").text
-    submit_proposal(proposal=proposal, by=teammate)
+    submit_proposal(proposal_id=proposal.pk, by=Actor(teammate))
     assert ">Waiting<" in client.get("/").text
 
     decision = settle(proposal)
@@ -123,7 +123,7 @@ def test_runway_reads_as_it_does_in_a_comparison(chairman, venture, books):
     text = ProposalText(
         "Wait?", [OptionText("Yes", figures={"monthly_cost": 0, "one_off_cost": 0})]
     )
-    proposal = create_proposal(venture=venture, text=text, by=chairman.user)
+    proposal = create_proposal(venture=venture, text=text, by=Actor(chairman.user))
 
     for path in ("/", proposal.get_absolute_url()):
         assert "10.28 months" in signed_in(chairman.user).get(path).text
@@ -147,9 +147,9 @@ def test_the_record_reaches_later_sessions_as_far_as_their_owner_may_read(
     chairman, venture, teammate, decide, propose, settle
 ):
     by = chairman.user
-    settle(submit_proposal(proposal=propose(by=teammate), by=teammate))
+    settle(submit_proposal(proposal_id=propose(by=teammate).pk, by=Actor(teammate)))
     decision = decide({"monthly_cost": 400}, override_reason="Queues.")
-    earlier = open_session(owner=by, venture=venture)
+    earlier = open_session(by=Actor(by), venture_id=venture.pk)
     before = record_for(earlier)
     outcomes.record_outcome(
         decision=decision, result="not_met", actuals={"monthly_cost": 9}, by=Actor(by)
@@ -159,6 +159,6 @@ def test_the_record_reaches_later_sessions_as_far_as_their_owner_may_read(
     assert (
         "A new oven. Decided: proceed. Planned: monthly cost $400. Reason: Queues. "
         "Outcome: not met. Actual: monthly cost $9."
-    ) in record_for(open_session(owner=by, venture=venture))
-    theirs = record_for(open_session(owner=teammate, venture=venture))
+    ) in record_for(open_session(by=Actor(by), venture_id=venture.pk))
+    theirs = record_for(open_session(by=Actor(teammate), venture_id=venture.pk))
     assert ("Which oven?" in theirs, "A new oven" in theirs) == (True, False)

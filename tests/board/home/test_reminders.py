@@ -14,7 +14,7 @@ from tests.support.server import Server, boardroom, new_data_folder, shared_data
 
 @pytest.fixture
 def due(chairman, decide):
-    reminders.set_address(chairman=chairman, email="ada@example.com")
+    reminders.set_address(by=Actor(chairman.user), email="ada@example.com")
 
     def due(days=0, title="Ovens & <fans>"):
         day = chairman.today() + timedelta(days=days)

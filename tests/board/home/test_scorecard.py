@@ -33,7 +33,9 @@ def test_each_member_gets_the_mean_brier_score_and_its_count(
 def test_a_forecast_that_was_not_tested_is_not_scored(voted, settle, chairman):
     by, stale = chairman.user, voted(omar=80)
     option = stale.options.first()
-    set_figures(proposal=stale, option_id=option.pk, figures={"monthly_cost": 1}, by=by)
+    set_figures(
+        proposal_id=stale.pk, option_id=option.pk, figures={"monthly_cost": 1}, by=Actor(by)
+    )
     record_outcome(decision=settle(stale), result="met", by=Actor(by))
     record_outcome(decision=settle(voted(omar=80)), result="too_early", by=Actor(by))
     record_outcome(decision=settle(voted(omar=80), "pause"), result="not_met", by=Actor(by))

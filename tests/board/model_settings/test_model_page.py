@@ -10,6 +10,7 @@ from board.llm.choice import ModelChoice, effective_choice, saved_choice
 from board.model_settings.services import choose_model
 from board.sessions.services import open_session
 from preferences.errors import Refused
+from preferences.models import Actor
 from tests.support.browser import assert_accessible
 from tests.support.people import signed_in
 from tests.support.server import Server, new_data_folder, wait_for
@@ -55,7 +56,7 @@ def test_first_run_then_a_new_model_with_no_restart(tmp_path, browse, claude):
 
 def test_a_refused_key_leads_only_the_superuser_to_the_model_page(chairman, teammate):
     def is_led(user):
-        session = open_session(owner=user)
+        session = open_session(by=Actor(user))
         failed = {"status": "failed", "error_kind": "auth", "lease_until": timezone.now()}
         session.exchanges.create(number=1, **failed)
         return "Open the Model page" in signed_in(user).get(session.get_absolute_url()).text
@@ -71,27 +72,29 @@ def test_only_the_superuser_manages_the_model(api, chairman, stranger):
 
 
 def test_the_environment_wins_and_the_page_says_so(chairman, settings):
-    choose_model(ModelChoice(hosted=True, api_key="sk-saved"))
+    choose_model(choice=ModelChoice(hosted=True, api_key="sk-saved"), by=Actor(chairman.user))
     settings.ANTHROPIC_BASE_URL = "http://127.0.0.1:9"
 
     assert effective_choice() == ModelChoice(hosted=True, base_url="http://127.0.0.1:9")
     assert "The environment sets ANTHROPIC_BASE_URL" in signed_in(chairman.user).get("/model/").text
 
 
-def test_a_blank_key_keeps_the_saved_one_but_never_for_another_server():
-    choose_model(ModelChoice(hosted=True, api_key="sk-saved"))
-    choose_model(ModelChoice(hosted=True, model="claude-other"))
+def test_a_blank_key_keeps_the_saved_one_but_never_for_another_server(chairman):
+    choose_model(choice=ModelChoice(hosted=True, api_key="sk-saved"), by=Actor(chairman.user))
+    choose_model(choice=ModelChoice(hosted=True, model="claude-other"), by=Actor(chairman.user))
     assert saved_choice().api_key == "sk-saved"
 
-    choose_model(ModelChoice(hosted=True, base_url="http://127.0.0.1:9"))
+    choose_model(
+        choice=ModelChoice(hosted=True, base_url="http://127.0.0.1:9"), by=Actor(chairman.user)
+    )
 
     assert saved_choice().api_key == ""
 
 
 @pytest.mark.parametrize("fields", [{}, {"api_key": "sk two"}, {"base_url": "ftp://a.b"}])
-def test_a_choice_that_cannot_work_is_refused(fields):
+def test_a_choice_that_cannot_work_is_refused(chairman, fields):
     with pytest.raises(Refused):
-        choose_model(ModelChoice(hosted=True, **fields))
+        choose_model(choice=ModelChoice(hosted=True, **fields), by=Actor(chairman.user))
 
     assert saved_choice() is None
 

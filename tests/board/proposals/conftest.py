@@ -5,6 +5,7 @@ import requests
 
 from board.proposals.deciding import Choice, decide_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
+from preferences.models import Actor
 from preferences.store import set_preference
 from tests.support.people import bearer
 
@@ -25,7 +26,7 @@ def propose(chairman, venture, limit):
 
     def create(*options, by=None, question="How should we grow?", **rest):
         text = ProposalText(question, options or (SHOP, STALL), "It pays its way", date(2099, 6, 1))
-        return create_proposal(venture=venture, text=text, by=by or chairman.user, **rest)
+        return create_proposal(venture=venture, text=text, by=Actor(by or chairman.user), **rest)
 
     return create
 
@@ -37,7 +38,9 @@ def decide(chairman):
     def choose(proposal, index, decision="proceed", by=None, **rest):
         option_id = None if index is None else proposal.options.all()[index].pk
         choice = Choice(option_id, decision, **rest)
-        return decide_proposal(proposal=proposal, choice=choice, by=by or chairman.user)[0]
+        return decide_proposal(
+            proposal_id=proposal.pk, choice=choice, by=Actor(by or chairman.user)
+        )[0]
 
     return choose
 

@@ -8,7 +8,7 @@ import requests
 
 from board.models.traced import Label, Traced
 from board.proposals import deciding
-from preferences.models import Decision
+from preferences.models import Actor, Decision
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 from tests.support.people import bearer
 
@@ -182,7 +182,7 @@ def test_a_later_rule_that_cannot_read_a_figure_is_named_and_breaks_nothing_else
 
 def test_the_inbox_is_the_submitted_proposals(propose, api, chairman, teammate):
     propose(by=teammate)
-    sent = deciding.submit_proposal(proposal=propose(by=teammate), by=teammate)
+    sent = deciding.submit_proposal(proposal_id=propose(by=teammate).pk, by=Actor(teammate))
 
     inbox = api(chairman.user).get("/proposals?status=submitted").json()
 

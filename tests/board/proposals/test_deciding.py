@@ -8,7 +8,7 @@ from board.proposals import access, deciding, writing
 from board.proposals.writing import OptionText, ProposalText
 from preferences.decisions import ReasonNeeded, StaleVerdict
 from preferences.errors import Conflict, Forbidden, Missing, Refused
-from preferences.models import Decision
+from preferences.models import Actor, Decision
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 
 GUESS = OptionText("A van", figures={"monthly_cost": Traced(Decimal(800), Label.ASSUMED)})
@@ -31,7 +31,9 @@ def test_saving_a_guess_unchanged_confirms_nothing_but_changing_it_states_it(pro
 
     def label_after(cost):
         option = replace(GUESS, id=proposal.options.get().pk, figures={"monthly_cost": cost})
-        writing.edit_proposal(proposal=proposal, text=ProposalText("Q", [option]), by=chairman.user)
+        writing.edit_proposal(
+            proposal_id=proposal.pk, text=ProposalText("Q", [option]), by=Actor(chairman.user)
+        )
         return proposal.options.get().figures["monthly_cost"]
 
     assert label_after(800.0).unconfirmed
@@ -59,7 +61,7 @@ def test_a_limit_changed_after_the_verdict_was_shown_asks_again(propose, decide,
 def test_a_proposal_reworded_after_it_was_shown_asks_again(propose, decide, chairman):
     shown = propose(STALL)
     reworded = ProposalText("Something else?", [replace(STALL, id=shown.options.get().pk)])
-    writing.edit_proposal(proposal=shown, text=reworded, by=chairman.user)
+    writing.edit_proposal(proposal_id=shown.pk, text=reworded, by=Actor(chairman.user))
 
     with pytest.raises(Conflict, match="changed after it was shown"):
         decide(shown, 0, revision=shown.revision)
@@ -83,34 +85,36 @@ def test_a_teammates_proposal_is_private_then_frozen_then_returned(
     with pytest.raises(Missing):
         access.proposal_for(ada, proposal.pk)
 
-    deciding.submit_proposal(proposal=proposal, by=teammate)
+    deciding.submit_proposal(proposal_id=proposal.pk, by=Actor(teammate))
     assert list(access.inbox_of(ada)) == [proposal]
     with pytest.raises(Conflict, match="frozen"):
-        writing.set_figures(proposal=proposal, by=teammate, **change)
+        writing.set_figures(proposal_id=proposal.pk, by=Actor(teammate), **change)
     with pytest.raises(Forbidden):
         decide(proposal, 1, by=teammate)
 
-    deciding.return_proposal(proposal=proposal, note="Cheaper, please.", by=ada)
+    deciding.return_proposal(proposal_id=proposal.pk, note="Cheaper, please.", by=Actor(ada))
     with pytest.raises(Conflict, match="returned"):
         decide(proposal, 1)
     with pytest.raises(Forbidden):
-        writing.set_figures(proposal=proposal, by=ada, **change)
-    writing.set_figures(proposal=proposal, by=teammate, **change)
-    deciding.submit_proposal(proposal=proposal, by=teammate)
+        writing.set_figures(proposal_id=proposal.pk, by=Actor(ada), **change)
+    writing.set_figures(proposal_id=proposal.pk, by=Actor(teammate), **change)
+    deciding.submit_proposal(proposal_id=proposal.pk, by=Actor(teammate))
     assert decide(proposal, 0).figures["monthly_cost"] == 1
 
 
 def test_a_withdrawn_proposal_leaves_the_inbox(propose, teammate, chairman):
-    proposal = deciding.submit_proposal(proposal=propose(by=teammate), by=teammate)
+    proposal = deciding.submit_proposal(proposal_id=propose(by=teammate).pk, by=Actor(teammate))
 
-    deciding.withdraw_proposal(proposal=proposal, by=teammate)
+    deciding.withdraw_proposal(proposal_id=proposal.pk, by=Actor(teammate))
 
     assert not access.proposals_of(chairman.user).exists()
 
 
 def test_the_system_proceeds_with_one_passing_option_when_allowed(propose, teammate, limit):
     def submitted():
-        return deciding.submit_proposal(proposal=propose(STALL, by=teammate), by=teammate)
+        return deciding.submit_proposal(
+            proposal_id=propose(STALL, by=teammate).pk, by=Actor(teammate)
+        )
 
     assert submitted().status == "submitted"
     limit("gate.auto_proceed", True)
@@ -122,7 +126,9 @@ def test_the_system_proceeds_with_one_passing_option_when_allowed(propose, teamm
 def test_the_system_leaves_all_else_to_the_chairman(propose, teammate, limit, options):
     limit("gate.auto_proceed", True)
 
-    proposal = deciding.submit_proposal(proposal=propose(*options, by=teammate), by=teammate)
+    proposal = deciding.submit_proposal(
+        proposal_id=propose(*options, by=teammate).pk, by=Actor(teammate)
+    )
 
     assert proposal.status == "submitted"
 
@@ -134,7 +140,9 @@ def test_a_teammate_cannot_slip_past_the_system_by_marking_a_limit_as_not_applyi
     limit("risk.max_drawdown_pct", 10)
     proposal = propose(replace(STALL, not_applicable=["risk.max_drawdown_pct"]), by=teammate)
 
-    assert deciding.submit_proposal(proposal=proposal, by=teammate).status == "submitted"
+    assert (
+        deciding.submit_proposal(proposal_id=proposal.pk, by=Actor(teammate)).status == "submitted"
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from board.proposals.minutes.markdown import as_markdown
 from board.proposals.minutes.pdf import as_pdf
 from preferences.decisions import record_decision
 from preferences.ledger import signing
+from preferences.models import Actor
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 from tests.support.people import signed_in
 
@@ -20,7 +21,7 @@ def printed(decision):
 
 
 def test_both_formats_hold_the_whole_record(propose, decide, teammate):
-    proposal = deciding.submit_proposal(proposal=propose(by=teammate), by=teammate)
+    proposal = deciding.submit_proposal(proposal_id=propose(by=teammate).pk, by=Actor(teammate))
     decision = decide(proposal, 0, override_reason="The lease will not wait")
 
     for minutes in (printed(decision), as_markdown(minutes_of(decision))):
@@ -99,7 +100,9 @@ def test_a_decision_with_no_proposal_has_minutes_too(chairman, venture):
 def test_minutes_are_for_the_chairman_an_auditor_and_the_author(
     propose, decide, api, chairman, auditor, teammate, stranger
 ):
-    theirs = decide(deciding.submit_proposal(proposal=propose(by=teammate), by=teammate), 1)
+    theirs = decide(
+        deciding.submit_proposal(proposal_id=propose(by=teammate).pk, by=Actor(teammate)), 1
+    )
     other = decide(propose(), 1)
 
     def statuses(user, decision):

@@ -93,7 +93,7 @@ def test_the_editor_keeps_labels_and_what_it_has_no_field_for(server, browse, pr
 def test_saving_over_a_change_made_elsewhere_asks_first_and_loses_nothing(propose, chairman):
     proposal, client = propose(STALL), signed_in(chairman.user)
     change = {"option_id": proposal.options.get().pk, "figures": {"monthly_cost": 1}}
-    writing.set_figures(proposal=proposal, by=chairman.user, **change)
+    writing.set_figures(proposal_id=proposal.pk, by=Actor(chairman.user), **change)
     typed = {"question": "My new words", "A-title": "A stall", "revision": 1}
 
     page = client.post(f"{proposal.get_absolute_url()}edit/", typed).text

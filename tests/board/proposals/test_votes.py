@@ -9,14 +9,16 @@ import pytest
 import requests
 from django.utils import timezone
 
+from board.home.scorecard import scorecard
 from board.jobs import lease
 from board.models import ModelRequest
 from board.models.proposals import Ballot, Vote
 from board.prompts.proposals import describe_options
 from board.proposals import writing
-from board.proposals.votes.forecasts import forecasts_on
 from board.proposals.writing import OptionText
 from preferences.errors import Conflict
+from preferences.models import Actor
+from preferences.outcomes.services import record_outcome
 from tests.board.proposals.answers import ballot, ballots, voter
 from tests.board.proposals.conftest import SHOP, STALL
 from tests.support.people import bearer, signed_in
@@ -163,12 +165,14 @@ def test_an_edit_makes_the_vote_stale_and_only_fresh_forecasts_are_scored(
     hold(kept)
     hold(edited)
     change = {"option_id": edited.options.last().pk, "figures": {"monthly_cost": 1400}}
-    writing.set_figures(proposal=edited, by=chairman.user, **change)
+    writing.set_figures(proposal_id=edited.pk, by=Actor(chairman.user), **change)
 
     assert api(chairman.user).get(f"/proposals/{edited.pk}").json()["votes"][0]["stale"]
-    decisions = [decide(kept, 1).pk, decide(edited, 1).pk]
-    scored = {(each.decision_id, each.name): each.chance for each in forecasts_on(decisions)}
-    assert scored == {(decisions[0], name): b["chances"]["B"] / 100 for name, b in BOARD.items()}
+    decisions = [decide(kept, 1), decide(edited, 1)]
+    for decision in decisions:
+        record_outcome(decision=decision, result="met", by=Actor(chairman.user))
+    scored = {(c.decision_id, s.name): c.chance for s in scorecard(chairman) for c in s.calls}
+    assert scored == {(decisions[0].pk, name): b["chances"]["B"] / 100 for name, b in BOARD.items()}
 
 
 def test_voting_again_keeps_the_first_votes_dissent_in_the_minutes(

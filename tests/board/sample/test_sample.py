@@ -32,7 +32,7 @@ def inside(chairman):
 
 
 def test_the_sample_has_a_past_and_a_proposal_that_breaks_a_limit(chairman):
-    account, _ = open_sample(user=chairman.user)
+    account, _ = open_sample(by=Actor(chairman.user))
 
     [waiting] = inbox_of(account)
     verdicts = [standing_of(waiting).check(values_of(o.figures)) for o in waiting.options.all()]
@@ -47,14 +47,16 @@ def test_the_sample_has_a_past_and_a_proposal_that_breaks_a_limit(chairman):
     for own in (chairman.entries, chairman.preferences, chairman.ventures):
         assert not own.exists()
     assert not Evidence.objects.filter(chairman=chairman).exists()
-    assert open_sample(user=chairman.user) == open_sample(user=account) == (account, False)
+    assert (
+        open_sample(by=Actor(chairman.user)) == open_sample(by=Actor(account)) == (account, False)
+    )
 
 
 def test_a_session_offers_the_sample_only_to_a_chairman_who_has_yet_to_decide(
     chairman, teammate, decide
 ):
     def offered(user):
-        page = signed_in(user).get(open_session(owner=user).get_absolute_url())
+        page = signed_in(user).get(open_session(by=Actor(user)).get_absolute_url())
         return "Explore the sample company" in page.text
 
     assert (offered(chairman.user), offered(teammate)) == (True, False)
@@ -85,11 +87,11 @@ def test_removing_it_closes_its_account_and_another_can_be_made(inside, chairman
     assert sample_of(chairman.user) is None
     assert not first.chairman.ventures.filter(archived_at=None)
     assert not Document.objects.exists()
-    assert open_sample(user=chairman.user)[0].username == "ada (sample 2)"
+    assert open_sample(by=Actor(chairman.user))[0].username == "ada (sample 2)"
 
 
 def test_a_link_into_the_sample_does_not_lead_on_to_its_owner(chairman, client):
-    link = links.sign_in_link(user=open_sample(user=chairman.user)[0])
+    link = links.sign_in_link(user=open_sample(by=Actor(chairman.user))[0])
     assert "Larkspur" in client.get(urlsplit(link).path, follow=True).text
     client.post("/sample/leave/")
     assert auth.get_user(client).is_anonymous

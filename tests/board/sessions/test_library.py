@@ -6,12 +6,13 @@ from playwright.sync_api import expect
 
 from board.models import Message
 from board.sessions import services as sessions
+from preferences.models import Actor
 from tests.support.people import signed_in
 
 
 def long_session(user, exchanges, text="Words"):
-    session = sessions.open_session(owner=user)
-    sessions.rename_session(session=session, title="A title")
+    session = sessions.open_session(by=Actor(user))
+    sessions.rename_session(session_id=session.pk, title="A title", by=Actor(user))
     for number in range(1, exchanges + 1):
         exchange = session.exchanges.create(
             number=number, status="complete", lease_until=timezone.now()

@@ -69,7 +69,7 @@ def test_erasing_during_an_exchange_ends_it_and_stores_no_more(meeting, claude):
 @pytest.mark.parametrize("erases_all", [True, False])
 def test_deleting_waits_for_a_speech_that_is_being_stored(chairman, erases_all):
     user, storing, deleted = chairman.user, threading.Event(), threading.Event()
-    session = sessions.open_session(owner=user)
+    session = sessions.open_session(by=Actor(user))
     held, _ = claim.claim_message(by=Actor(user), session_id=session.pk, text=WORDS)
     line = TranscriptLine(2, "omar", "Omar", "Operator Lens", "umber", WORDS, "speaking")
 
@@ -82,9 +82,9 @@ def test_deleting_waits_for_a_speech_that_is_being_stored(chairman, erases_all):
     def delete():
         assert storing.wait(20)
         if erases_all:
-            privacy.erase_conversations(user=user)
+            privacy.erase_conversations(by=Actor(user))
         else:
-            sessions.delete_session(session=session)
+            privacy.delete_session(session_id=session, by=Actor(user).pk)
         deleted.set()
 
     race(2, lambda n: (store, delete)[n]())

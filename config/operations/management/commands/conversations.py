@@ -6,6 +6,7 @@ from preferences.accounts import services as accounts
 from preferences.base.command import BoardroomCommand
 from preferences.base.text import clean_line
 from preferences.errors import Missing, Refused
+from preferences.models import Actor
 
 
 class Command(BoardroomCommand):
@@ -23,7 +24,7 @@ class Command(BoardroomCommand):
         if action == "export":
             self.write_json(privacy.export_conversations(user))
         elif yes:
-            self.stdout.write(f"Erased {privacy.erase_conversations(user=user)} session(s).")
+            self.stdout.write(f"Erased {privacy.erase_conversations(by=Actor(user))} session(s).")
         else:
             count = privacy.held_by(user).count()
             raise Refused(f"This erases {count} session(s) of {user} for good. Add --yes.")
