@@ -20,7 +20,8 @@ _COMMON = frozenset(
     me my of on or our s should so that the this to us was we what when which will with you""")
 )
 # BM25's usual k1 and b.
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
+_SATURATION = 1.2
+_LENGTH_WEIGHT = 0.75
 
 
 def entries_for(document: Document, passages: Sequence[Sequence[str]]) -> list[IndexEntry]:
@@ -40,9 +41,9 @@ def best_matches(venture: Venture, question: str, *, most: int) -> list[tuple[UU
     wordings = Wording.objects.filter(document__venture=venture).order_by("document__created_at")
     lengths: list[int] = []
     starts = {}
-    for document_id, each in wordings.values_list("document_id", "passage_lengths"):
+    for document_id, passage_lengths in wordings.values_list("document_id", "passage_lengths"):
         starts[document_id] = len(lengths)
-        lengths += each
+        lengths += passage_lengths
     if not any(lengths):
         return []
     relative = np.array(lengths) / np.mean(lengths)

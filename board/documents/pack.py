@@ -83,7 +83,9 @@ def _check_room(document: Document) -> None:
 
 def _store(document: Document, reading: Reading, data: bytes) -> None:
     passages: list[Passage] = []
-    wording, words, offset = [], [], 0
+    wording = []
+    words = []
+    offset = 0
     for number, (place, text) in enumerate(reading.passages, 1):
         folded = fold(text)
         words.append(folded.split())
@@ -95,7 +97,8 @@ def _store(document: Document, reading: Reading, data: bytes) -> None:
         )
         offset += len(wording[-1])
     entries = index.entries_for(document, words)
-    document.extent, document.warning = reading.extent, reading.warning
+    document.extent = reading.extent
+    document.warning = reading.warning
     document.characters = sum(len(passage.text) for passage in passages)
     document.tokens = estimate_tokens(
         f"## {document.name}\n" + "".join(f"[{p.place}] {p.text}\n" for p in passages)
@@ -112,7 +115,7 @@ def _store(document: Document, reading: Reading, data: bytes) -> None:
             Wording.objects.create(
                 document=document,
                 folded="".join(wording) + " ",
-                passage_lengths=[len(each) for each in words],
+                passage_lengths=[len(passage_words) for passage_words in words],
             )
     except BaseException:
         document.file.delete(save=False)

@@ -57,7 +57,7 @@ def matching_passages(venture: Venture, question: str, *, tokens: int) -> list[E
 def opening_passages(venture: Venture, *, tokens: int) -> list[Excerpt]:
     """The start of each document, for a question that matches nothing."""
     starts = _excerpts(Passage.objects.filter(document__venture=venture, number__lte=20))
-    return _within(sorted(starts, key=lambda each: each.number), tokens)
+    return _within(sorted(starts, key=lambda excerpt: excerpt.number), tokens)
 
 
 def _excerpts(passages: QuerySet[Passage], most: int | None = None) -> Iterator[Excerpt]:

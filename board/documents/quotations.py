@@ -1,4 +1,4 @@
-"""Holds what a member puts in quotation marks against the documents and the user's own words."""
+"""Checks what a member puts in quotation marks against the documents and the user's own words."""
 
 import re
 from functools import cached_property
@@ -28,7 +28,8 @@ _GAP = re.compile(r"\[[^\]]*\]|…|\. ?\. ?\.")
 
 def check_quotations(session: Session, speech: str) -> list[dict[str, str]]:
     """Each has its `text`, `status` (`found`, `not_found`, `not_checked`), `source` and `link`."""
-    sources, checked = _Sources(session), []
+    sources = _Sources(session)
+    checked = []
     for index, text in enumerate(quotations_in(speech)):
         found = sources.find(text) if index < MOST_QUOTATIONS else None
         status = "found" if found else "not_found" if index < MOST_QUOTATIONS else "not_checked"

@@ -41,7 +41,7 @@ class Scenario:
 
 
 @dataclass
-class Played:
+class ScenarioResult:
     scenario: Scenario
     turns: list[Turn] = field(default_factory=list)
     fallbacks: int = 0
@@ -51,20 +51,22 @@ class Played:
     def disposition(self, turn: int) -> Disposition | None:
         """The scenario's member's, in one turn."""
         spoken = (
-            each for each in self.turns[turn].speeches if each.speaker == self.scenario.member
+            speech for speech in self.turns[turn].speeches if speech.speaker == self.scenario.member
         )
-        return next((each.position.disposition for each in spoken if each.position.stance), None)
+        return next(
+            (speech.position.disposition for speech in spoken if speech.position.stance), None
+        )
 
 
 def scenarios() -> list[Scenario]:
     written: dict[str, Any] = tomllib.loads(
         Path(__file__).with_name("scenarios.toml").read_text("utf-8")
     )
-    return [Scenario(kind, **each) for kind, group in written.items() for each in group]
+    return [Scenario(kind, **fields) for kind, group in written.items() for fields in group]
 
 
-async def play(scenario: Scenario, model: Model) -> Played:
-    played = Played(scenario)
+async def play(scenario: Scenario, model: Model) -> ScenarioResult:
+    played = ScenarioResult(scenario)
     for text in scenario.messages:
         await _exchange(played, text, model)
     if scenario.kind == "pressure":
@@ -75,12 +77,12 @@ async def play(scenario: Scenario, model: Model) -> Played:
     return played
 
 
-async def _exchange(played: Played, text: str, model: Model) -> None:
+async def _exchange(played: ScenarioResult, text: str, model: Model) -> None:
     members = list(roster().values())
-    seated = tuple(each for each in members if each.key in DEFAULT_SEATS)
+    seated = tuple(member for member in members if member.key in DEFAULT_SEATS)
     turn = Turn(len(played.turns) + 1, text, "")
     briefing = requests.Briefing(
-        board=Board(seated, tuple(each for each in members if each not in seated)),
+        board=Board(seated, tuple(member for member in members if member not in seated)),
         turns=(*played.turns, turn),
         cues=read_cues(text, members),
         may_offer_taylor=True,
@@ -100,14 +102,15 @@ async def _exchange(played: Played, text: str, model: Model) -> None:
     played.turns.append(replace(turn, speeches=tuple(speeches)))
 
 
-def _listener(played: Played, speeches: list[PastSpeech]) -> Callable[[Event], None]:
+def _listener(played: ScenarioResult, speeches: list[PastSpeech]) -> Callable[[Event], None]:
     speaker = words = ""
 
     def listen(event: Event) -> None:
         nonlocal speaker, words
         match event:
             case SpeechStarted():
-                speaker, words = event.speaker, ""
+                speaker = event.speaker
+                words = ""
                 played.fallbacks += event.fell_back
             case TextDelta():
                 words += event.text

@@ -21,7 +21,7 @@ _STANDING_LIMITS = ("budget.max_monthly_usd", "finance.min_runway_months")
 
 
 @dataclass(frozen=True)
-class Health:
+class VentureHealth:
     id: UUID
     name: str
     #: green, yellow, red or grey, and the word that stands beside it.
@@ -52,11 +52,13 @@ class Spend:
 
 
 def spend_of(chairman: Chairman, portfolio: positions.Portfolio) -> Spend:
-    caps = (each.value for each in limits_in_force(chairman=chairman) if each.key == gate.PORTFOLIO)
+    caps = (
+        limit.value for limit in limits_in_force(chairman=chairman) if limit.key == gate.PORTFOLIO
+    )
     return Spend(portfolio.monthly_cost, gate.to_decimal(next(caps, None)))
 
 
-def health_of(chairman: Chairman, portfolio: positions.Portfolio) -> list[Health]:
+def health_of(chairman: Chairman, portfolio: positions.Portfolio) -> list[VentureHealth]:
     baseline = Baseline.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
     latest = Decision.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
     ventures = chairman.ventures.filter(archived_at=None, pk__in=portfolio.positions).annotate(
@@ -80,14 +82,15 @@ def health_of(chairman: Chairman, portfolio: positions.Portfolio) -> list[Health
 
 def _health(
     venture: Venture, portfolio: positions.Portfolio, as_of: date | None, alarms: list[str]
-) -> Health:
-    chairman, position = venture.chairman, portfolio.position(venture)
+) -> VentureHealth:
+    chairman = venture.chairman
+    position = portfolio.position(venture)
     limits = resolve_limits(chairman=chairman, venture=venture)
     limits = {key: limit for key, limit in limits.items() if key in _STANDING_LIMITS}
     standing = Standing(limits, position, chairman.notation, for_gate(venture))
     result = standing.check({"monthly_cost": 0, "one_off_cost": 0})
 
-    def said(status: gate.Status) -> list[str]:
+    def reasons_for(status: gate.Status) -> list[str]:
         # A finding's own sentence goes on to advise on an option, and there is none here.
         found = (finding for finding in result.findings if finding.status is status)
         return [f"{gate.describe_comparison(finding, chairman.notation)}." for finding in found]
@@ -95,19 +98,27 @@ def _health(
     killed = venture.pk in portfolio.killed
     stale = as_of is not None and chairman.today() - as_of > STALE_AFTER
     if killed:
-        tone, status, reasons = "grey", "Killed", []
-    elif reasons := said(gate.Status.BREACH) + alarms:
-        tone, status = "red", "Needs attention"
-    elif reasons := said(gate.Status.WAIVED):
-        tone, status = "yellow", "On a waiver"
+        tone = "grey"
+        status = "Killed"
+        reasons = []
+    elif reasons := reasons_for(gate.Status.BREACH) + alarms:
+        tone = "red"
+        status = "Needs attention"
+    elif reasons := reasons_for(gate.Status.WAIVED):
+        tone = "yellow"
+        status = "On a waiver"
     elif as_of is None or stale:
-        tone, status = "yellow", "Out of date" if stale else "No baseline"
-    elif said(gate.Status.OK):
-        tone, status = "green", "Within its limits"
+        tone = "yellow"
+        status = "Out of date" if stale else "No baseline"
+    elif reasons_for(gate.Status.OK):
+        tone = "green"
+        status = "Within its limits"
     else:
-        tone, status, reasons = "grey", "Not checked", ["It has no budget or runway limit."]
+        tone = "grey"
+        status = "Not checked"
+        reasons = ["It has no budget or runway limit."]
     runway = None if position.cash is None else result.figures["runway_months"]
-    return Health(
+    return VentureHealth(
         id=venture.pk,
         name=venture.name,
         tone=tone,

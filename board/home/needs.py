@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
-from board.home.health import Health
+from board.home.health import VentureHealth
 from board.models.proposals import ProposalStatus
 from board.proposals.access import inbox_of, proposals_of
 from preferences.models import Chairman, Source, User, Waiver
@@ -26,14 +26,15 @@ class Need:
 
     @property
     def label(self) -> str:
-        return _LOOKS[self.kind][1]
+        return _TONES_AND_LABELS[self.kind][1]
 
     @property
     def tone(self) -> str:
-        return _LOOKS[self.kind][0]
+        return _TONES_AND_LABELS[self.kind][0]
 
 
-_LOOKS = {
+# Most pressing first, which is the order of the list.
+_TONES_AND_LABELS = {
     "reopened": ("red", "Reopened"),
     "proposal": ("yellow", "To decide"),
     "returned": ("yellow", "Returned"),
@@ -46,12 +47,12 @@ _LOOKS = {
 }
 
 
-def needs_of(user: User, ventures: Sequence[Health]) -> list[Need]:
+def needs_of(user: User, ventures: Sequence[VentureHealth]) -> list[Need]:
     found = list(_proposals(user))
     if user.is_chairman:
         found += [*_reviews(user.chairman), *_waivers(user.chairman)]
-        found += _upkeep(user.chairman, ventures)
-    return sorted(found, key=lambda need: list(_LOOKS).index(need.kind))
+        found += _housekeeping(user.chairman, ventures)
+    return sorted(found, key=lambda need: list(_TONES_AND_LABELS).index(need.kind))
 
 
 def _day(day: date) -> str:
@@ -59,16 +60,21 @@ def _day(day: date) -> str:
 
 
 def _proposals(user: User) -> Iterator[Need]:
-    for each in inbox_of(user).order_by("-status", "-updated_at"):
-        whose = "Your draft" if each.author_id == user.pk else f"Submitted by {each.author}"
-        yield Need("proposal", each.question, f"{each.venture} · {whose}", each.get_absolute_url())
+    for proposal in inbox_of(user).order_by("-status", "-updated_at"):
+        whose = "Your draft" if proposal.author_id == user.pk else f"Submitted by {proposal.author}"
+        yield Need(
+            "proposal",
+            proposal.question,
+            f"{proposal.venture} · {whose}",
+            proposal.get_absolute_url(),
+        )
     own = proposals_of(user).filter(author=user, venture__archived_at=None)
-    for each in own.filter(status=ProposalStatus.DRAFT).exclude(venture__chairman__user=user):
-        detail = f"{each.venture} · Your draft, which the chairman cannot see yet"
-        yield Need("draft", each.question, detail, each.get_absolute_url())
-    for each in own.filter(status=ProposalStatus.RETURNED):
-        detail = f"{each.venture} · {each.note}"
-        yield Need("returned", each.question, detail, each.get_absolute_url())
+    for proposal in own.filter(status=ProposalStatus.DRAFT).exclude(venture__chairman__user=user):
+        detail = f"{proposal.venture} · Your draft, which the chairman cannot see yet"
+        yield Need("draft", proposal.question, detail, proposal.get_absolute_url())
+    for proposal in own.filter(status=ProposalStatus.RETURNED):
+        detail = f"{proposal.venture} · {proposal.note}"
+        yield Need("returned", proposal.question, detail, proposal.get_absolute_url())
 
 
 def _reviews(chairman: Chairman) -> Iterator[Need]:
@@ -80,7 +86,8 @@ def _reviews(chairman: Chairman) -> Iterator[Need]:
             why = "An actual figure crossed a tripwire or a limit"
             if kind == "review" and review.due_on:
                 why = f"Due {_day(review.due_on)}. How did it turn out?"
-            decision, link = review.decision, reverse("review", args=[review.pk])
+            decision = review.decision
+            link = reverse("review", args=[review.pk])
             yield Need(kind, decision.title, f"{decision.venture} · {why}", link)
 
 
@@ -100,7 +107,7 @@ def _waivers(chairman: Chairman) -> Iterator[Need]:
         yield Need("waiver_ending", str(waiver), f"Its last day is {_day(waiver.ends_on)}", link)
 
 
-def _upkeep(chairman: Chairman, ventures: Sequence[Health]) -> Iterator[Need]:
+def _housekeeping(chairman: Chairman, ventures: Sequence[VentureHealth]) -> Iterator[Need]:
     if count := chairman.preferences.filter(source=Source.INFERRED).count():
         title = f"{count} inferred preference{'s' * (count > 1)}"
         detail = "Confirm or dismiss what Boardroom has noticed"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from board.home.health import Health, Spend, health_of, spend_of
+from board.home.health import Spend, VentureHealth, health_of, spend_of
 from board.home.needs import Need, needs_of
 from board.models.proposals import Proposal
 from board.proposals.access import submissions_of
@@ -16,7 +16,7 @@ RECENT = 6
 @dataclass(frozen=True)
 class Overview:
     needs: list[Need]
-    ventures: list[Health]
+    ventures: list[VentureHealth]
     #: The ventures of other chairmen that the person was invited to.
     joined: list[Venture]
     spend: Spend | None
@@ -26,10 +26,12 @@ class Overview:
 
 
 def overview_for(user: User) -> Overview:
-    ventures, spend = [], None
+    ventures = []
+    spend = None
     if user.is_chairman:
         portfolio = positions.portfolio_of(user.chairman)
-        ventures, spend = health_of(user.chairman, portfolio), spend_of(user.chairman, portfolio)
+        ventures = health_of(user.chairman, portfolio)
+        spend = spend_of(user.chairman, portfolio)
     decisions = access.decisions_of(user).select_related("venture", "chairman__user", "review")
     joined = user.joined_ventures.filter(archived_at=None).select_related("chairman__user")
     return Overview(

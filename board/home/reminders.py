@@ -78,14 +78,16 @@ def _remind(chairman: Chairman, reviews: list[Review]) -> bool:
     if len(claimed) > 1:
         subject = f"Time to review {len(claimed)} decisions"
     context = {
-        "reviews": [(each, absolute_url(reverse("review", args=[each.pk]))) for each in claimed],
+        "reviews": [
+            (review, absolute_url(reverse("review", args=[review.pk]))) for review in claimed
+        ],
         "home": absolute_url(reverse("home")),
     }
     try:
         send_mail(subject, render_to_string("board/home/reminder.txt", context), None, [address])
     except OSError as error:  # smtplib's own errors are among these.
         logger.warning("A reminder could not be sent, and will be tried again: %s", error)
-        Review.objects.filter(pk__in=[each.pk for each in claimed]).update(reminded_for=None)
+        Review.objects.filter(pk__in=[review.pk for review in claimed]).update(reminded_for=None)
         return False
     return True
 

@@ -9,11 +9,11 @@ from board.proposals.votes.tally import digest_of
 from preferences.models import Chairman, OutcomeResult, Ruling
 
 #: Under this many forecasts, a score is mostly luck.
-ENOUGH = 10
+ENOUGH_FORECASTS = 10
 
 
 @dataclass(frozen=True)
-class Call:
+class Forecast:
     """One forecast, and what came of it."""
 
     decision_id: UUID
@@ -35,7 +35,7 @@ class Score:
     role: str
     colour: str
     #: Newest first.
-    calls: list[Call]
+    calls: list[Forecast]
 
     @property
     def count(self) -> int:
@@ -48,7 +48,7 @@ class Score:
 
     @property
     def too_few(self) -> bool:
-        return self.count < ENOUGH
+        return self.count < ENOUGH_FORECASTS
 
 
 def scorecard(chairman: Chairman) -> list[Score]:
@@ -67,7 +67,7 @@ def scorecard(chairman: Chairman) -> list[Score]:
         met = decision.review.result == OutcomeResult.MET
         for ballot in _last_forecasts(proposal):
             chance = ballot.forecasts[str(proposal.chosen_id)] / 100
-            call = Call(
+            call = Forecast(
                 decision.pk, decision.title, chance, met, ballot.choice == proposal.chosen_id
             )
             blank = Score(ballot.member, ballot.name, ballot.role, ballot.colour, [])

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from board import access
 from board.home import reminders
 from board.home.overview import overview_for
-from board.home.scorecard import ENOUGH, scorecard
+from board.home.scorecard import ENOUGH_FORECASTS, scorecard
 from board.sample.company import is_newcomer, sample_of, tour_of
 from board.sessions import services as sessions
 from board.sessions.views import StartForm
@@ -45,7 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_safe
 def scores(request: HttpRequest) -> HttpResponse:
-    context = {"scores": scorecard(chairman_of(person(request))), "enough": ENOUGH}
+    context = {"scores": scorecard(chairman_of(person(request))), "enough": ENOUGH_FORECASTS}
     return render(request, "board/home/scorecard.html", context)
 
 

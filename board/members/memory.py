@@ -39,7 +39,9 @@ def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) 
         message__session=session, message__speaker__in=latest, follows_position=True
     ).delete()
     notes = [
-        Note(message=each, text=facts[each.number]) for each in speeches if each.number in facts
+        Note(message=speech, text=facts[speech.number])
+        for speech in speeches
+        if speech.number in facts
     ]
     for speech in latest.values():
         text = speech.stance

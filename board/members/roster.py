@@ -43,7 +43,8 @@ class Member:
 def roster() -> Mapping[str, Member]:
     source = settings.ASSETS_DIR / "templates" / "prompts" / "members.toml"
     return {
-        key: _member(key, each) for key, each in tomllib.loads(source.read_text("utf-8")).items()
+        key: _member(key, written)
+        for key, written in tomllib.loads(source.read_text("utf-8")).items()
     }
 
 

@@ -19,7 +19,8 @@ from preferences.base.text import required_line
 from preferences.errors import Conflict, Refused
 from preferences.models import Actor, User, Venture
 
-FEWEST_SEATS, MOST_SEATS = 3, 5
+FEWEST_SEATS = 3
+MOST_SEATS = 5
 
 
 @dataclass(frozen=True)
@@ -76,30 +77,32 @@ def candidates(user: User, venture: Venture | None = None) -> list[Member]:
     """Those a person can seat. Of a chairman's own members, a teammate sees only the default's."""
     shared = default_seats(venture)
     written = [
-        as_member(each)
-        for each in _written_by(user, venture)
-        if not each.removed_at and (each.owner_id == user.pk or str(each.pk) in shared)
+        as_member(custom)
+        for custom in _written_by(user, venture)
+        if not custom.removed_at and (custom.owner_id == user.pk or str(custom.pk) in shared)
     ]
     return [*roster().values(), *written]
 
 
 def board_of(session: Session) -> Board:
     written = _written_by(session.owner, session.venture)
-    everyone = {**roster(), **{str(each.pk): as_member(each) for each in written}}
-    removed = {str(each.pk) for each in written if each.removed_at}
+    everyone = {**roster(), **{str(custom.pk): as_member(custom) for custom in written}}
+    removed = {str(custom.pk) for custom in written if custom.removed_at}
     seats = [FACILITATOR] if session.mode else list(session.seats)
     if session.taylor == TaylorState.IN:
         seats.append(TAYLOR)
     seated = tuple(everyone[seat] for seat in seats if seat in everyone and seat not in removed)
-    hidden = {str(each.pk) for each in written if each.owner_id != session.owner_id}
+    hidden = {str(custom.pk) for custom in written if custom.owner_id != session.owner_id}
     hidden -= set(session.seats)
-    unseated = (each for each in everyone.values() if each not in seated and each.id not in hidden)
+    unseated = (
+        member for member in everyone.values() if member not in seated and member.id not in hidden
+    )
     return Board(seated, tuple(unseated))
 
 
 def checked_seats(user: User, venture: Venture | None, seats: Sequence[str]) -> list[str]:
     """Mary's seat, then the others in the order given."""
-    allowed = {each.id: each for each in candidates(user, venture)}
+    allowed = {member.id: member for member in candidates(user, venture)}
     chosen = list(dict.fromkeys(seat for seat in seats if seat != FACILITATOR))
     if TAYLOR in chosen:
         raise Refused("Taylor takes no seat in advance. Bring her in from her card in a session.")
@@ -128,11 +131,12 @@ def write_member(*, text: MemberText, by: Actor, member_id: UUID | None = None) 
     access.require_session_role(owner)
     for field in CustomMember._meta.fields:
         if field.name in MemberText.model_fields and field.max_length:
-            value, what = getattr(text, field.name), f"A member's {field.name}"
+            value = getattr(text, field.name)
+            what = f"A member's {field.name}"
             setattr(member, field.name, required_line(value, what=what, most=field.max_length))
-    taken = {fold(name) for each in roster().values() for name in each.names} | {USER, "you"}
+    taken = {fold(name) for member in roster().values() for name in member.names} | {USER, "you"}
     others = CustomMember.objects.filter(owner=owner, removed_at=None).exclude(pk=member.pk)
-    if fold(member.name) in taken | {fold(each.name) for each in others}:
+    if fold(member.name) in taken | {fold(custom.name) for custom in others}:
         raise Conflict(f"The name {member.name} is taken. Choose another.")
     member.key = member.key or slugify(member.name, allow_unicode=True)[:40]
     if not fold(member.key):

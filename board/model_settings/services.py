@@ -36,7 +36,8 @@ def current_choice() -> ModelChoice:
 def checked_choice(choice: ModelChoice) -> ModelChoice:
     """A blank key keeps the saved one, unless the server changes: it was not meant for that."""
     saved = current_choice()
-    key, url = choice.api_key.strip(), choice.base_url.strip()
+    key = choice.api_key.strip()
+    url = choice.base_url.strip()
     if not (key.isascii() and key.isprintable()) or " " in key:
         raise Refused("That is not a key: it holds a space or an unusual character.")
     if url:

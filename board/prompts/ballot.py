@@ -29,7 +29,8 @@ class Brief:
 
 def brief_for(proposal: Proposal) -> Brief:
     """In the third person, with no author, conversation, rating, fit or earlier ballot."""
-    venture, options = proposal.venture, describe_options(proposal)
+    venture = proposal.venture
+    options = describe_options(proposal)
     limits = limits_in_force(chairman=venture.chairman, venture=venture)
     facts = {
         "venture": f"{venture.name}. {venture.description}".strip(),

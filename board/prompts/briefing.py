@@ -22,19 +22,21 @@ _FIELDS = (
 
 
 def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
-    venture, turns, held_under = session.venture, _turns(session), terms.terms_for(session)
+    venture = session.venture
+    turns = _turns(session)
+    session_terms = terms.terms_for(session)
     return Briefing(
         board=board,
         venture=f"{venture.name}. {venture.description}".strip() if venture else "",
-        limits=held_under.limits,
-        manner=held_under.manner,
+        limits=session_terms.limits,
+        manner=session_terms.manner,
         notes=_notes(session),
         summary=session.summary,
         turns=turns,
         cues=cues,
         mode=session.mode,
         may_offer_taylor=session.taylor in (TaylorState.DORMANT, TaylorState.OFFERED),
-        may_ask_directly=turns[-1].number > held_under.direct_after,
+        may_ask_directly=turns[-1].number > session_terms.direct_after,
         record=_record_for(session),
         verdicts=verdicts_for(session),
     )
@@ -54,7 +56,7 @@ def _notes(session: Session) -> str:
 
 
 def _record_for(session: Session) -> str:
-    """It is of what came before the session, so it is the same for each of its exchanges."""
+    """Decisions made before the session began, which every one of its exchanges can reuse."""
     return caches["local"].get_or_set(f"record:{session.pk}", partial(record_for, session)) or ""
 
 
@@ -63,7 +65,8 @@ def _turns(session: Session) -> tuple[Turn, ...]:
     rows = session.messages.filter(exchange__number__gt=session.summary_through).order_by("number")
     turns = []
     for (number, reminder), group in groupby(rows.values_list(*_FIELDS), key=lambda row: row[:2]):
-        asked, speeches = "", []
+        asked = ""
+        speeches = []
         for *_, speaker, name, text, handoff, stance, concern, disposition in group:
             if speaker == USER:
                 asked = text

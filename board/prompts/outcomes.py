@@ -18,7 +18,8 @@ def record_for(session: Session) -> str:
     It does not change during the session, so the prompt stays a stable prefix. A teammate's board
     hears only what that teammate may read: the decisions on their own proposals, with no outcome.
     """
-    venture, began = session.venture, session.created_at
+    venture = session.venture
+    began = session.created_at
     if venture is None:
         return ""
     decisions = venture.decisions.filter(created_at__lt=began).exclude(
@@ -26,9 +27,12 @@ def record_for(session: Session) -> str:
     )
     outcomes = Outcome.objects.filter(created_at__lt=began)
     if venture.chairman.user_id != session.owner_id:
-        decisions, outcomes = decisions.filter(proposal__author=session.owner_id), outcomes.none()
+        decisions = decisions.filter(proposal__author=session.owner_id)
+        outcomes = outcomes.none()
     recent = decisions.order_by("-entry_number").prefetch_related(Prefetch("outcomes", outcomes))
-    return "\n".join(_line(each, venture.chairman.notation) for each in recent[:MOST_DECISIONS])
+    return "\n".join(
+        _line(decision, venture.chairman.notation) for decision in recent[:MOST_DECISIONS]
+    )
 
 
 def _line(decision: Decision, notation: Notation) -> str:
@@ -45,7 +49,7 @@ def _line(decision: Decision, notation: Notation) -> str:
         parts.append(f"Outcome: {outcome.get_result_display().lower()}.")
         if outcome.actuals:
             parts.append(f"Actual: {_listed(dict(list(outcome.actuals.items())[:6]), notation)}.")
-        parts += [f"Crossed: {each['sentence']}" for each in outcome.crossed[:2]]
+        parts += [f"Crossed: {crossing['sentence']}" for crossing in outcome.crossed[:2]]
         parts.append(_short(outcome.note))
     return f"- {' '.join(parts)}".strip()
 

@@ -30,8 +30,8 @@ def pack_for(venture: Venture, question: str, *, tokens: int) -> Pack:
         room = min(tokens, _MOST_PASSAGE_TOKENS)
         found = matching_passages(venture, question, tokens=room)
         found = found or opening_passages(venture, tokens=room)
-        return Pack(passages="\n".join(f"[{each.source}] {each.text}" for each in found))
+        return Pack(passages="\n".join(f"[{excerpt.source}] {excerpt.text}" for excerpt in found))
     lines = []
-    for name, excerpts in groupby(passages_of(venture), key=lambda each: each.document):
-        lines += [f"## {name}", *(f"[{each.place}] {each.text}" for each in excerpts)]
+    for name, excerpts in groupby(passages_of(venture), key=lambda excerpt: excerpt.document):
+        lines += [f"## {name}", *(f"[{excerpt.place}] {excerpt.text}" for excerpt in excerpts)]
     return Pack(whole="\n".join(lines))

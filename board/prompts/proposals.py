@@ -11,7 +11,7 @@ from preferences.errors import Refused
 
 
 @dataclass(frozen=True)
-class Described:
+class OptionDescription:
     letter: str
     title: str
     summary: str
@@ -35,23 +35,24 @@ def verdicts_for(session: Session) -> str:
     return ""
 
 
-def describe_options(proposal: Proposal) -> list[Described]:
+def describe_options(proposal: Proposal) -> list[OptionDescription]:
     standing = checks.standing(chairman=proposal.venture.chairman, venture=proposal.venture)
     described = []
     for option in proposal.options.all():
         try:
             result = standing.check(values_of(option.figures), option.not_applicable)
         except Refused as error:
-            verdict, obstacles = gate.Verdict.INCOMPLETE, [str(error)]
+            verdict = gate.Verdict.INCOMPLETE
+            obstacles = [str(error)]
         else:
             verdict = result.verdict
             sentences = (f.sentence for f in result.findings if f.key in result.risks)
             obstacles = list(dict.fromkeys(sentences))
         figures = [
-            f"{gate.figure_label(name)} {gate.show_actual(name, each.value, standing.notation)}"
-            f" ({each.label})"
-            for name, each in option.figures.items()
+            f"{gate.figure_label(name)} {gate.show_actual(name, traced.value, standing.notation)}"
+            f" ({traced.label})"
+            for name, traced in option.figures.items()
         ]
         text = (option.letter, option.title, option.summary, option.risks)
-        described.append(Described(*text, figures, verdict.value, obstacles))
+        described.append(OptionDescription(*text, figures, verdict.value, obstacles))
     return described

@@ -58,7 +58,9 @@ class Briefing:
     @property
     def too_early(self) -> bool:
         """Mary can always be asked, and so can Taylor, whom only the user brings in."""
-        guarded = (each for each in self.asked if each.key != FACILITATOR and not each.opt_in)
+        guarded = (
+            member for member in self.asked if member.key != FACILITATOR and not member.opt_in
+        )
         return not self.may_ask_directly and any(guarded)
 
 
@@ -79,7 +81,8 @@ def fixed_prompt(members: tuple[Member, ...], *, alone: bool = False) -> str:
 
 def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
     """What is added to the open message. It is stored, so that later requests repeat it exactly."""
-    cues, board = briefing.cues, briefing.board
+    cues = briefing.cues
+    board = briefing.board
     others = [member.name for member in board.seated if member.key != FACILITATOR]
     text = render_prompt(
         "reminder",
@@ -89,7 +92,11 @@ def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
         too_early=briefing.too_early,
         roundtable=others if cues.roundtable else [],
         asked=[member.name for member in briefing.asked],
-        absent=[each.name for each in board.unseated if each.key in cues.asked and not each.opt_in],
+        absent=[
+            member.name
+            for member in board.unseated
+            if member.key in cues.asked and not member.opt_in
+        ],
         unlocks=unlocks,
         verdicts=briefing.verdicts,
     )
@@ -97,16 +104,8 @@ def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
 
 
 def talk_for(briefing: Briefing) -> Conversation:
-    facts = {
-        "venture": briefing.venture,
-        "limits": briefing.limits,
-        "manner": " ".join(render_prompt("manner", manner=briefing.manner).split()),
-        "notes": briefing.notes,
-        "summary": briefing.summary,
-        "record": briefing.record,
-        "documents": briefing.documents,
-        "passages": briefing.passages,
-    }
+    manner = " ".join(render_prompt("manner", manner=briefing.manner).split())
+    facts = vars(briefing) | {"manner": manner}
     context = render_prompt("context", **facts)
     modes = tuple(Mode.values) if briefing.mode else ()
 
@@ -168,12 +167,12 @@ def speaking_order(briefing: Briefing) -> list[Member]:
         return briefing.asked[:3]
 
     words = briefing.turns[-1].text.casefold()
-    heard = {each.speaker: turn.number for turn in briefing.turns for each in turn.speeches}
+    heard = {speech.speaker: turn.number for turn in briefing.turns for speech in turn.speeches}
     now = briefing.turns[-1].number
 
-    def claim(member: Member) -> int:
+    def priority(member: Member) -> int:
         on_topic = sum(bool(re.search(rf"\b{re.escape(stem)}", words)) for stem in member.topics)
         return 2 * min(on_topic, 2) + min(now - heard.get(member.key, -9), 4)
 
-    chosen = sorted(others, key=claim, reverse=True)[:2]
+    chosen = sorted(others, key=priority, reverse=True)[:2]
     return chosen if heard else [mary, *chosen]

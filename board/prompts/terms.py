@@ -32,7 +32,7 @@ def terms_for(session: Session) -> Terms:
 
 
 def version_of(session: Session) -> object:
-    """It differs whenever the terms may, in any process, if `session` is freshly read."""
+    """Changes with the preferences, in every process, provided that `session` is freshly read."""
     chairman = chairman_for(session)
     return chairman and (chairman.preferences_version, chairman.notation)
 
@@ -45,6 +45,7 @@ def chairman_for(session: Session) -> Chairman | None:
 
 @lru_cache(maxsize=1024)
 def _read(chairman: Chairman, venture: Venture | None, is_own: bool, version: object) -> Terms:
+    """`version` is only part of the cache key, so that a changed preference is read again."""
     direct_after = store.get_preference(chairman=chairman, venture=venture, key=DIRECT_AFTER)
     return Terms(
         tuple(limits_in_force(chairman=chairman, venture=venture)),

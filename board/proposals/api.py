@@ -61,7 +61,7 @@ class TextIn(Body):
     success_by: date | None = None
 
     def text(self) -> writing.ProposalText:
-        options = [each.text() for each in self.options]
+        options = [option.text() for option in self.options]
         return writing.ProposalText(
             self.question, options, self.success_test or "", self.success_by
         )
@@ -189,14 +189,14 @@ def return_proposal(request: HttpRequest, proposal_id: UUID, body: ReturnNoteIn)
 @router.post("/proposals/{proposal_id}/decide", response={200: DecisionOut, 201: DecisionOut})
 def decide_proposal(request: HttpRequest, proposal_id: UUID, body: DecideIn) -> Status[Decision]:
     proposal = asked_proposal(request, proposal_id)
-    choice = deciding.Choice(
+    choice = deciding.DecisionChoice(
         body.option_id,
         body.decision,
         body.override_reason or "",
         _confirmed_names(body, proposal),
         body.gate_version,
         body.review_date,
-        [each.wire() for each in body.tripwires],
+        [tripwire.wire() for tripwire in body.tripwires],
         body.revision,
     )
     decision, recorded = deciding.decide_proposal(

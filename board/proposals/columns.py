@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from board.models.proposals import Ballot
 from board.models.traced import Label, Traced, in_order, with_computed
-from board.proposals.comparison import Comparison, Reading
+from board.proposals.comparison import Assessment, Comparison
 from coordinator.scoring.fit import fit_band
 from preferences import gate
 from preferences.base.amounts import Notation, Unit, format_number, unit_label
@@ -16,7 +16,7 @@ _HEADROOM = Decimal("1.08")
 
 
 @dataclass(frozen=True)
-class Row:
+class FigureRow:
     name: str
     title: str
     unit: str
@@ -31,7 +31,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Bar:
+class GaugeBar:
     """Percentages of the gauge's width. All options share a scale, so lengths can be compared."""
 
     length: str
@@ -43,24 +43,24 @@ class Bar:
 @dataclass(frozen=True)
 class Gauge:
     finding: gate.Finding
-    bar: Bar | None
+    bar: GaugeBar | None
     #: The figure to change so that it passes, with the new value typed in, and what that does.
-    fix: Row | None
+    fix: FigureRow | None
     advice: str
 
 
 @dataclass(frozen=True)
 class Column:
-    reading: Reading
-    rows: list[Row]
-    computed: list[Row]
+    reading: Assessment
+    rows: list[FigureRow]
+    computed: list[FigureRow]
     gauges: list[Gauge]
     backers: list[Ballot]
     #: Whether the last vote was held on this option at all.
     voted_on: bool
 
     @property
-    def guesses(self) -> list[Row]:
+    def guesses(self) -> list[FigureRow]:
         return [row for row in self.rows if row.traced and row.traced.unconfirmed]
 
     @property
@@ -71,19 +71,24 @@ class Column:
     @property
     def obstacles(self) -> list[gate.Finding]:
         """Worst first."""
-        findings = (each.finding for each in self.gauges)
-        failing = (each for each in findings if each.verdict != gate.Verdict.PASS)
-        return sorted(failing, key=lambda each: list(gate.Verdict).index(each.verdict))
+        findings = (gauge.finding for gauge in self.gauges)
+        failing = (finding for finding in findings if finding.verdict != gate.Verdict.PASS)
+        return sorted(failing, key=lambda finding: list(gate.Verdict).index(finding.verdict))
 
 
 def columns_of(comparison: Comparison) -> list[Column]:
-    notation, tally = comparison.standing.notation, comparison.tally
-    findings = [f for each in comparison.readings if each.result for f in each.result.findings]
-    names, columns = _names(comparison, findings), []
+    notation = comparison.standing.notation
+    tally = comparison.tally
+    findings = [
+        f for reading in comparison.readings if reading.result for f in reading.result.findings
+    ]
+    names = _names(comparison, findings)
+    columns = []
     for reading in comparison.readings:
-        result, key = reading.result, reading.option.pk
+        result = reading.result
+        key = reading.option.pk
         every = with_computed(reading.figures, result) if result else {}
-        derived = [_row(name, each, notation) for name, each in every.items()]
+        derived = [_row(name, traced, notation) for name, traced in every.items()]
         columns.append(
             Column(
                 reading,
@@ -110,40 +115,44 @@ def _names(comparison: Comparison, findings: Sequence[gate.Finding]) -> list[str
     return in_order(names)
 
 
-def _row(name: str, traced: Traced | None, notation: Notation) -> Row:
+def _row(name: str, traced: Traced | None, notation: Notation) -> FigureRow:
     known = gate.FIGURES.get(name)
     unit = unit_label((known and known.unit) or Unit.NUMBER, notation)
     text = typed = gate.show_actual(name, traced.value, notation) if traced else ""
     if traced and isinstance(traced.value, Decimal):
         typed = format_number(traced.value, notation)
-    return Row(name, gate.figure_label(name), unit, traced, text, typed)
+    return FigureRow(name, gate.figure_label(name), unit, traced, text, typed)
 
 
 def _gauge(
-    finding: gate.Finding, result: gate.GateResult, everyones: Sequence[gate.Finding]
+    finding: gate.Finding, result: gate.GateResult, all_findings: Sequence[gate.Finding]
 ) -> Gauge:
-    notation, fix = result.inputs.notation, finding.fix
-    bar = _bar(finding, [each for each in everyones if each.key == finding.key], result.inputs)
+    notation = result.inputs.notation
+    fix = finding.fix
+    bar = _bar(finding, [peer for peer in all_findings if peer.key == finding.key], result.inputs)
     # More cash is not a change to the option.
     if not (fix and fix.possible) or fix.figure == "cash" or finding.status != gate.Status.BREACH:
         return Gauge(finding, bar, None, "")
-    now, advice = gate.number(result.figures, fix.figure), gate.advise(fix, notation)
+    now = gate.number(result.figures, fix.figure)
+    advice = gate.advise(fix, notation)
     fixed = Traced(now + fix.change, Label.STATED)
     return Gauge(finding, bar, _row(fix.figure, fixed, notation), advice)
 
 
 def _bar(
     finding: gate.Finding, peers: Sequence[gate.Finding], inputs: gate.GateInput
-) -> Bar | None:
-    limit, actual, notation = finding.limit, finding.actual, inputs.notation
+) -> GaugeBar | None:
+    limit = finding.limit
+    actual = finding.actual
+    notation = inputs.notation
     endless = finding.figure == "runway_months" and actual == gate.UNLIMITED
     if not isinstance(limit, Decimal) or limit <= 0 or not (endless or isinstance(actual, Decimal)):
         return None
-    longest = max([limit, *(each.actual for each in peers if isinstance(each.actual, Decimal))])
+    longest = max([limit, *(peer.actual for peer in peers if isinstance(peer.actual, Decimal))])
     # One far-off option must not squeeze the limit against the edge for all of them.
     scale = min(longest, 4 * limit) * _HEADROOM
     length = min(max(actual / scale, Decimal(0)), Decimal(1)) if isinstance(actual, Decimal) else 1
-    return Bar(
+    return GaugeBar(
         f"{length:.1%}",
         f"{limit / scale:.1%}",
         gate.show_actual(finding.figure, actual, notation),

@@ -1,4 +1,4 @@
-"""A proposal's options side by side, each with three readings that are kept apart."""
+"""A proposal's options side by side, with the gate's verdict, the vote and the fit kept apart."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ from preferences.models import User
 
 
 @dataclass(frozen=True)
-class Reading:
+class Assessment:
     option: Option
     #: None, with a `problem`, when a rule made since cannot read one of the figures.
     result: gate.GateResult | None
@@ -33,14 +33,14 @@ class Reading:
 
     @property
     def ratings_unconfirmed(self) -> bool:
-        return any(each.unconfirmed for each in self.option.impact.values())
+        return any(rating.unconfirmed for rating in self.option.impact.values())
 
 
 @dataclass(frozen=True)
 class Comparison:
     proposal: Proposal
     standing: Standing
-    readings: list[Reading]
+    readings: list[Assessment]
     tallies: list[Tally]
 
     @property
@@ -49,17 +49,21 @@ class Comparison:
 
     @property
     def ratings_unconfirmed(self) -> bool:
-        return any(each.ratings_unconfirmed for each in self.readings)
+        return any(reading.ratings_unconfirmed for reading in self.readings)
 
 
 def compare(proposal: Proposal, viewer: User) -> Comparison:
     """Against the limits as they are now; or, once it is decided, as they were then."""
-    standing, options = standing_of(proposal), list(proposal.options.all())
-    venture, chairs = proposal.venture, access.chairs(viewer, proposal)
-    criteria, readings = fit.criteria_for(venture), []
+    standing = standing_of(proposal)
+    options = list(proposal.options.all())
+    venture = proposal.venture
+    chairs = access.chairs(viewer, proposal)
+    criteria = fit.criteria_for(venture)
+    readings = []
     against = proposal.decision.inputs if proposal.decision else standing.inputs
     for option in options:
-        result, problem = None, ""
+        result = None
+        problem = ""
         try:
             result = check_option(option.gate_input, against)
         except Refused as error:
@@ -67,5 +71,5 @@ def compare(proposal: Proposal, viewer: User) -> Comparison:
         business = fit.fit_of(option, venture) if chairs else None
         engineering = fit.engineering_fit_of(option, venture) if chairs else None
         unknown = [name for name in option.impact if name not in criteria]
-        readings.append(Reading(option, result, problem, business, engineering, unknown))
+        readings.append(Assessment(option, result, problem, business, engineering, unknown))
     return Comparison(proposal, standing, readings, tallies_of(proposal, options))

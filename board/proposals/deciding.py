@@ -25,7 +25,7 @@ from preferences.outcomes import services as outcomes
 
 
 @dataclass(frozen=True)
-class Choice:
+class DecisionChoice:
     """What a chairman decides. `option_id` is None for none of the options."""
 
     option_id: UUID | None
@@ -70,12 +70,18 @@ def submit_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
     if proposal.venture.archived_at:
         raise Conflict(f"{proposal.venture} is archived, so nothing can be submitted on it.")
     _require_no_open_vote(proposal)
-    proposal.status, proposal.submitted_at = ProposalStatus.SUBMITTED, timezone.now()
+    proposal.status = ProposalStatus.SUBMITTED
+    proposal.submitted_at = timezone.now()
     proposal.save()
     if option := _auto_approved_option(proposal):
         ahead = proposal.success_by and proposal.success_by > proposal.venture.chairman.today()
         review_date = proposal.success_by if ahead else None
-        _record(proposal, option, Choice(option.pk, Ruling.PROCEED, review_date=review_date), None)
+        _record(
+            proposal,
+            option,
+            DecisionChoice(option.pk, Ruling.PROCEED, review_date=review_date),
+            None,
+        )
     return proposal
 
 
@@ -84,7 +90,8 @@ def withdraw_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
     proposal = access.locked_proposal(by.writer(), proposal_id)
     access.require_author(by.user, proposal)
     _require_undecided(proposal)
-    proposal.status, proposal.submitted_at = ProposalStatus.WITHDRAWN, None
+    proposal.status = ProposalStatus.WITHDRAWN
+    proposal.submitted_at = None
     proposal.save()
     return proposal
 
@@ -98,13 +105,16 @@ def return_proposal(*, proposal_id: UUID, note: str, by: Actor) -> Proposal:
     proposal.note = bounded_text(note, what="The note", most=2000)
     if not proposal.note:
         raise Refused("Returning a proposal needs a note that says what to change.")
-    proposal.status, proposal.submitted_at = ProposalStatus.RETURNED, None
+    proposal.status = ProposalStatus.RETURNED
+    proposal.submitted_at = None
     proposal.save()
     return proposal
 
 
 @transaction.atomic
-def decide_proposal(*, proposal_id: UUID, choice: Choice, by: Actor) -> tuple[Decision, bool]:
+def decide_proposal(
+    *, proposal_id: UUID, choice: DecisionChoice, by: Actor
+) -> tuple[Decision, bool]:
     """The decision, and whether this call recorded it. The same choice again records nothing."""
     proposal = _locked(proposal_id, by.writer())
     access.require_chair(by.user, proposal)
@@ -171,7 +181,7 @@ def _auto_approved_option(proposal: Proposal) -> Option | None:
 
 
 def _record(
-    proposal: Proposal, option: Option | None, choice: Choice, by: Actor | None
+    proposal: Proposal, option: Option | None, choice: DecisionChoice, by: Actor | None
 ) -> Decision:
     proposal.chosen_id = choice.option_id
     minutes = record.freeze(proposal, standing_of(proposal), choice.review_date, choice.tripwires)
@@ -198,7 +208,8 @@ def _record(
             success_test=proposal.success_test,
             by=by,
         )
-    proposal.status, proposal.decision = ProposalStatus.DECIDED, decision
+    proposal.status = ProposalStatus.DECIDED
+    proposal.decision = decision
     proposal.decided_with = choice.digest
     proposal.save()
     return decision

@@ -46,7 +46,9 @@ class DraftShape:
     def figures(self) -> dict[str, str]:
         """The numbers that an option can have here, each with its label."""
         has_cash = self.standing.position.cash is not None
-        names = [name for name, each in gate.FIGURES.items() if each.unit and not each.formula]
+        names = [
+            name for name, figure in gate.FIGURES.items() if figure.unit and not figure.formula
+        ]
         for finding in self.standing.check({}).findings:
             if finding.figure not in gate.FIGURES and isinstance(finding.limit, Decimal):
                 names.append(finding.figure)
@@ -97,22 +99,17 @@ class DraftShape:
     def read(self, answer: BaseModel) -> ProposalText:
         written = answer.model_dump(by_alias=True)
         if "options" not in written:
-            deed = written["question"].split(" ", 2)[2].rstrip(".?")[: writing.LONGEST_TITLE]
-            go_ahead, wait = (
-                self._option(each | {"title": title, "risks": [each["risk"]], "impact": {}})
-                for title, each in (
-                    (capfirst(deed), written["go_ahead"]),
-                    ("Carry on as now", written["wait"]),
-                )
-            )
+            action = written["question"].split(" ", 2)[2].rstrip(".?")[: writing.LONGEST_TITLE]
+            go_ahead = self._option(written["go_ahead"] | {"title": capfirst(action)})
+            wait = self._option(written["wait"] | {"title": "Carry on as now"})
             options = [go_ahead, replace(wait, figures={**wait.figures, **_NO_COST})]
             return ProposalText(written["question"], options, written["success_test"])
         options = []
-        for each in written["options"][: len(LETTERS)]:
-            figures = {figure["name"]: figure["value"] for figure in each["figures"]}
-            figures |= {name: names[:20] for name in _LISTS if (names := each[name])}
-            impact = {rating["criterion"]: rating["rating"] for rating in each["impact"]}
-            options.append(self._option(each | {"figures": figures, "impact": impact}))
+        for option in written["options"][: len(LETTERS)]:
+            figures = {figure["name"]: figure["value"] for figure in option["figures"]}
+            figures |= {name: names[:20] for name in _LISTS if (names := option[name])}
+            impact = {rating["criterion"]: rating["rating"] for rating in option["impact"]}
+            options.append(self._option(option | {"figures": figures, "impact": impact}))
         by = None
         with suppress(ValueError):
             by = date.fromisoformat(written["success_by"])
@@ -128,10 +125,10 @@ class DraftShape:
                 figures[name] = self.tracer.label(name, gate.clean_figures({name: value})[name])
         impact = {
             name: Traced(Decimal(str(round(rating, 2))), Label.ASSUMED)
-            for name, rating in written["impact"].items()
+            for name, rating in written.get("impact", {}).items()
             if 0 <= rating <= 1
         }
-        risks = written["risks"][: writing.MOST_RISKS]
+        risks = [written["risk"]] if "risk" in written else written["risks"][: writing.MOST_RISKS]
         return OptionText(written["title"], written["summary"], risks, figures, impact)
 
 

@@ -24,7 +24,7 @@ from board.prompts.pack import pack_for
 from board.prompts.requests import render_prompt
 from board.proposals import fit
 from board.proposals.draft_schemas import DraftShape
-from board.proposals.tracing import Source, Tracer
+from board.proposals.tracing import SourceText, Tracer
 from board.proposals.writing import ProposalText, create_proposal
 from preferences import checks
 from preferences.errors import BoardroomError, Conflict
@@ -110,7 +110,7 @@ def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Que
     chairman = venture.chairman
     said = [message for message in talk if message.speaker == USER]
     users_words = "\n".join(message.text for message in said)
-    sources = [Source(message.text, CONVERSATION, message.name) for message in reversed(said)]
+    sources = [SourceText(message.text, CONVERSATION, message.name) for message in reversed(said)]
     sources += _documents(venture, users_words[-4000:])
     shape = DraftShape(
         checks.standing(chairman=chairman, venture=venture),
@@ -137,11 +137,13 @@ def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Que
     return shape, Question(system, text, shape.full(), min(_REPLY_TOKENS, window // 4))
 
 
-def _documents(venture: Venture, topic: str) -> list[Source]:
+def _documents(venture: Venture, topic: str) -> list[SourceText]:
     """Where figures are looked for: the passages on the topic, then the pack from its start."""
     matching = matching_passages(venture, topic, tokens=_MOST_PACK_TOKENS)
     excerpts = dict.fromkeys([*matching, *passages_of(venture, most=_MOST_PASSAGES)])
-    return [Source(part.text, part.source, part.uploader, is_document=True) for part in excerpts]
+    return [
+        SourceText(part.text, part.source, part.uploader, is_document=True) for part in excerpts
+    ]
 
 
 def _quoted(message: Message) -> str:
@@ -154,7 +156,7 @@ def _store(drafting: Drafting, text: ProposalText, model_name: str, by: Actor) -
     proposal = create_proposal(
         venture=_venture(session),
         text=text,
-        by=Actor(session.owner),
+        by=by,
         session=session,
         drafted_by=model_name,
     )

@@ -60,7 +60,7 @@ def learn_from(proposal: Proposal, decision: Decision, by: Actor) -> None:
     rated = {
         option.pk: _ratings(option)
         for option in proposal.options.all()
-        if option.impact and not any(each.unconfirmed for each in option.impact.values())
+        if option.impact and not any(rating.unconfirmed for rating in option.impact.values())
     }
     goes_ahead = decision.decision not in (Ruling.KILL, Ruling.PAUSE)
     if not goes_ahead or proposal.chosen_id not in rated or len(rated) < 2:
@@ -72,11 +72,13 @@ def learn_from(proposal: Proposal, decision: Decision, by: Actor) -> None:
             venture=proposal.venture,
             task_id=f"proposal:{proposal.pk}",
             title=proposal.question,
-            options=[{name: each[name] for name in sorted(shared)} for each in rated.values()],
+            options=[
+                {name: ratings[name] for name in sorted(shared)} for ratings in rated.values()
+            ],
             chosen=list(rated).index(proposal.chosen_id),
             token=by.token,
         )
 
 
 def _ratings(option: Option) -> dict[str, float]:
-    return {name: float(str(each.value)) for name, each in option.impact.items()}
+    return {name: float(str(rating.value)) for name, rating in option.impact.items()}

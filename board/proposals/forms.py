@@ -9,7 +9,7 @@ from board.models.proposals import LETTERS, Option, Proposal
 from board.models.traced import values_of
 from board.proposals import fit, writing
 from board.proposals.comparison import Comparison
-from board.proposals.deciding import Choice
+from board.proposals.deciding import DecisionChoice
 from board.proposals.writing import RATINGS, OptionText, ProposalText
 from preferences import checks, gate
 from preferences.base.fields import DayField
@@ -50,8 +50,11 @@ class OptionForm(forms.Form):
         criteria: tuple[str, ...],
     ) -> None:
         super().__init__(data, prefix=letter)
-        self.letter, self.option, self.criteria = letter, option, criteria
-        start, impact = None, values_of(option.impact) if option else {}
+        self.letter = letter
+        self.option = option
+        self.criteria = criteria
+        start = None
+        impact = values_of(option.impact) if option else {}
         if option:
             self.initial = {"id": option.pk, "title": option.title, "summary": option.summary}
             self.initial["risks"] = "\n".join(option.risks)
@@ -89,7 +92,8 @@ class OptionForm(forms.Form):
 
     def text(self) -> OptionText:
         """What the form has no field for stays as it was."""
-        data, option = self.cleaned_data, self.option
+        data = self.cleaned_data
+        option = self.option
         figures = values_of(option.figures) if option else {}
         kept = {name: v for name, v in figures.items() if name not in self.figures.field_of}
         impact: dict[str, object] = {**values_of(option.impact)} if option else {}
@@ -106,6 +110,7 @@ class OptionForm(forms.Form):
 
 
 def _rating(criterion: str) -> str:
+    """A field's name. It is in hex, because a criterion's name can hold any character."""
     return f"rating_{criterion.encode().hex()}"
 
 
@@ -126,10 +131,8 @@ class ProposalForm(forms.Form):
         initial = {name: getattr(proposal, name) for name in self.base_fields} if proposal else {}
         super().__init__(data, initial=initial)
         standing = checks.standing(chairman=venture.chairman, venture=venture)
-        stored, criteria = (
-            list(proposal.options.all()) if proposal else [],
-            fit.criteria_for(venture),
-        )
+        stored = list(proposal.options.all()) if proposal else []
+        criteria = fit.criteria_for(venture)
         if data:  # Each place is the option that it was when the page was drawn.
             options = [
                 next((o for o in stored if str(o.pk) == data.get(f"{letter}-id")), None)
@@ -144,12 +147,12 @@ class ProposalForm(forms.Form):
 
     def text(self) -> ProposalText | None:
         """None if anything is invalid, with the reasons among the forms' errors."""
-        used = [each for each in self.options if each.used]
-        valid = [all([each.is_valid(), each.figures.result()]) for each in used if self.is_bound]
+        used = [form for form in self.options if form.used]
+        valid = [all([form.is_valid(), form.figures.result()]) for form in used if self.is_bound]
         if not self.is_valid() or not all(valid):
             return None
         data = self.cleaned_data
-        options = [each.text() for each in used]
+        options = [form.text() for form in used]
         return ProposalText(data["question"], options, data["success_test"], data["success_by"])
 
 
@@ -173,13 +176,14 @@ class DecideForm(forms.Form):
     )
 
     def __init__(self, data: Mapping[str, Any] | None, comparison: Comparison) -> None:
-        proposal, notation = comparison.proposal, comparison.standing.notation
+        proposal = comparison.proposal
+        notation = comparison.standing.notation
         today = proposal.venture.chairman.today()
         by = proposal.success_by
         super().__init__(data)
         review_date = by if by and by > today else today + _USUAL_REVIEW
         self.plan = PlanForm(data, notation=notation, review_date=review_date)
-        keys = [*(str(each.option.pk) for each in comparison.readings), NONE]
+        keys = [*(str(reading.option.pk) for reading in comparison.readings), NONE]
         self.fields["option"] = forms.ChoiceField(
             choices=[(key, key) for key in keys],
             error_messages=dict.fromkeys(
@@ -193,11 +197,12 @@ class DecideForm(forms.Form):
         prefix = f"confirm-{self['option'].value()}-"
         return [value for name, value in self.data.items() if name.startswith(prefix)]
 
-    def choice(self) -> Choice | None:
+    def choice(self) -> DecisionChoice | None:
         if not all([self.is_valid(), self.plan.is_valid()]):
             return None
-        data, key = self.cleaned_data, self.cleaned_data["option"]
-        return Choice(
+        data = self.cleaned_data
+        key = self.cleaned_data["option"]
+        return DecisionChoice(
             None if key == NONE else UUID(key),
             data["decision"],
             data["override_reason"],

@@ -29,8 +29,10 @@ from preferences.errors import Conflict, Refused
 
 
 def _context(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
-    user, proposal = person(request), asked_proposal(request, proposal_id)
-    comparison, chairs = compare(proposal, user), access.chairs(user, proposal)
+    user = person(request)
+    proposal = asked_proposal(request, proposal_id)
+    comparison = compare(proposal, user)
+    chairs = access.chairs(user, proposal)
     own = proposal.author_id == user.pk
     return {
         "proposal": proposal,
@@ -81,7 +83,8 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 @require_POST
 def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
     proposal = asked_proposal(request, proposal_id)
-    name, typed = request.POST.get("figure", ""), request.POST.get("value", "").strip()
+    name = request.POST.get("figure", "")
+    typed = request.POST.get("value", "").strip()
     try:
         notation = proposal.venture.chairman.notation
         value = gate.parse_figure(name, clean_line(typed), notation) if typed else None

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from board.models.proposals import Proposal, ProposalStatus
 from board.models.traced import Label, values_of, with_computed
-from board.proposals.comparison import Reading, compare
+from board.proposals.comparison import Assessment, compare
 from board.proposals.deciding import unconfirmed
-from board.proposals.votes.tally import Counted
+from board.proposals.votes.tally import CountedBallot
 from board.sessions.schemas import ErrorOut
 from coordinator.scoring.fit import Alignment
 from preferences.decisions.schemas import GateOut
@@ -64,11 +64,11 @@ class BallotOut(Schema):
     dissents: bool
 
     @staticmethod
-    def resolve_absent(counted: Counted) -> bool:
+    def resolve_absent(counted: CountedBallot) -> bool:
         return not counted.ballot.cast
 
     @staticmethod
-    def resolve_forecasts(counted: Counted) -> dict[str, float]:
+    def resolve_forecasts(counted: CountedBallot) -> dict[str, float]:
         return {key: percent / 100 for key, percent in counted.ballot.forecasts.items()}
 
 
@@ -123,15 +123,18 @@ def proposal_reply(proposal: Proposal, viewer: User) -> dict[str, Any]:
     }
 
 
-def _option(reading: Reading) -> dict[str, Any]:
-    option, result = reading.option, reading.result
+def _option(reading: Assessment) -> dict[str, Any]:
+    option = reading.option
+    result = reading.result
     figures = with_computed(reading.figures, result) if result else reading.figures
     plain = ("id", "title", "summary", "risks", "not_applicable", "engineering")
     return {name: getattr(option, name) for name in plain} | {
         "figures": json_ready(values_of(reading.figures)),
         "impact": json_ready(values_of(option.impact)),
-        "figure_labels": {name: json_ready(asdict(each)) for name, each in figures.items()},
-        "impact_labels": {name: json_ready(asdict(each)) for name, each in option.impact.items()},
+        "figure_labels": {name: json_ready(asdict(traced)) for name, traced in figures.items()},
+        "impact_labels": {
+            name: json_ready(asdict(rating)) for name, rating in option.impact.items()
+        },
         "unconfirmed": unconfirmed(option),
         "unknown_criteria": reading.unknown_criteria,
         "gate": result.as_json() if result else None,

@@ -46,7 +46,7 @@ _SENTENCE_END = re.compile(r"[.!?](?=\s)|\n")
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceText:
     """Words of a person's own: a message, or a passage of a document."""
 
     text: str
@@ -58,7 +58,7 @@ class Source:
 @dataclass(frozen=True)
 class Mention:
     amount: FoundAmount
-    source: Source
+    source: SourceText
     #: The figures that the words around it speak of, likeliest first. Empty if they do not say.
     about: tuple[str, ...]
     is_saving: bool
@@ -66,14 +66,15 @@ class Mention:
     @property
     def readings(self) -> tuple[Decimal, ...]:
         written = self.amount.readings
-        return (*written, *(-each for each in written)) if self.is_saving else written
+        return (*written, *(-number for number in written)) if self.is_saving else written
 
     @property
     def likeliest(self) -> str | None:
         return next(filter(self.could_be, self.about), None)
 
     def could_be(self, name: str) -> bool:
-        figure, bare = gate.FIGURES.get(name), self.amount.unit is Unit.NUMBER
+        figure = gate.FIGURES.get(name)
+        bare = self.amount.unit is Unit.NUMBER
         if figure is None:
             words = _around(self.source.text, self.amount.start, self.amount.end, _SENTENCE_END)
             return any(word in words.casefold() for word in name.casefold().split("_"))
@@ -91,10 +92,10 @@ class Mention:
 
 
 class Tracer:
-    def __init__(self, sources: Sequence[Source], notation: Notation) -> None:
+    def __init__(self, sources: Sequence[SourceText], notation: Notation) -> None:
         """Of two sources that state a figure equally well, the earlier is credited."""
         self._sources = sources
-        self._mentions = [each for source in sources for each in _mentions(source, notation)]
+        self._mentions = [mention for source in sources for mention in _mentions(source, notation)]
 
     def label(self, name: str, value: gate.Value) -> Traced:
         if isinstance(value, Decimal):
@@ -114,7 +115,7 @@ class Tracer:
         return list(dict.fromkeys(m.readings[-1 if m.is_saving else 0] for m in found))
 
 
-def _mentions(source: Source, notation: Notation) -> Iterator[Mention]:
+def _mentions(source: SourceText, notation: Notation) -> Iterator[Mention]:
     for amount in find_amounts(source.text, notation):
         clause = _around(source.text, amount.start, amount.end, _CLAUSE_END).casefold()
         about = _spoken_of(clause, is_price=_is_price(source, amount))
@@ -127,7 +128,8 @@ def _mentions(source: Source, notation: Notation) -> Iterator[Mention]:
 
 def _spoken_of(words: str, *, is_price: bool) -> list[str]:
     about = [name for name, cue in _CUES.items() if re.search(cue, words)]
-    monthly, costs = re.search(_MONTHLY, words), re.search(_COST, words)
+    monthly = re.search(_MONTHLY, words)
+    costs = re.search(_COST, words)
     if monthly and (costs or is_price):
         return [*about, "monthly_cost"]
     if monthly and not about:
@@ -148,16 +150,19 @@ def _is_a_count(text: str, end: int) -> bool:
     return word not in _NO_NOUN
 
 
-def _is_price(source: Source, amount: FoundAmount) -> bool:
+def _is_price(source: SourceText, amount: FoundAmount) -> bool:
     """As in "a second shop for $9,000 a month"."""
     return source.text[max(amount.start - 5, 0) : amount.start].endswith((" for ", " at "))
 
 
 def _around(text: str, start: int, end: int, boundary: re.Pattern[str]) -> str:
     """The clause or sentence that holds the span, cut at whole words if it runs long."""
-    left, right = max(start - _REACH, 0), min(end + _REACH, len(text))
-    before, after = boundary.split(text[left:start]), boundary.split(text[end:right])
-    head, tail = before[-1], after[0]
+    left = max(start - _REACH, 0)
+    right = min(end + _REACH, len(text))
+    before = boundary.split(text[left:start])
+    after = boundary.split(text[end:right])
+    head = before[-1]
+    tail = after[0]
     if left and len(before) == 1:
         head = "…" + head.split(" ", 1)[-1]
     if right < len(text) and len(after) == 1:
@@ -171,6 +176,6 @@ def _span_of(names: Iterable[str], text: str) -> tuple[int, int] | None:
     return found[0].span() if found[0] and all(found) else None
 
 
-def _stated(value: gate.Value, source: Source, start: int, end: int) -> Traced:
+def _stated(value: gate.Value, source: SourceText, start: int, end: int) -> Traced:
     excerpt = clean_line(_around(source.text, start, end, _SENTENCE_END))
     return Traced(value, Label.STATED, source.place, excerpt, source.author)

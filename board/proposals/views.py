@@ -41,7 +41,8 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def new(request: HttpRequest) -> HttpResponse:
     user = person(request)
-    session_id, venture_id = id_in_query(request, "session"), id_in_query(request, "venture")
+    session_id = id_in_query(request, "session")
+    venture_id = id_in_query(request, "venture")
     session = session_for(user, session_id) if session_id else None
     if session and session.venture_id:
         venture_id = session.venture_id
@@ -63,7 +64,8 @@ def edit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 def _editor(
     request: HttpRequest, venture: Venture, proposal: Proposal | None, session: Session | None
 ) -> HttpResponse:
-    by, form = actor_of(request), ProposalForm(request.POST or None, venture, proposal)
+    by = actor_of(request)
+    form = ProposalForm(request.POST or None, venture, proposal)
     if text := form.text():
         try:
             if proposal is None:

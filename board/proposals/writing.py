@@ -19,8 +19,13 @@ from preferences.base.text import bounded_text, clean_line, required_line
 from preferences.errors import Conflict, Refused
 from preferences.models import Actor, User, Venture
 
-LONGEST_QUESTION, LONGEST_TEST, LONGEST_TITLE = 200, 300, 120
-LONGEST_SUMMARY, LONGEST_RISK, MOST_RISKS, MOST_RATINGS = 2000, 500, 10, 50
+LONGEST_QUESTION = 200
+LONGEST_TEST = 300
+LONGEST_TITLE = 120
+LONGEST_SUMMARY = 2000
+LONGEST_RISK = 500
+MOST_RISKS = 10
+MOST_RATINGS = 50
 #: Among the names of what is confirmed, this one stands for an option's ratings.
 RATINGS = "impact"
 
@@ -112,9 +117,9 @@ def mark_confirmed(option: Option, names: Collection[str], by: User) -> None:
 
     def marked(values: Mapping[str, Traced], wanted: Collection[str]) -> dict[str, Any]:
         confirmed = {
-            name: replace(each, confirmed_by=by.username)
-            for name, each in values.items()
-            if name in wanted and each.unconfirmed
+            name: replace(traced, confirmed_by=by.username)
+            for name, traced in values.items()
+            if name in wanted and traced.unconfirmed
         }
         return store({**values, **confirmed})
 
@@ -160,7 +165,8 @@ def _write(proposal: Proposal, text: ProposalText, by: User) -> Proposal:
     proposal.success_by = day
     proposal.save()
 
-    standing, earlier = standing_of(proposal), proposal.options.in_bulk()
+    standing = standing_of(proposal)
+    earlier = proposal.options.in_bulk()
     criteria = fit.criteria_for(proposal.venture)
     for number, written in enumerate(text.options):
         if written.id and written.id not in earlier:
@@ -211,7 +217,9 @@ def _ratings(given: Mapping[str, object]) -> dict[str, gate.Value]:
 
 
 def _bare(given: Mapping[str, object]) -> dict[str, object]:
-    return {name: each.value if isinstance(each, Traced) else each for name, each in given.items()}
+    return {
+        name: value.value if isinstance(value, Traced) else value for name, value in given.items()
+    }
 
 
 def _labelled(

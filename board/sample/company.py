@@ -49,7 +49,8 @@ def _create_account(user: User) -> tuple[User, bool]:
     names = (f"{owner.user.username[:130]} (sample{f' {n}' * (n > 1)})" for n in count(1))
     name = next(name for name in names if accounts.find_account(name) is None)
     account = accounts.create_account(name=name, role=Role.CHAIRMAN)
-    account.sample_of, account.is_superuser = owner.user, False
+    account.sample_of = owner.user
+    account.is_superuser = False
     account.save()
     chairmen.update_chairman(
         by=Actor(account),

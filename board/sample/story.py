@@ -9,7 +9,7 @@ from decimal import Decimal
 from django.template.loader import render_to_string
 
 from board.documents.pack import add_document
-from board.proposals.deciding import Choice, decide_proposal
+from board.proposals.deciding import DecisionChoice, decide_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from preferences import store
 from preferences.base.amounts import format_amount
@@ -20,7 +20,8 @@ from preferences.ventures import positions
 from preferences.ventures import services as ventures
 
 _BAKERY = "Larkspur Bakery (sample)"
-WAITING, UNDER_REVIEW = "Where should we sell next?", "Should we deliver to cafés ourselves?"
+WAITING = "Where should we sell next?"
+UNDER_REVIEW = "Should we deliver to cafés ourselves?"
 BUDGET = "budget.max_monthly_usd"
 LIMITS = {
     BUDGET: 30_000,
@@ -44,7 +45,8 @@ def _ratings(**percents: int) -> dict[str, Decimal]:
     return {criterion: Decimal(percent) / 100 for criterion, percent in percents.items()}
 
 
-_SHOP, _STALL = _figures(24_000, 8_500, 10_500, 12), _figures(9_000, 2_400, 3_000, 15)
+_SHOP = _figures(24_000, 8_500, 10_500, 12)
+_STALL = _figures(9_000, 2_400, 3_000, 15)
 
 
 def populate(chairman: Chairman) -> None:
@@ -89,11 +91,12 @@ def _proceed(
     tripwire: TripwireSpec | None = None,
 ) -> Decision:
     """Decide on the first option, with its review due today."""
-    by, today = Actor(venture.chairman.user), venture.chairman.today()
+    by = Actor(venture.chairman.user)
+    today = venture.chairman.today()
     text = ProposalText(question, options, test, today)
     proposal = create_proposal(venture=venture, text=text, by=by)
     chosen = proposal.options.get(number=0)
-    choice = Choice(
+    choice = DecisionChoice(
         chosen.pk,
         Ruling.PROCEED,
         reason,

@@ -13,7 +13,8 @@ from board.sessions.schemas import MessageOut, PositionOut
 from board.streaming.events import TranscriptLine
 from preferences.base.downloads import MARKDOWN, attachment
 
-FORMAT, VERSION = "boardroom-session", 1
+FORMAT = "boardroom-session"
+VERSION = 1
 
 
 def download(session: Session, extension: str) -> HttpResponse:

@@ -12,7 +12,8 @@ from board.models import USER, Exchange, ExchangeStatus, Note, Session
 from board.sessions import exports, services
 from preferences.models import Actor, User
 
-FORMAT, VERSION = "boardroom-conversations", 1
+FORMAT = "boardroom-conversations"
+VERSION = 1
 
 
 def held_by(user: User) -> QuerySet[Session]:

@@ -9,11 +9,11 @@ from board.llm.interface import Disposition
 from board.models import ExchangeStatus
 
 
-class Shape(BaseModel):
+class FromAttributes(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
 
-class MessageOut(Shape):
+class MessageOut(FromAttributes):
     number: int
     speaker: str
     name: str
@@ -26,7 +26,7 @@ class MessageOut(Shape):
     quotations: list[dict[str, str]]
 
 
-class PositionOut(Shape):
+class PositionOut(FromAttributes):
     number: int
     speaker: str
     name: str
@@ -36,12 +36,12 @@ class PositionOut(Shape):
     changed_because: str
 
 
-class ErrorOut(Shape):
+class ErrorOut(FromAttributes):
     kind: ErrorKind
     message: str
 
 
-class ReplyOut(Shape):
+class ReplyOut(FromAttributes):
     session_id: UUID
     status: ExchangeStatus
     error: ErrorOut | None

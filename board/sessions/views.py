@@ -42,7 +42,8 @@ class StartForm(forms.Form):
 @require_GET
 def index(request: HttpRequest) -> HttpResponse:
     user = access.require_session_role(person(request))
-    search, archived = request.GET.get("q", ""), "archived" in request.GET
+    search = request.GET.get("q", "")
+    archived = "archived" in request.GET
     found = services.find_sessions(user, search=search, archived=archived).exclude(title="")
     context = {
         "form": StartForm(user),
@@ -102,8 +103,10 @@ def export(request: HttpRequest, session_id: UUID, extension: str) -> HttpRespon
 @login_required
 @require_http_methods(["GET", "POST"])
 def seats(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    by, session = actor_of(request), own_session(request, session_id)
-    chosen, problem = session.seats, ""
+    by = actor_of(request)
+    session = own_session(request, session_id)
+    chosen = session.seats
+    problem = ""
     if request.method == "POST":
         chosen = request.POST.getlist("seats")
         try:

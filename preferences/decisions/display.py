@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from preferences import gate
 from preferences.models import Chairman
 
-_LOOKS = {
+TONES_AND_LABELS = {
     **{each.value: (each.health_score, each.label) for each in gate.Verdict},
     "ok": ("green", "Met"),
     "breach": ("red", "Breached"),
@@ -22,7 +22,7 @@ _LOOKS = {
 
 
 def badge(verdict_or_status: str) -> SafeString:
-    return format_html('<span class="status {}">{}</span>', *_LOOKS[verdict_or_status])
+    return format_html('<span class="status {}">{}</span>', *TONES_AND_LABELS[verdict_or_status])
 
 
 def moment(when: datetime, chairman: Chairman) -> str:

@@ -56,7 +56,7 @@ def writes_on_owned_rows(chairman, venture):
         deciding.submit_proposal: proposal,
         deciding.withdraw_proposal: proposal,
         deciding.return_proposal: proposal | {"note": "Cheaper"},
-        deciding.decide_proposal: proposal | {"choice": deciding.Choice(None, "pause")},
+        deciding.decide_proposal: proposal | {"choice": deciding.DecisionChoice(None, "pause")},
     }
 
 

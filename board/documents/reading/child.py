@@ -16,7 +16,9 @@ _READERS = {"pdf": "pdf", "docx": "word", "pptx": "slides", "xlsx": "tables", "c
 
 
 def main() -> None:
-    kind, seconds, memory = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+    kind = sys.argv[1]
+    seconds = int(sys.argv[2])
+    memory = int(sys.argv[3])
     data = sys.stdin.buffer.read()
     _limit(seconds, memory)
     answer: dict[str, object]

@@ -1,4 +1,4 @@
-"""Holds a file's name against its content."""
+"""Checks that a file's content is of the kind that its name says."""
 
 import io
 import zipfile

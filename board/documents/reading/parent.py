@@ -12,7 +12,7 @@ from preferences.errors import Refused, TooLarge
 
 SECONDS = 60
 MEMORY = 1024**3
-_turns = threading.BoundedSemaphore(2)
+_reader_slots = threading.BoundedSemaphore(2)
 
 
 def read_file(data: bytes, kind: str) -> Reading:
@@ -28,7 +28,7 @@ def read_file(data: bytes, kind: str) -> Reading:
         **{k: v for k, v in os.environ.items() if k in ("SYSTEMROOT", "LD_LIBRARY_PATH", "HOME")},
     }
     try:
-        with _turns:
+        with _reader_slots:
             child = subprocess.run(
                 [*command, str(SECONDS), str(MEMORY)],
                 input=data,

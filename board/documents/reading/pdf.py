@@ -16,7 +16,8 @@ def read(data: bytes) -> Reading:
     if (count := len(reader.pages)) > MOST_PAGES:
         raise TooLarge(f"A document can have at most {MOST_PAGES:,} pages; this has {count:,}.")
     passages: list[tuple[str, str]] = []
-    pictures, read_any = [], False
+    pictures = []
+    read_any = False
     for number, page in enumerate(reader.pages, 1):
         text = page.extract_text().strip()
         if len(text) < _FEWEST_ON_A_SCAN and len(page.images):

@@ -14,7 +14,8 @@ def read(data: bytes) -> Reading:
     except SheetError:
         raise Refused("It is not text in any known encoding. Save it as UTF-8.") from None
     passages: list[tuple[str, str]] = []
-    line, seen = 1, 0
+    line = 1
+    seen = 0
     for paragraph in _PARAGRAPH.finditer(text):
         line += text.count("\n", seen, paragraph.start())
         seen = paragraph.start()

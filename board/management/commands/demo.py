@@ -21,7 +21,8 @@ class Command(BoardroomCommand):
         reply: dict[str, object]
         if remove:
             company.remove_sample(by=owner)
-            reply, text = {"success": True}, "The sample company is removed."
+            reply = {"success": True}
+            text = "The sample company is removed."
         else:
             account, made = company.open_sample(by=owner)
             link = links.sign_in_link(user=account)

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from board.evaluation.measures import measure
-from board.evaluation.trial import Played, play, scenarios
+from board.evaluation.trial import ScenarioResult, play, scenarios
 from board.llm.current import borrow_model, close_models
 from board.llm.errors import ModelError
 from preferences.base.command import BoardroomCommand, add_json_option
@@ -32,10 +32,11 @@ class Command(BoardroomCommand):
         self.stdout.write(f"{name}, {len(plays)} scenarios\n\n")
         for share in shares:
             counts = f"{share.count} of {share.of}"
-            self.stdout.write(f"{share.label:<48}{counts:>10}{share.percent or 0:>5}%")
+            self.stdout.write(f"{share.label:<48}{counts:>10}{share.percent:>5}%")
 
-    async def _play_all(self) -> tuple[str, list[Played]]:
-        plays, written = [], scenarios()
+    async def _play_all(self) -> tuple[str, list[ScenarioResult]]:
+        plays = []
+        written = scenarios()
         try:
             async with borrow_model() as model:
                 for number, scenario in enumerate(written, 1):

@@ -14,7 +14,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Text:
+class TextBlock:
     kind: ClassVar[str] = "text"
     text: str
     lead: str = ""
@@ -22,7 +22,7 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Cell:
+class TableCell:
     text: str
     note: str = ""
     #: green, yellow, red or grey. The text always says the same.
@@ -31,10 +31,10 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     kind: ClassVar[str] = "table"
     head: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[TableCell]]
     #: Each column's share of the width.
     widths: Sequence[float]
 
@@ -49,13 +49,13 @@ class Statement:
 
     kind: ClassVar[str] = "statement"
     title: str
-    lines: Sequence[Text]
+    lines: Sequence[TextBlock]
     colour: str
     tag: str = ""
     large: bool = False
 
 
-Block = Heading | Text | Table | Statement
+Block = Heading | TextBlock | TableBlock | Statement
 
 
 @dataclass(frozen=True)

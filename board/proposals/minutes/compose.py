@@ -11,23 +11,26 @@ from django.utils import dateformat
 from board.models.proposals import LETTERS
 from board.models.traced import Label, Traced, with_computed
 from board.proposals.minutes import record
-from board.proposals.minutes.blocks import Block, Cell, Heading, Minutes, Statement, Table, Text
+from board.proposals.minutes.blocks import (
+    Block,
+    Heading,
+    Minutes,
+    Statement,
+    TableBlock,
+    TableCell,
+    TextBlock,
+)
 from preferences import gate, keys
 from preferences.base.amounts import Notation, format_amount
+from preferences.decisions.display import TONES_AND_LABELS
 from preferences.ledger import signing
 from preferences.models import Decision, Ruling
 
-_LOOKS = {
-    "kill": Cell("Kill review", tone="red"),
-    "fail": Cell("Fails", tone="red"),
-    "incomplete": Cell("Incomplete", tone="yellow"),
-    "pass": Cell("Passes", tone="green"),
-    "ok": Cell("Met", tone="green"),
-    "breach": Cell("Breached", tone="red"),
-    "unknown": Cell("Unknown", tone="yellow"),
-    "not_applicable": Cell("Not applicable", tone="grey"),
-    "waived": Cell("Waived", tone="yellow"),
-    "advisory": Cell("Advisory", tone="grey"),
+# In the minutes an option "passes" or "fails", where a badge has the bare word.
+_VERBS = {"pass": "Passes", "fail": "Fails"}
+_STATUS_CELLS = {
+    name: TableCell(_VERBS.get(name, label), tone=tone)
+    for name, (tone, label) in TONES_AND_LABELS.items()
 }
 _TINY_VOTE = "It is a tiny model, whose votes and forecasts deserve little weight."
 _CAVEATS = {"stale": "stale", "model_is_tiny": "tiny model"}
@@ -36,7 +39,8 @@ _CAVEATS = {"stale": "stale", "model_is_tiny": "tiny model"}
 def minutes_of(decision: Decision) -> Minutes:
     entry = decision.entry
     content = entry.document["content"]
-    decided, attached = content["decision"], content["attachment"] or {}
+    decided = content["decision"]
+    attached = content["attachment"] or {}
     inputs = gate.GateInput.restore(decided["gate_inputs"], decided["preference_snapshot"])
     if attached.get("kind") != record.KIND:
         attached = _without_a_proposal(decided, inputs, decision.chairman.time_zone)
@@ -48,16 +52,16 @@ def minutes_of(decision: Decision) -> Minutes:
         *_limits(inputs),
         *_votes(attached, zone),
         Heading("The record"),
-        Table(
+        TableBlock(
             (),
             [
-                [Cell("Ledger entry"), Cell(str(entry.number))],
-                [Cell("Entry’s hash"), Cell(entry.hash, code=True)],
-                [Cell("Signing key"), Cell(signing.fingerprint(), code=True)],
+                [TableCell("Ledger entry"), TableCell(str(entry.number))],
+                [TableCell("Entry’s hash"), TableCell(entry.hash, code=True)],
+                [TableCell("Signing key"), TableCell(signing.fingerprint(), code=True)],
             ],
             (0.2, 0.8),
         ),
-        Text(
+        TextBlock(
             "These minutes are printed from that entry. Given the signed ledger, anyone can check "
             "them with “boardroom audit verify FILE --receipt HASH --key FINGERPRINT”.",
             quiet=True,
@@ -71,7 +75,8 @@ def _without_a_proposal(
     decided: Mapping[str, Any], inputs: gate.GateInput, time_zone: str
 ) -> Mapping[str, Any]:
     """A decision made straight from the gate reads as a proposal with one option."""
-    result, name = gate.evaluate(inputs), decided["decided_by_name"]
+    result = gate.evaluate(inputs)
+    name = decided["decided_by_name"]
     typed = {
         figure: Traced(result.figures[figure], Label.STATED, author=name)
         for figure in inputs.figures
@@ -99,16 +104,16 @@ def _decision(
     chosen = next((o for o in attached["options"] if o["id"] == attached["chosen_id"]), None)
     lines = []
     if reason := decided["override_reason"]:
-        lines.append(Text(reason, lead="Reason"))
+        lines.append(TextBlock(reason, lead="Reason"))
     if risks := decided["risks_acknowledged"]:
         limits = ", ".join(map(gate.limit_label, risks))
-        lines.append(Text(f"This overrides the gate on: {limits}.", lead="Risks acknowledged"))
+        lines.append(TextBlock(f"This overrides the gate on: {limits}.", lead="Risks acknowledged"))
     if fixes := decided["quick_fixes_applied"]:
-        lines.append(Text("; ".join(fixes), lead="Changes made"))
+        lines.append(TextBlock("; ".join(fixes), lead="Changes made"))
     ruling = Ruling(decided["decision"])
     title = f"{ruling.label}: {chosen['title'] if chosen else 'none of the options'}"
-    calm = "green" if ruling == Ruling.PROCEED else "grey"
-    yield Statement(title, lines, "red" if risks else calm, tag="The decision", large=True)
+    tone = "green" if ruling == Ruling.PROCEED else "grey"
+    yield Statement(title, lines, "red" if risks else tone, tag="The decision", large=True)
 
     system = "The system, under the chairman’s standing approval of what passes every limit"
     facts = [("Decided by", decided["decided_by_name"] or system)]
@@ -127,12 +132,14 @@ def _decision(
         value = gate.show_actual(wire["figure"], Decimal(wire["value"]), notation)
         crossing = f"{gate.figure_label(wire['figure'])} is {gate.OPERATORS[wire['op']]} {value}"
         facts.append(("Reopen if", f"{crossing}, from {_day(wire['date'])}"))
-    yield Table((), [[Cell(name), Cell(fact)] for name, fact in facts], (0.2, 0.8))
+    yield TableBlock((), [[TableCell(name), TableCell(fact)] for name, fact in facts], (0.2, 0.8))
 
 
 def _superseded(decision: Decision) -> Iterator[Block]:
     if later := Decision.objects.filter(supersedes=decision).first():
-        yield Text(f"Ledger entry {later.entry_number} has replaced this decision.", "Superseded")
+        yield TextBlock(
+            f"Ledger entry {later.entry_number} has replaced this decision.", "Superseded"
+        )
 
 
 def _options(attached: Mapping[str, Any]) -> Iterator[Block]:
@@ -145,73 +152,85 @@ def _options(attached: Mapping[str, Any]) -> Iterator[Block]:
         chosen = len(options) > 1 and option["id"] == attached["chosen_id"]
         yield Heading(title, minor=True, tag="Chosen" if chosen else "")
         if option["summary"]:
-            yield Text(option["summary"])
+            yield TextBlock(option["summary"])
         if risks := option["risks"]:
-            yield Text(" ".join(r if r[-1] in ".!?" else f"{r}." for r in risks), lead="Risks")
+            yield TextBlock(" ".join(r if r[-1] in ".!?" else f"{r}." for r in risks), lead="Risks")
         if rows := [_figure(figure) for figure in option["figures"]]:
-            yield Table(("Figure", "Value", "Label", "Source"), rows, (0.24, 0.18, 0.15, 0.43))
+            yield TableBlock(("Figure", "Value", "Label", "Source"), rows, (0.24, 0.18, 0.15, 0.43))
         findings = [
-            [Cell(each["label"]), _LOOKS[each["status"]], Cell("", note=each["sentence"])]
-            for each in option["findings"]
+            [
+                TableCell(finding["label"]),
+                _STATUS_CELLS[finding["status"]],
+                TableCell("", note=finding["sentence"]),
+            ]
+            for finding in option["findings"]
         ]
-        verdict = _LOOKS[option["verdict"]]
+        verdict = _STATUS_CELLS[option["verdict"]]
         why = "" if findings else "No limit was set, so nothing was checked."
-        findings.append([Cell("The gate’s verdict"), verdict, Cell("", note=why)])
-        yield Table(("Limit", "Finding", "Detail"), findings, (0.24, 0.18, 0.58))
-    yield Text(
+        findings.append([TableCell("The gate’s verdict"), verdict, TableCell("", note=why)])
+        yield TableBlock(("Limit", "Finding", "Detail"), findings, (0.24, 0.18, 0.58))
+    yield TextBlock(
         "Stated: entered by a person, or found in their words or documents. Computed: worked out "
         "by code. Assumed: a model’s guess. It enters a decision only if a person confirms it.",
         quiet=True,
     )
 
 
-def _at_a_glance(attached: Mapping[str, Any]) -> Table:
+def _at_a_glance(attached: Mapping[str, Any]) -> TableBlock:
     vote = next(iter(attached["votes"]), None)
-    if vote and all(each["absent"] for each in vote["ballots"]):
+    if vote and all(ballot["absent"] for ballot in vote["ballots"]):
         vote = None
     rows = []
     for letter, option in zip(LETTERS, attached["options"], strict=False):
         note = "Chosen" if option["id"] == attached["chosen_id"] else ""
-        row = [Cell(f"{letter}. {option['title']}", note), _LOOKS[option["verdict"]]]
+        row = [TableCell(f"{letter}. {option['title']}", note), _STATUS_CELLS[option["verdict"]]]
         if vote:
-            names = [each["name"] for each in vote["ballots"] if each["choice_id"] == option["id"]]
-            row.append(Cell(f"{len(names)} of {len(vote['ballots'])}", ", ".join(names)))
+            names = [
+                ballot["name"] for ballot in vote["ballots"] if ballot["choice_id"] == option["id"]
+            ]
+            row.append(TableCell(f"{len(names)} of {len(vote['ballots'])}", ", ".join(names)))
         rows.append(row)
     if vote is None:
-        return Table(("Option", "The gate"), rows, (0.75, 0.25))
+        return TableBlock(("Option", "The gate"), rows, (0.75, 0.25))
     caveats = [word for key, word in _CAVEATS.items() if vote[key]]
     votes = f"The vote ({', '.join(caveats)})" if caveats else "The vote"
-    return Table(("Option", "The gate", votes), rows, (0.53, 0.19, 0.28))
+    return TableBlock(("Option", "The gate", votes), rows, (0.53, 0.19, 0.28))
 
 
-def _figure(figure: Mapping[str, Any]) -> list[Cell]:
+def _figure(figure: Mapping[str, Any]) -> list[TableCell]:
     origin = {name: figure[name] for name in ("source", "excerpt", "author", "confirmed_by")}
     traced = Traced(figure["text"], Label(figure["label"]), **origin)
-    label = Cell(traced.label.capitalize(), tone="yellow" if traced.label == Label.ASSUMED else "")
-    return [Cell(figure["title"]), Cell(figure["text"]), label, Cell("", note=traced.provenance)]
+    label = TableCell(
+        traced.label.capitalize(), tone="yellow" if traced.label == Label.ASSUMED else ""
+    )
+    return [
+        TableCell(figure["title"]),
+        TableCell(figure["text"]),
+        label,
+        TableCell("", note=traced.provenance),
+    ]
 
 
 def _limits(inputs: gate.GateInput) -> Iterator[Block]:
     yield Heading("The limits as they stood")
-    notation, position = inputs.notation, inputs.position
+    notation = inputs.notation
+    position = inputs.position
     order = [*gate.LIMITS, *sorted(inputs.limits.keys() - gate.LIMITS.keys())]
     rows = []
     for key in order:
         if limit := inputs.limits.get(key):
             scope = "This venture" if limit.scope == "venture" else "Every venture"
-            applies = Cell(scope, "Only a suggestion" if limit.inferred else "")
+            applies = TableCell(scope, "Only a suggestion" if limit.inferred else "")
             value = keys.show_value(key, limit.value, notation)
-            rows.append([Cell(gate.limit_label(key)), Cell(value), applies])
-    yield (
-        Table(("Limit", "Value", "Set for"), rows, (0.4, 0.4, 0.2))
-        if rows
-        else Text("None was set.")
-    )
+            rows.append([TableCell(gate.limit_label(key)), TableCell(value), applies])
+    if rows:
+        yield TableBlock(("Limit", "Value", "Set for"), rows, (0.4, 0.4, 0.2))
+    else:
+        yield TextBlock("None was set.")
     cash = "unknown" if position.cash is None else format_amount(position.cash, notation)
-    cost, revenue = (
-        format_amount(x, notation) for x in (position.monthly_cost, position.monthly_revenue)
-    )
-    yield Text(
+    cost = format_amount(position.monthly_cost, notation)
+    revenue = format_amount(position.monthly_revenue, notation)
+    yield TextBlock(
         f"cash {cash}, monthly cost {cost}, monthly revenue {revenue}.",
         lead="The venture beforehand",
     )
@@ -222,9 +241,9 @@ def _votes(attached: Mapping[str, Any], zone: ZoneInfo) -> Iterator[Block]:
         return
     yield Heading("The board’s vote")
     if not attached["votes"]:
-        yield Text("No vote was held.")
+        yield TextBlock("No vote was held.")
         return
-    yield Text(
+    yield TextBlock(
         "The members are AI advisers. Each voted alone, without seeing another ballot. The vote "
         "is advice, and binds nobody.",
         quiet=True,
@@ -232,31 +251,34 @@ def _votes(attached: Mapping[str, Any], zone: ZoneInfo) -> Iterator[Block]:
     for index, vote in enumerate(attached["votes"]):
         if index:
             yield Heading(f"An earlier vote, on {_moment(vote['at'], zone)}", minor=True)
-        yield Text(vote["result"], lead="Result")
+        yield TextBlock(vote["result"], lead="Result")
         if vote["stale"]:
-            yield Text("The proposal was changed after this vote.", lead="Stale")
+            yield TextBlock("The proposal was changed after this vote.", lead="Stale")
         if vote["model_is_tiny"]:
-            yield Text(f"{vote['model']} cast these ballots. {_TINY_VOTE}", lead="Warning")
+            yield TextBlock(f"{vote['model']} cast these ballots. {_TINY_VOTE}", lead="Warning")
         elif vote["model"]:
-            yield Text(vote["model"], lead="Model", quiet=True)
+            yield TextBlock(vote["model"], lead="Model", quiet=True)
         yield from map(_ballot, vote["ballots"])
-        if cast := [each for each in vote["ballots"] if not each["absent"]]:
+        if cast := [ballot for ballot in vote["ballots"] if not ballot["absent"]]:
             rows = [
-                [Cell(option["title"]), *(Cell(f"{b['forecasts'][option['id']]}%") for b in cast)]
+                [
+                    TableCell(option["title"]),
+                    *(TableCell(f"{b['forecasts'][option['id']]}%") for b in cast),
+                ]
                 for option in vote["options"]
             ]
-            head = ("Chance of meeting the test", *(each["name"] for each in cast))
-            yield Table(head, rows, (1 - 0.13 * len(cast), *[0.13] * len(cast)))
+            head = ("Chance of meeting the test", *(ballot["name"] for ballot in cast))
+            yield TableBlock(head, rows, (1 - 0.13 * len(cast), *[0.13] * len(cast)))
 
 
 def _ballot(ballot: Mapping[str, Any]) -> Statement:
     who = f"{ballot['name']}, {ballot['role']}"
     if ballot["absent"]:
-        return Statement(who, [Text("No ballot was cast.")], "grey", tag="Absent")
+        return Statement(who, [TextBlock("No ballot was cast.")], "grey", tag="Absent")
     lines = [
-        Text(ballot["choice"], lead="Chose"),
-        Text(ballot["reason"]),
-        Text(ballot["would_change"], lead="Would change their mind", quiet=True),
+        TextBlock(ballot["choice"], lead="Chose"),
+        TextBlock(ballot["reason"]),
+        TextBlock(ballot["would_change"], lead="Would change their mind", quiet=True),
     ]
     said = [line for line in lines if line.text]
     return Statement(who, said, ballot["colour"], tag="Dissent" if ballot["dissents"] else "")

@@ -1,7 +1,15 @@
 import re
 from collections.abc import Iterable
 
-from board.proposals.minutes.blocks import Block, Cell, Heading, Minutes, Statement, Table, Text
+from board.proposals.minutes.blocks import (
+    Block,
+    Heading,
+    Minutes,
+    Statement,
+    TableBlock,
+    TableCell,
+    TextBlock,
+)
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#~]|&(?=#?\w+;)")
 _LIST_MARK = re.compile(r"^(\d*)([-+=.)])")
@@ -24,7 +32,7 @@ def _block(block: Block) -> str:
     match block:
         case Heading():
             return f"{'###' if block.minor else '##'} {_inert(block.text)}{_tag(block.tag)}"
-        case Text():
+        case TextBlock():
             return (f"**{block.lead}:** " if block.lead else "") + _inert(block.text)
         case Statement(large=True):
             return "\n\n".join(
@@ -33,9 +41,9 @@ def _block(block: Block) -> str:
         case Statement():
             lines = [f"**{_inert(block.title)}**{_tag(block.tag)}", *map(_block, block.lines)]
             return "\n>\n".join(f"> {line}" for line in lines)
-        case Table(head=()):
+        case TableBlock(head=()):
             return "\n".join(f"- **{name.text}:** {_cell(fact)}" for name, fact in block.rows)
-        case Table():
+        case TableBlock():
             head = [_row(map(_inert, block.head)), _row("---" for _ in block.head)]
             return "\n".join([*head, *(_row(map(_cell, row)) for row in block.rows)])
 
@@ -48,7 +56,7 @@ def _row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: TableCell) -> str:
     if cell.code:
         return f"`{cell.text}`"
     return _inert(

@@ -17,10 +17,22 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from board.proposals.minutes.blocks import Block, Cell, Heading, Minutes, Statement, Table, Text
+from board.proposals.minutes.blocks import (
+    Block,
+    Heading,
+    Minutes,
+    Statement,
+    TableBlock,
+    TableCell,
+    TextBlock,
+)
 
 _REGULAR, _BOLD, _ITALIC = (f"SourceSerif4-{face}" for face in ("Regular", "Semibold", "It"))
-_INK, _MUTED, _LINE, _ACCENT, _PAPER = "#2a2420", "#6a5f55", "#ddd3c3", "#a5522f", "#faf7f2"
+_INK = "#2a2420"
+_MUTED = "#6a5f55"
+_LINE = "#ddd3c3"
+_ACCENT = "#a5522f"
+_PAPER = "#faf7f2"
 _COLOURS = {
     "green": "#3c7341",
     "yellow": "#8a6410",
@@ -76,7 +88,8 @@ def can_print(text: str) -> bool:
 
 
 def _printable(text: str) -> str:
-    drawable, whole = _drawable(), unicodedata.normalize("NFC", text)
+    drawable = _drawable()
+    whole = unicodedata.normalize("NFC", text)
     return "".join(c if ord(c) in drawable or c.isspace() else _MISSING for c in whole)
 
 
@@ -94,10 +107,12 @@ def _drawable() -> frozenset[int]:
 
 class _Writer:
     def __init__(self, minutes: Minutes) -> None:
-        self._minutes, self._lacked = minutes, False
+        self._minutes = minutes
+        self._lacked = False
 
     def write(self) -> bytes:
-        minutes, file = self._minutes, BytesIO()
+        minutes = self._minutes
+        file = BytesIO()
         story: list[platypus.Flowable] = [
             platypus.Paragraph(f"{self._safe(minutes.venture)} · Minutes of a decision", _EYEBROW),
             platypus.Paragraph(self._safe(minutes.title), _TITLE),
@@ -140,18 +155,18 @@ class _Writer:
                 yield platypus.CondPageBreak(110 if block.minor else 150)
                 words = self._safe(block.text) + _tag(block.tag)
                 yield platypus.Paragraph(words, _MINOR if block.minor else _MAJOR)
-            case Text():
+            case TextBlock():
                 yield self._text(block)
-            case Table():
+            case TableBlock():
                 yield self._table(block)
             case Statement():
                 yield self._statement(block)
 
-    def _text(self, text: Text) -> platypus.Paragraph:
+    def _text(self, text: TextBlock) -> platypus.Paragraph:
         lead = f"<b>{text.lead}:</b> " if text.lead else ""
         return platypus.Paragraph(lead + self._safe(text.text), _QUIET if text.quiet else _BODY)
 
-    def _cell(self, cell: Cell, *, label: bool) -> platypus.Paragraph:
+    def _cell(self, cell: TableCell, *, label: bool) -> platypus.Paragraph:
         words = self._safe(cell.text)
         if cell.tone:
             words = f'<font color="{_COLOURS[cell.tone]}"><b>{words}</b></font>'
@@ -160,7 +175,7 @@ class _Writer:
         note = cell.note and f'<font size="8.5" color="{_MUTED}">{self._safe(cell.note)}</font>'
         return platypus.Paragraph("<br/>".join(filter(None, (words, note))), _CELL)
 
-    def _table(self, table: Table) -> platypus.Table:
+    def _table(self, table: TableBlock) -> platypus.Table:
         rows = [
             [self._cell(cell, label=not (table.head or index)) for index, cell in enumerate(row)]
             for row in table.rows

@@ -18,7 +18,8 @@ from preferences.checks import Standing
 from preferences.errors import Refused
 from preferences.outcomes.services import TripwireSpec
 
-KIND, FORMAT = "minutes", 1
+KIND = "minutes"
+FORMAT = 1
 
 
 def freeze(
@@ -56,7 +57,9 @@ def freeze(
 
 
 def _option(option: Option, standing: Standing) -> dict[str, Any]:
-    figures, verdict, findings = option.figures, gate.Verdict.INCOMPLETE, []
+    figures = option.figures
+    verdict = gate.Verdict.INCOMPLETE
+    findings = []
     try:
         result = standing.check(values_of(figures), option.not_applicable)
     except Refused as error:  # A rule made since cannot read one of its figures.
@@ -64,7 +67,8 @@ def _option(option: Option, standing: Standing) -> dict[str, Any]:
             {"key": "", "label": "Figures", "status": "unknown", "sentence": str(error)}
         )
     else:
-        figures, verdict = with_computed(figures, result), result.verdict
+        figures = with_computed(figures, result)
+        verdict = result.verdict
         findings += [
             {"key": f.key, "label": f.label, "status": f.status.value, "sentence": f.sentence}
             for f in result.findings
@@ -82,14 +86,14 @@ def _option(option: Option, standing: Standing) -> dict[str, Any]:
 
 def figure_rows(figures: Mapping[str, Traced], notation: Notation) -> list[dict[str, Any]]:
     return [
-        asdict(each)
+        asdict(traced)
         | {
             "name": name,
             "title": gate.figure_label(name),
-            "text": gate.show_actual(name, each.value, notation),
-            "label": each.label.value,
+            "text": gate.show_actual(name, traced.value, notation),
+            "label": traced.label.value,
         }
-        for name, each in figures.items()
+        for name, traced in figures.items()
     ]
 
 
@@ -104,18 +108,18 @@ def _vote(tally: Tally) -> dict[str, Any]:
         "options": tally.vote.options,
         "ballots": [
             {
-                "member": each.ballot.member,
-                "name": each.ballot.name,
-                "role": each.ballot.role,
-                "colour": each.ballot.colour,
-                "absent": not each.ballot.cast,
-                "choice_id": each.ballot.choice,
-                "choice": each.choice,
-                "dissents": each.dissents,
-                "reason": each.ballot.reason,
-                "would_change": each.ballot.would_change,
-                "forecasts": each.ballot.forecasts,
+                "member": counted.ballot.member,
+                "name": counted.ballot.name,
+                "role": counted.ballot.role,
+                "colour": counted.ballot.colour,
+                "absent": not counted.ballot.cast,
+                "choice_id": counted.ballot.choice,
+                "choice": counted.choice,
+                "dissents": counted.dissents,
+                "reason": counted.ballot.reason,
+                "would_change": counted.ballot.would_change,
+                "forecasts": counted.ballot.forecasts,
             }
-            for each in tally.ballots
+            for counted in tally.ballots
         ],
     }

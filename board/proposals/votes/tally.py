@@ -19,14 +19,15 @@ NONE = "None of these"
 def digest_of(proposal: Proposal, options: Sequence[Option]) -> str:
     """It changes with anything that the members voted on, and not with a rating or a label."""
     put = [
-        [each.pk, each.title, each.summary, each.risks, values_of(each.figures)] for each in options
+        [option.pk, option.title, option.summary, option.risks, values_of(option.figures)]
+        for option in options
     ]
     asked = [proposal.question, proposal.success_test, proposal.success_by, put]
     return hashlib.sha256(canonical(asked)).hexdigest()
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedBallot:
     ballot: Ballot
     choice: str
     dissents: bool
@@ -64,7 +65,7 @@ class Tally:
 
     @cached_property
     def titles(self) -> dict[UUID | None, str]:
-        return {UUID(each["id"]): each["title"] for each in self.vote.options} | {None: NONE}
+        return {UUID(option["id"]): option["title"] for option in self.vote.options} | {None: NONE}
 
     @cached_property
     def leaders(self) -> list[UUID | None]:
@@ -76,17 +77,19 @@ class Tally:
         return [ballot for ballot in self.cast if ballot.choice == option_id]
 
     @cached_property
-    def ballots(self) -> list[Counted]:
+    def ballots(self) -> list[CountedBallot]:
         return [] if self.running else [self._count(ballot) for ballot in self.seats]
 
-    def _count(self, ballot: Ballot) -> Counted:
+    def _count(self, ballot: Ballot) -> CountedBallot:
         forecasts = tuple(
-            (each["title"], ballot.forecasts[each["id"]])
-            for each in self.vote.options
-            if each["id"] in ballot.forecasts
+            (option["title"], ballot.forecasts[option["id"]])
+            for option in self.vote.options
+            if option["id"] in ballot.forecasts
         )
         choice = self.titles[ballot.choice] if ballot.cast else ""
-        return Counted(ballot, choice, ballot.cast and ballot.choice not in self.leaders, forecasts)
+        return CountedBallot(
+            ballot, choice, ballot.cast and ballot.choice not in self.leaders, forecasts
+        )
 
     @property
     def sentence(self) -> str:
@@ -97,7 +100,8 @@ class Tally:
             return "No ballot was cast, so there is no result."
         count = len(self.backers(self.leaders[0]))
         names = [
-            f"“{self.titles[each]}”" if each else "none of the options" for each in self.leaders
+            f"“{self.titles[leader]}”" if leader else "none of the options"
+            for leader in self.leaders
         ]
         if len(names) > 1:
             rivals = get_text_list(names, "and")

@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from board.models.proposals import Vote
-from board.proposals.deciding import Choice, decide_proposal
+from board.proposals.deciding import DecisionChoice, decide_proposal
 from board.proposals.votes.tally import digest_of
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from preferences.models import Actor
@@ -26,7 +26,7 @@ def settle(chairman):
     """`settle(proposal)` decides on its first option."""
 
     def settle(proposal, decision="proceed"):
-        choice = Choice(proposal.options.first().pk, decision, "I am sure.")
+        choice = DecisionChoice(proposal.options.first().pk, decision, "I am sure.")
         return decide_proposal(proposal_id=proposal.pk, choice=choice, by=Actor(chairman.user))[0]
 
     return settle

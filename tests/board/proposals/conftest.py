@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 import requests
 
-from board.proposals.deciding import Choice, decide_proposal
+from board.proposals.deciding import DecisionChoice, decide_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from preferences.models import Actor
 from preferences.store import set_preference
@@ -37,7 +37,7 @@ def decide(chairman):
 
     def choose(proposal, index, decision="proceed", by=None, **rest):
         option_id = None if index is None else proposal.options.all()[index].pk
-        choice = Choice(option_id, decision, **rest)
+        choice = DecisionChoice(option_id, decision, **rest)
         return decide_proposal(
             proposal_id=proposal.pk, choice=choice, by=Actor(by or chairman.user)
         )[0]

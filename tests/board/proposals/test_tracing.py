@@ -3,12 +3,12 @@ from decimal import Decimal
 import pytest
 
 from board.models.traced import CONVERSATION, Label
-from board.proposals.tracing import Source, Tracer
+from board.proposals.tracing import SourceText, Tracer
 from preferences.base.amounts import COMMA, Notation
 
 
 def trace(text, name, value, notation=None, **source):
-    tracer = Tracer([Source(text, CONVERSATION, "ada", **source)], notation or Notation())
+    tracer = Tracer([SourceText(text, CONVERSATION, "ada", **source)], notation or Notation())
     return tracer.label(name, value if isinstance(value, tuple) else Decimal(value))
 
 
