@@ -3,10 +3,17 @@
 Pages, the API and commands each turn these into their own kind of reply.
 """
 
+from functools import cached_property
+
 
 class BoardroomError(Exception):
     status = 400
     heading = "That did not work"
+
+    @cached_property
+    def problems(self) -> list[str]:
+        """For a page that lists them. A file can have many."""
+        return [str(self)]
 
 
 class Forbidden(BoardroomError):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from board.models import Session
 from board.models.proposals import Proposal, ProposalStatus
-from board.models.traced import values_of
 from board.prompts.requests import render_prompt
 from preferences import checks, gate
+from preferences.checks import check_option
 from preferences.errors import Refused
 
 
@@ -40,7 +40,7 @@ def describe_options(proposal: Proposal) -> list[OptionDescription]:
     described = []
     for option in proposal.options.all():
         try:
-            result = standing.check(values_of(option.figures), option.not_applicable)
+            result = check_option(option.gate_input, standing.inputs)
         except Refused as error:
             verdict = gate.Verdict.INCOMPLETE
             obstacles = [str(error)]

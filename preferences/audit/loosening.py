@@ -2,21 +2,23 @@
 
 from typing import Any
 
-from preferences.gate import LIMITS, STACK, fold, read_directive
+from preferences.gate import LIMITS, ORDERINGS, STACK, fold, read_directive
 
 
 def is_looser(key: str, old: Any, new: Any) -> bool:
-    """None is no limit. A rule rewritten past comparing counts as looser."""
+    """None is no limit. A rule with another figure or operator counts as looser."""
     if old is None or (key not in LIMITS and not old.get("enabled", True)):
         return False
     if new is None:
         return True
     if key == STACK:
-        (was_allowed, was_banned), (allowed, banned) = read_directive(old), read_directive(new)
+        was_allowed, was_banned = read_directive(old)
+        allowed, banned = read_directive(new)
         return bool(allowed - was_allowed or was_banned - banned)
     if key in LIMITS:
         return _admits_more(LIMITS[key].op, old, new)
-    if not new.get("enabled", True) or old.get("on_breach") == "kill" != new.get("on_breach"):
+    no_longer_kills = old.get("on_breach") == "kill" and new.get("on_breach") != "kill"
+    if no_longer_kills or not new.get("enabled", True):
         return True
     if (old["figure"], old["op"]) != (new["figure"], new["op"]):
         return True
@@ -24,10 +26,8 @@ def is_looser(key: str, old: Any, new: Any) -> bool:
 
 
 def _admits_more(op: str, old: Any, new: Any) -> bool:
-    if op in ("<=", "<"):
-        return bool(new > old)
-    if op in (">=", ">"):
-        return bool(new < old)
+    if op in ORDERINGS:
+        return old != new and ORDERINGS[op](old, new)
     if op == "==":
         return _names([old]) != _names([new])
     return bool(_names(new) - _names(old) if op == "in" else _names(old) - _names(new))

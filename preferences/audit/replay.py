@@ -6,18 +6,13 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from preferences import checks, gate
 from preferences.errors import Refused
-from preferences.models import Chairman, Decision, Venture
+from preferences.models import Chairman, Venture
 from preferences.validation import check_key, checked_value, named
 
 _BATCH = 200
-_COLUMNS = (
-    *("id", "venture_id", "title", "decision", "created_at", "verdict"),
-    *("gate_inputs", "preference_snapshot", "entry_number"),
-)
+_SHOWN = ("id", "venture_id", "title", "decision", "created_at")  # The first fields of a Flip.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +39,21 @@ class Replay:
     ) -> None:
         self.checked = 0
         self._changes = {key: _limit(key, value, venture) for key, value in changes.items()}
-        self._decisions: QuerySet[Decision] = (venture or chairman).decisions.all()
+        self._decisions = (venture or chairman).decisions.all()
 
     def __iter__(self) -> Iterator[Flip]:
         self.checked = 0
-        rows = self._decisions.order_by("-entry_number").values_list(*_COLUMNS)
+        rows = self._decisions.order_by("-entry_number").values_list(
+            *_SHOWN, "verdict", "gate_inputs", "preference_snapshot", "entry_number"
+        )
+        # A query for each batch, so that no cursor stays open while the caller streams.
         batch = list(rows[:_BATCH])
         while batch:
-            for *about, was, stored, snapshot, _ in batch:
+            for *shown, was, stored, snapshot, _ in batch:
                 self.checked += 1
                 now, why = self._judge(gate.GateInput.restore(stored, snapshot))
                 if now != was:
-                    yield Flip(*about, was, now, why)  # type: ignore[call-arg]
+                    yield Flip(*shown, was, now, why)  # type: ignore[call-arg]
             batch = list(rows.filter(entry_number__lt=batch[-1][-1])[:_BATCH])
 
     def _judge(self, inputs: gate.GateInput) -> tuple[str, str]:

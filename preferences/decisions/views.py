@@ -13,11 +13,11 @@ from django_htmx.middleware import HtmxDetails
 from preferences import checks, decisions
 from preferences.accounts import access
 from preferences.base.navigation import id_in_query
+from preferences.base.uploads import SheetForm
 from preferences.decisions.forms import DecisionForm, FiguresForm
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.gate import GateResult, Verdict
 from preferences.models import Decision, Venture
-from preferences.sheets.forms import SheetForm
 from preferences.ventures import positions
 from preferences.waivers import services as waivers
 
@@ -152,5 +152,5 @@ def check_file(request: HttpRequest, venture_id: UUID) -> HttpResponse:
             passed = sum(row.result.verdict is Verdict.PASS for row in checked.rows)
             context |= {"checked": checked, "rows": checked.rows[:500], "passed": passed}
         except (Refused, TooLarge) as error:
-            context["problems"] = str(error).splitlines()
+            context["problems"] = error.problems
     return render(request, "preferences/decisions/check_file.html", context)

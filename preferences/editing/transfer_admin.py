@@ -11,11 +11,11 @@ from django.template.defaultfilters import pluralize
 from preferences.accounts import access
 from preferences.accounts.role_admin import chairman_of
 from preferences.base.downloads import download
+from preferences.base.uploads import SheetForm
 from preferences.editing import transfer
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.sheets import Format
 from preferences.sheets.downloads import asked_format
-from preferences.sheets.forms import SheetForm
 
 _PENDING = "preference_import"
 _MOST_SHOWN = 500
@@ -42,7 +42,7 @@ def import_page(request: HttpRequest, page: Callable[..., HttpResponse]) -> Http
             steps = sorted(preview.steps, key=lambda step: step.action == "keep")
             context |= {"preview": preview, "steps": steps[:_MOST_SHOWN], "ticket": ticket}
     except (Conflict, Refused, TooLarge) as error:
-        context["problems"] = str(error).splitlines()
+        context["problems"] = error.problems
     return page(request, "preferences/preference/import", **context)
 
 

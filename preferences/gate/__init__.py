@@ -1,6 +1,7 @@
 """The gate: a pure function from figures, a position and limits to a verdict.
 
-Import from here. The modules inside are internal.
+Whatever decides or words a verdict belongs here. It has no database and no clock, so that a stored
+decision can always be derived again. Import from the package: its modules are internal.
 """
 
 from preferences.gate.engine import evaluate
@@ -30,61 +31,8 @@ from preferences.gate.limits import (
     limit_label,
 )
 from preferences.gate.names import fold, is_legal_form, snake_case, split_names
-from preferences.gate.numbers import LARGEST, ZERO, json_ready, range_error, to_decimal
+from preferences.gate.numbers import LARGEST, ZERO, json_ready, range_error, to_decimal, type_of
 from preferences.gate.results import Finding, FindingCode, Fix, GateResult, Status, Verdict
 from preferences.gate.rules import OPERATORS, ORDERINGS, describe_rule, exact, holds, rule_error
 from preferences.gate.sentences import advise, describe_comparison
 from preferences.gate.stack import read_directive
-
-__all__ = [
-    "CASH",
-    "FIGURES",
-    "LARGEST",
-    "LIMITS",
-    "LONGEST_NAME",
-    "OPERATORS",
-    "ORDERINGS",
-    "PORTFOLIO",
-    "RULE_PREFIX",
-    "STACK",
-    "UNLIMITED",
-    "VENDORS",
-    "ZERO",
-    "Figure",
-    "FigureError",
-    "Finding",
-    "FindingCode",
-    "Fix",
-    "GateInput",
-    "GateResult",
-    "Limit",
-    "OptionInput",
-    "Position",
-    "Status",
-    "Value",
-    "Verdict",
-    "Waiver",
-    "advise",
-    "clean_figures",
-    "describe_comparison",
-    "describe_rule",
-    "evaluate",
-    "exact",
-    "figure_label",
-    "fold",
-    "holds",
-    "is_legal_form",
-    "is_limit",
-    "json_ready",
-    "limit_label",
-    "number",
-    "parse_figure",
-    "range_error",
-    "read_directive",
-    "rule_error",
-    "show",
-    "show_actual",
-    "snake_case",
-    "split_names",
-    "to_decimal",
-]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Decimal
+from typing import TypeGuard
 
 from preferences.base.amounts import AmountError, Notation, Unit, format_amount, parse_amount
 from preferences.errors import Refused
@@ -150,7 +151,7 @@ def _clean(name: str, value: object) -> Value:
     if figure.formula:
         raise FigureError(name, "is worked out from the others and cannot be supplied")
     if figure.unit is None:
-        if not isinstance(value, list | tuple) or not all(_is_text(v) and v.strip() for v in value):
+        if not isinstance(value, list | tuple) or not all(map(_is_name, value)):
             raise FigureError(name, "must be a list of names")
         return tuple(item.strip() for item in value)
     number = to_decimal(value)
@@ -162,9 +163,9 @@ def _clean(name: str, value: object) -> Value:
 
 
 def _clean_custom(name: str, value: object) -> Value:
-    if not _is_text(name) or not name.strip() or len(name) > LONGEST_NAME:
+    if not _is_name(name) or len(name) > LONGEST_NAME:
         raise FigureError(ascii(name)[:40], f"needs a name of 1 to {LONGEST_NAME} characters")
-    if isinstance(value, bool) or (isinstance(value, str) and _is_text(value)):
+    if isinstance(value, bool) or _is_text(value):
         return value
     number = to_decimal(value)
     if number is None:
@@ -174,7 +175,11 @@ def _clean_custom(name: str, value: object) -> Value:
     return number
 
 
-def _is_text(value: object) -> bool:
+def _is_name(value: object) -> bool:
+    return _is_text(value) and bool(value.strip())
+
+
+def _is_text(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and len(value) <= LONGEST_TEXT and not _UNSTORABLE.search(value)
 
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from preferences.base.amounts import Notation, plain
 from preferences.gate.figures import clean_figures
-from preferences.gate.numbers import ZERO, json_ready
+from preferences.gate.numbers import ZERO, json_ready, type_of
 
 FORMAT = 1
 
@@ -35,8 +35,7 @@ class Limit:
 
     def as_json(self) -> dict[str, Any]:
         value = json_ready(self.value)
-        kinds = {bool: "boolean", str: "string", list: "array", dict: "object"}
-        entry = {"value": value, "scope": self.scope, "valueType": kinds.get(type(value), "number")}
+        entry = {"value": value, "scope": self.scope, "valueType": type_of(value) or "number"}
         return entry | {"source": "inferred"} if self.inferred else entry
 
 
@@ -80,11 +79,12 @@ class GateInput:
     def stored(self) -> dict[str, Any]:
         """All but the snapshot, as JSON. Decimals are strings, which no database rewrites."""
         figures = clean_figures(self.figures)
+        numbers = {name: value for name, value in figures.items() if isinstance(value, Decimal)}
         return {
             "format": FORMAT,
-            "numbers": {name: plain(v) for name, v in figures.items() if isinstance(v, Decimal)},
+            "numbers": {name: plain(value) for name, value in numbers.items()},
             "other_figures": {
-                name: json_ready(v) for name, v in figures.items() if not isinstance(v, Decimal)
+                name: json_ready(value) for name, value in figures.items() if name not in numbers
             },
             "position": {
                 name: None if amount is None else plain(amount)
@@ -92,8 +92,8 @@ class GateInput:
             },
             "not_applicable": sorted(set(self.not_applicable)),
             "waivers": [
-                {"key": w.key, "id": w.id, "reason": w.reason, "ends_on": w.ends_on.isoformat()}
-                for w in sorted(self.waivers, key=lambda waiver: (waiver.key, waiver.id))
+                asdict(waiver) | {"ends_on": waiver.ends_on.isoformat()}
+                for waiver in sorted(self.waivers, key=lambda waiver: (waiver.key, waiver.id))
             ],
             "currency": self.notation.currency,
             "number_format": self.notation.number_format,
@@ -104,7 +104,7 @@ class GateInput:
         if stored["format"] != FORMAT:
             raise ValueError(f"Gate inputs of format {stored['format']} need a newer Boardroom.")
         numbers = {name: Decimal(text) for name, text in stored["numbers"].items()}
-        position = {name: Decimal(v) for name, v in stored["position"].items() if v is not None}
+        position = {name: Decimal(text) for name, text in stored["position"].items() if text}
         return cls(
             figures=numbers | stored["other_figures"],
             limits={
@@ -114,8 +114,8 @@ class GateInput:
             position=Position(**position),
             not_applicable=tuple(stored["not_applicable"]),
             waivers=tuple(
-                Waiver(w["key"], w["id"], w["reason"], date.fromisoformat(w["ends_on"]))
-                for w in stored["waivers"]
+                Waiver(**waiver | {"ends_on": date.fromisoformat(waiver["ends_on"])})
+                for waiver in stored["waivers"]
             ),
             notation=Notation(stored["currency"], stored["number_format"]),
         )

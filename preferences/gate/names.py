@@ -25,8 +25,10 @@ def is_legal_form(text: str) -> bool:
 
 def split_names(text: str) -> list[str]:
     """A typed list. The comma in "Stripe, Inc." separates nothing, and "none" is no names."""
+    if fold(text) == "none":
+        return []
     names: list[str] = []
-    for clause in [] if fold(text) == "none" else re.split(r"[;\n]", text):
+    for clause in re.split(r"[;\n]", text):
         parts = (part.strip() for part in clause.split(","))
         for place, part in enumerate(filter(None, parts)):
             names.append(f"{names.pop()}, {part}" if place and is_legal_form(part) else part)

@@ -10,6 +10,8 @@ LARGEST = 10**15
 ZERO = Decimal(0)
 EXACT = Context(prec=80, rounding=ROUND_HALF_EVEN)
 _STEP = Decimal("1e-12")
+# A boolean is also an int, so it comes first.
+_JSON_TYPES = {bool: "boolean", int | float: "number", str: "string", dict: "object", list: "array"}
 
 
 def to_decimal(value: object) -> Decimal | None:
@@ -36,6 +38,10 @@ def range_error(value: Decimal | float, least: float | None, most: float | None)
     if least is None:
         return f"must be at most {most}"
     return f"must be {least} or more" if most is None else f"must be between {least} and {most}"
+
+
+def type_of(value: object) -> str | None:
+    return next((name for kind, name in _JSON_TYPES.items() if isinstance(value, kind)), None)
 
 
 def json_ready(value: object) -> Any:

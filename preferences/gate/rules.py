@@ -35,7 +35,6 @@ ORDERINGS: Mapping[str, Callable[[Decimal, Decimal], bool]] = {
 }
 _FIELDS = ("figure", "op", "limit", "on_breach", "enabled")
 _KINDS: Mapping[type, str] = {Decimal: "a number", bool: "a boolean", str: "text"}
-_INFINITY = Decimal("Infinity")
 
 
 def exact(limit: Any) -> Any:
@@ -48,7 +47,7 @@ def exact(limit: Any) -> Any:
 
 def holds(figure: str, actual: Value, op: str, limit: Any) -> bool:
     if figure == "runway_months" and actual == UNLIMITED:
-        actual = _INFINITY
+        actual = Decimal("Infinity")
     if op in ORDERINGS:
         if not isinstance(actual, Decimal):
             raise FigureError(figure, "must be a number, because a rule compares it with one")
@@ -87,7 +86,8 @@ def rule_error(rule: object) -> str | None:
         return "must be an object with a figure, an op and a limit"
     if extra := sorted(rule.keys() - set(_FIELDS)):
         return f"has no field “{extra[0]}”: its fields are {', '.join(_FIELDS)}"
-    name, op = rule["figure"], rule["op"]
+    name = rule["figure"]
+    op = rule["op"]
     if not isinstance(name, str) or not name.strip() or len(name) > LONGEST_NAME:
         return f"must name its figure, in at most {LONGEST_NAME} characters"
     if not isinstance(op, str) or op not in OPERATORS:

@@ -13,7 +13,8 @@ _NEGATED = re.compile(r"(?:no|not|never) (.+)")
 @lru_cache(maxsize=256)
 def read_directive(directive: str) -> tuple[frozenset[str], frozenset[str]]:
     """The folded names that the directive allows, and those that it rules out."""
-    allowed, banned = set(), set()
+    allowed = set()
+    banned = set()
     for clause in _CLAUSES.split(directive.casefold()):
         after_negation = False
         for part in _ITEMS.split(clause):

@@ -1,5 +1,9 @@
-"""The known keys. Any app adds its own with `register`, from its `AppConfig.ready`."""
+"""The known preference keys, and how each one's value is checked, shown and typed.
 
+Any app adds its own with `register`, from its `AppConfig.ready`.
+"""
+
+from preferences.gate import type_of
 from preferences.keys.builtin import AUTO_PROCEED, KEYS
 from preferences.keys.controls import (
     Checkbox,
@@ -11,6 +15,7 @@ from preferences.keys.controls import (
     Rule,
     Text,
     Weights,
+    parse_json,
     words,
 )
 from preferences.keys.registry import (
@@ -22,30 +27,6 @@ from preferences.keys.registry import (
     parse_value,
     register,
     show_value,
-    type_of,
 )
 
 register(*KEYS)
-
-__all__ = [
-    "AUTO_PROCEED",
-    "Checkbox",
-    "Choice",
-    "Control",
-    "KnownKey",
-    "MultipleChoice",
-    "NameList",
-    "Number",
-    "Rule",
-    "Text",
-    "Weights",
-    "find",
-    "key_label",
-    "known_keys",
-    "near_miss",
-    "parse_value",
-    "register",
-    "show_value",
-    "type_of",
-    "words",
-]

@@ -1,3 +1,5 @@
+"""The keys of the limits, and of the one setting that the gate's callers read."""
+
 from preferences.base.amounts import Unit
 from preferences.gate import LIMITS, PORTFOLIO, STACK, VENDORS
 from preferences.keys.controls import Checkbox, Control, NameList, Number, Text

@@ -25,7 +25,7 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def _json(text: str) -> Any:
+def parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -106,9 +106,8 @@ class Choice(Control):
         return words(value)
 
     def parse(self, text: str, notation: Notation) -> str:
-        return next(
-            (option for option in self.options if snake_case(option) == snake_case(text)), text
-        )
+        matches = (option for option in self.options if snake_case(option) == snake_case(text))
+        return next(matches, text)
 
 
 @dataclass(frozen=True)
@@ -123,9 +122,7 @@ class NameList(Control):
         return ", ".join(value) or "none"
 
     def parse(self, text: str, notation: Notation) -> Any:
-        if text.lstrip().startswith("["):
-            return _json(text)
-        return split_names(text)
+        return parse_json(text) if text.lstrip().startswith("[") else split_names(text)
 
 
 @dataclass(frozen=True)
@@ -169,7 +166,7 @@ class Weights(Control):
     def parse(self, text: str, notation: Notation) -> Any:
         """`growth 40%, safety 60%`, or `growth: 0.4; safety: 0.6`."""
         if text.lstrip().startswith("{"):
-            return _json(text)
+            return parse_json(text)
         weights = {}
         for part in re.split(r"[;\n]|,(?![0-9])", text):
             if match := re.fullmatch(r"(.*[^:=\s])[:=\s]+([-0-9.,]+ ?%?)", part.strip()[:200]):
@@ -195,4 +192,4 @@ class Rule(Control):
         return describe_rule(value, notation)
 
     def parse(self, text: str, notation: Notation) -> Any:
-        return _json(text)
+        return parse_json(text)

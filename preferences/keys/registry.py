@@ -1,3 +1,5 @@
+"""Registering keys, and looking them up."""
+
 import difflib
 import json
 from collections.abc import Callable
@@ -5,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from preferences.base.amounts import AmbiguousAmount, AmountError, Notation, Unit, parse_amount
-from preferences.gate import RULE_PREFIX, json_ready, limit_label
+from preferences.gate import RULE_PREFIX, json_ready, limit_label, type_of
 from preferences.keys.controls import Control, Number, Rule
 
 
@@ -98,15 +100,3 @@ def parse_value(key: str, text: str, notation: Notation) -> Any:
             return json.loads(text)
         except (ValueError, RecursionError):
             return text
-
-
-def type_of(value: object) -> str | None:
-    kinds: dict[type, str] = {
-        bool: "boolean",
-        int: "number",
-        float: "number",
-        str: "string",
-        dict: "object",
-        list: "array",
-    }
-    return next((name for kind, name in kinds.items() if isinstance(value, kind)), None)

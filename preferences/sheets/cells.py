@@ -13,7 +13,7 @@ from preferences.gate import json_ready
 MOST_BYTES = 25 * 1024 * 1024
 MOST_ROWS = 50_000
 MOST_COLUMNS = 1000
-_MOST_PROBLEMS_SAID = 200
+_MOST_PROBLEMS = 200
 
 
 class SheetError(Refused):
@@ -24,7 +24,7 @@ class SheetProblems(SheetError):
     """Every bad row of a file, each as a sentence that names its place."""
 
     def __init__(self, problems: Sequence[str]) -> None:
-        self.problems = list(problems[:_MOST_PROBLEMS_SAID])
+        self.problems = list(problems[:_MOST_PROBLEMS])
         if more := len(problems) - len(self.problems):
             self.problems.append(f"And {more:,} more.")
         super().__init__("\n".join(self.problems))

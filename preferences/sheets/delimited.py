@@ -20,9 +20,10 @@ csv.field_size_limit(MOST_BYTES)
 
 def read_delimited(text: str, is_heading: Callable[[str], bool] | None) -> Sheet:
     if declared := _DECLARED.match(text):
-        separator, text = declared[1], text[declared.end() :]
+        separator = declared[1]
+        text = text[declared.end() :]
     else:
-        separator = max(SEPARATORS, key=lambda each: _fit(text[:200_000], each, is_heading))
+        separator = max(SEPARATORS, key=lambda mark: _score(text[:200_000], mark, is_heading))
     return Sheet("", filled_rows(_rows(text, separator)), separator)
 
 
@@ -38,15 +39,15 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[Cell]]]:
             return
         if fields and fields[-1].endswith(end):
             raise SheetError(f"Row {number} opens a quotation mark that is never closed.")
-        yield number, [Cell(_unguarded(field)) for field in fields]
+        yield number, [Cell(_unescaped(field)) for field in fields]
 
 
-def _unguarded(field: str) -> str:
+def _unescaped(field: str) -> str:
     return field[1:] if field.startswith("'") and FORMULA.match(field) else field
 
 
-def _fit(text: str, separator: str, is_heading: Callable[[str], bool] | None) -> tuple[int, ...]:
-    """More is better: the headings that it uncovers, then the rows that it gives one width."""
+def _score(text: str, separator: str, is_heading: Callable[[str], bool] | None) -> tuple[int, ...]:
+    """Rank a separator by the known headings that it gives, then by rows of equal width."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
         rows.extend(islice(filter(any, _reader(text, separator)), 200))

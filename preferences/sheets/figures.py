@@ -15,7 +15,8 @@ from preferences.keys import Checkbox, NameList
 from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems
 from preferences.sheets.tables import Amounts, Table, read_table, simple, visible
 
-TITLE, NOT_APPLICABLE = "title", "not_applicable"
+TITLE = "title"
+NOT_APPLICABLE = "not_applicable"
 _OTHER_TITLES = ("name", "option", "proposal")
 _NO_VALUE = {"-", "–", "—", "?", "n/a", "na", "null", "nan", "tbd", "unknown"}
 _TOTAL = re.compile(r"\W*(?:(?:grand ?)?totals?|sum)\W*|.*\bsub[- ]?totals?\b.*", re.IGNORECASE)
@@ -44,8 +45,9 @@ def check_figures_file(
     data: bytes, *, check: Check, notation: Notation, sheet: str = ""
 ) -> CheckedFile:
     """Each row is checked alone. If any is bad, SheetProblems names them all."""
+    # An empty option's findings name every figure that a rule reads, and the type that it needs.
     findings = check(gate.OptionInput({})).findings
-    own = {f.figure: _kind(f.limit) for f in findings if f.figure not in gate.FIGURES}
+    own = {rule.figure: _kind(rule.limit) for rule in findings if rule.figure not in gate.FIGURES}
     names = {simple(name): name for name in (*own, *gate.FIGURES, TITLE, NOT_APPLICABLE)}
     names = {simple(figure.label): name for name, figure in gate.FIGURES.items()} | names
     table = read_table(
@@ -57,16 +59,13 @@ def check_figures_file(
     if not table.rows:
         raise SheetError("The file has no proposals: there is no row under a header.")
     columns = _columns(table, names, notation)
-    numeric = [n for n, name in columns.items() if _unit(name) or own.get(name) is Decimal]
-    amounts = table.amounts((row.cell(n) for row in table.rows for n in numeric), notation)
-    limits = {simple(text): f.key for f in findings for text in (f.label, f.key)}
-    limits |= {simple(text): key for key, kind in gate.LIMITS.items() for text in (kind.label, key)}
-    reader = _Reader(table, columns, own, limits, amounts, [])
-    warnings = [
-        f"No limit reads the column “{name}”."
-        for name in columns.values()
-        if name not in names.values()
-    ]
+    numeric = [at for name, at in columns.items() if _unit(name) or own.get(name) is Decimal]
+    amounts = table.amounts((row.cell(at) for row in table.rows for at in numeric), notation)
+    keys = [*(finding.key for finding in findings), *gate.LIMITS]
+    limits = {simple(text): key for key in keys for text in (gate.limit_label(key), key)}
+    reader = _RowReader(table, columns, own, limits, amounts, [])
+    unread = (name for name in columns if name not in names.values())
+    warnings = [f"No limit reads the column “{name}”." for name in unread]
     checked: list[CheckedRow] = []
     for row in table.rows:
         if row is not table.rows[0] and _TOTAL.fullmatch(reader.title(row)):
@@ -91,22 +90,22 @@ def _is_heading(names: Mapping[str, str], text: str) -> bool:
     return simple(text[:120]) in names or bool(marked and simple(marked[1]) in names)
 
 
-def _columns(table: Table, names: Mapping[str, str], notation: Notation) -> dict[int, str]:
-    columns: dict[int, str] = {}
+def _columns(table: Table, names: Mapping[str, str], notation: Notation) -> dict[str, int]:
+    columns: dict[str, int] = {}
     problems = []
     for column, heading in table.headings:
         try:
             name = _figure_of(heading[:120], names, notation)
-            if name in columns.values():
+            if name in columns:
                 raise ValueError(f"is a second column for {name}")
-            columns[column] = name
+            columns[name] = column
         except ValueError as error:
             problems.append(f"The heading “{heading[:120]}” {error}.")
     if problems:
         raise SheetProblems(problems)
-    stand_ins = [n for n, name in columns.items() if name in _OTHER_TITLES and name not in names]
-    if stand_ins and TITLE not in columns.values():
-        columns[stand_ins[0]] = TITLE
+    stand_ins = [name for name in columns if name in _OTHER_TITLES and name not in names]
+    if stand_ins and TITLE not in columns:
+        columns[TITLE] = columns.pop(stand_ins[0])
     return columns
 
 
@@ -134,26 +133,24 @@ def _figure_of(heading: str, names: Mapping[str, str], notation: Notation) -> st
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _RowReader:
     table: Table
-    columns: Mapping[int, str]
+    columns: Mapping[str, int]
     own: Mapping[str, type]
     limits: Mapping[str, str]
     amounts: Amounts
     problems: list[str]
 
-    def _column(self, name: str) -> int | None:
-        return next((column for column, each in self.columns.items() if each == name), None)
-
     def title(self, row: Row) -> str:
-        return visible(row.cell(self._column(TITLE)).text)[:200]
+        return visible(row.cell(self.columns.get(TITLE)).text)[:200]
 
     def check(self, row: Row, check: Check) -> gate.GateResult | None:
         if problem := self.table.shape_problem(row):
             self.problems.append(problem)
             return None
-        before, figures = len(self.problems), {}
-        for column, name in self.columns.items():
+        before = len(self.problems)
+        figures = {}
+        for name, column in self.columns.items():
             try:
                 if name != TITLE and (value := self._value(name, row.cell(column))) is not None:
                     figures[name] = value
@@ -163,7 +160,7 @@ class _Reader:
         try:
             result = check(gate.OptionInput(dict(sorted(figures.items())), tuple(marked)))
         except Refused as error:
-            at = self._column(error.figure) if isinstance(error, gate.FigureError) else None
+            at = self.columns.get(error.figure) if isinstance(error, gate.FigureError) else None
             self.problems.append(f"{self.table.place(row, at)}: {error}")
         return result if len(self.problems) == before else None
 

@@ -10,8 +10,7 @@ from typing import Any
 
 from preferences import keys
 from preferences.base.amounts import AmbiguousAmount, AmountError, Notation
-from preferences.gate import json_ready
-from preferences.keys import type_of
+from preferences.gate import json_ready, type_of
 from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems
 from preferences.sheets.records import Records
 from preferences.sheets.tables import Amounts, Table, read_table, simple, visible
@@ -77,7 +76,7 @@ def _from_map(document: dict[str, Any]) -> Records:
     if {"key", "value"} <= {simple(name) for name in document}:
         return [document]
     return [
-        {"key": key, **{k: v for k, v in value.items() if k != "id"}}
+        {"key": key, **{name: part for name, part in value.items() if name != "id"}}
         if isinstance(value, dict) and "value" in value and value.keys() & {"scope", "value_type"}
         else {"key": key, "value": value}
         for key, value in document.items()
@@ -86,7 +85,8 @@ def _from_map(document: dict[str, Any]) -> Records:
 
 def _columns(table: Table) -> tuple[dict[str, int], list[str]]:
     columns: dict[str, int] = {}
-    problems, warnings = [], []
+    problems = []
+    warnings = []
     for column, heading in table.headings:
         name = _HEADINGS.get(simple(heading))
         if name in columns:
@@ -97,7 +97,8 @@ def _columns(table: Table) -> tuple[dict[str, int], list[str]]:
             problems.append(f"The heading “{heading}” is not known. Did you mean venture?")
         else:
             warnings.append(f"The column “{heading[:60]}” is not read.")
-    problems += [f"The file has no column called {n}." for n in HEADER[:2] if n not in columns]
+    absent = (name for name in ("key", "value") if name not in columns)
+    problems += [f"The file has no column called {name}." for name in absent]
     if problems:
         raise SheetProblems(problems)
     return columns, warnings
@@ -120,7 +121,8 @@ def _line(table: Table, columns: dict[str, int], row: Row, key: str, amounts: Am
     says_scope = venture or scope.casefold() == "global" or ("venture" in columns and not scope)
     if scope.casefold() == "venture" and not venture:
         return Line(place, problem=f"{place}: It is for one venture, and does not say which.")
-    cell, kind = row.cell(columns["value"]), kind.casefold()
+    cell = row.cell(columns["value"])
+    kind = kind.casefold()
     try:
         value = _value(key, cell, kind, amounts, typed=table.sheet.from_json)
     except (ValueError, RecursionError) as error:
@@ -157,10 +159,7 @@ def _value(key: str, cell: Cell, kind: str, amounts: Amounts, *, typed: bool = F
     if isinstance(cell.value, list | dict):
         return json_ready(cell.value)
     if kind == AS_JSON or (not known and kind in ("object", "array")):
-        try:
-            return json.loads(cell.text)
-        except ValueError:
-            raise ValueError("It is not valid JSON.") from None
+        return keys.parse_json(cell.text)
     if known:
         if known.unit:
             return json_ready(amounts.read(cell, known.unit))

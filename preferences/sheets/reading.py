@@ -1,3 +1,5 @@
+"""Telling what kind of file this is, and handing it to its reader."""
+
 import re
 from collections.abc import Callable
 
@@ -5,7 +7,7 @@ from preferences.errors import TooLarge
 from preferences.sheets.cells import MOST_BYTES, Sheet, SheetError
 from preferences.sheets.delimited import read_delimited
 from preferences.sheets.encodings import decode_text
-from preferences.sheets.records import Unfold, looks_like_json, read_records
+from preferences.sheets.records import JSON_START, Unfold, read_records
 
 _FENCED = re.compile(r"```\w*\r?\n(.*)```", re.DOTALL)  # As copied from a chat.
 _NOT_READ = {
@@ -38,6 +40,6 @@ def read_sheets(
         text = fenced[1]
     if not text.strip():
         raise SheetError("The file is empty.")
-    if looks_like_json(text):
+    if JSON_START.match(text):
         return [read_records(text, unfold)]
     return [read_delimited(text, is_heading)]

@@ -13,22 +13,18 @@ Records = list[dict[str, Any]]
 #: Turns an object that is not a list of records into one.
 Unfold = Callable[[dict[str, Any]], Records]
 
-_START = re.compile(r'\s*(?:\{|\[\s*[\[{\]"])')
+JSON_START = re.compile(r'\s*(?:\{|\[\s*[\[{\]"])')
 _SPACE = re.compile(r"\s*")
-
-
-def looks_like_json(text: str) -> bool:
-    return _START.match(text) is not None
 
 
 def read_records(text: str, unfold: Unfold | None = None) -> Sheet:
     documents = _documents(text)
     found = documents[0] if len(documents) == 1 else documents
     if isinstance(found, dict):
-        found = _inside(found, unfold)
+        found = _records_in(found, unfold)
     if not isinstance(found, list):
         raise SheetError("The JSON must be a list of objects.")
-    records = [_flat(number, record) for number, record in enumerate(found, 1)]
+    records = [_flattened(number, record) for number, record in enumerate(found, 1)]
     names = list(dict.fromkeys(name for record in records for name in record))
     header = filled_rows([(0, [Cell(name) for name in names])])
     rows = (
@@ -38,7 +34,8 @@ def read_records(text: str, unfold: Unfold | None = None) -> Sheet:
     return Sheet("", header + filled_rows(rows), from_json=True)
 
 
-def _inside(document: dict[str, Any], unfold: Unfold | None) -> Any:
+def _records_in(document: dict[str, Any], unfold: Unfold | None) -> Any:
+    """An export wraps its one list of records. A name with a dot is a preference's key."""
     lists = [
         value
         for name, value in document.items()
@@ -55,7 +52,7 @@ def _inside(document: dict[str, Any], unfold: Unfold | None) -> Any:
     return lists[0]
 
 
-def _flat(number: int, record: object) -> dict[str, Any]:
+def _flattened(number: int, record: object) -> dict[str, Any]:
     """A record may hold its figures under `figures`, as the API does."""
     if not isinstance(record, dict):
         raise SheetError(f"Item {number} of the JSON is not an object.")
@@ -68,7 +65,8 @@ def _documents(text: str) -> list[Any]:
     decoder = json.JSONDecoder(
         parse_float=_number, parse_int=_number, parse_constant=_number, object_pairs_hook=_object
     )
-    documents, position = [], 0
+    documents = []
+    position = 0
     try:
         while (gap := _SPACE.match(text, position)) and gap.end() < len(text):
             document, position = decoder.raw_decode(text, gap.end())

@@ -71,10 +71,8 @@ class Amounts:
             settled = self.settled and not re.search("[$£€]", cell.text)
             return parse_amount(visible(cell.text), self.notation, unit, settled=settled)
         if cell.mark:
-            try:
-                parse_amount(f"1 {cell.mark}", self.notation, unit)
-            except AmountError as error:
-                raise AmountError(str(error).replace(f"1 {cell.mark}", cell.text)) from None
+            # Only to refuse another unit or currency. A number's own text has a decimal point.
+            parse_amount(cell.text, Notation(self.notation.currency, POINT), unit, settled=True)
         return Decimal(plain(cell.value))
 
 
@@ -86,7 +84,8 @@ class Table:
 
     @property
     def headings(self) -> Iterator[tuple[int, str]]:
-        return ((n, visible(c.text)) for n, c in enumerate(self.header.cells) if not c.empty)
+        cells = enumerate(self.header.cells)
+        return ((column, visible(cell.text)) for column, cell in cells if not cell.empty)
 
     def place(self, row: Row, column: int | None = None) -> str:
         """Such as `Row 4, cell B4 (value)`."""
@@ -104,15 +103,15 @@ class Table:
         if self.sheet.separator:
             hint = f" If a value holds a “{self.sheet.separator}”, put it in quotation marks."
         for column, cell in enumerate(row.cells):
-            if self.header.cell(column).empty and self.header.cell(0).empty and column == 0:
-                continue  # An index, as data frames write one.
-            if not cell.empty and self.header.cell(column).empty:
+            # The first column needs no heading: data frames write their index there.
+            if column > 0 and not cell.empty and self.header.cell(column).empty:
                 return f"{self.place(row, column)}: it has a value but no heading.{hint}"
         if self.sheet.separator == "," and (doubt := self._split_by_a_comma(row, hint)):
             return f"{self.place(row)}: {doubt}"
         return None
 
     def _split_by_a_comma(self, row: Row, hint: str) -> str | None:
+        """An unquoted `5,000` shifts the later cells, and would silently be read as 5."""
         texts = [cell.text for cell in row.cells]
         joined = "\x1f".join(texts)
         if found := _SPLIT_MONEY.search(joined):
@@ -131,7 +130,8 @@ class Table:
     def amounts(self, cells: Iterable[Cell], usual: Notation) -> Amounts:
         """The format that these cells prove, else the usual one unless the file hints otherwise."""
         self._check_titles(usual)
-        shown = {format_shown_by(c.text) for c in cells if isinstance(c.value, str)} - {None}
+        texts = (cell.text for cell in cells if isinstance(cell.value, str))
+        shown = set(map(format_shown_by, texts)) - {None}
         if len(shown) == 1:
             return Amounts(Notation(usual.currency, shown.pop()), True)
         hinted = {";": COMMA, ",": POINT}.get(self.sheet.separator, usual.number_format)
@@ -168,11 +168,11 @@ def read_table(
     """The one table whose header has known headings. `expected` describes them in a refusal."""
     sheets = read_sheets(data, is_heading=is_heading, unfold=unfold)
     if sheet:
-        names = ", ".join(visible(each.name) for each in sheets if each.name) or "none"
-        sheets = [each for each in sheets if each.name.casefold() == sheet.strip().casefold()]
+        names = ", ".join(visible(found.name) for found in sheets if found.name) or "none"
+        sheets = [found for found in sheets if found.name.casefold() == sheet.strip().casefold()]
         if not sheets:
             raise SheetError(f"There is no sheet called {visible(sheet)}. The file has: {names}.")
-    tables = [table for each in sheets if (table := _table(each, is_heading))]
+    tables = [table for found in sheets if (table := _table(found, is_heading))]
     tables = [table for table in tables if table.rows] or tables[:1]
     if len(tables) > 1:
         names = ", ".join(visible(table.sheet.name) for table in tables)
@@ -191,6 +191,7 @@ def _table(sheet: Sheet, is_heading: Callable[[str], bool]) -> Table | None:
         return None
     start = known.index(max(known))
     header = top[start]
+    # Printed reports repeat their header, and some exports end with a comment.
     rows = [
         row
         for row in sheet.rows[start + 1 :]

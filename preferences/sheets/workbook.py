@@ -9,7 +9,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 
 from preferences.base.amounts import is_currency, plain
@@ -34,32 +34,39 @@ def read_workbook(data: bytes) -> list[Sheet]:
             if "xl/workbook.xml" not in archive.namelist():
                 raise SheetError("This is not an XLSX workbook. Save it as XLSX or CSV.")
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions it drops.
-            values, formulas = (
-                load_workbook(io.BytesIO(data), read_only=True, data_only=cached, keep_links=False)
-                for cached in (True, False)
-            )
-            return [
-                Sheet(sheet.title, filled_rows(_rows(sheet, formulas[sheet.title])))
-                for sheet in values.worksheets
-                if sheet.sheet_state == "visible"
-            ]
+            return list(_visible_sheets(data))
     except BoardroomError:
         raise
     except Exception as error:  # openpyxl has no exception of its own for a damaged file.
         raise SheetError("The workbook is damaged and cannot be read. Save it again.") from error
 
 
-def _rows(sheet: Any, twin: Any) -> Iterator[tuple[int, list[Cell]]]:
-    # Read-only mode, which keeps memory flat, has no public way to the merged ranges.
-    with sheet._get_source() as source:
-        xml = source.read()
+def _visible_sheets(data: bytes) -> Iterator[Sheet]:
+    # A load gives saved values or formulas. Both are needed to find a formula with no value.
+    values = _load(data, data_only=True)
+    formulas = _load(data, data_only=False)
+    paths = {sheet.name: part.target for sheet, part in values.parser.find_sheets()}
+    for sheet in values.wb.worksheets:
+        if sheet.sheet_state == "visible":
+            rows = _rows(sheet, formulas.wb[sheet.title], values.archive.read(paths[sheet.title]))
+            yield Sheet(sheet.title, filled_rows(rows))
+
+
+def _load(data: bytes, *, data_only: bool) -> ExcelReader:
+    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
+    reader.read()
+    return reader
+
+
+def _rows(sheet: Any, formulas: Any, xml: bytes) -> Iterator[tuple[int, list[Cell]]]:
+    # Read-only mode keeps memory flat but drops the merged ranges, so they come from the XML.
     merges: dict[int, list[tuple[int, int]]] = {}
     for ref in _MERGE.findall(xml):
         left, top, _, bottom = (edge or 0 for edge in range_boundaries(ref.decode()))
         merges.setdefault(top, []).append((left - 1, bottom))
-    for each in (sheet, twin):
-        each.reset_dimensions()  # Some programs state a size that is too small.
-    written = twin.iter_rows() if _FORMULA.search(xml) else None
+    sheet.reset_dimensions()  # Some programs state a size that is too small.
+    formulas.reset_dimensions()
+    written = formulas.iter_rows() if _FORMULA.search(xml) else None
     del xml
     carried: dict[int, tuple[Cell, int]] = {}
     for number, row in enumerate(sheet.iter_rows(), 1):
@@ -68,10 +75,10 @@ def _rows(sheet: Any, twin: Any) -> Iterator[tuple[int, list[Cell]]]:
         sources = next(written) if written else row
         cells = [_cell(*pair) for pair in zip(row, sources, strict=True)]
         if any(not cell.empty for cell in cells):
-            carried = {column: each for column, each in carried.items() if each[1] >= number}
-            for column, (cell, _) in carried.items():
-                cells += [EMPTY] * (column + 1 - len(cells))
-                cells[column] = cell
+            for column, (cell, bottom) in carried.items():
+                if bottom >= number:
+                    cells += [EMPTY] * (column + 1 - len(cells))
+                    cells[column] = cell
         for column, bottom in merges.get(number, ()):
             if column < min(len(cells), MOST_COLUMNS):
                 carried[column] = cells[column], bottom
@@ -82,7 +89,8 @@ def _cell(cell: Any, source: Any) -> Cell:
     value = cell.value
     if value is None:
         if source.data_type == "f" and cell.data_type not in ("s", "str"):
-            return Cell(flaw="holds a formula that was never worked out. Open the file and save it")
+            flaw = "holds a formula that was never worked out. Open the file and save it"
+            return Cell(flaw=flaw)
         return EMPTY
     if cell.data_type == "e":
         return Cell(value, flaw=f"holds the error {value}")
@@ -101,8 +109,8 @@ def _cell(cell: Any, source: Any) -> Cell:
     words = "".join(map("".join, _SHOWN_TEXT.findall(first))).strip(" ()-")
     # A comma after the digits divides what is shown, and then the number is already whole.
     if (scale := _SCALE.fullmatch(words)) and not re.search(r"[0#],(?![0#])", first):
-        bare = plain(number)
-        return Cell(number, flaw=f"holds {bare} but shows {bare}{scale[1]}. Write the whole number")
+        flaw = f"holds {plain(number)} but shows {plain(number)}{scale[1]}. Write the whole number"
+        return Cell(number, flaw=flaw)
     if is_currency(words):
         return Cell(number, words)
     currency = _CURRENCY.search(shown)

@@ -60,6 +60,7 @@ def _field(value: Any) -> str:
 
 
 def _xlsx(file: IO[bytes], name: str, header: Sequence[str], rows: Rows) -> None:
+    # Imported here because it is slow to load, and most commands never need it.
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font

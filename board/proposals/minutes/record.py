@@ -9,12 +9,12 @@ from datetime import date
 from typing import Any
 
 from board.models.proposals import Option, Proposal
-from board.models.traced import Traced, values_of, with_computed
+from board.models.traced import Traced, with_computed
 from board.proposals.votes.tally import Tally, tallies_of
 from preferences import gate
 from preferences.base.amounts import Notation
 from preferences.base.text import clean_line
-from preferences.checks import Standing
+from preferences.checks import Standing, check_option
 from preferences.errors import Refused
 from preferences.outcomes.services import TripwireSpec
 
@@ -61,7 +61,7 @@ def _option(option: Option, standing: Standing) -> dict[str, Any]:
     verdict = gate.Verdict.INCOMPLETE
     findings = []
     try:
-        result = standing.check(values_of(figures), option.not_applicable)
+        result = check_option(option.gate_input, standing.inputs)
     except Refused as error:  # A rule made since cannot read one of its figures.
         findings.append(
             {"key": "", "label": "Figures", "status": "unknown", "sentence": str(error)}

@@ -5,7 +5,17 @@ from decimal import Decimal
 import pytest
 
 from preferences.base.amounts import Notation
-from preferences.gate import FigureError, GateInput, Limit, Position, Waiver, evaluate, rule_error
+from preferences.gate import (
+    FigureError,
+    FindingCode,
+    GateInput,
+    Limit,
+    OptionInput,
+    Position,
+    Waiver,
+    evaluate,
+    rule_error,
+)
 
 DRAWDOWN = "risk.max_drawdown_pct"
 BUDGET = "budget.max_monthly_usd"
@@ -200,3 +210,27 @@ def test_stored_inputs_give_the_same_result():
     stored = json.loads(json.dumps([result.inputs.stored(), result.inputs.snapshot()]))
 
     assert evaluate(GateInput.restore(*stored)).as_json() == result.as_json()
+
+
+def test_a_finding_carries_the_code_and_values_of_its_sentence():
+    limits = {"vendor.approved": Limit(["AWS"]), "finance.min_ltv_cac": Limit(3)}
+    waiver = Waiver("vendor.approved", "1", "A trial", date(2030, 1, 31))
+    inputs = GateInput({"vendors": ["AWS", "Acme: Cloud"], "ltv": 900}, limits, waivers=[waiver])
+
+    vendors, ratio = evaluate(inputs).findings
+
+    assert (vendors.code, vendors.names) == (FindingCode.VENDORS_UNLISTED, ("Acme: Cloud",))
+    assert vendors.waived_until == waiver.ends_on
+    assert vendors.sentence == "Not an approved vendor: Acme: Cloud. Waived until 2030-01-31."
+    assert (ratio.code, ratio.op, ratio.names) == (FindingCode.MISSING, ">=", ("cac",))
+
+
+def test_another_option_leaves_nothing_of_the_first_in_the_inputs():
+    limits = {"vendor.approved": Limit(["AWS"])}
+    first = GateInput({"monthly_cost": 5}, limits, not_applicable=["vendor.approved"])
+    option = OptionInput({"one_off_cost": 7})
+
+    second = first.with_option(option)
+
+    assert second == GateInput({"one_off_cost": 7}, limits)
+    assert second.option == option

@@ -160,8 +160,10 @@ def test_a_teammate_checks_a_file_on_the_page_and_in_the_api(
 
 @pytest.mark.slow
 def test_the_commands_import_limits_and_check_a_file(tmp_path):
+    env = migrated_data_folder(tmp_path)
+
     def run(*arguments, input=None):
-        return boardroom(*arguments, env=migrated_data_folder(tmp_path), input=input)
+        return boardroom(*arguments, env=env, input=input)
 
     assert run("preferences", "import", "-", input="key,value\nMonthly budget,5k").returncode == 0
     passing = run("gate", "-", input="monthly_cost\n5k")

@@ -1,3 +1,5 @@
+"""The form of every page that takes a spreadsheet."""
+
 from django import forms
 
 from preferences.sheets import MOST_BYTES
