@@ -13,11 +13,10 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from coordinator.learning.answers import Answer, read_answer
 from coordinator.learning.beliefs import learn
+from coordinator.learning.schemas import Answer
 from coordinator.scoring.fit import score
-from coordinator.scoring.recommendations import FIELDS, Recommendation
-from coordinator.scoring.traits import ASPECTS, DEFAULTS, LEVELS, Category, Key, Traits
+from coordinator.scoring.traits import ASPECTS, DEFAULTS, FIELDS, LEVELS, Category, Key, Traits
 from coordinator.scoring.weights import overlap, scaled
 
 LEVEL_FIELDS = ("verbosity", "comment_level", "doc_level", "detail_level", "technical_depth")
@@ -27,8 +26,10 @@ class User:
     def __init__(self, seed: str) -> None:
         self.random = random.Random(seed)
         self.levels = {name: self.random.choice(LEVELS[FIELDS[name]]) for name in LEVEL_FIELDS}
-        self.focus, self.criteria = self.split(ASPECTS), self.split(DEFAULTS[Key.CRITERIA])
-        self.auto_fix, self.quality = self.random.uniform(0.7, 0.97), self.random.uniform(55, 95)
+        self.focus = self.split(ASPECTS)
+        self.criteria = self.split(DEFAULTS[Key.CRITERIA])
+        self.auto_fix = self.random.uniform(0.7, 0.97)
+        self.quality = self.random.uniform(55, 95)
         self.parallel = self.random.random() < 0.5
         self.explains = self.random.choice((0, 0.5, 1))
 
@@ -54,17 +55,18 @@ class User:
         body = {"user_action": "approved", "recommendation": self.suitable()}
         if self.random.random() < 0.3:
             wrong = self.random.sample([*LEVEL_FIELDS, "quality_focus", "parallel_safe"], 3)
-            wanted, other = self.suitable(), self.stranger().suitable()
+            wanted = self.suitable()
+            other = self.stranger().suitable()
             body["recommendation"] = wanted | {name: other[name] for name in wrong}
             body["corrected"] = {name: wanted[name] for name in wrong}
-        return read_answer(body)
+        return Answer.model_validate(body)
 
     def choose(self) -> Answer:
         count = self.random.randint(2, 4)
         options = [{name: self.random.random() for name in self.criteria} for _ in range(count)]
         worth = [sum(self.criteria[name] * x for name, x in o.items()) for o in options]
         chosen = worth.index(max(worth))
-        return read_answer({"user_action": "chose", "options": options, "chosen": chosen})
+        return Answer.model_validate({"user_action": "chose", "options": options, "chosen": chosen})
 
     def is_known_by(self, traits: Traits) -> bool:
         return (
@@ -92,7 +94,7 @@ def simulate(seed: str) -> Outcome:
     def mean_score(learning: bool) -> float:
         return fmean(
             score(
-                Recommendation(answers[turn].recommended),
+                answers[turn].recommendation,
                 learn(answers[: turn if learning else 0]).traits(),
             ).alignment_score
             or 0
@@ -117,7 +119,7 @@ def simulate(seed: str) -> Outcome:
 
 def _toss(user: User) -> Answer:
     body = user.choose().as_json()
-    return read_answer(body | {"chosen": user.random.randrange(len(body["options"]))})
+    return Answer.model_validate(body | {"chosen": user.random.randrange(len(body["options"]))})
 
 
 def main() -> None:

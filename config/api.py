@@ -16,7 +16,7 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 
 import board.api
-import coordinator.api.routes
+import coordinator.api
 import preferences.api
 from config.web.failures import FAILURE_SCHEMA, failure, needs_token
 from preferences.accounts.auth import TokenAuth
@@ -81,7 +81,7 @@ api = BoardroomAPI(
     renderer=NumberRenderer(),
     docs_url=None,
 )
-for router in (preferences.api.router, coordinator.api.routes.router, board.api.router):
+for router in (preferences.api.router, coordinator.api.router, board.api.router):
     api.add_router("", router)
 
 

@@ -1,1 +1,4 @@
-"""Scores how well something fits one person, and learns from what they do."""
+"""Scores how well something fits one chairman, and learns from what they do.
+
+`scoring` and `learning` only calculate. `profile` stores the evidence and shows the result.
+"""

@@ -6,8 +6,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from coordinator.learning.answers import Answer, Kind, read_answer
 from coordinator.learning.predictions import Prediction
+from coordinator.learning.schemas import Answer, Kind
 from preferences.models import ApiToken, Chairman, Venture
 from preferences.models.ledger import Permanent
 
@@ -47,9 +47,9 @@ class Evidence(Permanent):
 
     @cached_property
     def answer(self) -> Answer:
-        return read_answer(self.content)
+        return Answer.model_validate(self.content)
 
-    @property
+    @cached_property
     def prediction(self) -> Prediction:
         return Prediction(Kind(self.kind), self.credit, self.alignment)
 

@@ -2,7 +2,8 @@ from django.urls import include, path
 
 from coordinator.profile import views
 
-_SUGGESTION, _PIECE = "suggestions/<slug:suggestion_id>", "evidence/<uuid:evidence_id>"
+_SUGGESTION = "suggestions/<slug:suggestion_id>"
+_PIECE = "evidence/<uuid:evidence_id>"
 _PAGES = [
     path("", views.profile, name="coordinator"),
     path(f"{_SUGGESTION}/confirm/", views.answer, {"confirm": True}, name="coordinator-confirm"),

@@ -5,9 +5,10 @@ from difflib import get_close_matches
 from typing import Any
 
 from board.models.proposals import Option, Proposal
+from coordinator.learning.schemas import EvidenceIn
 from coordinator.profile import evidence, reading
 from coordinator.scoring.fit import Alignment, score
-from coordinator.scoring.recommendations import read_recommendation
+from coordinator.scoring.schemas import Recommendation, parse
 from preferences import gate
 from preferences.base.text import clean_line
 from preferences.errors import Refused
@@ -29,10 +30,10 @@ def check_spelling(
 
 
 def checked_engineering(fields: Mapping[str, Any]) -> dict[str, Any]:
-    read = read_recommendation(dict(fields), "engineering")
-    if read.ignored:
-        raise Refused(f"engineering has no field named {read.ignored[0]}.")
-    kept: dict[str, Any] = gate.json_ready(read.fields)
+    read = parse(Recommendation, fields, "engineering")
+    if unknown := read.unknown_fields():
+        raise Refused(f"engineering has no field named {unknown[0]}.")
+    kept: dict[str, Any] = gate.json_ready(read.given)
     return kept | {"pattern": read.pattern} if read.pattern else kept
 
 
@@ -49,7 +50,7 @@ def engineering_fit_of(option: Option, venture: Venture) -> Alignment | None:
     if not option.engineering:
         return None
     traits = reading.load_profile(chairman=venture.chairman, venture=venture).traits
-    return score(read_recommendation(option.engineering | {"id": str(option.pk)}), traits)
+    return score(parse(Recommendation, option.engineering | {"id": str(option.pk)}), traits)
 
 
 def learn_from(proposal: Proposal, decision: Decision, by: Actor) -> None:
@@ -67,17 +68,15 @@ def learn_from(proposal: Proposal, decision: Decision, by: Actor) -> None:
         return
     shared = set.intersection(*map(set, rated.values())) & set(criteria_for(proposal.venture))
     if shared:
-        evidence.record_choice(
-            chairman=proposal.venture.chairman,
-            venture=proposal.venture,
-            task_id=f"proposal:{proposal.pk}",
-            title=proposal.question,
-            options=[
-                {name: ratings[name] for name in sorted(shared)} for ratings in rated.values()
-            ],
-            chosen=list(rated).index(proposal.chosen_id),
-            token=by.token,
-        )
+        fields = {
+            "user_action": "chose",
+            "options": [{name: row[name] for name in sorted(shared)} for row in rated.values()],
+            "chosen": list(rated).index(proposal.chosen_id),
+            "task_id": f"proposal:{proposal.pk}",
+            "title": clean_line(proposal.question)[:200],
+            "venture_id": proposal.venture_id,
+        }
+        evidence.record_evidence(answer=parse(EvidenceIn, fields), by=by)
 
 
 def _ratings(option: Option) -> dict[str, float]:

@@ -1,15 +1,15 @@
 """The learned profile: a pure function of the evidence."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
-from coordinator.learning.answers import LEARNED_FROM, Answer, Kind
 from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import SURE_ENOUGH, confidence
-from coordinator.learning.criteria import learn_criteria
+from coordinator.learning.criteria import estimate_criteria
 from coordinator.learning.estimates import Estimate, estimate
+from coordinator.learning.schemas import LEARNED_FROM, Answer, Kind
 from coordinator.scoring import weights
 from coordinator.scoring.traits import DEFAULTS, Category, Key, Pattern, Traits, pattern_key
 
@@ -17,24 +17,19 @@ from coordinator.scoring.traits import DEFAULTS, Category, Key, Pattern, Traits,
 _GRACE = 3
 
 
-@dataclass(frozen=True)
-class Belief:
-    """`evidence` holds the positions of the answers behind it. `held` means sure enough to use."""
+@dataclass(frozen=True, kw_only=True)
+class Belief(Estimate):
+    """`evidence` holds the numbers of the answers behind it. `held` means sure enough to use."""
 
-    value: Any
     confidence: float
     evidence: tuple[int, ...]
     held: bool
-    at_most: bool = False
-    ranges: Mapping[str, Weight] = field(default_factory=dict)
 
     def differs_from(self, value: Any) -> bool:
         """Whether the evidence speaks against `value`, by more than noise."""
         if self.at_most:
             return bool(self.value < value)
-        if isinstance(self.value, Mapping):
-            return weights.overlap(self.value, value) < 0.9
-        return bool(self.value != value)
+        return not weights.alike(self.value, value, 0.9)
 
 
 @dataclass(frozen=True)
@@ -61,39 +56,48 @@ class Learned:
         return Traits(values, frozenset(values), self.rejected)
 
 
-def learn(answers: Sequence[Answer], criteria: weights.Weights = DEFAULTS[Key.CRITERIA]) -> Learned:
-    """Learn from answers, oldest first. `criteria` are the ones that the person started with."""
+def learn(
+    answers: Sequence[Answer],
+    criteria: weights.Weights = DEFAULTS[Key.CRITERIA],
+    numbers: Sequence[int] = (),
+) -> Learned:
+    """Learn from answers, oldest first. `criteria` are the ones that the person started with.
+
+    The result names each answer by its entry in `numbers`, or else by its position.
+    """
+    numbered = dict(zip(numbers or range(len(answers)), answers, strict=True))
     beliefs: dict[Key, Belief] = {}
-    sureness, evidence = {}, {}
+    confidences = {}
+    evidence = {}
     taught: dict[Key, list[int]] = {key: [] for key in Key}
-    for position, answer in enumerate(answers):
+    for position, answer in numbered.items():
         for key in answer.teaches:
             taught[key].append(position)
     for category in Category:
         behind = {key: taught[key] for key in category.keys}
         positions = evidence[category] = tuple(sorted(set().union(*behind.values())))
-        found, sureness[category] = _learn_category(answers, behind, criteria)
+        found, confidences[category] = _learn_category(numbered, behind, criteria)
+        # Learn again without each of the last few answers, to see what had passed the bar then.
         for cut in positions[: -_GRACE - 1 : -1]:
-            if all(b.held or len(b.evidence) <= 6 for b in found.values()):
+            if all(belief.held or len(belief.evidence) <= 6 for belief in found.values()):
                 break
             earlier = {key: [i for i in indices if i < cut] for key, indices in behind.items()}
-            for key, was in _learn_category(answers, earlier, criteria)[0].items():
-                if was.held and _alike(was.value, found[key].value):
+            for key, was in _learn_category(numbered, earlier, criteria)[0].items():
+                if was.held and weights.alike(was.value, found[key].value, weights.CLOSE_ENOUGH):
                     found[key] = replace(found[key], held=True)
         beliefs |= found
-    return Learned(beliefs, sureness, evidence, *_patterns(answers))
+    return Learned(beliefs, confidences, evidence, *_patterns(answers))
 
 
 def _learn_category(
-    answers: Sequence[Answer], behind: Mapping[Key, list[int]], criteria: weights.Weights
+    answers: Mapping[int, Answer], behind: Mapping[Key, list[int]], criteria: weights.Weights
 ) -> tuple[dict[Key, Belief], float]:
     estimates: dict[Key, Estimate] = {}
     for key, positions in behind.items():
         relevant = [answers[position] for position in positions]
         if relevant and key == Key.CRITERIA:
-            learned = learn_criteria([a.choice for a in relevant if a.choice], criteria)
-            shares = weights.rounded({name: w.share for name, w in learned.weights.items()})
-            estimates[key] = Estimate(shares, learned.agreement, ranges=learned.weights)
+            choices = [answer.choice for answer in relevant if answer.choice]
+            estimates[key] = estimate_criteria(choices, criteria)
         elif relevant:
             estimates[key] = estimate(relevant, LEARNED_FROM[key])
 
@@ -102,18 +106,11 @@ def _learn_category(
     beliefs = {}
     for key, found in estimates.items():
         # What could not have conflicted is trusted as far as the rest of its category is.
-        sure = confidence(len(behind[key]), tested.get(key, overall))
-        held = sure > SURE_ENOUGH
+        trust = confidence(len(behind[key]), tested.get(key, overall))
         beliefs[key] = Belief(
-            found.value, sure, tuple(behind[key]), held, found.at_most, found.ranges
+            **vars(found), confidence=trust, evidence=tuple(behind[key]), held=trust > SURE_ENOUGH
         )
     return beliefs, confidence(len(set().union(*behind.values())), overall)
-
-
-def _alike(one: Any, other: Any) -> bool:
-    if isinstance(one, Mapping):
-        return weights.overlap(one, other) >= weights.CLOSE_ENOUGH
-    return bool(one == other)
 
 
 def _patterns(answers: Sequence[Answer]) -> tuple[tuple[Pattern, ...], tuple[Pattern, ...]]:
@@ -121,13 +118,14 @@ def _patterns(answers: Sequence[Answer]) -> tuple[tuple[Pattern, ...], tuple[Pat
     approved: dict[str, Pattern] = {}
     rejected: dict[str, Pattern] = {}
     for answer in answers:
-        name = answer.pattern or answer.approach
+        name = answer.pattern_name or answer.approach
         if not (key := name and pattern_key(name)):
             continue
         before = approved.pop(key, Pattern(name, 0))
         if answer.kind == Kind.REJECTION:
             was = rejected.pop(key, Pattern(name, 0))
-            reason, approach = answer.reason or was.reason, answer.approach or was.approach
+            reason = answer.reason or was.reason
+            approach = answer.approach or was.approach
             rejected[key] = Pattern(name, was.count + 1, reason, approach)
         else:
             approved[key] = Pattern(name, before.count + 1)

@@ -1,4 +1,4 @@
-"""Weighing "this person has not changed" against "they changed so many choices ago". Internal.
+"""Weighing "this person has not changed" against "they changed so many choices ago".
 
 Forgetting at a fixed rate would make a steady person's thousandth choice no easier to predict
 than their fiftieth. Here old choices are dropped only as far as the recent ones contradict them.

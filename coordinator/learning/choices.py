@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
+from pydantic import StrictStr, TypeAdapter
 
 from coordinator.learning import logit
 from coordinator.learning.changes import current_draws
 from coordinator.learning.logit import Array, Observations
-from coordinator.scoring.inputs import InvalidInput, read_number, read_object, refuse
+from coordinator.scoring.schemas import InvalidInput, Rating, parse
 
 Options = Sequence[Mapping[str, float]]
 
@@ -17,6 +18,7 @@ Options = Sequence[Mapping[str, float]]
 LONGEST_HISTORY = 2000
 MOST_CRITERIA = 64
 
+_OPTIONS = TypeAdapter(list[Mapping[StrictStr, Rating]])
 _USUAL_SPREAD = 0.3
 _SPREAD_FLOOR = 0.25
 
@@ -32,7 +34,7 @@ class Choice:
         _check_options(self.options)
         whole = isinstance(self.chosen, Integral) and not isinstance(self.chosen, bool)
         if not whole or not 0 <= self.chosen < len(self.options):
-            raise refuse("chosen", f"an index from 0 to {len(self.options) - 1}", self.chosen)
+            raise InvalidInput(f"chosen must be an index from 0 to {len(self.options) - 1}.")
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Weight:
 
 @dataclass(frozen=True, eq=False)
 class Taste:
-    """The posterior over one person's weights, in the units of the ratings. Internal."""
+    """The posterior over one person's weights, in the units of the ratings."""
 
     criteria: tuple[str, ...]
     draws: Array
@@ -88,7 +90,7 @@ def choice_probabilities(history: Sequence[Choice], options: Options) -> list[fl
 def learn_taste(
     history: Sequence[Choice], wanted: Iterable[str], *, one_scale: bool = False
 ) -> Taste:
-    """Learn the weights of the `wanted` criteria and of those in the history. Internal.
+    """Learn the weights of the `wanted` criteria and of those in the history.
 
     By default each criterion is expected to sway a choice alike, however little its ratings
     differ. With `one_scale` a point of rating is expected to be worth the same on each.
@@ -108,7 +110,8 @@ def learn_taste(
         # Nothing tells the criteria apart yet, so the noise of the draws must not either.
         turns = [np.roll(draws[:: len(criteria)], turn, axis=1) for turn in range(len(criteria))]
         turns += [turn[:, ::-1] for turn in turns]
-        draws, mass = np.concatenate(turns), np.tile(mass[:: len(criteria)], len(turns))
+        draws = np.concatenate(turns)
+        mass = np.tile(mass[:: len(criteria)], len(turns))
     return Taste(criteria, draws / spread, mass / mass.sum())
 
 
@@ -117,7 +120,7 @@ def criteria_of(options: Options) -> list[str]:
 
 
 def observe(history: Sequence[Choice], criteria: Sequence[str]) -> Observations:
-    """The history as arrays. Internal."""
+    """The history as arrays."""
     ratings, offered = _ratings([choice.options for choice in history], criteria)
     chosen = np.array([choice.chosen for choice in history], dtype=np.intp)
     gaps = ratings - ratings[chosen, np.arange(len(history))]
@@ -149,10 +152,6 @@ def _spread(seen: Observations) -> Array:
 
 
 def _check_options(options: Options) -> None:
-    if isinstance(options, str) or not isinstance(options, Sequence):
-        raise refuse("options", "a list of maps from criterion to rating", options)
-    if not options:
-        raise InvalidInput("options must hold at least one option.")
-    for index, option in enumerate(options):
-        for name, rating in read_object(option, f"options[{index}]").items():
-            read_number(rating, f"options[{index}].{name}", highest=1)
+    if not isinstance(options, Sequence) or not options:
+        raise InvalidInput("options must be a list of one or more maps from criterion to rating.")
+    parse(_OPTIONS, options, "options")

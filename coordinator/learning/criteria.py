@@ -1,13 +1,13 @@
 """From choices to the weights of a person's criteria, and how well the choices agree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 
-from coordinator.learning.choices import MOST_CRITERIA, Choice, Weight, learn_taste, observe
+from coordinator.learning.choices import MOST_CRITERIA, Choice, Taste, Weight, learn_taste, observe
 from coordinator.learning.confidence import beyond_chance
+from coordinator.learning.estimates import Estimate
 from coordinator.learning.logit import Array
 from coordinator.scoring import weights
 
@@ -15,13 +15,7 @@ STARTING_PAIRS = 8
 _RECENT = 30
 
 
-@dataclass(frozen=True)
-class Criteria:
-    weights: dict[str, Weight]
-    agreement: float
-
-
-def learn_criteria(choices: Sequence[Choice], stated: weights.Weights) -> Criteria:
+def estimate_criteria(choices: Sequence[Choice], stated: weights.Weights) -> Estimate:
     """Weigh the criteria of the recent choices. `stated` are the ones the person started with."""
     recent = choices[-_RECENT:]
     latest_first = (name for c in reversed(recent) for o in c.options for name in sorted(o))
@@ -36,16 +30,21 @@ def learn_criteria(choices: Sequence[Choice], stated: weights.Weights) -> Criter
     left = 1 - sum(kept.values())
     found = {n: Weight(w.share * left, w.low * left, w.high * left) for n, w in learned.items()}
     found |= {name: Weight(share, share, share) for name, share in kept.items()}
+    value = weights.rounded({name: weight.share for name, weight in found.items()})
+    return Estimate(value, _agreement(recent, taste), ranges=found)
 
+
+def _agreement(recent: Sequence[Choice], taste: Taste) -> float:
+    """How far one set of weights explains the choices, beyond what chance would."""
     seen = observe(recent, taste.criteria)
     rivals = np.abs(seen.gaps).max(axis=2) > 0
     if not rivals.any():
-        return Criteria(found, 0)
+        return 0
     if _never_conflict(-seen.gaps[rivals]):
-        return Criteria(found, 1)
+        return 1
     beaten = ((seen.gaps @ (taste.mass @ taste.draws) > 0) & rivals).any(axis=0)
     by_chance = float((1 / (1 + rivals.sum(axis=0))).sum())
-    return Criteria(found, beyond_chance(int((~beaten).sum()), by_chance, len(recent)))
+    return beyond_chance(int((~beaten).sum()), by_chance, len(recent))
 
 
 def next_pair(choices: Sequence[Choice], criteria: Sequence[str]) -> list[dict[str, float]]:
@@ -64,12 +63,12 @@ def next_pair(choices: Sequence[Choice], criteria: Sequence[str]) -> list[dict[s
         for low, high in ((0.1, 0.9), (0.3, 0.7), (0.5, 0.7))
     ]
 
-    def dullness(pair: list[dict[str, float]]) -> float:
+    def predictability(pair: list[dict[str, float]]) -> float:
         repeats = trades.count(traded(Choice(pair, 0)))
         return abs(taste.probabilities(pair)[0] - 0.5) + 0.1 * repeats
 
     # The first option always has the larger gain, so change sides to keep position out of it.
-    return min(pairs, key=dullness, default=[])[:: -1 if len(choices) % 2 else 1]
+    return min(pairs, key=predictability, default=[])[:: -1 if len(choices) % 2 else 1]
 
 
 def _never_conflict(advantages: Array) -> bool:

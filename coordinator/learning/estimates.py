@@ -1,4 +1,4 @@
-"""What a run of answers says about one preference, with recent answers counting most. Internal."""
+"""What a run of answers says about one preference, with recent answers counting most."""
 
 import math
 from collections import defaultdict
@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from coordinator.learning.answers import CORRECTION_WEIGHT, Answer
 from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import beyond_chance
+from coordinator.learning.schemas import CORRECTION_WEIGHT, Answer
 from coordinator.scoring import weights
-from coordinator.scoring.recommendations import FIELDS, HIGHEST
-from coordinator.scoring.traits import ASPECTS, DEFAULTS, LEVELS, Key
+from coordinator.scoring.traits import ASPECTS, DEFAULTS, FIELDS, LEVELS, Key
 
 HALF_LIFE = 8
-# An answer this far back weighs under half a percent of the latest.
+# An answer this far back answer_weights under half a percent of the latest.
 MEMORY = 64
 _THRESHOLD_MEMORY = 20
 _FOCUS_STEP = 0.15
@@ -64,7 +63,8 @@ def _vote(answers: Sequence[Answer], name: str) -> Estimate:
         allowed = (value,)
         if way := answer.level_step(name):
             start = levels.index(value or DEFAULTS[FIELDS[name]])
-            allowed, weight = levels[start::way][1:] or levels[start::way], CORRECTION_WEIGHT
+            allowed = levels[start::way][1:] or levels[start::way]
+            weight = CORRECTION_WEIGHT
         total[allowed] += weight * recency
         squares[allowed] += (weight * recency) ** 2
 
@@ -87,20 +87,21 @@ def _vote(answers: Sequence[Answer], name: str) -> Estimate:
 
 def _explanation(answers: Sequence[Answer]) -> Estimate:
     """Taking explanations only sometimes is no conflict: it is what "when needed" means."""
-    values, weighs = zip(*(a.accepted("needs_explanation") for a in answers), strict=True)
+    values, answer_weights = zip(*(a.accepted("needs_explanation") for a in answers), strict=True)
     if len(answers) > 5 and min(sum(values), len(values) - sum(values)) == 1:
         return Estimate("always" if sum(values) > 1 else "minimal", None)
-    share = np.average(values, weights=np.multiply(weighs, _recency(len(answers))))
+    share = np.average(values, weights=np.multiply(answer_weights, _recency(len(answers))))
     return Estimate("always" if share > 0.8 else "minimal" if share < 0.2 else "when_needed", None)
 
 
 def _threshold(answers: Sequence[Answer], name: str) -> Estimate:
     """Accepting a value puts the threshold at or under it. Only a correction can raise it."""
-    accepted, demanded = [], []
+    accepted = []
+    demanded = []
     for answer, recency in zip(answers, _recency(len(answers)), strict=True):
         value, weight = answer.accepted(name)
         accepted.append((value, weight * recency))
-        if value > answer.recommended.get(name, -1):
+        if value > answer.recommendation.given.get(name, -1):
             demanded.append((value, weight * recency))
     values = sorted(value for value, _ in accepted)
     if len(demanded) < 2:
@@ -111,43 +112,44 @@ def _threshold(answers: Sequence[Answer], name: str) -> Estimate:
         under = sum(weight for value, weight in accepted if value < bar)
         return float(under + sum(weight for value, weight in demanded if value > bar))
 
-    best, everything = min(values, key=conflict), sum(w for _, w in accepted + demanded)
+    best = min(values, key=conflict)
+    everything = sum(weight for _, weight in accepted + demanded)
     agreement = beyond_chance(everything - conflict(best), everything / 2, everything)
     return Estimate(_readable(best, name), agreement)
 
 
 def _readable(threshold: float, name: str) -> float:
     """A thousandth of the scale, rounded down so that the value that set it still passes."""
-    steps = 1000 / HIGHEST[name]
+    steps = 10 if name == "expected_quality" else 1000
     return math.floor(round(threshold * steps, 9)) / steps
 
 
 def _focus(answers: Sequence[Answer]) -> Estimate:
     """The geometric median of the splits that were wanted, which an odd one barely moves."""
     so_far: Mapping[str, float] = DEFAULTS[Key.PRIORITIES]
-    wanted, weighs = [], []
+    wanted = []
+    answer_weights = []
     for answer in answers:
         focus, weight = answer.accepted("quality_focus")
         split = weights.aspect_shares(focus or so_far)
         if raised := answer.raised_aspects:
-            split, weight = _step(split, raised, so_far), CORRECTION_WEIGHT
+            split = _step(split, raised, so_far)
+            weight = CORRECTION_WEIGHT
         wanted.append(split)
-        weighs.append(weight)
+        answer_weights.append(weight)
         so_far = {a: so_far[a] + (split[a] - so_far[a]) * weight / HALF_LIFE for a in ASPECTS}
 
     points = np.array([[split[aspect] for aspect in ASPECTS] for split in wanted])
-    mass = np.multiply(weighs, _recency(len(answers)))
+    mass = np.multiply(answer_weights, _recency(len(answers)))
     centre = mass @ points / mass.sum()
-    for _ in range(40):
+    for _ in range(40):  # Weiszfeld's iteration, since the median has no closed form.
         pull = mass / np.maximum(np.linalg.norm(points - centre, axis=1), 1e-9)
         centre = pull @ points / pull.sum()
     found = weights.rounded(dict(zip(ASPECTS, centre.tolist(), strict=True)))
 
     def agrees(answer: Answer, split: weights.Weights) -> bool:
         if raised := answer.raised_aspects:
-            shown = weights.scaled(
-                answer.recommended.get("quality_focus", DEFAULTS[Key.PRIORITIES])
-            )
+            shown = weights.scaled(answer.recommendation.quality_focus or DEFAULTS[Key.PRIORITIES])
             return sum(found[a] - shown[a] for a in raised) > -1e-3
         return weights.overlap(split, found) >= weights.CLOSE_ENOUGH
 

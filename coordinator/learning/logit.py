@@ -1,4 +1,4 @@
-"""A Bayesian multinomial logit with positive weights. Internal.
+"""A Bayesian multinomial logit with positive weights.
 
 The unknowns are the logarithms of the weights. The posterior's mode and curvature place the
 draws, and importance weights correct them, so the draws stay useful however narrow a long
@@ -59,19 +59,21 @@ def find_modes(seen: Observations, stretches: Array) -> Modes:
     """Fit every stretch at once. `stretches` has a row of ones and zeros for each."""
     mean, prior = _prior(seen.criteria)
     centres = np.tile(mean, (len(stretches), 1))
-    height, slope, curvature = _climb(seen, stretches, centres)
-    caution = np.ones(len(stretches))
+    height, slope, curvature = _log_posterior(seen, stretches, centres)
+    # Newton's method, damped for each stretch: a step that goes downhill is retried shorter.
+    step_size = np.ones(len(stretches))
     for _ in range(40):
         step = np.linalg.solve(curvature, slope[..., None])[..., 0]
-        if (caution * (step * slope).sum(axis=1)).max() < 0.01:
+        if (step_size * (step * slope).sum(axis=1)).max() < 0.01:
             break
-        step *= (caution / np.maximum(np.abs(step).max(axis=1), 1))[:, None]
-        new_height, new_slope, new_curvature = _climb(seen, stretches, centres + step)
+        step *= (step_size / np.maximum(np.abs(step).max(axis=1), 1))[:, None]
+        new_height, new_slope, new_curvature = _log_posterior(seen, stretches, centres + step)
         better = new_height >= height
         centres[better] += step[better]
-        height[better], slope[better] = new_height[better], new_slope[better]
+        height[better] = new_height[better]
+        slope[better] = new_slope[better]
         curvature[better] = new_curvature[better]
-        caution = np.where(better, np.minimum(caution * 2, 1), caution / 4)
+        step_size = np.where(better, np.minimum(step_size * 2, 1), step_size / 4)
     volume = np.linalg.slogdet(prior)[1] - np.linalg.slogdet(curvature)[1]
     return Modes(centres, curvature, height + volume / 2)
 
@@ -104,7 +106,9 @@ def predict(draws: Array, mass: Array, ratings: Array) -> Array:
     return shares + LAPSE / len(ratings)
 
 
-def _climb(seen: Observations, stretches: Array, centres: Array) -> tuple[Array, Array, Array]:
+def _log_posterior(
+    seen: Observations, stretches: Array, centres: Array
+) -> tuple[Array, Array, Array]:
     """The log posterior at `centres`, its gradient, and a positive definite curvature."""
     mean, prior = _prior(seen.criteria)
     weights = np.exp(centres)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from coordinator.learning.answers import Answer, Kind
 from coordinator.learning.choices import Choice, choice_probabilities
+from coordinator.learning.schemas import Answer, Kind
 from coordinator.scoring.fit import ENOUGH_COVERAGE, GOOD, score
-from coordinator.scoring.recommendations import Recommendation
 from coordinator.scoring.traits import Traits
 
 
@@ -35,7 +34,9 @@ def predict(answer: Answer, traits: Traits, earlier_choices: Sequence[Choice]) -
         chances = choice_probabilities(earlier_choices, answer.choice.options)
         favourites = [chance > max(chances) - 1e-9 for chance in chances]
         return Prediction(answer.kind, favourites[answer.choice.chosen] / sum(favourites))
-    result = score(Recommendation(answer.recommended, pattern=answer.pattern), traits)
+    result = score(
+        answer.recommendation.model_copy(update={"pattern": answer.pattern_name}), traits
+    )
     total = result.alignment_score if result.coverage >= ENOUGH_COVERAGE else None
     if result.rejected_before and not result.rejected_before.approved_since:
         return Prediction(answer.kind, float(answer.kind != Kind.APPROVAL), total)

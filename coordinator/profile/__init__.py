@@ -1,0 +1,1 @@
+"""A chairman's stored profile: its evidence, inferred values, suggestions and pages."""

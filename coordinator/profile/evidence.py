@@ -3,23 +3,24 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
-from coordinator.learning.answers import Answer, read_answer
 from coordinator.learning.choices import Choice, Options, choice_probabilities
 from coordinator.learning.criteria import next_pair
 from coordinator.learning.predictions import predict
+from coordinator.learning.schemas import EvidenceIn
 from coordinator.models import Evidence, EvidenceVersion, Strike
-from coordinator.profile.history import History, Piece
+from coordinator.profile.history import History
 from coordinator.profile.inference import write_inferred
-from coordinator.profile.reading import Profile, load_profile
-from coordinator.scoring.inputs import read_text
+from coordinator.profile.reading import Profile, load_profile, profile_scope
 from coordinator.scoring.traits import Category, Key
+from preferences.accounts.access import chairman_of
 from preferences.base.text import clean_line
-from preferences.models import ApiToken, Chairman, Venture
+from preferences.errors import Missing
+from preferences.models import Actor, Chairman, TokenScope, Venture
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class ProfileChange:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class ProfileUpdate:
     """What a write did to the profile. `recorded` is false when there was nothing to do."""
 
     evidence: Evidence | None
@@ -41,7 +42,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Pair:
+class PairOut:
     """`options` is empty when there are not two criteria to trade."""
 
     options: list[dict[str, float]]
@@ -49,64 +50,43 @@ class Pair:
 
 
 @transaction.atomic
-def record_evidence(
-    *,
-    chairman: Chairman,
-    task_id: str,
-    answer: Answer,
-    venture: Venture | None = None,
-    title: str = "",
-    token: ApiToken | None = None,
-) -> Lesson:
+def record_evidence(*, answer: EvidenceIn, by: Actor) -> ProfileUpdate:
     """Append a piece of evidence and learn from it. A `task_id` that is known changes nothing."""
-    task_id = read_text(task_id, "task_id", longest=200, blank=False)
+    chairman, venture = profile_scope(by.writer(TokenScope.COORDINATOR), answer.venture_id)
+    task_id = str(answer.task_id)
     chairman = chairman.lock()
     history = History.of(chairman)
     before = load_profile(chairman=chairman, venture=venture, history=history)
     if known := chairman.evidence.filter(task_id=task_id).first():
-        return Lesson(known, False, (), before.learned.confidence)
+        return ProfileUpdate(known, False, (), before.learned.confidence)
     earlier = _choices_behind(history, venture, before) if answer.choice else []
+    # Predicted before the answer is stored, or the track record would flatter.
     prediction = predict(answer, before.traits, earlier)
     piece = chairman.evidence.create(
         venture=venture,
         number=(chairman.evidence.aggregate(last=Max("number"))["last"] or 0) + 1,
         task_id=task_id,
-        title=clean_line(title)[:200],
+        title=clean_line(answer.title),
         kind=answer.kind,
         content=answer.as_json(),
         credit=prediction.credit,
         alignment=prediction.alignment,
-        token=token,
+        token=by.token,
     )
-    history = replace(history, pieces=[*history.pieces, Piece.of(piece)])
+    history = replace(history, pieces=[*history.pieces, piece])
     return _relearn(chairman, venture, history, before, piece, ())
 
 
-def record_choice(
-    *,
-    chairman: Chairman,
-    task_id: str,
-    options: Options,
-    chosen: int,
-    venture: Venture | None = None,
-    title: str = "",
-    token: ApiToken | None = None,
-) -> Lesson:
-    """Record a pick among two or more options, each a map of ratings from 0 to 1."""
-    answer = read_answer({"user_action": "chose", "options": options, "chosen": chosen})
-    return record_evidence(
-        chairman=chairman, task_id=task_id, answer=answer, venture=venture, title=title, token=token
-    )
-
-
 @transaction.atomic
-def set_struck(*, evidence: Evidence, struck: bool) -> Lesson:
+def set_struck(*, evidence_id: UUID, struck: bool, by: Actor) -> ProfileUpdate:
     """Strike a piece out, so that the profile is what it would be without it, or restore it."""
-    chairman = evidence.chairman.lock()
-    piece = chairman.evidence.get(pk=evidence.pk)
+    chairman = chairman_of(by.writer()).lock()
+    piece = chairman.evidence.filter(pk=evidence_id).first()
+    if piece is None:
+        raise Missing("There is no such evidence.")
     before = load_profile(chairman=chairman, venture=piece.venture)
     if struck == (piece.struck_at is not None):
-        return Lesson(piece, False, (), before.learned.confidence)
+        return ProfileUpdate(piece, False, (), before.learned.confidence)
     if struck:
         Strike.objects.create(evidence=piece)
     else:
@@ -117,8 +97,9 @@ def set_struck(*, evidence: Evidence, struck: bool) -> Lesson:
 
 
 @transaction.atomic
-def rebuild_profile(*, chairman: Chairman, venture: Venture | None = None) -> Lesson:
-    """Derive every inferred value again. `venture` only picks whose changes are reported."""
+def rebuild_profile(*, venture_id: UUID | None = None, by: Actor) -> ProfileUpdate:
+    """Derive every inferred value again. The venture only picks whose changes are reported."""
+    chairman, venture = profile_scope(by.writer(), venture_id)
     chairman = chairman.lock()
     before = load_profile(chairman=chairman, venture=venture)
     return _relearn(chairman, venture, History.of(chairman), before, None, list(Key))
@@ -130,19 +111,17 @@ def evidence_of(chairman: Chairman, venture: Venture | None = None) -> QuerySet[
     return pieces.filter(venture=venture) if venture else pieces
 
 
-def predict_choice(
-    *, chairman: Chairman, options: Options, venture: Venture | None = None
-) -> list[float]:
+def predict_choice(chairman: Chairman, venture: Venture | None, options: Options) -> list[float]:
     """The chance that the chairman picks each option, by their choices so far."""
-    profile = load_profile(chairman=chairman, venture=venture)
+    profile = load_profile(chairman, venture)
     return choice_probabilities(_choices_behind(History.of(chairman), venture, profile), options)
 
 
-def pair_to_ask(*, chairman: Chairman, venture: Venture | None = None) -> Pair:
+def pair_to_ask(chairman: Chairman, venture: Venture | None) -> PairOut:
     """The "which would you pick?" question whose answer would teach the most."""
-    profile = load_profile(chairman=chairman, venture=venture)
+    profile = load_profile(chairman, venture)
     choices = _choices_behind(History.of(chairman), venture, profile)
-    return Pair(next_pair(choices, sorted(profile.traits[Key.CRITERIA])), len(choices))
+    return PairOut(next_pair(choices, sorted(profile.traits[Key.CRITERIA])), len(choices))
 
 
 def _choices_behind(history: History, venture: Venture | None, profile: Profile) -> list[Choice]:
@@ -158,7 +137,7 @@ def _relearn(
     before: Profile,
     piece: Evidence | None,
     clear: Collection[Key],
-) -> Lesson:
+) -> ProfileUpdate:
     EvidenceVersion.objects.update_or_create(chairman=chairman, defaults={"stamp": uuid4()})
     write_inferred(chairman, history, clear)
     after = load_profile(chairman=chairman, venture=venture, history=history)
@@ -167,4 +146,4 @@ def _relearn(
         for key in Key
         if (before.traits[key], before.source(key)) != (after.traits[key], after.source(key))
     )
-    return Lesson(piece, True, changes, after.learned.confidence)
+    return ProfileUpdate(piece, True, changes, after.learned.confidence)

@@ -4,27 +4,27 @@ from typing import Any
 
 from django import forms
 
-from coordinator.scoring.fit import Method
-from coordinator.scoring.plans import Task, read_plan
-from coordinator.scoring.recommendations import FIELDS, Recommendation, read_recommendation
-from coordinator.scoring.traits import ASPECTS, CONFIRMATION_KINDS, LEVELS, words
-from preferences.keys import key_label
+from coordinator.scoring.schemas import Method, Plan, Recommendation, parse
+from coordinator.scoring.traits import ASPECTS, CONFIRMATION_KINDS, words
 
-_UNSAID = ("", "Not given")
+_NOT_GIVEN = ("", "Not given")
+_PROPERTIES = Recommendation.model_json_schema()["properties"]
 
 
-def _pick(label: str, options: tuple[str, ...]) -> forms.Field:
-    choices = [_UNSAID, *((option, words(option).capitalize()) for option in options)]
-    return forms.ChoiceField(label=label, choices=choices, required=False)
+def _choices(names: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [(name, words(name).capitalize()) for name in names]
 
 
-def _level(name: str) -> forms.Field:
-    return _pick(key_label(FIELDS[name]), LEVELS[FIELDS[name]])
-
-
-def _flag(label: str) -> forms.Field:
-    choices = [_UNSAID, ("true", "Yes"), ("false", "No")]
-    return forms.NullBooleanField(label=label, required=False, widget=forms.Select(choices=choices))
+def _field(name: str, label: str) -> forms.Field:
+    """The control for a field of `Recommendation`, with the levels or bounds that it has there."""
+    schema, _null = _PROPERTIES[name]["anyOf"]
+    if "enum" in schema:
+        choices = [_NOT_GIVEN, *_choices(schema["enum"])]
+        return forms.ChoiceField(label=label, choices=choices, required=False)
+    if schema["type"] == "boolean":
+        select = forms.Select(choices=[_NOT_GIVEN, ("true", "Yes"), ("false", "No")])
+        return forms.NullBooleanField(label=label, required=False, widget=select)
+    return _number(label, schema["maximum"])
 
 
 def _number(label: str, most: int) -> forms.Field:
@@ -32,28 +32,26 @@ def _number(label: str, most: int) -> forms.Field:
 
 
 class RecommendationForm(forms.Form):
-    verbosity = _level("verbosity")
-    comment_level = _level("comment_level")
-    doc_level = _level("doc_level")
+    verbosity = _field("verbosity", "Verbosity")
+    comment_level = _field("comment_level", "Comments")
+    doc_level = _field("doc_level", "Documentation")
     tests = _number("Tests", 100)
     documentation = _number("Documentation", 100)
     code_quality = _number("Code quality", 100)
     performance = _number("Performance", 100)
     security = _number("Security", 100)
-    auto_fix_confidence = _number("Auto-fix confidence, 0 to 1", 1)
-    expected_quality = _number("Expected quality, 0 to 100", 100)
-    breaking_changes = _flag("Breaks something")
-    parallel_safe = _flag("Safe in parallel")
-    detail_level = _level("detail_level")
-    technical_depth = _level("technical_depth")
-    needs_explanation = _flag("Comes with an explanation")
+    auto_fix_confidence = _field("auto_fix_confidence", "Auto-fix confidence, 0 to 1")
+    expected_quality = _field("expected_quality", "Expected quality, 0 to 100")
+    breaking_changes = _field("breaking_changes", "Breaks something")
+    parallel_safe = _field("parallel_safe", "Safe in parallel")
+    detail_level = _field("detail_level", "Detail")
+    technical_depth = _field("technical_depth", "Technical depth")
+    needs_explanation = _field("needs_explanation", "Comes with an explanation")
     pattern = forms.CharField(
         max_length=200, required=False, help_text="A short name for the approach."
     )
     method = forms.ChoiceField(
-        choices=[(method.value, method.title()) for method in Method],
-        required=False,
-        help_text="Classic is an older formula.",
+        choices=_choices(tuple(Method)), required=False, help_text="Classic is an older formula."
     )
 
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
@@ -67,24 +65,22 @@ class RecommendationForm(forms.Form):
         ]
 
     def recommendation(self) -> Recommendation:
-        given = {
-            k: v for k, v in self.cleaned_data.items() if v not in (None, "") and k != "method"
-        }
-        focus = {aspect: given.pop(aspect) / 100 for aspect in ASPECTS if aspect in given}
-        return read_recommendation(given | {"quality_focus": focus})
-
-    def chosen_method(self) -> Method:
-        return Method(self.cleaned_data["method"] or Method.OVERLAP)
+        given = {name: value for name, value in self.cleaned_data.items() if value != ""}
+        given.pop("method", None)
+        focus = {aspect: (given.pop(aspect) or 0) / 100 for aspect in ASPECTS}
+        return parse(Recommendation, given | {"quality_focus": focus})
 
 
 class TaskForm(forms.Form):
     task = forms.CharField(max_length=200)
-    aspect = _pick("Kind of work", ASPECTS)
+    aspect = forms.ChoiceField(
+        label="Kind of work", choices=[_NOT_GIVEN, *_choices(ASPECTS)], required=False
+    )
     minutes = _number("Minutes", 1_000_000)
-    auto_fix_confidence = _number("Auto-fix confidence", 1)
+    auto_fix_confidence = _field("auto_fix_confidence", "Auto-fix confidence")
     kinds = forms.MultipleChoiceField(
         label="Involves",
-        choices=[(kind, words(kind).capitalize()) for kind in CONFIRMATION_KINDS],
+        choices=_choices(CONFIRMATION_KINDS),
         required=False,
         widget=forms.CheckboxSelectMultiple,
     )
@@ -93,11 +89,11 @@ class TaskForm(forms.Form):
 PlanForm = forms.formset_factory(TaskForm, extra=2, max_num=40, validate_max=True)
 
 
-def tasks_of(rows: list[dict[str, Any]]) -> list[Task]:
+def plan_of(rows: list[dict[str, Any]]) -> Plan:
     tasks = [
         row
         | {"aspect": row["aspect"] or None, "auto_fix": row["auto_fix_confidence"] is not None}
         | dict.fromkeys(row["kinds"], True)
         for row in rows
     ]
-    return read_plan({"execution_priorities": tasks})
+    return parse(Plan, {"execution_priorities": tasks})

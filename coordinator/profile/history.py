@@ -1,17 +1,15 @@
-"""A chairman's stored evidence, and what it teaches each scope. Internal."""
+"""A chairman's stored evidence, and what it teaches each scope."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
 from django.core.cache import caches
 
-from coordinator.learning.answers import Answer
 from coordinator.learning.beliefs import Learned, learn
-from coordinator.learning.predictions import Prediction
 from coordinator.models import Evidence, Strike
 from coordinator.scoring import weights
 from coordinator.scoring.traits import DEFAULTS, Key
@@ -21,23 +19,10 @@ CACHE_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Piece:
-    id: UUID
-    number: int
-    venture_id: UUID | None
-    answer: Answer
-    prediction: Prediction
-
-    @classmethod
-    def of(cls, row: Evidence) -> "Piece":
-        return cls(row.pk, row.number, row.venture_id, row.answer, row.prediction)
-
-
-@dataclass(frozen=True)
 class History:
     """The evidence that counts, oldest first, and the criteria that were set for each scope."""
 
-    pieces: Sequence[Piece]
+    pieces: Sequence[Evidence]
     criteria: Mapping[UUID | None, weights.Weights]
 
     @classmethod
@@ -57,7 +42,7 @@ class History:
         usual = self.criteria[None]
         return self.criteria.get(venture_id, usual).keys() != usual.keys()
 
-    def within(self, venture_id: UUID | None) -> list[Piece]:
+    def within(self, venture_id: UUID | None) -> list[Evidence]:
         """All evidence teaches the global profile, but for choices on a venture's own criteria."""
         if venture_id:
             return [piece for piece in self.pieces if piece.venture_id == venture_id]
@@ -76,7 +61,8 @@ class History:
         name = f"coordinator.learned:{hashlib.sha256(facts.encode()).hexdigest()}"
         learned: Learned | None = caches["local"].get(name)
         if learned is None:
-            learned = _numbered(learn([piece.answer for piece in pieces], criteria), pieces)
+            numbers = [piece.number for piece in pieces]
+            learned = learn([piece.answer for piece in pieces], criteria, numbers)
             caches["local"].set(name, learned, CACHE_SECONDS)
         return learned
 
@@ -87,32 +73,20 @@ def departures(local: Learned, overall: Learned) -> dict[Key, Any]:
     return {k: v for k, v in local.inferred().items() if local.beliefs[k].differs_from(usual[k])}
 
 
-def _numbered(learned: Learned, pieces: Sequence[Piece]) -> Learned:
-    number_at = [piece.number for piece in pieces]
-
-    def numbers(positions: Sequence[int]) -> tuple[int, ...]:
-        return tuple(map(number_at.__getitem__, positions))
-
-    return replace(
-        learned,
-        beliefs={k: replace(b, evidence=numbers(b.evidence)) for k, b in learned.beliefs.items()},
-        evidence={category: numbers(at) for category, at in learned.evidence.items()},
-    )
-
-
-def _every_piece(chairman: Chairman) -> list[Piece]:
+def _every_piece(chairman: Chairman) -> list[Evidence]:
     """Evidence is only ever appended, so a process reads and checks each piece once."""
     kept = _read_so_far(chairman.pk)
     known = list(kept)
     rows = list(chairman.evidence.filter(number__gte=known[-1].number if known else 0))
     if known and not (rows and rows.pop(0).pk == known[-1].id):
         # The last piece was read inside a transaction that was then rolled back.
-        known, rows = [], list(chairman.evidence.all())
-    kept[:] = pieces = [*known, *map(Piece.of, rows)]
+        known = []
+        rows = list(chairman.evidence.all())
+    kept[:] = pieces = [*known, *rows]
     return pieces
 
 
 @lru_cache(maxsize=32)
-def _read_so_far(chairman_id: UUID) -> list[Piece]:
+def _read_so_far(chairman_id: UUID) -> list[Evidence]:
     """Django's cache would pickle the list, which costs about as much as reading it again."""
     return []

@@ -1,4 +1,4 @@
-"""From a chairman's stored evidence to inferred preferences. Internal."""
+"""From a chairman's stored evidence to inferred preferences."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -25,16 +25,13 @@ class Dismissed:
 
     def covers(self, key: str, venture_id: UUID | None, value: Any) -> bool:
         """Learned numbers shift with every answer, so nearly the same counts as the same."""
-        for old in (v for k, scope, v in self._rows if k == key and scope in (None, venture_id)):
-            if key in (Key.PRIORITIES, Key.CRITERIA):
-                alike = weights.overlap(old, value) >= 0.85
-            elif key in _SAME_THRESHOLD:
-                alike = abs(old - value) <= _SAME_THRESHOLD[key]
-            else:
-                alike = old == value
-            if alike:
-                return True
-        return False
+        scopes = (None, venture_id)
+        past = [old for name, scope, old in self._rows if name == key and scope in scopes]
+        if key in _SAME_THRESHOLD:
+            return any(abs(old - value) <= _SAME_THRESHOLD[key] for old in past)
+        if key in (Key.PRIORITIES, Key.CRITERIA):
+            return any(weights.alike(old, value, 0.85) for old in past)
+        return value in past
 
 
 def follow_directives(chairman: Chairman) -> None:
@@ -62,7 +59,8 @@ def write_inferred(chairman: Chairman, history: History, keys: Collection[Key]) 
         scope = venture.pk if venture else None
         wanted = departures(history.learned(scope), overall) if venture else overall.inferred()
         for key in Key:
-            row, value = stored.get((scope, key)), wanted.get(key)
+            row = stored.get((scope, key))
+            value = wanted.get(key)
             if directed & {(None, key), (scope, key)}:
                 continue
             where: dict[str, Any] = {"chairman": chairman, "venture": venture, "key": key.value}

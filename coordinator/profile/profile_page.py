@@ -1,4 +1,4 @@
-"""A profile, laid out for the page "How Boardroom sees you". Internal."""
+"""A profile, laid out for the page "How Boardroom sees you"."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ _FOLDED_WHEN_UNTOUCHED = (Category.STYLE, Category.WORKFLOW)
 
 
 @dataclass(frozen=True)
-class Bar:
+class WeightBar:
     """Percentages of the whole weight. `scale` is the one at the chart's right edge."""
 
     name: str
@@ -26,13 +26,13 @@ class Bar:
 
 
 @dataclass(frozen=True)
-class Row:
+class TraitRow:
     key: Key
     label: str
     value: str
     source: str
     for_venture: bool
-    bars: list[Bar]
+    bars: list[WeightBar]
 
     @property
     def has_ranges(self) -> bool:
@@ -40,16 +40,16 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Section:
+class ProfileSection:
     category: Category
     title: str
     confidence: float
     evidence: int
     folded: bool
-    rows: list[Row]
+    rows: list[TraitRow]
 
 
-def sections(profile: Profile, notation: Notation) -> list[Section]:
+def sections(profile: Profile, notation: Notation) -> list[ProfileSection]:
     found = []
     for category, title in TITLES.items():
         evidence = len(profile.learned.evidence[category])
@@ -57,17 +57,17 @@ def sections(profile: Profile, notation: Notation) -> list[Section]:
         folded = untouched and category in _FOLDED_WHEN_UNTOUCHED
         rows = [_row(profile, key, notation) for key in category.keys]
         confidence = profile.learned.confidence[category]
-        found.append(Section(category, title, confidence, evidence, folded, rows))
+        found.append(ProfileSection(category, title, confidence, evidence, folded, rows))
     return found
 
 
-def _row(profile: Profile, key: Key, notation: Notation) -> Row:
+def _row(profile: Profile, key: Key, notation: Notation) -> TraitRow:
     value = profile.traits[key]
     text = show_value(key, value, notation)
     if key == Key.AUTO_FIX:
         text += f" ({auto_fix_stance(value)})"
     stored = profile.stored.get(key)
-    return Row(
+    return TraitRow(
         key=key,
         label=key_label(key),
         value=text,
@@ -77,12 +77,12 @@ def _row(profile: Profile, key: Key, notation: Notation) -> Row:
     )
 
 
-def _bars(profile: Profile, key: Key) -> list[Bar]:
+def _bars(profile: Profile, key: Key) -> list[WeightBar]:
     shares = weights.scaled(profile.traits[key])
     learned = profile.learned.ranges(key)
     ranges = {name: (w.low * 100, w.high * 100) for name, w in learned.items() if name in shares}
     scale = max([40, *(100 * s for s in shares.values()), *(high for _, high in ranges.values())])
     return [
-        Bar(words(name), share * 100, scale, *ranges.get(name, ()))
+        WeightBar(words(name), share * 100, scale, *ranges.get(name, ()))
         for name, share in sorted(shares.items(), key=lambda item: (-item[1], item[0]))
     ]

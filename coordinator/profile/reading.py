@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from uuid import UUID
 
 from django.core.cache import caches
 from django.db import transaction
@@ -10,9 +11,11 @@ from coordinator.learning.beliefs import Learned
 from coordinator.learning.predictions import TrackRecord, track_record
 from coordinator.profile.history import CACHE_SECONDS, History, departures
 from coordinator.scoring.fit import Alignment, business_fit
+from coordinator.scoring.schemas import RatedOption, parse
 from coordinator.scoring.traits import Key, Traits
 from preferences import store
-from preferences.models import Chairman, Venture
+from preferences.accounts import access
+from preferences.models import Chairman, User, Venture
 
 
 @dataclass(frozen=True)
@@ -40,12 +43,18 @@ class Profile:
         return self.stored[key].source.value if key in self.stored else "default"
 
 
+def profile_scope(user: User, venture_id: UUID | None) -> tuple[Chairman, Venture | None]:
+    """Only a chairman has a profile, so anyone else is refused whichever venture they name."""
+    access.chairman_of(user)
+    return access.own_scope(user, venture_id)
+
+
 def load_profile(
-    *, chairman: Chairman, venture: Venture | None = None, history: History | None = None
+    chairman: Chairman, venture: Venture | None = None, history: History | None = None
 ) -> Profile:
     """One query when nothing has changed in the last five minutes.
 
-    `history` is internal: it saves a second read for a writer that holds the chairman's lock.
+    `history` saves a second read for a writer that holds the chairman's lock.
     """
     versions = Chairman.objects.values_list("preferences_version", "evidence_version__stamp")
     version = versions.get(pk=chairman.pk)
@@ -78,7 +87,7 @@ def option_fit(
     option_id: str | None = None,
 ) -> Alignment:
     traits = _traits(_stored(chairman, venture, Key.CRITERIA))
-    return business_fit(impact, traits, option_id=option_id)
+    return business_fit(parse(RatedOption, {"impact": impact}).impact, traits, option_id=option_id)
 
 
 def _stored(chairman: Chairman, venture: Venture | None, *keys: Key) -> dict[Key, store.Resolved]:

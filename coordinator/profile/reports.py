@@ -1,20 +1,20 @@
-"""The coordinator's results in words, for the terminal and the pages. Internal."""
+"""The coordinator's results in words, for the terminal and the pages."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from coordinator.api.schemas import AdviceOut, MonitorOut
-from coordinator.learning.answers import Answer, Kind
 from coordinator.learning.choices import Choice
-from coordinator.profile.evidence import Lesson
+from coordinator.learning.schemas import Answer, Kind
+from coordinator.profile.evidence import ProfileUpdate
 from coordinator.profile.keys import TITLES
 from coordinator.profile.reading import Profile
 from coordinator.profile.suggestions import Suggestion
 from coordinator.scoring import weights
+from coordinator.scoring.advice import AdviceOut, PlanReviewOut
 from coordinator.scoring.fit import Alignment
-from coordinator.scoring.plans import Confirmation, Issue, Reallocation
-from coordinator.scoring.recommendations import FIELDS
-from coordinator.scoring.traits import Category, words
+from coordinator.scoring.monitoring import MonitorOut
+from coordinator.scoring.plans import Confirmation, PlanChange, ReviewOut
+from coordinator.scoring.traits import FIELDS, Category, words
 from preferences.base.amounts import Notation
 from preferences.keys import key_label, show_value
 
@@ -58,21 +58,16 @@ def alignments(results: Sequence[Alignment]) -> str:
     return "\n".join(lines) or "There was nothing to score."
 
 
-def review(
-    score: float | None,
-    issues: Sequence[Issue],
-    changes: Sequence[Reallocation | Confirmation],
-    ignored: Sequence[str],
-) -> str:
+def review(out: ReviewOut | PlanReviewOut, score: float | None, changes: list[PlanChange]) -> str:
     lines = [f"Plan: {_score(score)}."]
-    lines += [f"  {issue.task}: {issue.issue} {issue.recommendation}" for issue in issues]
+    lines += [f"  {issue.task}: {issue.issue} {issue.recommendation}" for issue in out.issues]
     for change in changes:
         if isinstance(change, Confirmation):
             lines.append(f"  {change.task}: {change.rationale}")
         else:
             minutes = ", ".join(f"{words(a)} {m:g}" for a, m in change.suggested_minutes.items())
             lines.append(f"  {change.rationale} In minutes: {minutes}.")
-    return "\n".join(lines + _not_scored(ignored))
+    return "\n".join(lines + _not_scored(out.ignored_fields))
 
 
 def warnings(out: MonitorOut) -> str:
@@ -83,18 +78,16 @@ def warnings(out: MonitorOut) -> str:
 def advice(out: AdviceOut) -> str:
     parts = [alignments(out.recommendation_alignments)] if out.recommendation_alignments else []
     if plan := out.plan_review:
-        parts.append(
-            review(plan.overall_alignment, plan.issues, plan.adjustments, plan.ignored_fields)
-        )
+        parts.append(review(plan, plan.overall_alignment, plan.adjustments))
     return "\n".join([*parts, warnings(out)])
 
 
-def lesson(found: Lesson, done: str, notation: Notation) -> str:
-    if not found.recorded:
+def profile_update(update: ProfileUpdate, done: str, notation: Notation) -> str:
+    if not update.recorded:
         return "That was done before. Nothing changed."
     changes = (
         f"{key_label(c.key)} is now {show_value(c.key, c.after, notation)} ({SOURCES[c.source]})."
-        for c in found.changes
+        for c in update.changes
     )
     return "\n".join([done, *changes])
 
@@ -105,24 +98,24 @@ def suggested(suggestion: Suggestion, notation: Notation) -> str:
     return show_value(suggestion.key, suggestion.value, notation)
 
 
-def account(answer: Answer, category: Category | None = None) -> str:
+def describe_answer(answer: Answer, category: Category | None = None) -> str:
     """What the person did. With a category, only its fields are told."""
     if answer.choice:
-        return _account_of_choice(answer.choice)
-    name = answer.pattern or answer.approach
+        return _describe_choice(answer.choice)
+    name = answer.pattern_name or answer.approach
     if answer.kind == Kind.REJECTION:
         return f"Rejected {f'“{name}”' if name else 'the work'}. {answer.reason}".rstrip()
     what = f"“{name}”" if name else "the work"
     if answer.kind == Kind.APPROVAL:
-        return f"Approved {what}.{_listed(_fields(answer.recommended, category))}"
-    changes = [*map(words, answer.modifications), *_fields(answer.corrected, category)]
+        return f"Approved {what}.{_listed(_fields(answer.recommendation.given, category))}"
+    changes = [*map(words, answer.modifications), *_fields(answer.corrected.given, category)]
     if not changes:
-        kept = _listed(_fields(answer.recommended, category))
+        kept = _listed(_fields(answer.recommendation.given, category))
         return f"Corrected {what} in other ways, and kept this.{kept}"
     return f"Corrected {what}.{_listed(changes)}"
 
 
-def _account_of_choice(choice: Choice) -> str:
+def _describe_choice(choice: Choice) -> str:
     picked = choice.options[choice.chosen]
     others = [option for index, option in enumerate(choice.options) if index != choice.chosen]
     lead = {

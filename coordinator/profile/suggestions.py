@@ -12,13 +12,13 @@ from uuid import UUID
 from django.db import transaction
 
 from coordinator.profile.inference import Dismissed
-from coordinator.profile.reading import load_profile
+from coordinator.profile.reading import load_profile, profile_scope
 from coordinator.scoring.traits import Key
 from preferences import keys, store
 from preferences.errors import Missing, Refused
 from preferences.gate import RULE_PREFIX
 from preferences.gate.limits import VENDORS
-from preferences.models import Actor, ApiToken, Chairman, Preference, Ruling, Scope, Source, Venture
+from preferences.models import Actor, Chairman, Preference, Ruling, Scope, Source, Venture
 
 OVERRIDES_TO_SUGGEST = 3
 
@@ -44,7 +44,7 @@ class Suggestion:
 
     @property
     def id(self) -> str:
-        """It covers the value, so that nobody confirms one that they did not see."""
+        """A hash that includes the value, so that nobody confirms one that they did not see."""
         facts = json.dumps([self.key, self.venture_id, self.value], sort_keys=True, default=str)
         return hashlib.sha256(facts.encode()).hexdigest()[:12]
 
@@ -71,7 +71,7 @@ class Suggestion:
         return f"{basis}. The present value stands unless you confirm this."
 
 
-def suggestions_for(*, chairman: Chairman, venture: Venture | None = None) -> list[Suggestion]:
+def suggestions_for(chairman: Chairman, venture: Venture | None = None) -> list[Suggestion]:
     dismissed = Dismissed(chairman)
     standing = [
         found
@@ -85,24 +85,18 @@ def suggestions_for(*, chairman: Chairman, venture: Venture | None = None) -> li
 
 @transaction.atomic
 def answer_suggestion(
-    *,
-    chairman: Chairman,
-    suggestion_id: str,
-    confirm: bool,
-    venture: Venture | None = None,
-    token: ApiToken | None = None,
+    *, suggestion_id: str, confirm: bool, venture_id: UUID | None = None, by: Actor
 ) -> Suggestion:
     """Confirm it, which makes a directive, or dismiss it for good."""
-    standing = suggestions_for(chairman=chairman.lock(), venture=venture)
-    found = next((each for each in standing if each.id == suggestion_id), None)
+    chairman, venture = profile_scope(by.writer(), venture_id)
+    offered = suggestions_for(chairman.lock(), venture)
+    found = next((suggestion for suggestion in offered if suggestion.id == suggestion_id), None)
     if found is None:
         raise Missing("There is no such suggestion. It may have changed with new evidence.")
     scope = chairman.ventures.get(pk=found.venture_id) if found.venture_id else None
     if found.grounds == Grounds.INFERRED:
         answer = store.confirm_preference if confirm else store.dismiss_preference
-        answer(
-            chairman=chairman, venture=scope, key=found.key, by=Actor(chairman.user, token)
-        ).unwrap()
+        answer(chairman=chairman, venture=scope, key=found.key, by=by).unwrap()
     elif not confirm:
         chairman.dismissals.create(key=found.key, venture=scope, value=found.value)
     elif found.value is None:
@@ -111,7 +105,7 @@ def answer_suggestion(
         )
     else:
         store.set_preference(
-            chairman=chairman, venture=scope, key=found.key, value=found.value, token=token
+            chairman=chairman, venture=scope, key=found.key, value=found.value, by=by
         ).unwrap()
     return found
 
@@ -119,7 +113,8 @@ def answer_suggestion(
 def _from_evidence(chairman: Chairman, venture: Venture | None) -> Iterator[Suggestion]:
     profile = load_profile(chairman=chairman, venture=venture)
     for key in Key:
-        stored, belief = profile.stored.get(key), profile.learned.beliefs.get(key)
+        stored = profile.stored.get(key)
+        belief = profile.learned.beliefs.get(key)
         current = profile.traits[key]
         basis = (belief.confidence, belief.evidence) if belief else (None, ())
         scope = venture.pk if venture and stored and stored.scope == Scope.VENTURE else None
@@ -161,7 +156,8 @@ def _from_overrides(chairman: Chairman, venture: Venture | None) -> Iterator[Sug
 
 def _loosened(limit: Preference, findings: Sequence[dict[str, Any]]) -> Any:
     """The tightest value that every one of these decisions would have passed, if there is one."""
-    key, now = limit.preference_key, limit.preference_value
+    key = limit.preference_key
+    now = limit.preference_value
     value: Any
     if key == VENDORS:
         names = [*now, *(name for finding in findings for name in finding["actual"])]

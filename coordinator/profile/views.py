@@ -1,5 +1,4 @@
 import json
-from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -11,43 +10,34 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from coordinator import access
 from coordinator.learning.criteria import STARTING_PAIRS
+from coordinator.learning.schemas import EvidenceIn
 from coordinator.profile import evidence, forms, profile_page, reports, suggestions
 from coordinator.profile.keys import TITLES
-from coordinator.profile.reading import Profile, load_profile
+from coordinator.profile.reading import Profile, load_profile, profile_scope
 from coordinator.scoring.fit import Alignment, score
 from coordinator.scoring.plans import Reallocation, review_plan
+from coordinator.scoring.schemas import Method, parse
 from coordinator.scoring.traits import Category, Key, words
-from preferences.accounts.access import person
+from preferences.accounts.access import actor_of, person
 from preferences.base.navigation import id_in_query, next_page
 from preferences.errors import Refused
 from preferences.keys import key_label, show_value
-from preferences.models import Chairman, Venture
 
 _RATINGS = ((0.2, "poor"), (0.4, "weak"), (0.6, "fair"), (0.8, "good"), (1, "excellent"))
 
 
-@dataclass(frozen=True)
-class _Scope:
-    request: HttpRequest
-    chairman: Chairman
-    venture: Venture | None
+class _ProfileRequest:
+    """A request for one of the profile's pages, for all ventures or the one in its query."""
 
-    @classmethod
-    def of(cls, request: HttpRequest) -> "_Scope":
-        return cls(request, **access.profile_for(person(request), id_in_query(request, "venture")))
-
-    @property
-    def whose(self) -> access.Whose:
-        return {"chairman": self.chairman, "venture": self.venture}
-
-    @property
-    def query(self) -> str:
-        return f"?venture={self.venture.pk}" if self.venture else "?"
+    def __init__(self, request: HttpRequest) -> None:
+        self.request = request
+        self.venture_id = id_in_query(request, "venture")
+        self.chairman, self.venture = profile_scope(person(request), self.venture_id)
+        self.query = f"?venture={self.venture_id}" if self.venture else "?"
 
     def profile(self) -> Profile:
-        return load_profile(**self.whose)
+        return load_profile(self.chairman, self.venture)
 
     def go_to(self, route: str) -> HttpResponse:
         return redirect(reverse(route) + self.query.rstrip("?"))
@@ -61,19 +51,20 @@ class _Scope:
 @login_required
 @require_safe
 def profile(request: HttpRequest) -> HttpResponse:
-    scope = _Scope.of(request)
-    found, notation = scope.profile(), scope.chairman.notation
+    scope = _ProfileRequest(request)
+    found = scope.profile()
+    notation = scope.chairman.notation
     names = dict(scope.chairman.ventures.values_list("pk", "name"))
     offered = [
         {
-            "it": each,
-            "value": reports.suggested(each, notation),
-            "current": show_value(each.key, each.current, notation),
-            "category": each.key.partition(".")[0],
-            "where": names[each.venture_id] if each.venture_id else "",
+            "suggestion": suggestion,
+            "value": reports.suggested(suggestion, notation),
+            "current": show_value(suggestion.key, suggestion.current, notation),
+            "category": suggestion.key.partition(".")[0],
+            "where": names[suggestion.venture_id] if suggestion.venture_id else "",
         }
-        for each in suggestions.suggestions_for(**scope.whose)
-        if each.is_news
+        for suggestion in suggestions.suggestions_for(scope.chairman, scope.venture)
+        if suggestion.is_news
     ]
     return scope.page(
         "profile",
@@ -87,9 +78,10 @@ def profile(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def answer(request: HttpRequest, suggestion_id: str, *, confirm: bool) -> HttpResponse:
-    scope = _Scope.of(request)
+    scope = _ProfileRequest(request)
+    by = actor_of(request)
     found = suggestions.answer_suggestion(
-        **scope.whose, suggestion_id=suggestion_id, confirm=confirm
+        suggestion_id=suggestion_id, confirm=confirm, venture_id=scope.venture_id, by=by
     )
     dismissed = f"Dismissed: {found.label}. That value will not be suggested again."
     messages.success(request, f"Confirmed: {found.label}." if confirm else dismissed)
@@ -99,9 +91,9 @@ def answer(request: HttpRequest, suggestion_id: str, *, confirm: bool) -> HttpRe
 @login_required
 @require_safe
 def list_evidence(request: HttpRequest) -> HttpResponse:
-    scope = _Scope.of(request)
-    category = next((each for each in Category if each == request.GET.get("category")), None)
-    pieces = evidence.evidence_of(**scope.whose)
+    scope = _ProfileRequest(request)
+    category = next((known for known in Category if known == request.GET.get("category")), None)
+    pieces = evidence.evidence_of(scope.chairman, scope.venture)
     if category:
         numbers = scope.profile().learned.evidence[category]
         pieces = evidence.evidence_of(scope.chairman).filter(number__in=numbers[-10_000:])
@@ -109,7 +101,7 @@ def list_evidence(request: HttpRequest) -> HttpResponse:
     return scope.page(
         "evidence",
         page=page,
-        pieces=[(piece, reports.account(piece.answer, category)) for piece in page],
+        pieces=[(piece, reports.describe_answer(piece.answer, category)) for piece in page],
         category=category,
         category_title=category and TITLES[category],
     )
@@ -118,31 +110,23 @@ def list_evidence(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def strike(request: HttpRequest, evidence_id: UUID, *, struck: bool) -> HttpResponse:
-    piece = access.evidence_for(person(request), evidence_id)
-    lesson = evidence.set_struck(evidence=piece, struck=struck)
+    update = evidence.set_struck(evidence_id=evidence_id, struck=struck, by=actor_of(request))
     done = "Struck out." if struck else "Restored."
-    messages.success(request, reports.lesson(lesson, done, piece.chairman.notation))
+    notation = person(request).chairman.notation
+    messages.success(request, reports.profile_update(update, done, notation))
     return redirect(next_page(request, "coordinator-evidence"))
 
 
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def pairs(request: HttpRequest) -> HttpResponse:
-    scope = _Scope.of(request)
+    scope = _ProfileRequest(request)
     if request.method == "POST":
         return _answer_pair(scope)
-    pair = evidence.pair_to_ask(**scope.whose)
-    traded = [n for n in (pair.options or [{}])[0] if pair.options[0][n] != pair.options[1][n]]
-    cards = [
-        [
-            (words(n), option[n] * 100, next(w for top, w in _RATINGS if option[n] <= top))
-            for n in traded
-        ]
-        for option in pair.options
-    ]
+    pair = evidence.pair_to_ask(scope.chairman, scope.venture)
     return scope.page(
         "pairs",
-        cards=cards,
+        cards=[_card(option, pair.options) for option in pair.options],
         options=json.dumps(pair.options),
         question=uuid4(),
         number=pair.answered + 1,
@@ -150,20 +134,29 @@ def pairs(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _answer_pair(scope: _Scope) -> HttpResponse:
+def _card(option: dict[str, float], pair: list[dict[str, float]]) -> list[tuple[str, float, str]]:
+    """An option's ratings, as a percentage and a word, on the criteria where the two differ."""
+    return [
+        (words(name), rating * 100, next(word for top, word in _RATINGS if rating <= top))
+        for name, rating in option.items()
+        if pair[0][name] != pair[1][name]
+    ]
+
+
+def _answer_pair(scope: _ProfileRequest) -> HttpResponse:
     posted = scope.request.POST
     try:
-        options, chosen = json.loads(posted["options"]), int(posted["chosen"])
-        question = UUID(posted["question"])
+        fields = {
+            "user_action": "chose",
+            "options": json.loads(posted["options"]),
+            "chosen": int(posted["chosen"]),
+            "task_id": f"pair:{UUID(posted['question'])}",
+            "title": "Which would you pick?",
+            "venture_id": scope.venture_id,
+        }
     except (KeyError, ValueError, RecursionError):
         raise Refused("That answer was not complete. Reload the page and pick again.") from None
-    evidence.record_choice(
-        **scope.whose,
-        task_id=f"pair:{question}",
-        title="Which would you pick?",
-        options=options,
-        chosen=chosen,
-    )
+    evidence.record_evidence(answer=parse(EvidenceIn, fields), by=actor_of(scope.request))
     learned = scope.profile().learned
     if len(learned.evidence[Category.DECISION]) != STARTING_PAIRS:
         return scope.go_to("coordinator-pairs")
@@ -177,11 +170,12 @@ def _answer_pair(scope: _Scope) -> HttpResponse:
 @login_required
 @require_safe
 def score_recommendation(request: HttpRequest) -> HttpResponse:
-    scope = _Scope.of(request)
+    scope = _ProfileRequest(request)
     form = forms.RecommendationForm(request.GET if "method" in request.GET else None)
     if not form.is_valid():
         return scope.page("score", form=form)
-    result = score(form.recommendation(), scope.profile().traits, form.chosen_method())
+    method = Method(form.cleaned_data["method"] or Method.OVERLAP)
+    result = score(form.recommendation(), scope.profile().traits, method)
     inferred = map(key_label, result.inferred_used)
     return scope.page("score", form=form, result=result, parts=_parts(result), inferred=[*inferred])
 
@@ -197,12 +191,12 @@ def _parts(result: Alignment) -> list[tuple[str, float, float]]:
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def review(request: HttpRequest) -> HttpResponse:
-    scope = _Scope.of(request)
+    scope = _ProfileRequest(request)
     plan = forms.PlanForm(request.POST if request.method == "POST" else None)
     if not plan.is_valid():
         return scope.page("review", plan=plan)
     rows = [row for row in plan.cleaned_data if row]
-    result = review_plan(forms.tasks_of(rows), scope.profile().traits)
+    result = review_plan(forms.plan_of(rows), scope.profile().traits)
     # The tasks come back with blank rows under them, to add more. Any row may be emptied.
     again = forms.PlanForm(initial=rows)
     again.management_form.initial["INITIAL_FORMS"] = 0

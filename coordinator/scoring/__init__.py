@@ -1,0 +1,1 @@
+"""What inputs look like, and how well they fit given traits. Nothing here imports Django."""

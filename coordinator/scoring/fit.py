@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any
 
 from coordinator.scoring import weights
-from coordinator.scoring.inputs import read_ratings
-from coordinator.scoring.recommendations import FIELDS, Recommendation
-from coordinator.scoring.traits import LEVELS, Category, Key, Pattern, Traits, words
+from coordinator.scoring.schemas import Method, Recommendation
+from coordinator.scoring.traits import FIELDS, LEVELS, Category, Key, Pattern, Traits, words
 
 POINTS = {
     "verbosity": 10,
@@ -26,11 +24,6 @@ POINTS = {
 GOOD = 70
 ENOUGH_COVERAGE = 0.5
 _BANDS = ((85, "Excellent"), (GOOD, "Good"), (50, "Moderate"))
-
-
-class Method(StrEnum):
-    OVERLAP = "overlap"
-    CLASSIC = "classic"
 
 
 @dataclass(frozen=True)
@@ -64,9 +57,9 @@ def score(
     recommendation: Recommendation, traits: Traits, method: Method = Method.OVERLAP
 ) -> Alignment:
     classic = method == Method.CLASSIC
-    given = recommendation.fields
-    unsaid = {"breaking_changes": False, "parallel_safe": False} if classic else {}
-    values = {**unsaid, **given}
+    given = recommendation.given
+    assumed = {"breaking_changes": False, "parallel_safe": False} if classic else {}
+    values = {**assumed, **given}
     won = {name: points(name, values[name], traits, method) for name in POINTS if name in values}
     covered = sum(POINTS[name] for name in given)
     out_of = 100 if classic else covered
@@ -92,16 +85,15 @@ def score(
         coverage=covered / 100,
         suggested_adjustments=_largest_first(adjustments),
         inferred_used=traits.inferred_among(*(FIELDS[name] for name in won)),
-        ignored_fields=recommendation.ignored,
+        ignored_fields=tuple(recommendation.unknown_fields()),
         rejected_before=rejected,
     )
 
 
 def business_fit(
-    impact: Mapping[str, float], traits: Traits, *, option_id: str | int | None = None
+    ratings: Mapping[str, float], traits: Traits, *, option_id: str | int | None = None
 ) -> Alignment:
     """The weighted mean of an option's ratings, over the criteria that it is rated on."""
-    ratings = read_ratings(impact, "impact")
     shares = weights.scaled(traits[Key.CRITERIA])
     rated = {name: shares[name] for name in sorted(shares) if name in ratings}
     covered = sum(rated.values())
@@ -133,7 +125,8 @@ def business_fit(
 
 def points(name: str, value: Any, traits: Traits, method: Method = Method.OVERLAP) -> float:
     """The points that one field of a recommendation wins."""
-    wanted, classic = traits[FIELDS[name]], method == Method.CLASSIC
+    wanted = traits[FIELDS[name]]
+    classic = method == Method.CLASSIC
     share: float
     match name:
         case "verbosity":

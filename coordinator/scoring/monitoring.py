@@ -1,21 +1,14 @@
 """Warnings for work in progress that is drifting from a person's style or priorities."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
+
+from pydantic import BaseModel
 
 from coordinator.scoring import weights
 from coordinator.scoring.fit import score
-from coordinator.scoring.inputs import read_object, unknown_names
-from coordinator.scoring.recommendations import FIELDS, Recommendation, read_recommendation
-from coordinator.scoring.traits import Category, Key, Traits
-
-
-@dataclass(frozen=True)
-class Execution:
-    style: Mapping[str, str] = field(default_factory=dict)
-    time_spent: Mapping[str, float] = field(default_factory=dict)
-    ignored: tuple[str, ...] = ()
+from coordinator.scoring.schemas import Execution, Recommendation
+from coordinator.scoring.traits import FIELDS, Category, Key, Traits
 
 
 @dataclass(frozen=True)
@@ -27,21 +20,20 @@ class Drift:
     inferred_used: tuple[str, ...]
 
 
-def read_execution(value: object) -> Execution:
-    given = {k: v for k, v in read_object(value, "execution").items() if v is not None}
-    style = read_recommendation(given.get("code_style_analysis", {}), "code_style_analysis")
-    assessed = {k: v for k, v in style.fields.items() if FIELDS[k].category == Category.STYLE}
-    return Execution(
-        assessed,
-        weights.read_split(given.get("time_spent", {}), "time_spent"),
-        unknown_names(given, ("code_style_analysis", "time_spent"), "execution")
-        + unknown_names((*style.fields, *style.ignored), assessed, "code_style_analysis"),
-    )
+class MonitorOut(BaseModel):
+    execution_warnings: list[Drift]
+    ignored_fields: list[str]
 
 
-def monitor(execution: Execution, traits: Traits) -> list[Drift]:
+def monitor(execution: Execution, traits: Traits) -> MonitorOut:
+    sent = execution.code_style_analysis
+    unassessed = [name for name in sent.given if FIELDS[name].category != Category.STYLE]
+    assessed = {name: value for name, value in sent.given.items() if name not in unassessed}
+    ignored = execution.unknown_fields("execution.")
+    ignored += [f"code_style_analysis.{name}" for name in unassessed + sent.unknown_fields()]
+
     warnings = []
-    style = score(Recommendation(execution.style), traits)
+    style = score(Recommendation(**assessed), traits)
     if style.alignment_score is not None and style.alignment_score < 100 * weights.CLOSE_ENOUGH:
         warnings.append(
             Drift(
@@ -52,7 +44,7 @@ def monitor(execution: Execution, traits: Traits) -> list[Drift]:
                 style.inferred_used,
             )
         )
-    overlap = weights.overlap(execution.time_spent, traits[Key.PRIORITIES])
+    overlap = weights.overlap(execution.time_spent or {}, traits[Key.PRIORITIES])
     if execution.time_spent and overlap < weights.CLOSE_ENOUGH:
         warnings.append(
             Drift(
@@ -63,4 +55,4 @@ def monitor(execution: Execution, traits: Traits) -> list[Drift]:
                 traits.inferred_among(Key.PRIORITIES),
             )
         )
-    return warnings
+    return MonitorOut(execution_warnings=warnings, ignored_fields=ignored)

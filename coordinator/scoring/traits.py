@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal, get_args
 
 
 class Category(StrEnum):
@@ -41,7 +41,7 @@ class Key(StrEnum):
         return self.value.partition(".")[2]
 
 
-# In the profile's JSON it stands beside the weights.
+# The profile's JSON puts `confidence` among the weights, so no weight may have that name.
 NOT_A_WEIGHT = "confidence"
 ASPECTS = ("tests", "documentation", "code_quality", "performance", "security")
 CONFIRMATION_KINDS = (
@@ -50,13 +50,33 @@ CONFIRMATION_KINDS = (
     "major_refactoring",
     "dependency_updates",
 )
-LEVELS = {
-    Key.VERBOSITY: ("concise", "balanced", "verbose"),
-    Key.COMMENTS: ("minimal", "moderate", "extensive"),
-    Key.DOCUMENTATION: ("minimal", "standard", "comprehensive"),
-    Key.DETAIL: ("brief", "balanced", "detailed"),
-    Key.DEPTH: ("low", "medium", "high"),
-    Key.EXPLANATION: ("minimal", "when_needed", "always"),
+Verbosity = Literal["concise", "balanced", "verbose"]
+CommentLevel = Literal["minimal", "moderate", "extensive"]
+DocumentationLevel = Literal["minimal", "standard", "comprehensive"]
+DetailLevel = Literal["brief", "balanced", "detailed"]
+TechnicalDepth = Literal["low", "medium", "high"]
+Explanation = Literal["minimal", "when_needed", "always"]
+LEVELS: Mapping[Key, tuple[str, ...]] = {
+    Key.VERBOSITY: get_args(Verbosity),
+    Key.COMMENTS: get_args(CommentLevel),
+    Key.DOCUMENTATION: get_args(DocumentationLevel),
+    Key.DETAIL: get_args(DetailLevel),
+    Key.DEPTH: get_args(TechnicalDepth),
+    Key.EXPLANATION: get_args(Explanation),
+}
+# Each field of a recommendation that is scored, and the preference that it is held against.
+FIELDS = {
+    "verbosity": Key.VERBOSITY,
+    "comment_level": Key.COMMENTS,
+    "doc_level": Key.DOCUMENTATION,
+    "quality_focus": Key.PRIORITIES,
+    "auto_fix_confidence": Key.AUTO_FIX,
+    "breaking_changes": Key.CONFIRMATIONS,
+    "parallel_safe": Key.PARALLEL,
+    "expected_quality": Key.QUALITY_BAR,
+    "detail_level": Key.DETAIL,
+    "technical_depth": Key.DEPTH,
+    "needs_explanation": Key.EXPLANATION,
 }
 DEFAULTS: Mapping[Key, Any] = {
     **{key: levels[1] for key, levels in LEVELS.items()},
@@ -96,7 +116,7 @@ class Traits:
 
     def rejection_of(self, pattern: str) -> Pattern | None:
         wanted = pattern_key(pattern)
-        return next((p for p in self.rejected if pattern_key(p.pattern) == wanted), None)
+        return next((past for past in self.rejected if pattern_key(past.pattern) == wanted), None)
 
 
 def pattern_key(pattern: str) -> str:

@@ -2,21 +2,27 @@ from uuid import uuid4
 
 import pytest
 
-from coordinator.learning.answers import read_answer
+from coordinator.learning.schemas import EvidenceIn
 from coordinator.profile.evidence import record_evidence
+from preferences.models import Actor
 from preferences.store import set_preference
 from tests.coordinator.examples import VALUES
 
 
 @pytest.fixture
-def teach(chairman):
-    """`teach(body, times=1, venture=None)` records evidence, and returns the last lesson."""
+def owner(chairman):
+    return Actor(chairman.user)
 
-    def record(body, times=1, **rest):
-        answer = read_answer(body)
+
+@pytest.fixture
+def teach(owner):
+    """`teach(body, times=1, venture=None)` records evidence, and returns the last update."""
+
+    def record(body, times=1, venture=None):
         for _ in range(times):
-            lesson = record_evidence(chairman=chairman, task_id=str(uuid4()), answer=answer, **rest)
-        return lesson
+            answer = EvidenceIn(**body, task_id=str(uuid4()), venture_id=venture and venture.pk)
+            update = record_evidence(answer=answer, by=owner)
+        return update
 
     return record
 

@@ -64,25 +64,72 @@ def test_answering_a_pair_moves_the_prediction(agent):
         (
             "score",
             {"recommendations": [{"verbosity": "x"}]},
-            "[0].verbosity must be one of concise",
+            "0.verbosity: Input should be 'concise', 'balanced' or 'verbose'",
         ),
         (
             "score",
             {"recommendations": [{"quality_focus": {"tests": -1}}]},
-            "tests must be a number",
+            "quality_focus.tests: Input should be greater than or equal to 0",
         ),
-        ("score", {"recommendations": [{"quality_focus": {"fun": 1}}]}, "one of tests, doc"),
-        ("score", {"recommendations": [{"parallel_safe": 1}]}, "safe must be true or false"),
-        ("score", {"recommendations": [{"expected_quality": True}]}, "from 0 to 100"),
-        ("score", {"recommendations": [{"expected_quality": 10**400}]}, "from 0 to 100"),
-        ("score", {"recommendations": [{"auto_fix_confidence": float("nan")}]}, "from 0 to 1,"),
-        ("score", {"recommendations": {}}, "recommendations must be a list"),
-        ("score", {"recommendations": [], "method": "x"}, "one of overlap, classic"),
-        ("review", {"plan": {}}, "execution_priorities must be a list"),
+        (
+            "score",
+            {"recommendations": [{"quality_focus": {"fun": 1}}]},
+            "fun.[key]: Input should be 'tests', 'doc",
+        ),
+        (
+            "score",
+            {"recommendations": [{"parallel_safe": 1}]},
+            "safe: Input should be a valid boolean",
+        ),
+        (
+            "score",
+            {"recommendations": [{"expected_quality": True}]},
+            "expected_quality: Input should be a valid number",
+        ),
+        (
+            "score",
+            {"recommendations": [{"expected_quality": 10**400}]},
+            "expected_quality: Input should be a valid number",
+        ),
+        ("score", {"recommendations": [{"expected_quality": 101}]}, "less than or equal to 100"),
+        (
+            "score",
+            {"recommendations": [{"auto_fix_confidence": float("nan")}]},
+            "auto_fix_confidence: Input should be less than or equal to 1.",
+        ),
+        ("score", {"recommendations": {}}, "recommendations: Input should be a valid list"),
+        (
+            "score",
+            {"recommendations": [], "method": "x"},
+            "method: Input should be 'overlap' or 'classic'",
+        ),
+        ("review", {"plan": {}}, "plan.execution_priorities: Field required"),
         ("review", {"plan": {"execution_priorities": [{"task": "a", "minutes": -1}]}}, "minutes"),
-        ("monitor", {"time_spent": {"tests": "long"}}, "time_spent.tests must be a number"),
+        (
+            "monitor",
+            {"time_spent": {"tests": "long"}},
+            "time_spent.tests: Input should be a valid number",
+        ),
+        ("monitor", {"time_spent": {"tests": float("inf")}}, "tests: Input should be at most"),
+        ("monitor", {"time_spent": {"\ud800": 1}}, "time_spent."),
+        ("monitor", {"time_spnt": {}}, "time_spnt: Extra inputs"),
+        ("fit", {"options": [{"impact": {" ": 1}}]}, "should not be blank"),
+        ("predict", {"options": [{"growth": 1}]}, "options: Input should hold 2 to 50"),
         ("advise", {}, "at least one of"),
-        ("evidence", {"task_id": "t", "user_action": "x"}, "approved, rejected, chose"),
+        ("evidence", {"task_id": "t", **approval(), "reson": "x"}, "reson: Extra inputs"),
+        ("evidence", {"task_id": True, **approval()}, "task_id: Input should be a whole number"),
+        ("evidence", {"task_id": "t", "user_action": "chose"}, "A choice needs options"),
+        ("evidence", {"task_id": "t", "user_action": "approved"}, "needs recommendation"),
+        (
+            "evidence",
+            {"task_id": "t", **approval(), "modifications": ["added_comments", "removed_comments"]},
+            "added_comments or removed_comments, but not both",
+        ),
+        (
+            "evidence",
+            {"task_id": "t", "user_action": "x"},
+            "user_action: Input should be 'approved', 'rejected' or 'chose'",
+        ),
         ("evidence", {"task_id": " \x00", **approval()}, "task_id"),
         ("evidence", {"task_id": "t", **approval(), "modifications": ["x"]}, "added_more_tests"),
         ("evidence", {"task_id": "t", **approval(), "corrected": {"verbose": 1}}, "verbosity"),
@@ -94,6 +141,15 @@ def test_bad_input_names_the_field_and_what_is_allowed(agent, chairman, route, b
     assert reply.status_code == 422
     assert words in reply.json()["error"]
     assert not chairman.evidence.exists()
+
+
+def test_nulls_and_the_fields_of_another_action_are_passed_over(agent):
+    body = approval(verbosity=None, documentation_level="minimal", **{"\ud800": 1})
+    body |= {"task_id": "t", "title": None, "options": [], "chosen": -1, "reason": "Fine"}
+
+    stored = agent.post("/coordinator/evidence", body).json()["evidence"]
+
+    assert stored["content"] == approval(doc_level="minimal")
 
 
 def test_odd_characters_are_stored_on_either_database(agent):
@@ -148,7 +204,8 @@ def test_others_see_nothing(api, stranger, teammate, auditor, venture, teach):
 )
 def test_the_openapi_document_says_what_a_route_accepts(agent, shape, body, valid):
     route = {"ScoreIn": "score", "ReviewIn": "review", "EvidenceIn": "evidence"}[shape]
-    schema = agent.get("/openapi.json").json()["components"]["schemas"][shape]
+    components = agent.get("/openapi.json").json()["components"]
+    schema = components["schemas"][shape] | {"components": components}
 
     assert jsonschema_rs.is_valid(schema, body) == valid
     assert (agent.post(f"/coordinator/{route}", body).status_code != 422) == valid

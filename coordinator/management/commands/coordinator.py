@@ -1,21 +1,28 @@
 import json
-import sys
 from argparse import Namespace
-from pathlib import Path
 from typing import TypeVar
+from uuid import UUID
 
-from pydantic import ValidationError
-
-from coordinator import access
-from coordinator.api import bodies, replies
-from coordinator.api import schemas as shapes
-from coordinator.profile import evidence, reports, suggestions
-from coordinator.profile.reading import Profile, load_profile
+from coordinator.learning.schemas import EvidenceIn
+from coordinator.profile import evidence, reports, schemas, suggestions
+from coordinator.profile.reading import Profile, load_profile, profile_scope
+from coordinator.scoring import advice, monitoring, plans
+from coordinator.scoring.schemas import (
+    AdviseIn,
+    FitIn,
+    MonitorIn,
+    ReviewIn,
+    ScopedIn,
+    ScoreIn,
+    parse,
+)
 from preferences.base.text import clean_line
 from preferences.errors import Refused, TooLarge
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.management.files import opened
+from preferences.models import Actor
 
-Body = TypeVar("Body", bound=bodies.Scoped)
+Body = TypeVar("Body", bound=ScopedIn)
 
 _LARGEST_INPUT = 1024 * 1024
 _CATEGORIES = (
@@ -54,123 +61,119 @@ class Command(ActionsCommand):
         add("dismiss", "Turn a suggestion down for good.").add_argument("id")
 
     def do_get(self, options: Namespace) -> None:
-        found = replies.profile(self._profile()).dict()
+        found = schemas.ProfileOut.of(self._profile()).dict()
         self.write_json(found[options.category] if options.category else found)
 
     def do_summary(self, options: Namespace) -> None:
         found = self._profile()
-        self.reply(replies.profile(found).dict(), reports.summary(found, self.chairman.notation))
+        text = reports.summary(found, self.chairman.notation)
+        self.reply(schemas.ProfileOut.of(found).dict(), text)
 
     def do_score(self, options: Namespace) -> None:
         given = self._read()
         if not isinstance(given, dict) or "recommendations" not in given:
             given = {"recommendations": given if isinstance(given, list) else [given]}
-        out = replies.score(self._body(bodies.ScoreIn, given), self._profile().traits)
-        self.reply(out.dict(), reports.alignments(out.recommendation_alignments))
+        out = advice.score_recommendations(self._body(ScoreIn, given), self._profile().traits)
+        self.reply(out.model_dump(), reports.alignments(out.recommendation_alignments))
 
     def do_fit(self, options: Namespace) -> None:
         given = self._read()
         given = {"options": given} if isinstance(given, list) else given
-        out = replies.fit(self._body(bodies.FitIn, given), self._profile().traits)
-        self.reply(out.dict(), reports.alignments(out.option_alignments))
+        out = advice.score_options(self._body(FitIn, given), self._profile().traits)
+        self.reply(out.model_dump(), reports.alignments(out.option_alignments))
 
     def do_review(self, options: Namespace) -> None:
         given = self._read()
         given = {"execution_priorities": given} if isinstance(given, list) else given
         if isinstance(given, dict) and "execution_priorities" in given:
             given = {"plan": given}
-        out = replies.review(self._body(bodies.ReviewIn, given), self._profile().traits)
-        text = reports.review(
-            out.alignment_score, out.issues, out.suggested_adjustments, out.ignored_fields
-        )
-        self.reply(out.dict(), text)
+        out = plans.review_plan(self._body(ReviewIn, given).plan, self._profile().traits)
+        text = reports.review(out, out.alignment_score, out.suggested_adjustments)
+        self.reply(out.model_dump(), text)
 
     def do_monitor(self, options: Namespace) -> None:
-        out = replies.monitor(self._body(bodies.MonitorIn, self._read()), self._profile().traits)
-        self.reply(out.dict(), reports.warnings(out))
+        out = monitoring.monitor(self._body(MonitorIn, self._read()), self._profile().traits)
+        self.reply(out.model_dump(), reports.warnings(out))
 
     def do_advise(self, options: Namespace) -> None:
-        out = replies.advise(self._body(bodies.AdviseIn, self._read()), self._profile().traits)
-        self.reply(out.dict(), reports.advice(out))
+        out = advice.advise(self._body(AdviseIn, self._read()), self._profile().traits)
+        self.reply(out.model_dump(), reports.advice(out))
 
     def do_record(self, options: Namespace) -> None:
-        body = self._body(bodies.EvidenceIn, self._read())
-        self._tell(replies.record(body, self.chairman, self.venture, None), "Recorded.")
+        body = self._body(EvidenceIn, self._read())
+        answer = body.model_copy(update={"venture_id": self._venture_id()})
+        self._tell(evidence.record_evidence(answer=answer, by=Actor(self.user)), "Recorded.")
 
     def do_evidence(self, options: Namespace) -> None:
-        pieces = evidence.evidence_of(**self._whose())
-        items = [as_json(shapes.EvidenceOut, piece) for piece in pieces]
-        rows = (
-            (p.number, p.pk, "struck out" if p.struck_at else p.kind, reports.account(p.answer))
-            for p in pieces
-        )
+        pieces = evidence.evidence_of(self.chairman, self.venture)
+        items = [as_json(schemas.EvidenceOut, piece) for piece in pieces]
+        rows = []
+        for piece in pieces:
+            state = "struck out" if piece.struck_at else piece.kind
+            rows.append((piece.number, piece.pk, state, reports.describe_answer(piece.answer)))
         self.reply({"items": items, "count": len(items)}, table(rows, "There is no evidence yet."))
 
     def do_strike(self, options: Namespace) -> None:
-        piece = access.evidence_for(self.user, an_id(options.id))
-        self._tell(evidence.set_struck(evidence=piece, struck=True), "Struck out.")
+        struck = options.action == "strike"
+        piece_id = an_id(options.id)
+        update = evidence.set_struck(evidence_id=piece_id, struck=struck, by=Actor(self.user))
+        self._tell(update, "Struck out." if struck else "Restored.")
 
-    def do_restore(self, options: Namespace) -> None:
-        piece = access.evidence_for(self.user, an_id(options.id))
-        self._tell(evidence.set_struck(evidence=piece, struck=False), "Restored.")
+    do_restore = do_strike
 
     def do_rebuild(self, options: Namespace) -> None:
-        self._tell(evidence.rebuild_profile(**self._whose()), "Rebuilt.")
+        update = evidence.rebuild_profile(venture_id=self._venture_id(), by=Actor(self.user))
+        self._tell(update, "Rebuilt.")
 
     def do_suggestions(self, options: Namespace) -> None:
-        found, notation = suggestions.suggestions_for(**self._whose()), self.chairman.notation
-        items = [as_json(shapes.SuggestionOut, each) for each in found]
+        found = suggestions.suggestions_for(self.chairman, self.venture)
+        notation = self.chairman.notation
+        items = [as_json(schemas.SuggestionOut, suggestion) for suggestion in found]
         rows = ((s.id, s.label, reports.suggested(s, notation), s.reason) for s in found)
         self.reply({"items": items, "count": len(items)}, table(rows, "There are no suggestions."))
 
     def do_confirm(self, options: Namespace) -> None:
+        confirm = options.action == "confirm"
         found = suggestions.answer_suggestion(
-            **self._whose(), suggestion_id=options.id, confirm=True
+            suggestion_id=options.id,
+            confirm=confirm,
+            venture_id=self._venture_id(),
+            by=Actor(self.user),
         )
-        self.reply({"success": True}, f"Confirmed: {found.label}.")
+        self.reply({"success": True}, f"{'Confirmed' if confirm else 'Dismissed'}: {found.label}.")
 
-    def do_dismiss(self, options: Namespace) -> None:
-        found = suggestions.answer_suggestion(
-            **self._whose(), suggestion_id=options.id, confirm=False
-        )
-        self.reply({"success": True}, f"Dismissed: {found.label}.")
+    do_dismiss = do_confirm
 
-    def _whose(self) -> access.Whose:
-        return {"chairman": self.chairman, "venture": self.venture}
+    def _venture_id(self) -> UUID | None:
+        return self.venture.pk if self.venture else None
 
     def _profile(self) -> Profile:
-        return load_profile(**self._whose())
+        return load_profile(self.chairman, self.venture)
 
-    def _tell(self, lesson: evidence.Lesson, done: str) -> None:
-        text = reports.lesson(lesson, done, self.chairman.notation)
-        self.reply(as_json(shapes.LessonOut, lesson), text)
+    def _tell(self, update: evidence.ProfileUpdate, done: str) -> None:
+        text = reports.profile_update(update, done, self.chairman.notation)
+        self.reply(as_json(schemas.ProfileUpdateOut, update), text)
 
     def _read(self) -> object:
         path = self.options.file
         name = "Standard input" if path == "-" else clean_line(path)
+        with opened(path) as source:
+            data = source.read(_LARGEST_INPUT + 1)
+        if len(data) > _LARGEST_INPUT:
+            raise TooLarge(f"{name} is over 1 MB, the most that a JSON request can be.")
         try:
-            with sys.stdin.buffer if path == "-" else Path(path).open("rb") as source:
-                data = source.read(_LARGEST_INPUT + 1)
-            if len(data) > _LARGEST_INPUT:
-                raise TooLarge(f"{name} is over 1 MB, the most that a JSON request can be.")
             return json.loads(data)
-        except OSError as error:
-            raise Refused(f"{name} cannot be read: {error.strerror}.") from None
         except (ValueError, RecursionError) as error:
             raise Refused(f"{name} is not valid JSON: {error}.") from None
 
-    def _body(self, shape: type[Body], given: object) -> Body:
+    def _body(self, schema: type[Body], given: object) -> Body:
         if not isinstance(given, dict):
             raise Refused("The input must be a JSON object.")
         if method := getattr(self.options, "method", None):
             given = given | {"method": method}
-        try:
-            body = shape.model_validate(given)
-        except ValidationError as error:
-            problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors())
-            raise Refused(clean_line(" ".join(problems))) from None
+        body = parse(schema, given)
         if body.venture_id:
             if self.venture and self.venture.pk != body.venture_id:
                 raise Refused("--venture and venture_id name different ventures.")
-            self.venture = access.profile_for(self.user, body.venture_id)["venture"]
+            _, self.venture = profile_scope(self.user, body.venture_id)
         return body

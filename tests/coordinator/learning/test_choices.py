@@ -4,7 +4,7 @@ from benchmarks import choice_backtest
 from benchmarks.simulated_choices import Kind, Person
 from coordinator.learning import Choice, choice_probabilities
 from coordinator.learning.choices import learn_taste
-from coordinator.scoring.inputs import InvalidInput
+from coordinator.scoring.schemas import InvalidInput
 from coordinator.scoring.weights import overlap
 
 TRADE = [{"price": 1, "speed": 0}, {"price": 0, "speed": 1}]

@@ -3,15 +3,15 @@ from statistics import fmean
 import pytest
 
 from benchmarks.simulated_users import simulate
-from coordinator.learning.answers import read_answer
 from coordinator.learning.beliefs import learn
 from coordinator.learning.confidence import ceiling
+from coordinator.learning.schemas import Answer
 from coordinator.scoring.traits import Category, Key
 from tests.coordinator.examples import MATCHING, approval, choice
 
 
 def learned(*bodies):
-    return learn([read_answer(body) for body in bodies])
+    return learn([Answer(**body) for body in bodies])
 
 
 def test_the_ceiling_is_linear_between_its_points():
@@ -21,12 +21,12 @@ def test_the_ceiling_is_linear_between_its_points():
 
 def test_simulated_users_are_learned_and_followed():
     outcomes = [simulate(f"test/{seed}") for seed in range(10)]
-    assert {value for each in outcomes for value in each.steady.values()} == {0.85}
-    assert min(each.alignment for each in outcomes) >= 90
-    assert fmean(each.default_alignment for each in outcomes) < 75
+    assert {value for outcome in outcomes for value in outcome.steady.values()} == {0.85}
+    assert min(outcome.alignment for outcome in outcomes) >= 90
+    assert fmean(outcome.default_alignment for outcome in outcomes) < 75
     for category in Category:
-        assert fmean(each.at_random[category] for each in outcomes) < 0.6
-    assert max(each.followed_after for each in outcomes) <= 20
+        assert fmean(outcome.at_random[category] for outcome in outcomes) < 0.6
+    assert max(outcome.followed_after for outcome in outcomes) <= 20
 
 
 @pytest.mark.parametrize("steady", [6, 10, 40])

@@ -5,9 +5,10 @@ from django.core.cache import caches
 from django.db import IntegrityError, transaction
 from django.db.models.signals import post_init
 
+from coordinator.learning.schemas import EvidenceIn
 from coordinator.models import Evidence
 from coordinator.profile import reading
-from coordinator.profile.evidence import rebuild_profile, record_choice, set_struck
+from coordinator.profile.evidence import rebuild_profile, record_evidence, set_struck
 from coordinator.profile.reading import load_profile
 from coordinator.scoring.traits import Category, Key
 from preferences import store
@@ -18,7 +19,7 @@ from tests.coordinator.examples import MATCHING, approval, choice
 
 def in_store(chairman, venture=None):
     found = store.get_preferences(chairman=chairman, venture=venture)
-    return {key: (each.value, each.source, each.scope) for key, each in found.items()}
+    return {key: (row.value, row.source, row.scope) for key, row in found.items()}
 
 
 def everything(chairman, venture=None):
@@ -74,7 +75,7 @@ def test_giving_a_venture_its_own_criteria_takes_its_choices_out_of_the_others(
     direct(Key.CRITERIA, {"taste": 1, "crust": 1}, venture=venture)
 
     assert "taste" not in reading.criteria(chairman=chairman)
-    assert rebuild_profile(chairman=chairman).changes == ()
+    assert rebuild_profile(by=Actor(chairman.user)).changes == ()
 
 
 def test_a_slight_lead_on_one_criterion_does_not_outweigh_a_wide_lead_on_another(chairman, teach):
@@ -157,7 +158,7 @@ def test_rebuilding_gives_the_same_profile(chairman, venture, teach):
     assert in_store(chairman, venture) == {}
     caches["local"].clear()
 
-    rebuild_profile(chairman=chairman)
+    rebuild_profile(by=Actor(chairman.user))
 
     assert (everything(chairman), everything(chairman, venture)) == before
 
@@ -179,9 +180,9 @@ def test_striking_out_a_piece_undoes_it(chairman, teach, body, earlier):
     after = everything(chairman)
     assert after != before
 
-    set_struck(evidence=piece, struck=True)
+    set_struck(evidence_id=piece.pk, struck=True, by=Actor(chairman.user))
     assert everything(chairman) == before
-    set_struck(evidence=piece, struck=False)
+    set_struck(evidence_id=piece.pk, struck=False, by=Actor(chairman.user))
     assert everything(chairman) == after
 
 
@@ -195,12 +196,10 @@ def test_evidence_cannot_be_rewritten_or_deleted(chairman, teach):
             write()
 
 
-def test_the_same_task_counts_once(chairman):
-    options = choice("safety", "growth")["options"]
-    lessons = [
-        record_choice(chairman=chairman, task_id="t", options=options, chosen=n) for n in (0, 1)
-    ]
-    assert [lesson.recorded for lesson in lessons] == [True, False]
+def test_the_same_task_counts_once(chairman, owner):
+    bodies = [choice("safety", "growth") | {"task_id": "t", "chosen": n} for n in (0, 1)]
+    updates = [record_evidence(answer=EvidenceIn(**body), by=owner) for body in bodies]
+    assert [update.recorded for update in updates] == [True, False]
     assert chairman.evidence.get().answer.choice.chosen == 0
 
 

@@ -34,12 +34,12 @@ def test_evidence_against_a_directive_becomes_a_suggestion(chairman, direct, tea
         (1, 2, 3, 4, 5, 6),
     )
 
-    answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=True)
+    answer_suggestion(suggestion_id=found.id, confirm=True, by=Actor(chairman.user))
 
     now = store.get_preference(chairman=chairman, key=Key.VERBOSITY)
     assert (now.value, now.source) == ("verbose", "chairman_directive")
     with pytest.raises(Missing):
-        answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=True)
+        answer_suggestion(suggestion_id=found.id, confirm=True, by=Actor(chairman.user))
 
 
 @pytest.mark.parametrize("directed", [False, True])
@@ -51,9 +51,9 @@ def test_a_dismissed_value_is_not_suggested_again(chairman, direct, teach, body,
     teach(body, 7)
     (found,) = suggestions_for(chairman=chairman)
 
-    answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=False)
+    answer_suggestion(suggestion_id=found.id, confirm=False, by=Actor(chairman.user))
     teach(body, 5)
-    rebuild_profile(chairman=chairman)
+    rebuild_profile(by=Actor(chairman.user))
 
     assert suggestions_for(chairman=chairman) == []
     assert not chairman.preferences.filter(source="inferred").exists()
@@ -85,7 +85,7 @@ def test_three_overrides_suggest_changing_the_limit(
     assert (found.key, found.value, len(found.decisions)) == (key, expected, 3)
     assert store.get_preference(chairman=chairman, key=key).value == limit
 
-    answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=True)
+    answer_suggestion(suggestion_id=found.id, confirm=True, by=Actor(chairman.user))
 
     assert store.get_preference(chairman=chairman, key=key).value == expected
     assert suggestions_for(chairman=chairman) == []
@@ -99,8 +99,8 @@ def test_an_overridden_stack_directive_is_left_for_the_chairman_to_reword(
         override(technologies=["PHP"])
     (found,) = suggestions_for(chairman=chairman)
     with pytest.raises(Refused, match="Set one yourself"):
-        answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=True)
-    answer_suggestion(chairman=chairman, suggestion_id=found.id, confirm=False)
+        answer_suggestion(suggestion_id=found.id, confirm=True, by=Actor(chairman.user))
+    answer_suggestion(suggestion_id=found.id, confirm=False, by=Actor(chairman.user))
     assert suggestions_for(chairman=chairman) == []
 
 

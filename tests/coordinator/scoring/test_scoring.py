@@ -1,23 +1,24 @@
 import pytest
 
-from coordinator.scoring.fit import Method, alignment_note, business_fit, score
-from coordinator.scoring.monitoring import monitor, read_execution
-from coordinator.scoring.plans import read_plan, review_plan
-from coordinator.scoring.recommendations import read_recommendation
+from coordinator.scoring.fit import alignment_note, business_fit, score
+from coordinator.scoring.monitoring import monitor
+from coordinator.scoring.plans import review_plan
+from coordinator.scoring.schemas import Execution, Method, Plan, Recommendation
 from coordinator.scoring.traits import Key, Traits
 from tests.coordinator.examples import MATCHING, PLAN, PRIORITIES, TRAITS
 
 
 def scored(fields, traits=TRAITS, method=Method.OVERLAP):
-    return score(read_recommendation(fields), traits, method)
+    return score(Recommendation(**fields), traits, method)
 
 
 def reviewed(*tasks):
-    return review_plan(read_plan({"execution_priorities": tasks}), TRAITS)
+    return review_plan(Plan(execution_priorities=tasks), TRAITS)
 
 
 def warned(traits=TRAITS, **execution):
-    return [(w.type, w.severity) for w in monitor(read_execution(execution), traits)]
+    warnings = monitor(Execution(**execution), traits).execution_warnings
+    return [(warning.type, warning.severity) for warning in warnings]
 
 
 def test_the_worked_example():
@@ -98,7 +99,7 @@ def test_business_fit_is_the_weighted_mean_of_what_was_rated():
 
 
 def test_sixty_minutes_are_shared_out_by_the_priorities():
-    review = review_plan(read_plan(PLAN), TRAITS)
+    review = review_plan(Plan(**PLAN), TRAITS)
     assert list(review.suggested_adjustments[0].suggested_minutes.values()) == [24, 15, 12, 6, 3]
     assert review.alignment_score == 47.5
 
