@@ -3,7 +3,7 @@
 import asyncio
 
 from board.exchange.store import PendingWrite, write_batch
-from board.jobs.background import DATABASE_DOWN, in_pool, spawn
+from board.jobs.background import DATABASE_DOWN, PeriodicTask, in_pool
 from board.streaming.events import TranscriptLine
 
 Batch = dict[PendingWrite, asyncio.Future[list[TranscriptLine] | None]]
@@ -12,20 +12,18 @@ Batch = dict[PendingWrite, asyncio.Future[list[TranscriptLine] | None]]
 class BatchWriter:
     def __init__(self) -> None:
         self._waiting: Batch = {}
-        self._writing: asyncio.Task[None] | None = None
+        self._writer = PeriodicTask(self._write_waiting, needed=lambda: self._waiting)
 
     async def write(self, pending: PendingWrite) -> list[TranscriptLine] | None:
         """Returns the lines as stored. None means Stop, or that the lease is lost."""
         result = self._waiting[pending] = asyncio.get_running_loop().create_future()
-        if self._writing is None or self._writing.done():
-            self._writing = spawn(self._write_waiting())
+        self._writer.start(seconds=0)
         return await asyncio.shield(result)
 
     async def _write_waiting(self) -> None:
-        while self._waiting:
-            batch = self._waiting
-            self._waiting = {}
-            await self._write(batch)
+        batch = self._waiting
+        self._waiting = {}
+        await self._write(batch)
 
     async def _write(self, batch: Batch) -> None:
         try:

@@ -133,9 +133,6 @@ class Drafting(ProposalJob):
     session = models.OneToOneField(Session, on_delete=models.CASCADE, related_name="drafting")
     problem = models.TextField(blank=True)
 
-    def __str__(self) -> str:
-        return f"Drafting {self.pk}"
-
 
 class Vote(ProposalJob):
     proposal = models.ForeignKey(Proposal, on_delete=models.CASCADE, related_name="votes")
@@ -150,9 +147,6 @@ class Vote(ProposalJob):
         constraints = [
             models.UniqueConstraint(fields=["proposal", "number"], name="one_vote_per_number")
         ]
-
-    def __str__(self) -> str:
-        return f"Vote {self.number}"
 
 
 class Ballot(models.Model):

@@ -94,9 +94,6 @@ class Exchange(Job):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"Exchange {self.number}"
-
     def if_held(self) -> models.QuerySet[Self]:
         # A retry uses the same row, so the attempt tells its holder from the one before.
         running = type(self).objects.filter(status=ExchangeStatus.RUNNING)

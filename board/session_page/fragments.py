@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 
 from board.exchange.follow import SessionState, Update, WholeMessage
 from board.jobs.background import in_pool
-from board.session_page.room import Card, Room, load_room
+from board.session_page.page_state import Card, PageState, load_page_state
 from board.streaming.events import TextAppended
 from board.templatetags.speech import message
 
@@ -17,7 +17,7 @@ class FragmentRenderer:
     """One for each socket. It sends a part only when that differs from what the page has."""
 
     def __init__(self) -> None:
-        self._room: Room | None = None
+        self._page: PageState | None = None
         self._sent: dict[str, int] = {}
         self._open_speaker = ""
 
@@ -32,35 +32,35 @@ class FragmentRenderer:
     def _message(self, whole: WholeMessage) -> str:
         self._open_speaker = whole.line.speaker if whole.line.speaking else ""
         html = f'<div hx-swap-oob="beforeend:#transcript">{message(whole.line)}</div>'
-        if (room := self._room) and not whole.line.is_users:
-            had_views = room.has_views
-            if card := room.apply(whole.line):
-                html += self._card(room, card) + ("" if had_views else self._part(room, "views"))
+        if (page := self._page) and not whole.line.is_users:
+            had_views = page.has_views
+            if card := page.apply(whole.line):
+                html += self._card(page, card) + ("" if had_views else self._part(page, "views"))
         return html
 
     async def _state(self, state: SessionState) -> str:
-        before = self._room
+        before = self._page
         if before and before.still_fits(state.session, state.exchange):
             before.session = state.session
             before.exchange = state.exchange
             return self._part(before, "title") + self._part(before, "turn")
-        self._room = room = await in_pool(load_room, state.session, state.exchange, before)
-        if card := room.cards.get(self._open_speaker):
+        self._page = page = await in_pool(load_page_state, state.session, state.exchange, before)
+        if card := page.cards.get(self._open_speaker):
             card.speaking = True
-        html = "".join(self._part(room, name) for name in _PARTS)
-        if before and _seats(before) == _seats(room):
+        html = "".join(self._part(page, name) for name in _PARTS)
+        if before and _seats(before) == _seats(page):
             return html
         # The cards are now all sent afresh, so what is remembered of each no longer holds.
         self._sent = {name: self._sent[name] for name in _PARTS}
-        return html + self._part(room, "cards")
+        return html + self._part(page, "cards")
 
-    def _part(self, room: Room, name: str) -> str:
+    def _part(self, page: PageState, name: str) -> str:
         return self._if_changed(
-            name, render_to_string(f"board/session_page/room.html#{name}", {"room": room})
+            name, render_to_string(f"board/session_page/parts.html#{name}", {"page": page})
         )
 
-    def _card(self, room: Room, card: Card) -> str:
-        html = render_to_string("board/session_page/card.html", {"room": room, "card": card})
+    def _card(self, page: PageState, card: Card) -> str:
+        html = render_to_string("board/session_page/card.html", {"page": page, "card": card})
         return self._if_changed(f"card {card.member.key}", html)
 
     def _if_changed(self, name: str, html: str) -> str:
@@ -71,5 +71,5 @@ class FragmentRenderer:
         return html.strip().replace(" id=", ' hx-swap-oob="true" id=', 1)
 
 
-def _seats(room: Room) -> list[object]:
-    return [(card.member, card.seated, card.can_be_asked) for card in room.cards.values()]
+def _seats(page: PageState) -> list[object]:
+    return [(card.member, card.seated, card.can_be_asked) for card in page.cards.values()]

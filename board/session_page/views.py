@@ -13,7 +13,7 @@ from board.exchange import control
 from board.exchange.claim import LONGEST_MESSAGE
 from board.llm.current import model_status
 from board.sample.company import is_newcomer
-from board.session_page.room import load_room
+from board.session_page.page_state import load_page_state
 from board.sessions import recovery, transcript
 from board.sessions import services as sessions
 from board.streaming.events import TranscriptLine
@@ -43,13 +43,13 @@ def _done() -> HttpResponse:
 def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
     """`?from=N` opens far enough back to show message N, which a note or an insight links to."""
     session = own_session(request, session_id)
-    room = load_room(session, recovery.last_exchange(session_id))
+    state = load_page_state(session, recovery.last_exchange(session_id))
     lines = transcript.page_before(session)
     wanted = request.GET.get("from", "")[:12]
     if lines and wanted.isdecimal() and int(wanted) < lines[0].number:
         lines = transcript.page_before(session, size=lines[-1].number - int(wanted) + 1)
     context = {
-        "room": room,
+        "page": state,
         "lines": lines,
         "examples": EXAMPLES,
         "longest": LONGEST_MESSAGE,

@@ -12,7 +12,7 @@ from uuid import UUID
 from redis import RedisError
 from redis.asyncio import Redis
 
-from board.jobs.background import spawn
+from board.jobs.background import PeriodicTask, spawn
 from board.streaming import events
 from board.streaming.events import Hint, MessageStored, SessionChanged, TextAppended, TranscriptLine
 
@@ -31,28 +31,27 @@ class Relay:
         self._deliver = deliver
         self._sender = uuid.uuid4().hex.encode()
         self._outbox: deque[tuple[UUID, Hint]] = deque(maxlen=2000)
-        self._sending: asyncio.Task[None] | None = None
+        self._sending = PeriodicTask(self._send_waiting, needed=lambda: self._outbox)
         self._listening: asyncio.Task[None] | None = None
 
     def send(self, session_id: UUID, hint: Hint) -> None:
         # An exchange's change holds model instances, so other processes are told to read it.
         sent = SessionChanged() if isinstance(hint, events.ExchangeChanged) else hint
         self._outbox.append((session_id, sent))
-        if self._sending is None or self._sending.done():
-            self._sending = spawn(self._send_waiting())
+        self._sending.start(seconds=0)
 
     def start_listening(self) -> None:
         self._listening = self._listening or spawn(self._listen())
 
     async def _send_waiting(self) -> None:
-        while self._outbox:
-            batch = [[key.hex, _WIRE_NAMES[type(hint)], asdict(hint)] for key, hint in self._outbox]
+        batch = [[key.hex, _WIRE_NAMES[type(hint)], asdict(hint)] for key, hint in self._outbox]
+        self._outbox.clear()
+        try:
+            await self._redis.publish(CHANNEL, self._sender + json.dumps(batch).encode())
+        except (RedisError, OSError):
+            # Watchers read the rows meanwhile, so what could not be sent is not worth keeping.
+            await asyncio.sleep(1)
             self._outbox.clear()
-            try:
-                await self._redis.publish(CHANNEL, self._sender + json.dumps(batch).encode())
-            except (RedisError, OSError):
-                await asyncio.sleep(1)
-                self._outbox.clear()
 
     async def _listen(self) -> None:
         reachable = True

@@ -15,6 +15,7 @@ from board.sessions import services as sessions
 from board.sessions.schemas import ReplyOut
 from preferences.base import command
 from preferences.errors import Refused
+from preferences.management.names import named_user, named_venture
 from preferences.models import Actor, User
 
 
@@ -30,7 +31,7 @@ class Command(command.BoardroomCommand):
 
     def handle(self, *, question: str, json: bool, **options: Any) -> None:
         question = checked_message(question)
-        user = command.named_user(options["user"])
+        user = named_user(options["user"])
         session = _session(user, options["session"], options["venture"])
         reply = asyncio.run(self._ask(user, session, question, streamed=not json))
         if json:
@@ -74,7 +75,7 @@ class Command(command.BoardroomCommand):
 
 
 def _session(user: User, session_id: str | None, venture_name: str | None) -> Session:
-    venture = command.named_venture(user, venture_name)
+    venture = named_venture(user, venture_name)
     if not session_id:
         return sessions.open_session(venture_id=venture.pk if venture else None, by=Actor(user))
     try:

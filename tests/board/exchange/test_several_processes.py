@@ -1,5 +1,6 @@
 """Two servers on one database and a real Redis."""
 
+import re
 import shutil
 from contextlib import ExitStack
 
@@ -90,7 +91,9 @@ def test_words_cross_by_redis_and_by_the_database_without_it(here, there, claude
     with Redis(port=redis.port, host="127.0.0.1").pubsub(ignore_subscribe_messages=True) as spy:
         spy.subscribe(CHANNEL)
         assert len(list(words_in_frames())) == 7
-        assert wait_for(lambda: b'" 3!"' in (spy.get_message() or {}).get("data", b""))
+        # An older release that runs beside this one knows the frame by this name.
+        frame = re.compile(rb'"Grew", {"number": 2, "offset": \d+, "text": " 3!"}')
+        assert wait_for(lambda: frame.search((spy.get_message() or {}).get("data", b"")))
     redis.kill()
     try:
         assert all(frame.count("!") == 1 for frame in words_in_frames())
@@ -112,7 +115,7 @@ def test_500_sockets_stay_open_within_the_connection_pool(here):
         sockets = [stack.enter_context(here.socket(client)) for _ in range(500)]
         here.send()
 
-        assert all(receive_until(each, "<p>Go on.</p>") for each in sockets)
+        assert all(receive_until(socket, "<p>Go on.</p>") for socket in sockets)
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute(

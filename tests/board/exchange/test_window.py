@@ -24,7 +24,8 @@ def _small(django_db_setup):
 
 @pytest.fixture
 def small(_small, transactional_db):
-    model, speakers = _small[0], cycle(MEMBERS)
+    model = _small[0]
+    speakers = cycle(MEMBERS)
     model.summary = Reply((text(json.dumps({"summary": "They have $40k. " * 400})),))
 
     def respond(request):
@@ -53,10 +54,10 @@ def test_200_exchanges_never_overflow_keep_attribution_and_send_the_limits(
     assert [said(reply)[0][0] for reply in replies] == MEMBERS * 50
     exchanges = [request for request in small.requests if "tools" in request]
     assert len(exchanges) == 200
-    assert all("15%" in system_of(each) and "15%" in reminder_in(each) for each in exchanges)
+    assert all("15%" in system_of(sent) and "15%" in reminder_in(sent) for sent in exchanges)
     assert "They have $40k." in system_of(exchanges[-1])
     assert all(f"(neutral) {key} stance" in system_of(exchanges[-1]) for key in MEMBERS)
-    summarised = json.dumps([each for each in small.requests if "tools" not in each])
+    summarised = json.dumps([sent for sent in small.requests if "tools" not in sent])
     through = Session.objects.get().summary_through
     assert through > 190
     assert all(f"Question {number}." in summarised for number in range(through))
@@ -64,14 +65,16 @@ def test_200_exchanges_never_overflow_keep_attribution_and_send_the_limits(
 
 
 def test_a_failed_summary_loses_nothing_and_is_tried_again(meeting, small):
-    good, small.summary = small.summary, Failure(400, "invalid_request_error")
+    good = small.summary
+    small.summary = Failure(400, "invalid_request_error")
 
     replies = [meeting.send(f"Question {number}.") for number in range(14)]
 
     assert {reply["status"] for reply in replies} == {"complete"}
     assert "Question 0." not in json.dumps(small.requests[-1])
     assert Session.objects.get().summary_through == 0
-    small.summary, asked = good, len(small.requests)
+    small.summary = good
+    asked = len(small.requests)
     meeting.send()
     assert "Question 0." in json.dumps(small.requests[asked])
     assert Session.objects.get().summary_through > 0

@@ -33,7 +33,7 @@ class Card:
 
 
 @dataclass
-class Room:
+class PageState:
     session: Session
     exchange: Exchange | None
     cards: dict[str, Card]
@@ -87,7 +87,9 @@ def _exchanges_over(last: Exchange | None) -> int:
     return last.number - last.running if last else 0
 
 
-def load_room(session: Session, exchange: Exchange | None, before: Room | None = None) -> Room:
+def load_page_state(
+    session: Session, exchange: Exchange | None, before: PageState | None = None
+) -> PageState:
     """`before` saves reading positions again, for a watcher that has seen every speech since."""
     members = list(seating.board_of(session).seated)
     if session.taylor != TaylorState.IN:
@@ -106,4 +108,4 @@ def load_room(session: Session, exchange: Exchange | None, before: Room | None =
             speaking=bool(known and known.speaking),
         )
     insights = transcript.insights(session) if session.pins_revision else []
-    return Room(session, exchange, cards, in_force.limits, insights, in_force.direct_after)
+    return PageState(session, exchange, cards, in_force.limits, insights, in_force.direct_after)
