@@ -5,7 +5,6 @@ from ninja import Router
 router = Router()
 for module in (
     "accounts.api",
-    "accounts.tokens_api",
     "ventures.api",
     "editing.api",
     "decisions.api",

@@ -206,7 +206,8 @@ def history(
 @_write
 def revert_change(*, change: PreferenceChange, by: Actor) -> Result[Preference]:
     """Put back what stood before a change. That is itself a change, so nothing is forgotten."""
-    chairman, key = change.chairman, change.preference_key
+    chairman = change.chairman
+    key = change.preference_key
     slot = _Slot.locked(chairman, change.venture, key, by)
     if not change.source_before:
         if row := slot.rows.filter(venture=change.venture).first():
@@ -282,7 +283,9 @@ class _Slot:
         row = row or Preference(
             chairman=self.chairman, venture=self.venture, preference_key=self.key
         )
-        row.preference_value, row.value_type, row.source = value, kind, source
+        row.preference_value = value
+        row.value_type = kind
+        row.source = source
         row.save()
         self._note(row, action, before, (value, source))
         if self.venture is None and source != Source.INFERRED:
@@ -318,6 +321,7 @@ class _Slot:
             by=self.by.user,
             token=self.by.token,
         )
+        # A suggestion binds nothing, so the ledger treats it as no value.
         was, now = (
             None if source in ("", Source.INFERRED) else {"value": value, "source": source}
             for value, source in (before, after)

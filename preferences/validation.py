@@ -20,13 +20,6 @@ DEEPEST = 20
 LARGEST_NUMBER = 2**53 - 1
 
 _KEY = re.compile(r"[a-z][a-z0-9_-]*(\.[a-z0-9_-]+)+")
-_TYPE_NAMES = {
-    "number": "a number",
-    "string": "a string",
-    "boolean": "a boolean",
-    "object": "an object",
-    "array": "an array",
-}
 
 
 def is_key(key: object) -> bool:
@@ -62,7 +55,8 @@ def checked_value(
 ) -> tuple[Any, ValueType]:
     """The value as it will be stored, and its type. Raises a sentence that names the key."""
     check_key(key)
-    name, known = named(key), keys.find(key)
+    name = named(key)
+    known = keys.find(key)
     if value_type is not None and value_type not in ValueType.values:
         raise Refused(f"The type of {name} must be one of {', '.join(ValueType.values)}.")
 
@@ -72,7 +66,9 @@ def checked_value(
     actual = ValueType(str(type_of(stored)))
     for wanted in (value_type, known and known.control.value_type):
         if wanted and wanted != actual:
-            raise Refused(f"{name} must be {_TYPE_NAMES[str(wanted)]}, not {_TYPE_NAMES[actual]}.")
+            raise Refused(
+                f"{name} must be {_with_article(str(wanted))}, not {_with_article(actual)}."
+            )
     if len(json.dumps(stored, ensure_ascii=False, separators=(",", ":")).encode()) > MOST_BYTES:
         raise TooLarge(f"{name} can be at most 64 KB.")
 
@@ -81,6 +77,10 @@ def checked_value(
     if known and known.global_only and for_venture:
         raise Refused(f"{name} is global only, and cannot be set for one venture.")
     return stored, actual
+
+
+def _with_article(type_name: str) -> str:
+    return f"an {type_name}" if type_name in ("object", "array") else f"a {type_name}"
 
 
 def _storable(name: str, value: object, depth: int) -> Any:
@@ -97,7 +97,8 @@ def _storable(name: str, value: object, depth: int) -> Any:
     if isinstance(value, list | tuple):
         return [_storable(name, item, depth + 1) for item in value]
     if isinstance(value, dict) and all(isinstance(field, str) for field in value):
-        return {_storable(name, k, depth): _storable(name, v, depth + 1) for k, v in value.items()}
+        fields = [_storable(name, field, depth) for field in value]
+        return {field: _storable(name, value[field], depth + 1) for field in fields}
     raise Refused(f"{name} must be JSON: a number, string, boolean, object or array.")
 
 

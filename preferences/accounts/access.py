@@ -3,9 +3,10 @@
 Being the superuser counts for nothing in these rules: it means managing accounts and the model.
 """
 
+from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 
 from preferences.errors import Forbidden, Missing, Refused
@@ -19,6 +20,16 @@ from preferences.models import (
     Venture,
     Waiver,
 )
+
+Row = TypeVar("Row", bound=Model)
+
+
+def row_in(rows: QuerySet[Row], row_id: UUID, noun: str) -> Row:
+    """Given only the rows that a person may reach, someone else's looks the same as none."""
+    row = rows.filter(pk=row_id).first()
+    if row is None:
+        raise Missing(f"There is no such {noun}.")
+    return row
 
 
 def person(request: HttpRequest) -> User:
@@ -56,10 +67,7 @@ def ventures_of(user: User) -> QuerySet[Venture]:
 
 
 def venture_for(user: User, venture_id: UUID) -> Venture:
-    venture = ventures_of(user).select_related("chairman__user").filter(pk=venture_id).first()
-    if venture is None:
-        raise Missing("There is no such venture.")
-    return venture
+    return row_in(ventures_of(user).select_related("chairman__user"), venture_id, "venture")
 
 
 def venture_to_act_on(user: User, venture_id: UUID) -> Venture:
@@ -96,10 +104,7 @@ def gate_scope(user: User, venture_id: UUID | None) -> tuple[Chairman, Venture |
 
 
 def change_for(user: User, change_id: UUID) -> PreferenceChange:
-    change = chairman_of(user).changes.filter(pk=change_id).first()
-    if change is None:
-        raise Missing("There is no such change.")
-    return change
+    return row_in(chairman_of(user).changes.all(), change_id, "change")
 
 
 def decisions_of(user: User) -> QuerySet[Decision]:
@@ -148,9 +153,7 @@ def record_scope(
     if chairman_id:
         chairmen = chairmen.filter(pk=chairman_id)
     if venture_id:
-        venture = Venture.objects.filter(pk=venture_id, chairman__in=chairmen).first()
-        if venture is None:
-            raise Missing("There is no such venture.")
+        venture = row_in(Venture.objects.filter(chairman__in=chairmen), venture_id, "venture")
         return venture.chairman, venture
     if not chairman_id and user.is_chairman:
         return user.chairman, None
@@ -168,17 +171,11 @@ def waivers_of(user: User) -> QuerySet[Waiver]:
 
 
 def waiver_for(user: User, waiver_id: UUID) -> Waiver:
-    waiver = waivers_of(user).filter(pk=waiver_id).first()
-    if waiver is None:
-        raise Missing("There is no such waiver.")
-    return waiver
+    return row_in(waivers_of(user), waiver_id, "waiver")
 
 
 def decision_for(user: User, decision_id: UUID) -> Decision:
-    found = decisions_of(user).select_related("venture", "chairman").filter(pk=decision_id).first()
-    if found is None:
-        raise Missing("There is no such decision.")
-    return found
+    return row_in(decisions_of(user).select_related("venture", "chairman"), decision_id, "decision")
 
 
 def is_decider(user: User, decision: Decision) -> bool:

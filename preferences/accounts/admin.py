@@ -7,11 +7,10 @@ from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern
 from django.utils import timezone
 
 from preferences.accounts import access, chairmen, links, services
-from preferences.accounts.admin_forms import ChairmanForm, InvitationForm
+from preferences.accounts.forms import ChairmanForm, InvitationForm
 from preferences.accounts.role_admin import RoleAdmin, chairman_of
 from preferences.base.fields import errors_into
 from preferences.models import Chairman, Invitation, User
@@ -28,15 +27,13 @@ class InvitationAdmin(RoleAdmin[Invitation]):
     when_empty = "You have invited nobody yet. A teammate holds sessions under your limits."
     add_label = "Invite someone"
     allows = ("add",)
+    row_actions = ("withdraw",)
     list_display = ["role", "venture", "sent", "state", "undo"]
     list_display_links = None
     ordering = ["-created_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
         return access.invitations_of(access.person(request)).select_related("venture")
-
-    def get_urls(self) -> list[URLPattern]:
-        return [self.row_route("withdraw", self.withdraw), *super().get_urls()]
 
     def sent(self, invitation: Invitation) -> str:
         return f"{timezone.localtime(invitation.created_at):%d %b %Y}"
@@ -99,6 +96,7 @@ class ChairmanAdmin(RoleAdmin[Chairman]):
 class AccountAdmin(RoleAdmin[User]):
     tab = "Accounts"
     intro = "A deactivated account cannot sign in or use its tokens. The record still names it."
+    row_actions = ("activate", "deactivate")
     list_display = ["username", "held", "state", "switch"]
     list_display_links = None
     ordering = ["username"]
@@ -112,13 +110,6 @@ class AccountAdmin(RoleAdmin[User]):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return False  # A filter on the password's hash would spell it out.
 
-    def get_urls(self) -> list[URLPattern]:
-        return [
-            self.row_route("activate", lambda request, user: self._set(request, user, True)),
-            self.row_route("deactivate", lambda request, user: self._set(request, user, False)),
-            *super().get_urls(),
-        ]
-
     @admin.display(description="Roles")
     def held(self, user: User) -> str:
         return ", ".join(role.label for role in user.roles)
@@ -131,7 +122,10 @@ class AccountAdmin(RoleAdmin[User]):
         verb = "deactivate" if user.is_active else "activate"
         return "" if user.is_superuser else self.row_button(user, verb)
 
-    def _set(self, request: HttpRequest, user: User, active: bool) -> HttpResponse:
+    def deactivate(self, request: HttpRequest, user: User) -> HttpResponse:
+        return self.activate(request, user, active=False)
+
+    def activate(self, request: HttpRequest, user: User, active: bool = True) -> HttpResponse:
         services.set_active(user=user, active=active, by=access.actor_of(request))
         messages.success(request, f"{user} is {'active' if active else 'deactivated'}.")
         return redirect("admin:preferences_user_changelist")

@@ -8,8 +8,7 @@ from ninja.pagination import paginate
 
 from preferences.accounts import access, chairmen, links, services
 from preferences.base.schemas import Body, Pages, Success
-from preferences.errors import Missing
-from preferences.models import Chairman, Invitation, NumberFormat, Role, User
+from preferences.models import ApiToken, Chairman, Invitation, NumberFormat, Role, TokenScope, User
 
 router = Router(tags=["chairman"])
 
@@ -55,6 +54,22 @@ class AccountChangesIn(Body):
     is_active: bool
 
 
+class TokenIn(Body):
+    name: str
+    scope: TokenScope = TokenScope.FULL
+
+
+class TokenOut(Schema):
+    id: UUID
+    name: str
+    scope: TokenScope
+    created_at: datetime
+
+
+class NewTokenOut(TokenOut):
+    token: str
+
+
 @router.get("/chairman", response=ChairmanOut)
 def get_chairman(request: HttpRequest) -> Chairman:
     return access.chairman_of(access.person(request))
@@ -67,11 +82,9 @@ def update_chairman(request: HttpRequest, body: ChairmanChangesIn) -> Chairman:
 
 @router.post("/invitations", response={201: LinkOut})
 def create_invitation(request: HttpRequest, body: InvitationIn) -> Status[dict[str, str]]:
-    user = access.person(request)
-    _, venture = access.own_scope(user, body.venture_id)
-    return Status(
-        201, {"link": links.invite(by=access.actor_of(request), role=body.role, venture=venture)}
-    )
+    by = access.actor_of(request)
+    _, venture = access.own_scope(by.user, body.venture_id)
+    return Status(201, {"link": links.invite(by=by, role=body.role, venture=venture)})
 
 
 @router.get("/invitations", response=list[InvitationOut])
@@ -95,8 +108,28 @@ def list_accounts(request: HttpRequest) -> QuerySet[User]:
 @router.patch("/accounts/{account_id}", response=AccountOut)
 def update_account(request: HttpRequest, account_id: UUID, body: AccountChangesIn) -> User:
     by = access.actor_of(request)
-    user = access.accounts_of(by.user).filter(pk=account_id).first()
-    if user is None:
-        raise Missing("There is no such account.")
+    user = access.row_in(access.accounts_of(by.user), account_id, "account")
     services.set_active(user=user, active=body.is_active, by=by)
     return user
+
+
+@router.get("/tokens", response=list[TokenOut], tags=["tokens"])
+@paginate(Pages)
+def list_tokens(request: HttpRequest) -> QuerySet[ApiToken]:
+    """Yours that still work, newest first."""
+    return services.live_tokens(access.person(request))
+
+
+@router.post("/tokens", response={201: NewTokenOut}, tags=["tokens"])
+def create_token(request: HttpRequest, body: TokenIn) -> Status[NewTokenOut]:
+    """`token` is in this reply and no other."""
+    secret = services.issue_token(name=body.name, scope=body.scope, by=access.actor_of(request))
+    made = TokenOut.from_orm(services.find_token(secret))
+    return Status(201, NewTokenOut(**dict(made), token=secret))
+
+
+@router.delete("/tokens/{token_id}", response=Success, tags=["tokens"])
+def revoke_token(request: HttpRequest, token_id: UUID) -> Success:
+    """It stops working at once. Tokens that were made with it do not."""
+    services.revoke_token(token_id=token_id, by=access.actor_of(request))
+    return Success()

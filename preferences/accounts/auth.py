@@ -15,7 +15,8 @@ class TokenAuth(HttpBearer):
 
     def __init__(self, *, reads_only: bool = False, coordinator: bool = False) -> None:
         super().__init__()
-        self.reads_only, self.coordinator = reads_only, coordinator
+        self.reads_only = reads_only
+        self.coordinator = coordinator
 
     def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
         found = services.find_token(token)

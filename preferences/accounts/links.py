@@ -85,6 +85,7 @@ def find_link(model: type[Link], secret: str, **filters: Any) -> Link:
 
 
 def spend(*, link: Invitation | SignInLink) -> None:
+    """One conditional update, so that of two requests with the same link only one succeeds."""
     if not type(link).objects.filter(pk=link.pk, used_at=None).update(used_at=timezone.now()):
         raise Missing(SPENT)
 

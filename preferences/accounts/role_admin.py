@@ -1,6 +1,5 @@
 """What the admin pages of every app share."""
 
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.contrib import admin
@@ -33,8 +32,11 @@ class RoleAdmin(admin.ModelAdmin[Row]):
     add_label = ""  # The button that leads to `add_view`.
     allows: tuple[str, ...] = ()  # Any of add, change and delete.
     on_record = False  # Whether auditors read it too.
+    row_actions: tuple[str, ...] = ()  # Methods that answer a POST to `<id>/NAME/`.
+    row_pages: tuple[str, ...] = ()  # The same, for those that also answer a GET.
     actions: Any = None
-    actions_on_top, actions_on_bottom = False, True
+    actions_on_top = False
+    actions_on_bottom = True
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     empty_value_display = ""
@@ -89,23 +91,19 @@ class RoleAdmin(admin.ModelAdmin[Row]):
         shared = {**self.admin_site.each_context(request), "opts": self.opts}
         return TemplateResponse(request, f"admin/{name}.html", shared | context)
 
-    def row_route(
-        self, name: str, view: Callable[[HttpRequest, Row], HttpResponse], *, page: bool = False
-    ) -> URLPattern:
-        """`<id>/NAME/`, on one of the person's own rows. Only a page answers GET."""
+    def get_urls(self) -> list[URLPattern]:
+        return [*map(self._row_route, self.row_actions + self.row_pages), *super().get_urls()]
 
-        @require_http_methods(["GET", "POST"] if page else ["POST"])
-        def route(request: HttpRequest, object_id: str) -> HttpResponse:
-            return view(request, self.get_object(request, object_id))
+    def _row_route(self, name: str) -> URLPattern:
+        @require_http_methods(["GET", "POST"] if name in self.row_pages else ["POST"])
+        def route(request: HttpRequest, object_id: str) -> Any:
+            return getattr(self, name)(request, self.get_object(request, object_id))
 
-        return path(
-            f"<str:object_id>/{name}/",
-            self.admin_site.admin_view(route),
-            name=self.route_name(name),
-        )
+        view = self.admin_site.admin_view(route)
+        return path(f"<str:object_id>/{name}/", view, name=self.route_name(name))
 
     def row_button(self, row: Row, name: str) -> SafeString:
-        """A button in a list, which posts to a `row_route`."""
+        """A button in a list, which posts to one of the `row_actions`."""
         url = reverse(f"admin:{self.route_name(name)}", args=[row.pk])
         return format_html(
             '<button class="quiet" formaction="{0}" aria-label="{1} {2}">{1}</button>',
@@ -118,7 +116,8 @@ class RoleAdmin(admin.ModelAdmin[Row]):
 class VentureFilter(admin.SimpleListFilter):
     """Django's own filter for a foreign key would list every chairman's ventures."""
 
-    title, parameter_name = "venture", "venture"
+    title = "venture"
+    parameter_name = "venture"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         ventures = access.ventures_on_record(access.person(request))
@@ -134,8 +133,9 @@ class VentureFilter(admin.SimpleListFilter):
 
 
 class ScopeFilter(VentureFilter):
-    title, parameter_name = "scope", "scope"
+    title = "scope"
+    parameter_name = "scope"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         ventures = chairman_of(request).ventures.all()
-        return [("global", "Global"), *((str(each.pk), each.name) for each in ventures)]
+        return [("global", "Global"), *((str(venture.pk), venture.name) for venture in ventures)]

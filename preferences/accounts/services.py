@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from preferences.accounts import access
 from preferences.base.text import clean_line, required_line
-from preferences.errors import Conflict, Missing
+from preferences.errors import Conflict
 from preferences.models import Actor, ApiToken, Chairman, Role, TokenScope, User
 
 
@@ -84,8 +84,6 @@ def live_tokens(user: User) -> QuerySet[ApiToken]:
 
 
 def revoke_token(*, token_id: UUID, by: Actor) -> ApiToken:
-    token = by.writer().tokens.filter(pk=token_id).first()
-    if token is None:
-        raise Missing("There is no such token.")
+    token = access.row_in(by.writer().tokens.all(), token_id, "token")
     live_tokens(by.user).filter(pk=token_id).update(revoked_at=timezone.now())
     return token

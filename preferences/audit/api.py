@@ -16,7 +16,7 @@ from preferences.accounts import access
 from preferences.accounts.auth import TokenAuth
 from preferences.audit import files, past
 from preferences.audit.entries import newest_first
-from preferences.audit.exceptions import Flagged, Ground, find_exceptions
+from preferences.audit.exceptions import Flagged, Ground, Reason, find_exceptions
 from preferences.audit.replay import Replay
 from preferences.audit.search import Filters, find_decisions, zone_of
 from preferences.audit.trends import Trend, trend_of
@@ -31,7 +31,7 @@ from preferences.sheets import Format
 from preferences.sheets.downloads import MEDIA_TYPES
 
 router = Router(tags=["audit"])
-READS = TokenAuth(reads_only=True)
+_READS_ONLY = TokenAuth(reads_only=True)
 
 
 class FiltersIn(Schema):
@@ -56,18 +56,8 @@ class VentureName(Schema):
 
 class ChairmanOnRecordOut(Schema):
     id: UUID
-    name: str
+    name: str = Field(validation_alias="user.username")
     ventures: list[VentureName]
-
-    @staticmethod
-    def resolve_name(chairman: Chairman) -> str:
-        return str(chairman)
-
-
-class ReasonOut(Schema):
-    ground: Ground
-    key: str | None
-    sentence: str
 
 
 class ExceptionOut(Schema):
@@ -78,7 +68,7 @@ class ExceptionOut(Schema):
     verdict: Verdict
     override_reason: str | None
     created_at: datetime
-    reasons: list[ReasonOut]
+    reasons: list[Reason]
 
 
 class ExceptionsOut(Schema):
@@ -86,17 +76,9 @@ class ExceptionsOut(Schema):
     count: int
 
 
-class ThenAndNowOut(Schema):
-    key: str
-    label: str
-    then: dict[str, Any] | None
-    now: dict[str, Any] | None
-    changed: bool
-
-
 class DecisionAuditOut(Schema):
     decision: DecisionOut
-    limits: list[ThenAndNowOut]
+    limits: list[past.ThenAndNow]
     entry_hash: str | None
     entry_verifies: bool
     entry_fault: str | None
@@ -119,17 +101,6 @@ class EntryOut(Schema):
     @staticmethod
     def resolve_entry(row: LedgerEntry) -> dict[str, Any] | None:
         return parse(row.stored)
-
-
-class PeriodOut(Schema):
-    start: date
-    verdicts: dict[Verdict, int]
-    overridden: int
-
-
-class TrendOut(Schema):
-    unit: str
-    periods: list[PeriodOut]
 
 
 class FaultOut(Schema):
@@ -183,14 +154,14 @@ class ReplayOut(Schema):
     flips: list[FlipOut]
 
 
-def exception_reply(each: Flagged) -> dict[str, Any]:
-    decision = each.decision
+def exception_reply(flagged: Flagged) -> dict[str, Any]:
+    decision = flagged.decision
     columns = ("chairman_id", "venture_id", "title", "verdict", "created_at")
     return {
         "decision_id": decision.pk,
         **{column: getattr(decision, column) for column in columns},
         "override_reason": decision.override_reason or None,
-        "reasons": [asdict(reason) for reason in each.reasons],
+        "reasons": [asdict(reason) for reason in flagged.reasons],
     }
 
 
@@ -200,11 +171,11 @@ def _scope(
     return access.record_scope(access.person(request), chairman_id, venture_id)
 
 
-@router.post("/gate/replay", response=ReplayOut, auth=READS)
+@router.post("/gate/replay", response=ReplayOut, auth=_READS_ONLY)
 def replay_decisions(request: HttpRequest, body: ReplayIn) -> dict[str, Any]:
     chairman, venture = _scope(request, body.chairman_id, body.venture_id)
-    run = Replay(chairman=chairman, changes=body.changes, venture=venture)
-    return {"flips": list(run), "checked": run.checked}
+    replay = Replay(chairman=chairman, changes=body.changes, venture=venture)
+    return {"flips": list(replay), "checked": replay.checked}
 
 
 @router.get("/audit/chairmen", response=list[ChairmanOnRecordOut])
@@ -247,10 +218,11 @@ def list_exceptions(
     page: Query[Pages.Input],
     ground: Ground | None = None,
 ) -> dict[str, Any]:
-    items, count = [], 0
-    for each in find_exceptions(access.person(request), query.filters, ground=ground):
+    items = []
+    count = 0
+    for flagged in find_exceptions(access.person(request), query.filters, ground=ground):
         if page.offset <= count < page.offset + page.limit:
-            items.append(exception_reply(each))
+            items.append(exception_reply(flagged))
         count += 1
     return {"items": items, "count": count}
 
@@ -265,7 +237,7 @@ def export_exceptions(
     return files.exceptions_file(request, query.filters, ground, format)
 
 
-@router.get("/audit/trend", response=TrendOut)
+@router.get("/audit/trend", response=Trend)
 def get_trend(request: HttpRequest, query: Query[FiltersIn]) -> Trend:
     user = access.person(request)
     return trend_of(find_decisions(user, query.filters), zone_of(user))
@@ -282,7 +254,7 @@ def get_past_preferences(
     chairman, venture = _scope(request, chairman_id, venture_id)
     moment = at if timezone.is_aware(at) else at.replace(tzinfo=UTC)
     found = past.Timeline(chairman).at(moment, venture.pk if venture else None)
-    return {each.key: SettingOut.from_orm(each) for each in found}
+    return {setting.key: SettingOut.from_orm(setting) for setting in found}
 
 
 @router.get("/audit/entries", response=list[EntryOut])
@@ -309,7 +281,7 @@ def verify_database(
     return verify.verify_database(chairmen, kept_outside(receipts=receipt, key=key))
 
 
-@router.post("/audit/verify", response=ReportOut, auth=READS)
+@router.post("/audit/verify", response=ReportOut, auth=_READS_ONLY)
 def verify_upload(
     request: HttpRequest,
     receipt: Annotated[list[str], Form([])],

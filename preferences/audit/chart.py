@@ -7,7 +7,10 @@ from django.utils import dateformat
 
 from preferences.audit.trends import Trend
 
-_LEFT, _WIDTH, _FLOOR, _HEIGHT = 52, 840, 230, 215
+_LEFT = 52
+_WIDTH = 840
+_FLOOR = 230
+_HEIGHT = 215
 _DATES = {"day": "j M", "week": "j M", "month": "M Y", "year": "Y"}
 
 
@@ -31,21 +34,22 @@ class Chart:
 
 def chart_of(trend: Trend) -> Chart:
     tallest = max((period.total for period in trend.periods), default=0)
-    step = next(m * 10**p for p in range(12) for m in (1, 2, 5) if 5 * m * 10**p >= tallest)
+    round_steps = (digit * 10**power for power in range(12) for digit in (1, 2, 5))
+    step = next(step for step in round_steps if 5 * step >= tallest)  # At most five grid lines.
     top = max(ceil(tallest / step), 1) * step
     slot = _WIDTH / max(len(trend.periods), 8)
-    bars, dates = [], []
+    bars = []
+    dates = []
     for place, period in enumerate(trend.periods):
         label = dateformat.format(period.start, _DATES[trend.unit])
-        left, y = _LEFT + slot * (place + 0.12), float(_FLOOR)
+        left = _LEFT + slot * (place + 0.12)
+        y = float(_FLOOR)
         for kind, count in period.verdicts.items():
             height = _HEIGHT * count / top
             y -= height
             bars.append(TrendBar(kind, f"{label}: {count:,} {kind}", left, y, slot * 0.54, height))
-        height, title = (
-            _HEIGHT * period.overridden / top,
-            f"{label}: {period.overridden:,} overridden",
-        )
+        height = _HEIGHT * period.overridden / top
+        title = f"{label}: {period.overridden:,} overridden"
         bars.append(
             TrendBar("overridden", title, left + slot * 0.58, _FLOOR - height, slot * 0.18, height)
         )

@@ -28,7 +28,7 @@ _ABOUT_A_DECISION = ("decision", "commitment_ended", "decision_upheld", "review_
 
 
 @dataclass(frozen=True)
-class Shown:
+class EntrySummary:
     """`text` is the whole entry, indented. It is the raw bytes if those are damaged."""
 
     number: int
@@ -46,13 +46,14 @@ def newest_first(chairman: Chairman, *, before: int | None = None) -> QuerySet[L
     return entries if before is None else entries.filter(number__lt=before)
 
 
-def shown(entry: LedgerEntry, chairman: Chairman) -> Shown:
+def summarise(entry: LedgerEntry, chairman: Chairman) -> EntrySummary:
     head = entry.number, entry.hash, entry.created_at
     try:
         document = parse(entry.stored) or {}
-        kind, content = document["kind"], document["content"]
+        kind = document["kind"]
+        content = document["content"]
         decision = document["subject"] if kind in _ABOUT_A_DECISION else content.get("decision_id")
-        return Shown(
+        return EntrySummary(
             *head,
             _HEADINGS.get(kind, kind.replace("_", " ").capitalize()),
             json.dumps(document, ensure_ascii=False, indent=2),
@@ -61,14 +62,17 @@ def shown(entry: LedgerEntry, chairman: Chairman) -> Shown:
             UUID(decision) if decision else None,
         )
     except (ArithmeticError, AttributeError, KeyError, TypeError, ValueError):
-        return Shown(*head, "Damaged: verify the ledger", entry.stored.decode(errors="replace"))
+        return EntrySummary(
+            *head, "Damaged: verify the ledger", entry.stored.decode(errors="replace")
+        )
 
 
 def _about(kind: str, content: Mapping[str, Any], chairman: Chairman) -> str:
     if kind == "decision":
         return str(content["decision"]["title"])
     if kind == "preference":
-        key, after = content["key"], content["after"]
+        key = content["key"]
+        after = content["after"]
         value = keys.show_value(key, after["value"], chairman.notation) if after else "not set"
         return f"{keys.key_label(key)}: {value}"
     if kind == "baseline":

@@ -64,7 +64,8 @@ def find_exceptions(
         if decision.decided_by_id is None:
             reasons.append(Reason(Ground.SYSTEM, None, "No person looked at it first."))
         reasons += _breached_later(decision)
-        if any((not ground or r.ground == ground) and (not key or r.key == key) for r in reasons):
+        on_ground = [reason for reason in reasons if not ground or reason.ground == ground]
+        if any(not key or reason.key == key for reason in on_ground):
             yield Flagged(decision, reasons)
 
 
@@ -72,7 +73,8 @@ def _from_findings(decision: Decision) -> Iterator[Reason]:
     for finding in decision.findings:
         if ground := _BY_STATUS.get(finding["status"]):
             yield Reason(ground, finding["key"], f"{finding['label']}: {finding['sentence']}")
-    if all(f["status"] == "advisory" or f["key"] == gate.CASH for f in decision.findings):
+    binding = {finding["key"] for finding in decision.findings if finding["status"] != "advisory"}
+    if binding <= {gate.CASH}:
         yield Reason(Ground.UNCHECKED, None, "No limit was in force.")
 
 
@@ -87,7 +89,8 @@ def _breached_later(decision: Decision) -> Iterator[Reason]:
 
 
 def _loosened(decision: Decision, timeline: Timeline) -> Iterator[Reason]:
-    since, venture_id = decision.created_at - LOOSENED_WITHIN, decision.venture_id
+    since = decision.created_at - LOOSENED_WITHIN
+    venture_id = decision.venture_id
     for key in filter(gate.is_limit, timeline.keys):
         then = timeline.before(decision.entry_number, key, venture_id)
         # The strictest value of those 30 days, with the change that first gave it up.
@@ -110,7 +113,7 @@ def _loosened(decision: Decision, timeline: Timeline) -> Iterator[Reason]:
                 key,
                 f"{gate.limit_label(key)} went from {was} to {now}, "
                 f"{_span(decision.created_at - change.set_at)} before, by "
-                f"{change.set_by or 'the system'}.{_under(decision, key, old)}",
+                f"{change.set_by or 'the system'}.{_under_earlier_limit(decision, key, old)}",
             )
 
 
@@ -121,7 +124,7 @@ def _span(gap: timedelta) -> str:
     return "under a minute"
 
 
-def _under(decision: Decision, key: str, value: Any) -> str:
+def _under_earlier_limit(decision: Decision, key: str, value: Any) -> str:
     earlier = replace(decision.inputs, limits={key: gate.Limit(value)})
     try:
         result = check_option(earlier.option, earlier)

@@ -1,5 +1,7 @@
 """The downloads that the audit pages and the API both offer."""
 
+from functools import partial
+
 from django.http import FileResponse, HttpRequest
 from django.utils import timezone
 
@@ -20,20 +22,16 @@ def ledger_file(request: HttpRequest) -> FileResponse:
 
 def decisions_file(request: HttpRequest, filters: Filters, kind: Format) -> FileResponse:
     found = find_decisions(access.person(request), filters)
-    name = _dated("decisions", kind)
-    return download(
-        request, name, kind.content_type, lambda f: tables.write_decisions(f, kind, found)
-    )
+    write = partial(tables.write_decisions, kind=kind, decisions=found)
+    return download(request, _dated("decisions", kind), kind.content_type, write)
 
 
 def exceptions_file(
     request: HttpRequest, filters: Filters, ground: str | None, kind: Format
 ) -> FileResponse:
     found = find_exceptions(access.person(request), filters, ground=ground)
-    name = _dated("exceptions", kind)
-    return download(
-        request, name, kind.content_type, lambda f: tables.write_exceptions(f, kind, found)
-    )
+    write = partial(tables.write_exceptions, kind=kind, exceptions=found)
+    return download(request, _dated("exceptions", kind), kind.content_type, write)
 
 
 def _dated(stem: str, extension: str) -> str:

@@ -15,7 +15,7 @@ from preferences.models import Preference, User
 from preferences.validation import is_key
 
 
-def _pick(label: str, choices: Any, coerce: Any = str, blank: str = "Any") -> forms.Field:
+def _select(label: str, choices: Any, coerce: Any = str, blank: str = "Any") -> forms.Field:
     return forms.TypedChoiceField(
         label=label,
         choices=[("", blank), *choices],
@@ -25,7 +25,7 @@ def _pick(label: str, choices: Any, coerce: Any = str, blank: str = "Any") -> fo
     )
 
 
-def _whose(user: User) -> tuple[list[tuple[UUID, str]], list[tuple[UUID, str]]]:
+def _chairmen_and_ventures(user: User) -> tuple[list[tuple[UUID, str]], list[tuple[UUID, str]]]:
     chairmen = list(access.chairmen_on_record(user).prefetch_related("ventures"))
     ventures = [
         (venture.pk, f"{venture} ({chairman})" if len(chairmen) > 1 else venture.name)
@@ -47,25 +47,25 @@ def quarters(today: date) -> list[tuple[str, date, date]]:
 class FilterForm(forms.Form):
     def __init__(self, data: Mapping[str, Any], *, user: User, grounds: bool = False) -> None:
         super().__init__(data, label_suffix="")
-        chairmen, ventures = _whose(user)
+        chairmen, ventures = _chairmen_and_ventures(user)
         rules = Preference.objects.filter(
             chairman__in=[pk for pk, _ in chairmen], preference_key__startswith=gate.RULE_PREFIX
         ).values_list("preference_key", flat=True)
         asked = [data["key"]] if is_key(data.get("key")) else []  # It may since have been deleted.
         keys = dict.fromkeys([*gate.LIMITS, gate.CASH, *sorted(rules), *asked])
         if len(chairmen) > 1:
-            self.fields["chairman_id"] = _pick("Chairman", chairmen, UUID)
-        self.fields["venture_id"] = _pick("Venture", ventures, UUID)
+            self.fields["chairman_id"] = _select("Chairman", chairmen, UUID)
+        self.fields["venture_id"] = _select("Venture", ventures, UUID)
         self.fields["since"] = DayField(label="From")
         self.fields["until"] = DayField(label="To")
-        self.fields["verdict"] = _pick(
-            "Verdict", [(v.value, v.label) for v in reversed(gate.Verdict)]
+        self.fields["verdict"] = _select(
+            "Verdict", [(verdict.value, verdict.label) for verdict in reversed(gate.Verdict)]
         )
-        self.fields["key"] = _pick("Limit", [(key, gate.limit_label(key)) for key in keys])
+        self.fields["key"] = _select("Limit", [(key, gate.limit_label(key)) for key in keys])
         if grounds:
-            self.fields["ground"] = _pick("Ground", Ground.choices)
+            self.fields["ground"] = _select("Ground", Ground.choices)
         else:
-            self.fields["overridden"] = _pick(
+            self.fields["overridden"] = _select(
                 "Against the gate",
                 [("true", "Overridden"), ("false", "Not overridden")],
                 "true".__eq__,
@@ -73,22 +73,25 @@ class FilterForm(forms.Form):
         self.fields["text"] = forms.CharField(label="Words", required=False)
 
     def clean(self) -> None:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        since = self.cleaned_data.get("since")
+        until = self.cleaned_data.get("until")
         if since and until and since > until:
             self.add_error("until", "This is before the first day.")
 
     @property
     def filters(self) -> Filters:
-        return Filters(**{each.name: self.cleaned_data.get(each.name) for each in fields(Filters)})
+        return Filters(
+            **{field.name: self.cleaned_data.get(field.name) for field in fields(Filters)}
+        )
 
 
 class MomentForm(forms.Form):
     def __init__(self, data: Mapping[str, Any], *, user: User, zone: str) -> None:
         super().__init__(data, label_suffix="")
-        chairmen, ventures = _whose(user)
+        chairmen, ventures = _chairmen_and_ventures(user)
         if len(chairmen) > 1:
-            self.fields["chairman_id"] = _pick("Chairman", chairmen, UUID, "The venture's")
-        self.fields["venture_id"] = _pick("Venture", ventures, UUID, "Global values only")
+            self.fields["chairman_id"] = _select("Chairman", chairmen, UUID, "The venture's")
+        self.fields["venture_id"] = _select("Venture", ventures, UUID, "Global values only")
         self.fields["at"] = forms.DateTimeField(
             label=f"At, in {zone}",
             required=False,
@@ -101,9 +104,9 @@ class EntriesForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any], *, user: User) -> None:
         super().__init__(data, label_suffix="")
-        chairmen, _ = _whose(user)
+        chairmen, _ = _chairmen_and_ventures(user)
         if len(chairmen) > 1:
-            self.fields["chairman_id"] = _pick("Chairman", chairmen, UUID, "Choose one")
+            self.fields["chairman_id"] = _select("Chairman", chairmen, UUID, "Choose one")
 
 
 class VerifyForm(forms.Form):

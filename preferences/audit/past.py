@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -11,6 +12,8 @@ from preferences.errors import Conflict
 from preferences.ledger.chain import parse
 from preferences.limits import resolve_limits
 from preferences.models import Chairman, Decision, Scope
+
+_ENTRY_NUMBER = attrgetter("entry_number")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +62,8 @@ class Timeline:
         found = []
         for key in sorted(self.keys, key=lambda key: not gate.is_limit(key)):
             for scope in (venture_id, None):
-                past = [s for s in self._slots.get((key, scope), ()) if s.set_at <= moment]
+                settings = self._slots.get((key, scope), ())
+                past = [setting for setting in settings if setting.set_at <= moment]
                 if past and past[-1].value is not None:
                     found.append(past[-1])
                     break
@@ -69,7 +73,7 @@ class Timeline:
         """The value in force just before an entry, or None."""
         for scope in (venture_id, None):
             settings = self._slots.get((key, scope), [])
-            place = bisect_left(settings, entry_number, key=lambda each: each.entry_number)
+            place = bisect_left(settings, entry_number, key=_ENTRY_NUMBER)
             if place and settings[place - 1].value is not None:
                 return settings[place - 1].value
         return None
@@ -79,9 +83,9 @@ class Timeline:
         found: list[Setting] = []
         for scope in (venture_id, None):
             settings = self._slots.get((key, scope), [])
-            start = bisect_left(settings, since, key=lambda each: each.set_at)
-            found += settings[start : bisect_left(settings, until, key=lambda s: s.entry_number)]
-        return sorted(found, key=lambda each: each.entry_number)
+            start = bisect_left(settings, since, key=attrgetter("set_at"))
+            found += settings[start : bisect_left(settings, until, key=_ENTRY_NUMBER)]
+        return sorted(found, key=_ENTRY_NUMBER)
 
 
 @dataclass(frozen=True)

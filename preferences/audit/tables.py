@@ -12,15 +12,15 @@ from preferences.models import Decision, LedgerEntry
 from preferences.sheets import Format, write_table
 
 _ABOUT: dict[str, Callable[[Decision], Any]] = {
-    "id": lambda d: str(d.pk),
-    "created_at": lambda d: f"{d.created_at:%Y-%m-%dT%H:%M:%SZ}",
-    "chairman": lambda d: str(d.chairman),
-    "venture": lambda d: d.venture.name,
-    "title": lambda d: d.title,
-    "decision": lambda d: d.decision,
-    "verdict": lambda d: d.verdict,
-    "decided_by": lambda d: d.decided_by_name or None,
-    "override_reason": lambda d: d.override_reason or None,
+    "id": lambda decision: str(decision.pk),
+    "created_at": lambda decision: f"{decision.created_at:%Y-%m-%dT%H:%M:%SZ}",
+    "chairman": lambda decision: str(decision.chairman),
+    "venture": lambda decision: decision.venture.name,
+    "title": lambda decision: decision.title,
+    "decision": lambda decision: decision.decision,
+    "verdict": lambda decision: decision.verdict,
+    "decided_by": lambda decision: decision.decided_by_name or None,
+    "override_reason": lambda decision: decision.override_reason or None,
 }
 _COLUMNS = (
     *("overridden", "risks_acknowledged", "quick_fixes_applied", "lifecycle_stage"),
@@ -42,21 +42,22 @@ def write_decisions(file: IO[bytes], kind: Format, decisions: QuerySet[Decision]
 
     def row(decision: Decision) -> list[Any]:
         values = [
-            *(read(decision) for read in _ABOUT.values()),
+            *_about(decision),
             *(getattr(decision, column) for column in _COLUMNS),
             decision.supersedes_id and str(decision.supersedes_id),
         ]
         if nested:
             return values + [getattr(decision, column) for column in _NESTED]
-        return ["; ".join(v) if isinstance(v, list) else v for v in values + _flat(decision)]
+        values += _flat(decision)
+        return ["; ".join(value) if isinstance(value, list) else value for value in values]
 
-    write_table(
-        file, kind, "decisions", [*_ABOUT, *_COLUMNS, "supersedes", *rest], map(row, walk(found))
-    )
+    header = [*_ABOUT, *_COLUMNS, "supersedes", *rest]
+    write_table(file, kind, "decisions", header, map(row, walk(found)))
 
 
 def _flat(decision: Decision) -> list[Any]:
-    figures, notation = decision.figures, decision.chairman.notation
+    figures = decision.figures
+    notation = decision.chairman.notation
     return [
         *(figures.get(name) for name in gate.FIGURES),
         [f"{name}: {figures[name]}" for name in sorted(figures.keys() - gate.FIGURES.keys())],
@@ -68,11 +69,15 @@ def _flat(decision: Decision) -> list[Any]:
     ]
 
 
-def write_exceptions(file: IO[bytes], kind: Format, found: Iterable[Flagged]) -> None:
+def write_exceptions(file: IO[bytes], kind: Format, exceptions: Iterable[Flagged]) -> None:
     """One row for each reason."""
     rows = (
-        [*(read(each.decision) for read in _ABOUT.values()), r.ground.value, r.key, r.sentence]
-        for each in found
-        for r in each.reasons
+        [*_about(flagged.decision), reason.ground.value, reason.key, reason.sentence]
+        for flagged in exceptions
+        for reason in flagged.reasons
     )
     write_table(file, kind, "exceptions", [*_ABOUT, "ground", "key", "sentence"], rows)
+
+
+def _about(decision: Decision) -> list[Any]:
+    return [read(decision) for read in _ABOUT.values()]

@@ -17,7 +17,7 @@ UNITS = ("day", "week", "month", "year")
 @dataclass(frozen=True)
 class Period:
     start: date
-    verdicts: dict[str, int]
+    verdicts: dict[Verdict, int]
     overridden: int
 
     @property
@@ -41,7 +41,8 @@ def trend_of(decisions: QuerySet[Decision], zone: tzinfo) -> Trend:
     )
     if not counts:
         return Trend(UNITS[0], [])
-    first, last = min(row["day"] for row in counts), max(row["day"] for row in counts)
+    first = min(row["day"] for row in counts)
+    last = max(row["day"] for row in counts)
     days = [first + timedelta(offset) for offset in range((last - first).days + 1)]
     for unit in UNITS:
         starts = sorted({_start(day, unit) for day in days})
@@ -52,10 +53,11 @@ def trend_of(decisions: QuerySet[Decision], zone: tzinfo) -> Trend:
     for row in counts:
         verdicts[_start(row["day"], unit), row["verdict"]] += row["count"]
         overridden[_start(row["day"], unit)] += row["overrides"]
-    order = [verdict.value for verdict in reversed(Verdict)]
-    return Trend(
-        unit, [Period(s, {v: verdicts[s, v] for v in order}, overridden[s]) for s in starts]
-    )
+    periods = []
+    for start in starts:
+        by_verdict = {verdict: verdicts[start, verdict] for verdict in reversed(Verdict)}
+        periods.append(Period(start, by_verdict, overridden[start]))
+    return Trend(unit, periods)
 
 
 def _start(day: date, unit: str) -> date:

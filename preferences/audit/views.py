@@ -15,12 +15,13 @@ from preferences import keys
 from preferences.accounts import access
 from preferences.audit import files
 from preferences.audit.chart import chart_of
-from preferences.audit.entries import newest_first, shown
+from preferences.audit.entries import newest_first, summarise
 from preferences.audit.exceptions import find_exceptions
 from preferences.audit.forms import EntriesForm, FilterForm, MomentForm, VerifyForm, quarters
 from preferences.audit.past import Timeline
 from preferences.audit.search import find_decisions, older_than, zone_of
 from preferences.audit.trends import trend_of
+from preferences.base.fields import errors_into
 from preferences.base.navigation import id_in_query
 from preferences.errors import Missing, Refused
 from preferences.ledger import signing
@@ -111,8 +112,8 @@ def past(request: HttpRequest, user: User) -> HttpResponse:
         return _render(request, "past", form=form)
     moment = data["at"] or timezone.now()
     rows = [
-        (keys.key_label(each.key), keys.show_value(each.key, each.value, chairman.notation), each)
-        for each in Timeline(chairman).at(moment, venture.pk if venture else None)
+        (keys.key_label(row.key), keys.show_value(row.key, row.value, chairman.notation), row)
+        for row in Timeline(chairman).at(moment, venture.pk if venture else None)
     ]
     context = {"chairman": chairman, "venture": venture, "moment": moment, "rows": rows}
     return _render(request, "past", form=form, **context)
@@ -129,7 +130,7 @@ def entries(request: HttpRequest, user: User) -> HttpResponse:
     except (Missing, Refused):
         return _render(request, "entries", form=form)
     found = fetch(newest_first(chairman, before=form.cleaned_data["before"])[:PAGE])
-    rows = [shown(entry, chairman) for entry in found]
+    rows = [summarise(entry, chairman) for entry in found]
     return _render(request, "entries", form=form, chairman=chairman, rows=rows)
 
 
@@ -140,15 +141,13 @@ def verify(request: HttpRequest, user: User) -> HttpResponse:
     report = None
     if form.is_valid():
         data = form.cleaned_data
-        try:
+        with errors_into(form):
             receipts = [data["receipt"]] if data["receipt"] else []
             outside = kept_outside(since=data["since"], receipts=receipts, key=data["key"])
             if data["file"]:
                 report = verify_export(data["file"], outside)
             else:
                 report = verify_database(access.chairmen_on_record(user), outside)
-        except Refused as error:
-            form.add_error(None, str(error))
     return _render(request, "verify", form=form, report=report, fingerprint=signing.fingerprint())
 
 

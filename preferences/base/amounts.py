@@ -109,7 +109,7 @@ _UNIT_NAMES = {
 
 
 def _any_of(words: Iterable[str]) -> str:
-    return "|".join(re.escape(word) for word in sorted(words, key=lambda w: (-len(w), w)))
+    return "|".join(re.escape(word) for word in sorted(words, key=lambda word: (-len(word), word)))
 
 
 _SCALE = rf"(?P<scale>{_any_of(_SCALES)})(?![^\W\d_])"
@@ -154,7 +154,8 @@ def format_shown_by(text: str) -> str | None:
     if match is None:
         return None
     digits = match["digits"]
-    point, comma = _read(digits, "."), _read(digits, ",")
+    point = _read(digits, ".")
+    comma = _read(digits, ",")
     if (point is None) == (comma is None):
         return None
     return POINT if comma is None else COMMA
@@ -274,7 +275,8 @@ def _parse(
         raise _not_a_number(shown)
     signs = "".join(match[name] or "" for name in ("sign", "inner_sign", "last_sign"))
     signs += "-" * bracketed
-    point, comma = _read(match["digits"], "."), _read(match["digits"], ",")
+    point = _read(match["digits"], ".")
+    comma = _read(match["digits"], ",")
     readings = {
         name: value for name, value in ((POINT, point), (COMMA, comma)) if value is not None
     }

@@ -13,7 +13,7 @@ from preferences.base.amounts import (
     parse_amount,
     unit_label,
 )
-from preferences.errors import Conflict, Refused
+from preferences.errors import Conflict, Refused, TooLarge
 
 
 class UnitInput(forms.TextInput):
@@ -44,7 +44,8 @@ class AmountFormField(forms.Field):
 
     def __init__(self, notation: Notation, unit: Unit | None = Unit.MONEY, **options: Any) -> None:
         super().__init__(widget=UnitInput(unit_label(unit or Unit.NUMBER, notation)), **options)
-        self.notation, self.unit = notation, unit
+        self.notation = notation
+        self.unit = unit
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, int | float | Decimal):
@@ -72,5 +73,5 @@ def errors_into(form: forms.BaseForm) -> Iterator[None]:
     """Show a service's refusal on the form, so that what was typed is not lost."""
     try:
         yield
-    except (Conflict, Refused) as error:
+    except (Conflict, Refused, TooLarge) as error:
         form.add_error(None, str(error))

@@ -1,18 +1,23 @@
-"""Shapes that every part of the API shares."""
+"""Schemas that every part of the API shares."""
 
 from copy import copy
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
 from ninja import Schema
 from ninja.pagination import LimitOffsetPagination
 from ninja.renderers import JSONRenderer
 from ninja.responses import NinjaJSONEncoder
-from pydantic import ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from preferences.base.amounts import json_number
 
-Number = int | float
+
+def _decimal_as_number(value: object) -> object:
+    return json_number(value) if isinstance(value, Decimal) else value
+
+
+Number = Annotated[int | float, BeforeValidator(_decimal_as_number)]
 
 
 class Body(Schema):
@@ -42,7 +47,7 @@ class Pages(LimitOffsetPagination):
 
 def sends(*media_types: str) -> dict[str, Any]:
     """For the `openapi_extra` of a route that can reply with something other than a schema."""
-    return {"responses": {200: {"content": {each.partition(";")[0]: {} for each in media_types}}}}
+    return {"responses": {200: {"content": {kind.partition(";")[0]: {} for kind in media_types}}}}
 
 
 class NumberEncoder(NinjaJSONEncoder):

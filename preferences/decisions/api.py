@@ -49,20 +49,12 @@ def evaluate_gate(request: HttpRequest, body: GateIn) -> dict[str, Any]:
 
 @router.post("/decisions", response={201: DecisionOut})
 def record_decision(request: HttpRequest, body: DecisionIn) -> Status[Decision]:
-    user = access.person(request)
-    decision = decisions.record_decision(
-        venture=access.owned_venture(user, body.venture_id),
-        title=body.title,
-        figures=body.figures,
-        decision=body.decision,
-        override_reason=body.override_reason or "",
-        not_applicable=body.not_applicable,
-        quick_fixes_applied=body.quick_fixes_applied,
-        supersedes=access.decision_for(user, body.supersedes) if body.supersedes else None,
-        gate_version=body.gate_version,
-        by=access.actor_of(request),
-    )
-    return Status(201, decision)
+    by = access.actor_of(request)
+    fields = dict(body) | {"override_reason": body.override_reason or ""}
+    venture = access.owned_venture(by.user, fields.pop("venture_id"))
+    if body.supersedes:
+        fields["supersedes"] = access.decision_for(by.user, body.supersedes)
+    return Status(201, decisions.record_decision(venture=venture, **fields, by=by))
 
 
 @router.get("/decisions", response=list[DecisionOut])
@@ -85,7 +77,6 @@ def get_decision(request: HttpRequest, decision_id: UUID) -> Decision:
 
 @router.post("/decisions/{decision_id}/end", response=DecisionOut)
 def end_commitment(request: HttpRequest, decision_id: UUID, body: EndingIn) -> Decision:
-    user = access.person(request)
-    decision = access.decision_for(user, decision_id)
+    decision = access.decision_for(access.person(request), decision_id)
     positions.end_commitment(decision=decision, reason=body.reason, by=access.actor_of(request))
     return decision

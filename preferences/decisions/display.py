@@ -11,7 +11,7 @@ from preferences import gate
 from preferences.models import Chairman
 
 TONES_AND_LABELS = {
-    **{each.value: (each.health_score, each.label) for each in gate.Verdict},
+    **{verdict.value: (verdict.health_score, verdict.label) for verdict in gate.Verdict},
     "ok": ("green", "Met"),
     "breach": ("red", "Breached"),
     "unknown": ("yellow", "Unknown"),

@@ -43,7 +43,8 @@ class FiguresForm(forms.Form):
         start: gate.GateInput | None = None,
     ) -> None:
         super().__init__(data)
-        self.standing, self.start = standing, start
+        self.standing = standing
+        self.start = start
         self.field_of: dict[str, str] = {}
         self.needed = set(_ALWAYS_ASKED)
         for name, figure in gate.FIGURES.items():
@@ -59,7 +60,7 @@ class FiguresForm(forms.Form):
             if finding.key not in gate.LIMITS or not gate.LIMITS[finding.key].always_applies:
                 optional.append((finding.key, finding.label))
         self.optional = dict(optional)
-        self.fields["not_applicable"] = _Ticks(
+        self.fields["not_applicable"] = _AnyChoices(
             label="Does not apply to this option",
             help_text="A tick counts only while the figure is empty, and it is kept on record.",
             choices=optional,
@@ -69,11 +70,13 @@ class FiguresForm(forms.Form):
         )
 
     def _add(self, figure: str, name: str, field: forms.Field) -> None:
-        field.label, field.required = gate.figure_label(figure), False
+        field.label = gate.figure_label(figure)
+        field.required = False
         field.help_text = _HELP.get(figure, "")
         value = self.start.figures.get(figure) if self.start else None
         field.initial = (", ".join(value) or "none") if isinstance(value, list) else value
-        self.fields[name], self.field_of[figure] = field, name
+        self.fields[name] = field
+        self.field_of[figure] = name
 
     def _known_field(self, figure: gate.Figure) -> forms.Field:
         return (
@@ -117,7 +120,9 @@ class FiguresForm(forms.Form):
             if self.is_bound:
                 return self.standing.check(self.figures(), self.marked())
             start = self.start or gate.GateInput({}, {})
-            figures = {name: v for name, v in start.figures.items() if name in self.field_of}
+            figures = {
+                name: value for name, value in start.figures.items() if name in self.field_of
+            }
             return self.standing.check(figures, self.optional.keys() & set(start.not_applicable))
         except Refused as error:
             if self.is_bound:
@@ -125,7 +130,8 @@ class FiguresForm(forms.Form):
             return None
 
     def shortcut(self, result: gate.GateResult, finding: gate.Finding) -> Shortcut | None:
-        fix, notation = finding.fix, self.standing.notation
+        fix = finding.fix
+        notation = self.standing.notation
         # More cash is not a change to the option.
         if not (fix and fix.possible) or fix.figure == "cash" or fix.figure not in self.field_of:
             return None
@@ -134,7 +140,7 @@ class FiguresForm(forms.Form):
         return Shortcut(f"id_{self.field_of[fix.figure]}", text, note[0].upper() + note[1:])
 
 
-class _Ticks(forms.MultipleChoiceField):
+class _AnyChoices(forms.MultipleChoiceField):
     def valid_value(self, value: str) -> bool:
         return True  # The limit may have been deleted while the page was open.
 

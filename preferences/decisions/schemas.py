@@ -1,5 +1,6 @@
 """The JSON of verdicts and decisions, for the API and `--json` alike."""
 
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -8,14 +9,8 @@ from ninja import Schema
 from pydantic import Field
 
 from preferences.base.schemas import Number
-from preferences.gate import Status, Verdict, json_ready
-from preferences.models import (
-    Decision,
-    Health,
-    Ruling,
-    Scope,
-    Stage,
-)
+from preferences.gate import Status, Verdict
+from preferences.models import Decision, Health, Ruling, Scope, Stage
 
 
 class FixOut(Schema):
@@ -64,7 +59,7 @@ class DecisionOut(GateOut):
     gate_inputs: dict[str, Any]
     decided_by: str | None = Field(description="Null when the system decided.")
     token_id: UUID | None
-    supersedes: UUID | None
+    supersedes: UUID | None = Field(validation_alias="supersedes_id")
     superseded_by: UUID | None
     commitment: str | None = Field(description="open, ended, superseded or absorbed; else null.")
     entry_number: int
@@ -76,16 +71,11 @@ class DecisionOut(GateOut):
 
     @staticmethod
     def resolve_position(decision: Decision) -> dict[str, Any]:
-        position = decision.inputs.position
-        return {name: json_ready(getattr(position, name)) for name in position.__slots__}
+        return asdict(decision.inputs.position)
 
     @staticmethod
     def resolve_decided_by(decision: Decision) -> str | None:
         return decision.decided_by_name or None
-
-    @staticmethod
-    def resolve_supersedes(decision: Decision) -> UUID | None:
-        return decision.supersedes_id
 
     @staticmethod
     def resolve_superseded_by(decision: Decision) -> UUID | None:

@@ -118,8 +118,7 @@ def decision(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
-    user = access.person(request)
-    found = access.decision_for(user, decision_id)
+    found = access.decision_for(access.person(request), decision_id)
     positions.end_commitment(
         decision=found, reason=request.POST.get("reason", ""), by=access.actor_of(request)
     )
@@ -130,8 +129,7 @@ def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def keep(request: HttpRequest, decision_id: UUID) -> HttpResponse:
-    user = access.person(request)
-    found = access.decision_for(user, decision_id)
+    found = access.decision_for(access.person(request), decision_id)
     waivers.keep_decision(
         decision=found, reason=request.POST.get("reason", ""), by=access.actor_of(request)
     )

@@ -31,6 +31,7 @@ class PreferenceAdmin(RoleAdmin[Preference]):
     add_label = "Set a preference"
     allows = ("add", "change", "delete")
     actions = ["delete_selected"]
+    row_actions = ("confirm", "dismiss", "reset")
     list_display = ["name", "value", "applies_to", "origin", "changed"]
     list_filter = [ScopeFilter, "source"]
     ordering = ["preference_key", "created_at"]
@@ -39,7 +40,6 @@ class PreferenceAdmin(RoleAdmin[Preference]):
         return chairman_of(request).preferences.select_related("venture")
 
     def get_urls(self) -> list[URLPattern]:
-        verbs = {"confirm": self.confirm, "dismiss": self.dismiss, "reset": self.reset}
         files: dict[str, Any] = {
             "import": lambda request: transfer_admin.import_page(request, self.page),
             "export": transfer_admin.export_file,
@@ -49,7 +49,6 @@ class PreferenceAdmin(RoleAdmin[Preference]):
                 path(f"{name}/", self.admin_site.admin_view(view), name=self.route_name(name))
                 for name, view in files.items()
             ),
-            *(self.row_route(*verb) for verb in verbs.items()),
             *super().get_urls(),
         ]
 
@@ -169,9 +168,5 @@ class PreferenceAdmin(RoleAdmin[Preference]):
 
 
 def _slot(request: HttpRequest, row: Preference) -> dict[str, Any]:
-    return {
-        "chairman": row.chairman,
-        "venture": row.venture,
-        "key": row.preference_key,
-        "by": access.actor_of(request),
-    }
+    by = access.actor_of(request)
+    return {"chairman": row.chairman, "venture": row.venture, "key": row.preference_key, "by": by}

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
 from ninja.pagination import paginate
+from pydantic import Field
 
 from preferences import store
 from preferences.accounts import access
@@ -21,7 +22,7 @@ router = Router(tags=["preferences"])
 
 
 class PreferenceIn(Body):
-    # The store checks the type and the source, so that its sentence is the same at every door.
+    # The store checks the type and the source, so that pages and commands say the same.
     value: Any
     value_type: str | None = None
     venture_id: UUID | None = None
@@ -37,15 +38,11 @@ class KnownKeyOut(Schema):
     label: str
     help: str
     group: str
-    value_type: ValueType
+    value_type: ValueType = Field(validation_alias="control.value_type")
     unit: str | None
     default: Any
     global_only: bool
     control: dict[str, Any]
-
-    @staticmethod
-    def resolve_value_type(known: KnownKey) -> str:
-        return known.control.value_type
 
     @staticmethod
     def resolve_control(known: KnownKey) -> dict[str, Any]:
@@ -71,7 +68,7 @@ def get_preferences(
 ) -> dict[str, Any]:
     wanted = [key.strip() for key in key_list.split(",")] if key_list else None
     found = store.get_preferences(**_scope(request, venture_id), keys=wanted)
-    return {key: asdict(each) for key, each in found.items()}
+    return {key: asdict(resolved) for key, resolved in found.items()}
 
 
 @router.get("/preferences/{key}", response=ResolvedOut)
@@ -84,15 +81,9 @@ def get_preference(request: HttpRequest, key: str, venture_id: UUID | None = Non
 
 @router.put("/preferences/{key}", response=WrittenOut)
 def set_preference(request: HttpRequest, key: str, body: PreferenceIn) -> Any:
-    result = store.set_preference(
-        **_scope(request, body.venture_id),
-        key=key,
-        value=body.value,
-        value_type=body.value_type,
-        source=body.source,
-        by=access.actor_of(request),
-    )
-    return _written(result)
+    fields = dict(body)  # `body.dict()` would fail on a deep value before the store can refuse it.
+    scope = _scope(request, fields.pop("venture_id"))
+    return _written(store.set_preference(**scope, key=key, **fields, by=access.actor_of(request)))
 
 
 @router.delete("/preferences/{key}", response=Success)

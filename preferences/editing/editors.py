@@ -108,7 +108,8 @@ class WeightsEditor(Editor):
 
     def fields(self, value: Any) -> Fields:
         assert isinstance(self.known.control, keys.Weights)
-        self.names, weights = self.known.control.names, value or {}
+        self.names = self.known.control.names
+        weights = value or {}
         rows = self.names or [*sorted(weights), *[""] * self.SPARE_ROWS]
         fields: Fields = {}
         for row, name in enumerate(rows):
@@ -174,7 +175,8 @@ class RuleEditor(Editor):
     def value(self, data: Mapping[str, Any]) -> Any:
         labelled = {figure_label(name).casefold(): name for name in (*FIGURES, self.stored_figure)}
         typed = data["figure"].casefold()
-        figure, op = labelled.get(typed) or snake_case(typed), data["op"]
+        figure = labelled.get(typed) or snake_case(typed)
+        op = data["op"]
         limit: Any
         if figure in FIGURES and (FIGURES[figure].unit is None or op not in ("in", "not_in")):
             limit = parse_figure(figure, data["limit"], self.notation)

@@ -8,10 +8,10 @@ from django.utils.text import slugify
 from preferences import keys, store
 from preferences.audit.replay import Replay
 from preferences.base.amounts import Unit
-from preferences.base.fields import AmountFormField
+from preferences.base.fields import AmountFormField, errors_into
 from preferences.editing import starting_limits
 from preferences.editing.editors import editor_for
-from preferences.errors import BoardroomError, Conflict, Refused
+from preferences.errors import Conflict, Refused
 from preferences.gate import RULE_PREFIX, is_limit
 from preferences.keys import type_of
 from preferences.models import Actor, Chairman, Preference, Venture
@@ -31,7 +31,9 @@ class PreferenceForm(forms.Form):
         fixed_scope: bool,
     ) -> None:
         super().__init__(data, label_suffix="")
-        self.chairman, self.key, self.venture = chairman, key, venture
+        self.chairman = chairman
+        self.key = key
+        self.venture = venture
         self.editor = editor_for(key, chairman.notation)
         self.known = self.editor.known
         self.in_force = store.get_preference(chairman=chairman, key=key, venture=venture)
@@ -59,15 +61,20 @@ class PreferenceForm(forms.Form):
 
     def save(self, by: Actor) -> store.Result[Preference] | None:
         """None if it was refused, with the reason among the form's errors."""
-        if not self.is_valid():
-            return None
-        try:
-            result = self._write(self.cleaned_data, by)
-            result.unwrap()
-        except BoardroomError as error:
-            self.add_error(None, str(error))
-            return None
-        return result
+        if self.is_valid():
+            with errors_into(self):
+                key, value, venture = self._chosen(self.cleaned_data)
+                result = store.set_preference(
+                    chairman=self.chairman,
+                    key=key,
+                    value=value,
+                    value_type=self.cleaned_data.get("value_type"),
+                    venture=venture,
+                    by=by,
+                )
+                result.unwrap()
+                return result
+        return None
 
     @property
     def is_limit(self) -> bool:
@@ -75,13 +82,12 @@ class PreferenceForm(forms.Form):
 
     def replay(self) -> dict[str, Any] | None:
         """What the value would have changed, with nothing saved. None if it was refused."""
-        if not self.is_valid():
-            return None
-        try:
-            key, value, venture = self._chosen(self.cleaned_data)
-            replay = Replay(chairman=self.chairman, changes={key: value}, venture=venture)
-        except BoardroomError as error:
-            self.add_error(None, str(error))
+        replay = None
+        if self.is_valid():
+            with errors_into(self):
+                key, value, venture = self._chosen(self.cleaned_data)
+                replay = Replay(chairman=self.chairman, changes={key: value}, venture=venture)
+        if replay is None:
             return None
         flips = iter(replay)
         latest = list(islice(flips, 50))
@@ -89,7 +95,8 @@ class PreferenceForm(forms.Form):
         return {"flips": latest, "count": count, "checked": replay.checked, "venture": venture}
 
     def _chosen(self, data: Mapping[str, Any]) -> tuple[str, Any, Venture | None]:
-        key, venture = self.key or data["key"], data.get("venture", self.venture)
+        key = self.key or data["key"]
+        venture = data.get("venture", self.venture)
         if key == RULE_PREFIX:
             if not (name := slugify(data["name"]).replace("-", "_")):
                 raise Refused("A rule's name needs some Latin letters or digits.")
@@ -104,17 +111,6 @@ class PreferenceForm(forms.Form):
         except ValueError as error:
             raise Refused(f"{named(key)}: {error}") from error
         return key, value, venture
-
-    def _write(self, data: Mapping[str, Any], by: Actor) -> store.Result[Preference]:
-        key, value, venture = self._chosen(data)
-        return store.set_preference(
-            chairman=self.chairman,
-            key=key,
-            value=value,
-            value_type=data.get("value_type"),
-            venture=venture,
-            by=by,
-        )
 
 
 class StartingLimitsForm(forms.Form):
@@ -142,10 +138,8 @@ class StartingLimitsForm(forms.Form):
             return False
         data = self.cleaned_data
         chosen = {known.key: data[known.key] for known in self.offered if data[f"use-{known.key}"]}
-        try:
+        with errors_into(self):
             if not chosen:
                 raise Refused("Tick each limit that you want, or choose “Not now”.")
             starting_limits.accept(values=chosen, by=by)
-        except BoardroomError as error:
-            self.add_error(None, str(error))
         return not self.errors

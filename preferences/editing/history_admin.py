@@ -4,7 +4,6 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern
 from django.utils.html import format_html
 from django.utils.text import Truncator
 
@@ -19,7 +18,8 @@ LIST = "admin:preferences_preferencechange_changelist"
 
 
 class KeyFilter(admin.SimpleListFilter):
-    title, parameter_name = "preference", "preference_key"
+    title = "preference"
+    parameter_name = "preference_key"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         changed = chairman_of(request).changes.order_by("preference_key")
@@ -38,6 +38,7 @@ class HistoryAdmin(RoleAdmin[PreferenceChange]):
     tab = "History"
     intro = "Every change, whichever way it was made. Revert puts back what stood before it."
     when_empty = "Changes to your preferences will appear here."
+    row_actions = ("revert",)
     list_display = ["what", "applies_to", "values", "when", "undo"]
     list_display_links = None
     list_filter = [ScopeFilter, KeyFilter]
@@ -45,9 +46,6 @@ class HistoryAdmin(RoleAdmin[PreferenceChange]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PreferenceChange]:
         return store.history(chairman=chairman_of(request)).select_related("token")
-
-    def get_urls(self) -> list[URLPattern]:
-        return [self.row_route("revert", self.revert), *super().get_urls()]
 
     def when(self, change: PreferenceChange) -> str:
         who = str(change.by or "the system")

@@ -6,13 +6,7 @@ from uuid import UUID
 
 from ninja import Schema
 
-from preferences.models import (
-    Action,
-    PreferenceChange,
-    Scope,
-    Source,
-    ValueType,
-)
+from preferences.models import Action, PreferenceChange, Scope, Source, ValueType
 
 
 class ResolvedOut(Schema):

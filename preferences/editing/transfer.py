@@ -48,7 +48,10 @@ class Preview:
     def writes(self) -> list[tuple[str, str | None, Any]]:
         """Each key, venture id and value that would change, as JSON."""
         changed = (step for step in self.steps if step.action != "keep")
-        return [(s.key, str(s.venture_id) if s.venture_id else None, s.value) for s in changed]
+        return [
+            (step.key, str(step.venture_id) if step.venture_id else None, step.value)
+            for step in changed
+        ]
 
 
 def preview_import(
@@ -92,12 +95,12 @@ def preview_import(
 def _venture(name: str | None, ventures: list[Venture]) -> Venture | None:
     # SQLite lets two names differ only in the case of an accented letter, so exact ones go first.
     for fold in (str, str.casefold):
-        for each in ventures:
-            if fold(name or "") in (fold(visible(each.name)), str(each.pk)):
-                return each
+        for venture in ventures:
+            if fold(name or "") in (fold(visible(venture.name)), str(venture.pk)):
+                return venture
     if (name or "").casefold() in _GLOBAL:
         return None
-    known = ", ".join(each.name for each in ventures) or "none yet"
+    known = ", ".join(venture.name for venture in ventures) or "none yet"
     raise Missing(f"There is no venture called {str(name)[:120]}. Yours are: {known}.")
 
 
@@ -107,7 +110,8 @@ def _step(
     stored: dict[tuple[str, UUID | None], Any],
     chairman: Chairman,
 ) -> Step:
-    key, venture_id = line.key, venture.pk if venture else None
+    key = line.key
+    venture_id = venture.pk if venture else None
     value, _ = checked_value(key, line.value, line.value_type, for_venture=venture is not None)
     before = stored.get((key, venture_id))
     return Step(

@@ -1,6 +1,7 @@
 """The pages that import preferences, with a preview, and export them."""
 
 from collections.abc import Callable
+from functools import partial
 from uuid import uuid4
 
 from django.contrib import messages
@@ -57,10 +58,7 @@ def _apply(request: HttpRequest) -> HttpResponse:
 
 
 def export_file(request: HttpRequest) -> HttpResponseBase:
-    chairman, kind = chairman_of(request), asked_format(request.GET) or Format.CSV
-    return download(
-        request,
-        f"preferences.{kind}",
-        kind.content_type,
-        lambda file: transfer.write_preferences(file, kind, chairman),
-    )
+    chairman = chairman_of(request)
+    kind = asked_format(request.GET) or Format.CSV
+    write = partial(transfer.write_preferences, kind=kind, chairman=chairman)
+    return download(request, f"preferences.{kind}", kind.content_type, write)

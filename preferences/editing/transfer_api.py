@@ -1,5 +1,6 @@
 """Preferences and figures as CSV, XLSX or JSON. A file is sent as the form field `file`."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -59,8 +60,7 @@ def import_preferences(
     version: int | None = None,
 ) -> dict[str, Any]:
     """Given a dry run's `version`, it is refused if a preference has changed since."""
-    user = access.person(request)
-    chairman, venture = access.own_scope(user, venture_id)
+    chairman, venture = access.own_scope(access.person(request), venture_id)
     data = file.read(MOST_BYTES + 1)
     preview = transfer.preview_import(chairman=chairman, data=data, venture=venture, sheet=sheet)
     if not dry_run:
@@ -77,12 +77,8 @@ def export_preferences(
     request: HttpRequest, format: Format = Format.CSV, venture_id: UUID | None = None
 ) -> FileResponse:
     chairman, venture = access.own_scope(access.person(request), venture_id)
-    return download(
-        request,
-        f"preferences.{format}",
-        format.content_type,
-        lambda file: transfer.write_preferences(file, format, chairman, venture),
-    )
+    write = partial(transfer.write_preferences, kind=format, chairman=chairman, venture=venture)
+    return download(request, f"preferences.{format}", format.content_type, write)
 
 
 @router.post("/gate/evaluate-file", response=CheckedOut, auth=TokenAuth(reads_only=True))

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from preferences.base.text import clean_line
@@ -37,7 +37,8 @@ class Chain:
         """Take the next entry, and return its document if it is sound."""
         if self.fault:
             return None
-        number, document = self.count + 1, parse(body)
+        number = self.count + 1
+        document = parse(body)
         sealed = hashlib.sha256(body).hexdigest() == stated_hash
         if not sealed or document is None:
             self.fail(number, "was changed: its content does not give its hash")
@@ -48,7 +49,8 @@ class Chain:
         elif document.get("previous") != self.head:
             self.fail(max(self.count, 1), f"was rewritten: entry {number} follows another hash")
         else:
-            self.count, self.head = number, stated_hash
+            self.count = number
+            self.head = stated_hash
             return document
         return None
 
@@ -155,9 +157,9 @@ def report(
     """Add what the things kept outside show, and say what is left open without them."""
     against_outside = outside.conclude(chains, fingerprint)
     in_chains = [
-        Fault(f"{clean_line(c.name or c.chairman)}: {c.fault.sentence}", c.chairman, c.fault.entry)
-        for c in chains.values()
-        if c.fault
+        replace(fault, sentence=f"{clean_line(chain.name or chain.chairman)}: {fault.sentence}")
+        for chain in chains.values()
+        if (fault := chain.fault)
     ]
     proved = ["Every entry gives its hash, and follows the one before it with no gap.", *proved]
     if outside.earlier_at:

@@ -34,13 +34,17 @@ def batches(chairman: Chairman) -> Iterator[list[LedgerEntry]]:
 
 def write_export(file: IO[bytes], chairmen: Iterable[Chairman]) -> int:
     """Write the entries as they are stored, sound or not, and return how many."""
-    public_key, chains, total = signing.public_key(), [], 0
+    public_key = signing.public_key()
+    chains = []
+    total = 0
     for chairman in chairmen:
-        count, head = 0, None
+        count = 0
+        head = None
         for batch in batches(chairman):
             for entry in batch:
                 file.write(_LINE % (entry.stored, entry.hash.encode()))
-            count, head = count + len(batch), batch[-1].hash
+            count = count + len(batch)
+            head = batch[-1].hash
         chains.append(
             {"chairman": chairman.pk, "name": str(chairman), "count": count, "head": head}
         )

@@ -60,7 +60,9 @@ _sorted_json = json.JSONEncoder(sort_keys=True).encode
 
 
 def _columns(*names: str) -> Callable[[Any, Content], str | None]:
-    return lambda row, content: first_difference({n: getattr(row, n) for n in names}, content)
+    return lambda row, content: first_difference(
+        {name: getattr(row, name) for name in names}, content
+    )
 
 
 def _decision(row: Decision, content: Content) -> str | None:

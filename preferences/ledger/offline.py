@@ -40,11 +40,13 @@ def kept_outside(
     )
     if since is not None:
         earlier = _read(since, Outside())
-        if faults := [*(c.fault for c in earlier.chains.values() if c.fault), *earlier.faults]:
+        broken = [chain.fault for chain in earlier.chains.values() if chain.fault]
+        if faults := broken + earlier.faults:
             raise Refused(
                 f"The earlier export is not intact, so it proves nothing. {faults[0].sentence}"
             )
-        outside.earlier, outside.earlier_at = earlier.chains, earlier.signed_at
+        outside.earlier = earlier.chains
+        outside.earlier_at = earlier.signed_at
         outside.earlier_key = earlier.fingerprint or ""
     return outside
 
@@ -77,7 +79,10 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 
 
 def _read(file: IO[bytes], outside: Outside) -> _ExportContents:
-    reading, chain, checkpoint, stray = _ExportContents(), None, None, None
+    reading = _ExportContents()
+    chain = None
+    checkpoint = None
+    stray = None
     for number, line in _lines(file):
         if checkpoint is not None:
             reading.faults.append(Fault(f"Line {number} follows the checkpoint, and is unsigned."))
@@ -120,8 +125,8 @@ def _check_checkpoint(line: bytes, reading: _ExportContents) -> None:
         if (checkpoint["type"], checkpoint["format"]) != (CHECKPOINT_TYPE, CHECKPOINT_FORMAT):
             raise Refused("This export is in a format that needs a newer Boardroom.")
         stated = {
-            str(each["chairman"]): (str(each["name"]), int(each["count"]), each["head"])
-            for each in checkpoint["chains"]
+            str(head["chairman"]): (str(head["name"]), int(head["count"]), head["head"])
+            for head in checkpoint["chains"]
         }
         reading.signed_at = f"{clean_line(checkpoint['at'])[:16].replace('T', ' at ')} UTC"
     except (InvalidSignature, KeyError, RecursionError, TypeError, ValueError):

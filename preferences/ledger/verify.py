@@ -69,7 +69,8 @@ def seal_of(decision: Decision) -> Seal:
 def _walk(chairman: Chairman, chain: Chain, outside: Outside) -> list[Fault]:
     preferences: dict[tuple[str | None, str], tuple[int, Any]] = {}
     for batch in batches(chairman):
-        first, documents = chain.count + 1, {}
+        first = chain.count + 1
+        documents = {}
         for entry in batch:
             if document := _follow(chain, entry):
                 outside.see(chain)

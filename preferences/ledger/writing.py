@@ -26,7 +26,7 @@ def append(
     by: Author,
 ) -> LedgerEntry:
     """Call it inside the transaction that makes the change. The caller authorises it."""
-    chairman.lock()
+    chairman.lock()  # Two writers must not both take the same head.
     head = chairman.entries.order_by("-number").values_list("number", "hash").first()
     number, previous = head or (0, None)
     now = timezone.now()

@@ -31,9 +31,9 @@ class ActionsCommand(BoardroomCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         after = ArgumentParser(add_help=False, argument_default=SUPPRESS)
-        for each in (parser, after):
+        for target in (parser, after):
             for add_option in (add_user_option, add_venture_option, add_json_option):
-                add_option(each)
+                add_option(target)
         actions = parser.add_subparsers(dest="action", required=True)
         self.add_actions(
             lambda name, text: actions.add_parser(
@@ -53,13 +53,10 @@ class ActionsCommand(BoardroomCommand):
         return access.own_scope(self.user, self.venture.pk if self.venture else None)[0]
 
     def own_venture(self) -> Venture:
-        venture = self.venture or self.only_venture()
+        venture = self.venture or only_venture(self.user)
         if venture is None:
             raise Refused("Say which venture with --venture NAME.")
         return access.owned_venture(self.user, venture.pk)
-
-    def only_venture(self) -> Venture | None:
-        return only_venture(self.user)
 
     def reply(self, data: object, text: str) -> None:
         if self.options.json:

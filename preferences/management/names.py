@@ -29,12 +29,14 @@ def named_venture(user: User, name: str | None) -> Venture | None:
         return None
     ventures = access.ventures_of(user) | access.ventures_on_record(user)
     ventures = ventures.select_related("chairman")
-    found = [each for each in ventures if each.name.casefold() == clean_line(name).casefold()]
+    found = [
+        venture for venture in ventures if venture.name.casefold() == clean_line(name).casefold()
+    ]
     if not found:
-        known = ", ".join(each.name for each in ventures) or "none yet"
+        known = ", ".join(venture.name for venture in ventures) or "none yet"
         raise Missing(f"There is no venture called {clean_line(name)}. Yours are: {known}.")
-    found = [each for each in found if each.chairman.user_id == user.pk] or found
-    if len({each.chairman_id for each in found}) > 1:
+    found = [venture for venture in found if venture.chairman.user_id == user.pk] or found
+    if len({venture.chairman_id for venture in found}) > 1:
         raise Refused(f"More than one chairman has a venture called {found[0]}.")
     return found[0]
 

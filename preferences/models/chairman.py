@@ -1,4 +1,3 @@
-import uuid
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -6,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from preferences.base.amounts import Notation
+from preferences.models.fields import UuidModel
 from preferences.models.user import User
 
 
@@ -16,10 +16,9 @@ class NumberFormat(models.TextChoices):
     COMMA = "comma", "1.234,50"
 
 
-class Chairman(models.Model):
+class Chairman(UuidModel):
     """The owner of ventures, preferences and decisions."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.OneToOneField(User, on_delete=models.PROTECT, related_name="chairman")
     currency = models.CharField(max_length=3, default="USD")
     number_format = models.CharField(max_length=5, choices=NumberFormat, default=NumberFormat.POINT)

@@ -1,16 +1,15 @@
 """Secrets that stand for a person. Only a digest is stored, so each is shown just once."""
 
 import hashlib
-import uuid
 
 from django.db import models
 
+from preferences.models.fields import UuidModel
 from preferences.models.user import Role, User
 from preferences.models.venture import Venture
 
 
-class Credential(models.Model):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+class Credential(UuidModel):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -1,4 +1,3 @@
-import uuid
 from functools import cached_property
 
 from django.db import models
@@ -9,6 +8,7 @@ from django.utils import timezone
 from preferences.gate import GateInput, Verdict
 from preferences.models.chairman import Chairman
 from preferences.models.credentials import ApiToken
+from preferences.models.fields import UuidModel
 from preferences.models.ledger import LedgerEntry, Permanent
 from preferences.models.user import User
 from preferences.models.venture import Stage, Venture
@@ -30,8 +30,7 @@ class Health(models.TextChoices):
     RED = "red"
 
 
-class Decision(Permanent):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+class Decision(UuidModel, Permanent):
     chairman = models.ForeignKey(Chairman, on_delete=models.PROTECT, related_name="decisions")
     venture = models.ForeignKey(Venture, on_delete=models.PROTECT, related_name="decisions")
     title = models.CharField(max_length=200)
@@ -44,7 +43,9 @@ class Decision(Permanent):
         "self", null=True, on_delete=models.PROTECT, related_name="superseded_by"
     )
 
-    verdict = models.CharField(max_length=10, choices=[(v.value, v.label) for v in Verdict])
+    verdict = models.CharField(
+        max_length=10, choices=[(kind.value, kind.label) for kind in Verdict]
+    )
     health_score = models.CharField(max_length=6, choices=Health)
     recommendation = models.CharField(max_length=7, choices=Ruling)
     findings = models.JSONField()

@@ -1,3 +1,4 @@
+import uuid
 from decimal import Decimal
 from typing import Any
 
@@ -20,3 +21,12 @@ class AmountField(models.Field[Decimal, Decimal]):
 
     def get_prep_value(self, value: Any) -> str | None:
         return None if value is None else plain(Decimal(value))
+
+
+class UuidModel(models.Model):
+    """For a row whose id appears in an address or in the ledger, where a count would leak."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+
+    class Meta:
+        abstract = True

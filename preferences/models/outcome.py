@@ -1,4 +1,3 @@
-import uuid
 from decimal import Decimal
 
 from django.db import models
@@ -7,7 +6,7 @@ from django.db.models import Q
 from preferences.base.amounts import Notation
 from preferences.gate import OPERATORS, figure_label, show
 from preferences.models.decision import Decision
-from preferences.models.fields import AmountField
+from preferences.models.fields import AmountField, UuidModel
 from preferences.models.ledger import Permanent
 from preferences.models.user import User
 
@@ -60,10 +59,9 @@ class Tripwire(models.Model):
         return f"{figure_label(self.figure)} is {OPERATORS[self.op]} {value}"
 
 
-class Outcome(Permanent):
+class Outcome(UuidModel, Permanent):
     """How a decision turned out, as its chairman saw it on one day. The latest one counts."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     decision = models.ForeignKey(Decision, on_delete=models.PROTECT, related_name="outcomes")
     result = models.CharField(max_length=9, choices=OutcomeResult)
     stored_actuals = models.JSONField(default=dict, help_text="Decimals, as strings.")

@@ -1,18 +1,15 @@
-import uuid
-
 from django.db import models
 from django.db.models import Q
 
 from preferences.models.decision import Decision
-from preferences.models.fields import AmountField
+from preferences.models.fields import AmountField, UuidModel
 from preferences.models.ledger import Permanent
 from preferences.models.venture import Venture
 
 
-class Baseline(Permanent):
+class Baseline(UuidModel, Permanent):
     """A venture's books on one day. The one with the highest entry number is in force."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     venture = models.ForeignKey(Venture, on_delete=models.PROTECT, related_name="baselines")
     cash = AmountField()
     monthly_cost = AmountField()

@@ -1,11 +1,10 @@
-import uuid
-
 from django.db import models
 from django.db.models import Q
 
 from preferences import keys
 from preferences.models.chairman import Chairman
 from preferences.models.credentials import ApiToken
+from preferences.models.fields import UuidModel
 from preferences.models.user import User
 from preferences.models.venture import Venture
 
@@ -29,10 +28,9 @@ class Scope(models.TextChoices):
     GLOBAL = "global"
 
 
-class Preference(models.Model):
+class Preference(UuidModel):
     """Written only by `preferences.store`, which keeps the history and the ledger."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     chairman = models.ForeignKey(Chairman, on_delete=models.PROTECT, related_name="preferences")
     venture = models.ForeignKey(
         Venture, null=True, blank=True, on_delete=models.PROTECT, related_name="preferences"
@@ -89,10 +87,9 @@ class Action(models.TextChoices):
     REVERTED = "reverted"
 
 
-class PreferenceChange(models.Model):
+class PreferenceChange(UuidModel):
     """One step of history. A value is null, and its source blank, where there was no row."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     chairman = models.ForeignKey(Chairman, on_delete=models.PROTECT, related_name="changes")
     venture = models.ForeignKey(Venture, null=True, on_delete=models.PROTECT, related_name="+")
     version = models.PositiveBigIntegerField(help_text="The chairman's version after this change.")

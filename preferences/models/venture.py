@@ -1,9 +1,8 @@
-import uuid
-
 from django.db import models
 from django.db.models.functions import Lower
 
 from preferences.models.chairman import Chairman
+from preferences.models.fields import UuidModel
 from preferences.models.user import User
 
 
@@ -16,8 +15,7 @@ class Stage(models.TextChoices):
     MATURE = "mature"
 
 
-class Venture(models.Model):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+class Venture(UuidModel):
     chairman = models.ForeignKey(Chairman, on_delete=models.PROTECT, related_name="ventures")
     name = models.CharField(max_length=120)
     description = models.TextField(

@@ -1,17 +1,15 @@
-import uuid
-
 from django.db import models
 
 from preferences.gate import limit_label
 from preferences.models.decision import Decision
+from preferences.models.fields import UuidModel
 from preferences.models.ledger import Permanent
 from preferences.models.venture import Venture
 
 
-class Waiver(Permanent):
+class Waiver(UuidModel, Permanent):
     """Lifts one limit for one venture, through `ends_on` in the chairman's time zone."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     venture = models.ForeignKey(Venture, on_delete=models.PROTECT, related_name="waivers")
     key = models.CharField(max_length=200)
     reason = models.TextField()
@@ -58,10 +56,9 @@ class WaiverUse(Permanent):
         return self.decision.title
 
 
-class WaiverReview(Permanent):
+class WaiverReview(UuidModel, Permanent):
     """The chairman looked again at a decision whose waiver had ended, and let it stand."""
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     waiver = models.ForeignKey(Waiver, on_delete=models.PROTECT, related_name="reviews")
     decision = models.ForeignKey(Decision, on_delete=models.PROTECT, related_name="waiver_reviews")
     reason = models.TextField()

@@ -4,16 +4,15 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
+from pydantic import Field
 
 from preferences.accounts import access
-from preferences.base.schemas import Body, Pages, sends
-from preferences.gate import json_ready
-from preferences.models import Outcome, OutcomeResult, Review, Tripwire
+from preferences.base.schemas import Body, Number, Pages, sends
+from preferences.models import Outcome, OutcomeResult, Review
 from preferences.outcomes import services as outcomes
-from preferences.outcomes.calendar_file import calendar_response
+from preferences.outcomes.calendar_file import calendar_file
 
 router = Router(tags=["outcomes"])
 
@@ -48,12 +47,8 @@ class UpholdIn(Body):
 class TripwireOut(Schema):
     figure: str
     op: str
-    value: int | float
+    value: Number
     date: datetime.date
-
-    @staticmethod
-    def resolve_value(wire: Tripwire) -> Any:
-        return json_ready(wire.value)
 
 
 class CrossingOut(Schema):
@@ -66,20 +61,16 @@ class OutcomeOut(Schema):
     id: UUID
     decision_id: UUID
     result: OutcomeResult
-    actuals: dict[str, int | float]
+    actuals: dict[str, Number]
     note: str
     crossed: list[CrossingOut]
     entry_number: int
     created_at: datetime.datetime
 
-    @staticmethod
-    def resolve_actuals(outcome: Outcome) -> Any:
-        return json_ready(outcome.actuals)
-
 
 class DecisionReviewOut(Schema):
     decision_id: UUID
-    title: str
+    title: str = Field(validation_alias="decision.title")
     success_test: str
     review_date: datetime.date | None
     due_on: datetime.date | None
@@ -87,19 +78,11 @@ class DecisionReviewOut(Schema):
     result: OutcomeResult | None
     reopened_at: datetime.datetime | None
     upheld_reason: str
-    outcomes: list[OutcomeOut]
-
-    @staticmethod
-    def resolve_title(review: Review) -> str:
-        return review.decision.title
+    outcomes: list[OutcomeOut] = Field(validation_alias="decision.outcomes")
 
     @staticmethod
     def resolve_result(review: Review) -> str | None:
         return review.result or None
-
-    @staticmethod
-    def resolve_outcomes(review: Review) -> list[Outcome]:
-        return list(review.decision.outcomes.all())
 
 
 @router.get("/reviews", response=list[DecisionReviewOut])
@@ -124,27 +107,24 @@ def get_review(request: HttpRequest, decision_id: UUID) -> Review:
 
 @router.put("/decisions/{decision_id}/review", response=DecisionReviewOut)
 def plan_review(request: HttpRequest, decision_id: UUID, body: ReviewPlanIn) -> Review:
-    user = access.person(request)
+    by = access.actor_of(request)
     return outcomes.plan_review(
-        decision=access.decision_for(user, decision_id),
+        decision=access.decision_for(by.user, decision_id),
         review_date=body.review_date,
-        tripwires=[each.wire() for each in body.tripwires],
+        tripwires=[tripwire.wire() for tripwire in body.tripwires],
         success_test=body.success_test,
-        by=access.actor_of(request),
+        by=by,
     )
 
 
 @router.get("/decisions/{decision_id}/calendar", openapi_extra=sends("text/calendar"))
 def get_calendar(request: HttpRequest, decision_id: UUID) -> HttpResponse:
-    review = outcomes.review_of(access.decision_for(access.person(request), decision_id))
-    link = request.build_absolute_uri(reverse("review", args=[decision_id]))
-    return calendar_response(review, link=link)
+    return calendar_file(request, decision_id)
 
 
 @router.post("/decisions/{decision_id}/outcomes", response={201: OutcomeOut})
 def record_outcome(request: HttpRequest, decision_id: UUID, body: OutcomeIn) -> Status[Outcome]:
-    user = access.person(request)
-    decision = access.decision_for(user, decision_id)
+    decision = access.decision_for(access.person(request), decision_id)
     outcome = outcomes.record_outcome(
         decision=decision, by=access.actor_of(request), **body.model_dump()
     )
@@ -153,6 +133,5 @@ def record_outcome(request: HttpRequest, decision_id: UUID, body: OutcomeIn) -> 
 
 @router.post("/decisions/{decision_id}/uphold", response=DecisionReviewOut)
 def uphold_decision(request: HttpRequest, decision_id: UUID, body: UpholdIn) -> Review:
-    user = access.person(request)
-    decision = access.decision_for(user, decision_id)
+    decision = access.decision_for(access.person(request), decision_id)
     return outcomes.uphold(decision=decision, reason=body.reason, by=access.actor_of(request))

@@ -1,18 +1,24 @@
 """A decision's review and tripwire dates, as an iCalendar file."""
 
 from datetime import timedelta
+from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils import timezone
 from icalendar import Calendar, Event
 
+from preferences.accounts import access
+from preferences.base.downloads import attachment
 from preferences.errors import Missing
-from preferences.models import Review
+from preferences.outcomes.services import review_of
 
 
-def calendar_of(review: Review, *, link: str) -> bytes:
+def calendar_file(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     """An all-day event for each date. Importing it again updates the events it made before."""
-    decision = review.decision
+    decision = access.decision_for(access.person(request), decision_id)
+    review = review_of(decision)
+    link = request.build_absolute_uri(reverse("review", args=[decision_id]))
     notes = {review.review_date: [review.success_test]} if review.review_date else {}
     for wire in review.tripwires.all():
         notes.setdefault(wire.date, []).append(f"Tripwire: {wire}.")
@@ -33,14 +39,5 @@ def calendar_of(review: Review, *, link: str) -> bytes:
         event.add("url", link)
         event.add("transp", "TRANSPARENT")
         calendar.add_component(event)
-    content: bytes = calendar.to_ical()
-    return content
-
-
-def calendar_response(review: Review, *, link: str) -> HttpResponse:
-    name = f"review-{review.decision.entry_number}.ics"
-    return HttpResponse(
-        calendar_of(review, link=link),
-        content_type="text/calendar; charset=utf-8",
-        headers={"Content-Disposition": f'attachment; filename="{name}"'},
-    )
+    name = f"review-{decision.entry_number}.ics"
+    return attachment(calendar.to_ical(), name=name, content_type="text/calendar; charset=utf-8")

@@ -64,7 +64,7 @@ class PlanForm(forms.Form):
                 f"wire_value_{row}": format_number(wire.value, notation),
                 f"wire_date_{row}": wire.date,
             }
-        self.names = {gate.figure_label(w.figure).casefold(): w.figure for w in known}
+        self.names = {gate.figure_label(wire.figure).casefold(): wire.figure for wire in known}
         self.names |= {figure.label.casefold(): name for name, figure in _NUMBERS.items()}
 
     def rows(self) -> Iterator[list[forms.BoundField]]:
@@ -74,8 +74,10 @@ class PlanForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         for row in range(self.count):
-            typed, text = data.get(f"wire_figure_{row}"), data.get(f"wire_value_{row}")
-            op, day = data.get(f"wire_op_{row}", ""), data.get(f"wire_date_{row}")
+            typed = data.get(f"wire_figure_{row}")
+            text = data.get(f"wire_value_{row}")
+            op = data.get(f"wire_op_{row}", "")
+            day = data.get(f"wire_date_{row}")
             if not typed:
                 if text:
                     self.add_error(f"wire_figure_{row}", "Name the figure.")

@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.forms import model_to_dict
 
 from preferences import gate, ledger
 from preferences.accounts import access
@@ -76,8 +77,10 @@ def plan_review(
         if review.success_test and test != review.success_test:
             raise Conflict("The test of success stays as it was, once it is on record.")
         review.success_test = test
+    # A date that already has its outcome must not fall due again because the plan was saved.
     answered = _dates(review) - {day for day in dates if review.due_on and day >= review.due_on}
-    review.review_date, review.due_on = review_date, min(dates - answered, default=None)
+    review.review_date = review_date
+    review.due_on = min(dates - answered, default=None)
     review.save()
     review.tripwires.all().delete()
     Tripwire.objects.bulk_create(wires)
@@ -89,7 +92,7 @@ def plan_review(
             "venture_id": decision.venture_id,
             "success_test": review.success_test,
             "review_date": review_date,
-            "tripwires": [asdict(TripwireSpec(w.figure, w.op, w.value, w.date)) for w in wires],
+            "tripwires": [model_to_dict(wire, ["figure", "op", "value", "date"]) for wire in wires],
         },
         by=by or Author(),
     )
@@ -119,7 +122,8 @@ def record_outcome(
         raise AlreadyRecorded("This outcome is already recorded.")
     if result not in OutcomeResult.values:
         raise Refused(f"A result must be one of {', '.join(OutcomeResult.values)}.")
-    today, numbers = chairman.today(), _numbers(actuals or {})
+    today = chairman.today()
+    numbers = _numbers(actuals or {})
     if next_review_date:
         _check_date(next_review_date, chairman)
         if next_review_date == today:
@@ -131,7 +135,7 @@ def record_outcome(
         result=OutcomeResult(result).value,
         stored_actuals={name: plain(value) for name, value in numbers.items()},
         note=bounded_text(note, what="A note", most=5000),
-        crossed=[asdict(each) for each in crossings(decision, review, numbers, today)],
+        crossed=[asdict(crossing) for crossing in crossings(decision, review, numbers, today)],
         recorded_by=by.user,
     )
     ahead = review.review_date is not None and review.review_date > today
@@ -141,7 +145,7 @@ def record_outcome(
         review.review_date = today + ASK_AGAIN_AFTER
     elif result != OutcomeResult.TOO_EARLY and ahead:
         review.review_date = today
-    review.due_on = min((d for d in _dates(review) if d > today), default=None)
+    review.due_on = min((day for day in _dates(review) if day > today), default=None)
     entry = ledger.append(
         chairman=chairman,
         kind="outcome",
@@ -157,11 +161,13 @@ def record_outcome(
         },
         by=by,
     )
-    outcome.entry_number, outcome.created_at = entry.number, entry.created_at
+    outcome.entry_number = entry.number
+    outcome.created_at = entry.created_at
     outcome.save()
     review.result = outcome.result
     if outcome.crossed:
-        review.reopened_at, review.upheld_reason = entry.created_at, ""
+        review.reopened_at = entry.created_at
+        review.upheld_reason = ""
     review.save()
     decision.review = review
     return outcome
@@ -237,7 +243,8 @@ def _figure_name(name: str, *, what: str) -> str:
 
 def _tripwire(review: Review, wire: TripwireSpec, review_date: date | None) -> Tripwire:
     figure = _figure_name(wire.figure, what="A tripwire's figure")
-    value, day = gate.to_decimal(wire.value), wire.date or review_date
+    value = gate.to_decimal(wire.value)
+    day = wire.date or review_date
     if wire.op not in ORDERINGS:
         raise Refused(f"A tripwire's op must be one of {', '.join(ORDERINGS)}.")
     if value is None:

@@ -7,16 +7,15 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from preferences import gate
 from preferences.accounts import access
-from preferences.errors import Conflict, Refused
+from preferences.base.fields import errors_into
 from preferences.gate import show
 from preferences.models import Decision, Outcome
 from preferences.outcomes import services
-from preferences.outcomes.calendar_file import calendar_response
+from preferences.outcomes.calendar_file import calendar_file
 from preferences.outcomes.forms import OutcomeForm, PlanForm
 
 
@@ -27,7 +26,8 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     decision = access.decision_for(user, decision_id)
     if request.method == "POST":
         access.require_decider(user, decision)
-    found, notation = services.review_of(decision), decision.chairman.notation
+    found = services.review_of(decision)
+    notation = decision.chairman.notation
     planning = "plan" in request.POST
     plan = PlanForm(request.POST if planning else None, notation=notation, review=found)
     form = OutcomeForm(
@@ -36,7 +36,7 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
         review=found,
         initial={"outcome_id": uuid4()},
     )
-    try:
+    with errors_into(plan if planning else form):
         if plan.is_valid():
             services.plan_review(
                 decision=decision,
@@ -54,8 +54,6 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
                 )
             messages.success(request, "The outcome is recorded.")
             return redirect("review", decision.pk)
-    except (Conflict, Refused) as error:
-        (plan if planning else form).add_error(None, str(error))
     history = list(decision.outcomes.all())
     context = {
         "decision": decision,
@@ -72,7 +70,8 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 
 def _compared(decision: Decision, outcome: Outcome) -> list[tuple[str, str, str]]:
     """Each figure's label, what was planned and what came of it."""
-    notation, planned = decision.chairman.notation, decision.inputs.figures
+    notation = decision.chairman.notation
+    planned = decision.inputs.figures
     return [
         (
             gate.figure_label(name),
@@ -86,16 +85,13 @@ def _compared(decision: Decision, outcome: Outcome) -> list[tuple[str, str, str]
 @login_required
 @require_GET
 def calendar(request: HttpRequest, decision_id: UUID) -> HttpResponse:
-    found = services.review_of(access.decision_for(access.person(request), decision_id))
-    link = request.build_absolute_uri(reverse("review", args=[decision_id]))
-    return calendar_response(found, link=link)
+    return calendar_file(request, decision_id)
 
 
 @login_required
 @require_POST
 def uphold(request: HttpRequest, decision_id: UUID) -> HttpResponse:
-    user = access.person(request)
-    decision = access.decision_for(user, decision_id)
+    decision = access.decision_for(access.person(request), decision_id)
     services.uphold(
         decision=decision, reason=request.POST.get("reason", ""), by=access.actor_of(request)
     )

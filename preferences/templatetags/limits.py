@@ -40,7 +40,8 @@ def waivers_to_review(decision: Decision) -> list[WaiverUse]:
 
 @register.filter
 def figures_then(decision: Decision) -> list[dict[str, Any]]:
-    notation, rows = decision.inputs.notation, []
+    notation = decision.inputs.notation
+    rows = []
     for name in [*gate.FIGURES, *sorted(decision.figures.keys() - gate.FIGURES.keys())]:
         if name in decision.figures:
             formula = gate.FIGURES[name].formula if name in gate.FIGURES else ""

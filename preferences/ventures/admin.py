@@ -5,7 +5,6 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
-from django.urls import URLPattern
 
 from preferences.accounts import access
 from preferences.accounts.role_admin import RoleAdmin, chairman_of
@@ -25,19 +24,13 @@ class VentureAdmin(RoleAdmin[Venture]):
     when_empty = "Add a venture to give it limits, a baseline and decisions."
     add_label = "Add a venture"
     allows = ("add", "change")
+    row_actions = ("archive", "remove_teammate")
+    row_pages = ("baseline",)
     list_display = ["name", "stage", "decided", "state"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Venture]:
         own = chairman_of(request).ventures.order_by("created_at")
         return own.annotate(decision_count=Count("decisions"))
-
-    def get_urls(self) -> list[URLPattern]:
-        return [
-            self.row_route("baseline", self.baseline, page=True),
-            self.row_route("archive", self.archive),
-            self.row_route("remove_teammate", self.remove_teammate),
-            *super().get_urls(),
-        ]
 
     @admin.display(description="On record", ordering="decision_count")
     def decided(self, venture: Any) -> str:
@@ -77,7 +70,7 @@ class VentureAdmin(RoleAdmin[Venture]):
             notation=venture.chairman.notation,
             values=values_in_force(venture.chairman, venture),
             position=positions.position_of(venture),
-            baseline=positions.current_baseline(venture),
+            baseline=venture.baselines.first(),
             commitments=positions.open_commitments(venture),
             waivers=waivers.in_force(venture),
             kill_review=kill_reviews(venture.chairman).get(venture.pk),
@@ -88,7 +81,7 @@ class VentureAdmin(RoleAdmin[Venture]):
         if form.is_valid():
             with errors_into(form):
                 by = access.actor_of(request)
-                positions.set_baseline(venture=venture, by=by, **form.cleaned_data)
+                positions.set_baseline(venture=venture, **form.cleaned_data, by=by)
                 messages.success(request, "The baseline is set.")
                 return redirect(PAGE, venture.pk)
         intro = "What the books say. Each decision to proceed is counted on top of it."

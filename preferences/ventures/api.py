@@ -70,16 +70,12 @@ def get_venture(request: HttpRequest, venture_id: UUID) -> Venture:
 
 @router.patch("/ventures/{venture_id}", response=VentureOut)
 def update_venture(request: HttpRequest, venture_id: UUID, body: VentureChangesIn) -> Venture:
-    user = access.person(request)
-    venture = access.owned_venture(user, venture_id)
+    by = access.actor_of(request)
+    venture = access.owned_venture(by.user, venture_id)
     with transaction.atomic():
         if body.archived is not None:
-            services.set_archived(
-                venture=venture, archived=body.archived, by=access.actor_of(request)
-            )
-        return services.update_venture(
-            venture=venture, **body.dict(exclude={"archived"}), by=access.actor_of(request)
-        )
+            services.set_archived(venture=venture, archived=body.archived, by=by)
+        return services.update_venture(venture=venture, **body.dict(exclude={"archived"}), by=by)
 
 
 @router.get("/ventures/{venture_id}/position", response=VenturePositionOut)
@@ -102,7 +98,6 @@ def list_teammates(request: HttpRequest, venture_id: UUID) -> QuerySet[User]:
 
 @router.delete("/ventures/{venture_id}/teammates/{teammate_id}", response=Success)
 def remove_teammate(request: HttpRequest, venture_id: UUID, teammate_id: UUID) -> Success:
-    user = access.person(request)
-    venture = access.owned_venture(user, venture_id)
+    venture = access.owned_venture(access.person(request), venture_id)
     services.remove_teammate(venture=venture, teammate_id=teammate_id, by=access.actor_of(request))
     return Success()

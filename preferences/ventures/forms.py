@@ -23,7 +23,8 @@ class VentureForm(forms.Form):
 class BaselineForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None, *, venture: Venture) -> None:
         super().__init__(data)
-        notation, last = venture.chairman.notation, positions.current_baseline(venture)
+        notation = venture.chairman.notation
+        last = venture.baselines.first()
         for name, label in (
             ("cash", "Cash in the bank"),
             ("monthly_cost", "Monthly cost"),
@@ -38,11 +39,11 @@ class BaselineForm(forms.Form):
         self.fields["as_of"] = DayField(required=True, initial=venture.chairman.today())
         commitments = [
             (
-                each.pk,
-                f"{each}: {format_amount(each.monthly_cost, notation)} a month, "
-                f"{format_amount(each.one_off_cost, notation)} once",
+                commitment.pk,
+                f"{commitment}: {format_amount(commitment.monthly_cost, notation)} a month, "
+                f"{format_amount(commitment.one_off_cost, notation)} once",
             )
-            for each in positions.open_commitments(venture)
+            for commitment in positions.open_commitments(venture)
         ]
         if commitments:
             self.fields["carry_over"] = forms.TypedMultipleChoiceField(

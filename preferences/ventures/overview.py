@@ -32,8 +32,11 @@ def values_in_force(chairman: Chairman, venture: Venture | None) -> list[InForce
     found = store.get_preferences(chairman=chairman, venture=venture) if venture else above
     order = {known.key: place for place, known in enumerate(keys.known_keys())}
 
-    def text(each: store.Resolved) -> str:
-        return keys.show_value(each.key, each.value, chairman.notation)
+    def limits_first(key: str) -> tuple[bool, int, str]:
+        return not gate.is_limit(key), order.get(key, len(order)), key
+
+    def text(resolved: store.Resolved) -> str:
+        return keys.show_value(resolved.key, resolved.value, chairman.notation)
 
     return [
         InForce(
@@ -47,7 +50,7 @@ def values_in_force(chairman: Chairman, venture: Venture | None) -> list[InForce
             global_only=bool((known := keys.find(key)) and known.global_only),
             is_limit=gate.is_limit(key),
         )
-        for key in sorted(found, key=lambda k: (not gate.is_limit(k), order.get(k, len(order)), k))
+        for key in sorted(found, key=limits_first)
     ]
 
 
@@ -56,7 +59,7 @@ def kill_reviews(chairman: Chairman) -> dict[UUID, Decision]:
     latest = Decision.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
     ids = chairman.ventures.values_list(Subquery(latest.values("pk")[:1]))
     flagged = Decision.objects.filter(pk__in=ids, verdict=gate.Verdict.KILL)
-    return {each.venture_id: each for each in flagged.exclude(decision=Ruling.KILL)}
+    return {decision.venture_id: decision for decision in flagged.exclude(decision=Ruling.KILL)}
 
 
 def overview(request: HttpRequest) -> dict[str, Any]:
@@ -68,7 +71,11 @@ def overview(request: HttpRequest) -> dict[str, Any]:
     return {
         "title": "Your limits",
         "notation": chairman.notation,
-        "values": [v for v in values_in_force(chairman, None) if v.is_limit and not v.inferred],
+        "values": [
+            value
+            for value in values_in_force(chairman, None)
+            if value.is_limit and not value.inferred
+        ],
         "suggestions": chairman.preferences.filter(source=Source.INFERRED)
         .select_related("venture")
         .order_by("preference_key"),

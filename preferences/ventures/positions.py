@@ -34,8 +34,8 @@ class Portfolio:
 
     @property
     def monthly_cost(self) -> Decimal:
-        alive = (p for venture_id, p in self.positions.items() if venture_id not in self.killed)
-        return sum((position.monthly_cost for position in alive), ZERO)
+        alive = self.positions.keys() - self.killed
+        return sum((self.positions[venture_id].monthly_cost for venture_id in alive), ZERO)
 
     def position(self, venture: Venture | None) -> Position:
         """With no venture, the position of one that does not exist yet."""
@@ -53,33 +53,31 @@ def portfolio_of(chairman: Chairman, *, without: Decision | None = None) -> Port
     rulings = Decision.objects.filter(
         venture=OuterRef("pk"), decision__in=[Ruling.KILL, Ruling.PROCEED], superseded_by=None
     ).order_by("-entry_number")
+    amounts = ("cash", "monthly_cost", "monthly_revenue")
     rows = chairman.ventures.values_list(
         "pk",
         Subquery(rulings.values("decision")[:1]),
-        *(Subquery(baseline.values(f)[:1]) for f in ("cash", "monthly_cost", "monthly_revenue")),
+        *(Subquery(baseline.values(name)[:1]) for name in amounts),
     )
-    positions, killed = {}, set()
+    positions = {}
+    killed = set()
     for venture_id, ruling, cash, cost, revenue in rows:
         positions[venture_id] = Position(cash, cost or ZERO, revenue or ZERO)
         if ruling == Ruling.KILL:
             killed.add(venture_id)
-    for each in Commitment.objects.filter(venture__in=positions, closed_at=None):
-        if without is None or each.pk != without.pk:
-            was = positions[each.venture_id]
-            positions[each.venture_id] = Position(
-                None if was.cash is None else was.cash - each.one_off_cost,
-                was.monthly_cost + each.monthly_cost,
-                was.monthly_revenue + each.monthly_revenue,
+    for commitment in Commitment.objects.filter(venture__in=positions, closed_at=None):
+        if without is None or commitment.pk != without.pk:
+            was = positions[commitment.venture_id]
+            positions[commitment.venture_id] = Position(
+                None if was.cash is None else was.cash - commitment.one_off_cost,
+                was.monthly_cost + commitment.monthly_cost,
+                was.monthly_revenue + commitment.monthly_revenue,
             )
     return Portfolio(positions, frozenset(killed))
 
 
 def position_of(venture: Venture) -> Position:
     return portfolio_of(venture.chairman).position(venture)
-
-
-def current_baseline(venture: Venture) -> Baseline | None:
-    return venture.baselines.first()
 
 
 def open_commitments(venture: Venture) -> QuerySet[Commitment]:
@@ -147,7 +145,8 @@ def end_commitment(*, decision: Decision, reason: str = "", by: Actor) -> Commit
         raise Conflict("This decision committed no money.")
     if commitment.closed_at:
         raise Conflict(f"This commitment was already {commitment.get_closed_as_display().lower()}.")
-    commitment.closed_as, commitment.closed_at = Closing.ENDED, timezone.now()
+    commitment.closed_as = Closing.ENDED
+    commitment.closed_at = timezone.now()
     commitment.closing_reason = bounded_text(reason, what="A reason", most=2000)
     commitment.save()
     ledger.append(

@@ -1,17 +1,15 @@
 """The JSON of ventures, for the API and `--json` alike."""
 
+from dataclasses import asdict
 from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
 from ninja import Schema
+from pydantic import Field
 
 from preferences.base.schemas import Number
-from preferences.gate import json_ready
-from preferences.models import (
-    Stage,
-    Venture,
-)
+from preferences.models import Stage, Venture
 from preferences.ventures import positions
 
 
@@ -35,7 +33,7 @@ class BaselineOut(AmountsOut):
 
 class CommitmentOut(Schema):
     decision_id: UUID
-    title: str
+    title: str = Field(validation_alias="decision.title")
     monthly_cost: Number
     monthly_revenue: Number
     one_off_cost: Number
@@ -48,17 +46,8 @@ class VenturePositionOut(AmountsOut):
 
 
 def position_reply(venture: Venture) -> dict[str, Any]:
-    def pick(source: object, *names: str) -> dict[str, Any]:
-        return {name: json_ready(getattr(source, name)) for name in names}
-
-    baseline = positions.current_baseline(venture)
-    monthly = ("monthly_cost", "monthly_revenue")
-    return {
-        **pick(positions.position_of(venture), "cash", *monthly),
+    return asdict(positions.position_of(venture)) | {
         "currency": venture.chairman.currency,
-        "baseline": baseline and pick(baseline, "as_of", "cash", *monthly),
-        "commitments": [
-            {"title": each.decision.title, **pick(each, "decision_id", "one_off_cost", *monthly)}
-            for each in positions.open_commitments(venture)
-        ],
+        "baseline": venture.baselines.first(),
+        "commitments": positions.open_commitments(venture),
     }

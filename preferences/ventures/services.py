@@ -72,7 +72,7 @@ def set_archived(*, venture: Venture, archived: bool, by: Actor) -> None:
 
 def remove_teammate(*, venture: Venture, teammate_id: object, by: Actor) -> User:
     access.owned_venture(by.writer(), venture.pk)
-    teammate = next((u for u in venture.teammates.all() if str(u.pk) == str(teammate_id)), None)
+    teammate = {str(user.pk): user for user in venture.teammates.all()}.get(str(teammate_id))
     if teammate is None:
         raise Missing(f"{venture} has no such teammate.")
     venture.teammates.remove(teammate)

@@ -4,7 +4,6 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern
 from django.utils import dateformat
 from django.utils.text import Truncator
 
@@ -27,6 +26,7 @@ class WaiverAdmin(RoleAdmin[Waiver]):
     on_record = True
     add_label = "Waive a limit"
     allows = ("add",)
+    row_actions = ("end",)
     list_display = ["limit", "venture", "why", "state"]
     sortable_by = ()
 
@@ -35,9 +35,6 @@ class WaiverAdmin(RoleAdmin[Waiver]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Waiver]:
         return access.waivers_of(access.person(request))
-
-    def get_urls(self) -> list[URLPattern]:
-        return [self.row_route("end", self.end), *super().get_urls()]
 
     def limit(self, waiver: Waiver) -> str:
         return gate.limit_label(waiver.key)

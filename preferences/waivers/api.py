@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
+from pydantic import Field
 
 from preferences.accounts import access
 from preferences.base.schemas import Body, Pages, Success
@@ -43,25 +44,16 @@ class WaiverOut(Schema):
 
 class ReviewDueOut(Schema):
     decision_id: UUID
-    title: str
+    title: str = Field(validation_alias="decision.title")
     waiver: WaiverOut
-
-    @staticmethod
-    def resolve_title(use: WaiverUse) -> str:
-        return use.decision.title
 
 
 @router.post("/waivers", response={201: WaiverOut})
 def grant_waiver(request: HttpRequest, body: WaiverIn) -> Status[Waiver]:
-    user = access.person(request)
-    waiver = services.grant_waiver(
-        venture=access.owned_venture(user, body.venture_id),
-        key=body.key,
-        reason=body.reason,
-        ends_on=body.ends_on,
-        by=access.actor_of(request),
-    )
-    return Status(201, waiver)
+    by = access.actor_of(request)
+    venture = access.owned_venture(by.user, body.venture_id)
+    terms = body.dict(exclude={"venture_id"})
+    return Status(201, services.grant_waiver(venture=venture, **terms, by=by))
 
 
 @router.get("/waivers", response=list[WaiverOut])
@@ -73,8 +65,7 @@ def list_waivers(request: HttpRequest, venture_id: UUID | None = None) -> QueryS
 
 @router.post("/waivers/{waiver_id}/end", response=WaiverOut)
 def end_waiver(request: HttpRequest, waiver_id: UUID) -> Waiver:
-    user = access.person(request)
-    waiver = access.waiver_for(user, waiver_id)
+    waiver = access.waiver_for(access.person(request), waiver_id)
     services.end_waiver(waiver=waiver, by=access.actor_of(request))
     return waiver
 
@@ -87,7 +78,6 @@ def list_waiver_reviews(request: HttpRequest) -> QuerySet[WaiverUse]:
 
 @router.post("/decisions/{decision_id}/keep", response=Success)
 def keep_decision(request: HttpRequest, decision_id: UUID, body: KeepIn) -> Success:
-    user = access.person(request)
-    decision = access.decision_for(user, decision_id)
+    decision = access.decision_for(access.person(request), decision_id)
     services.keep_decision(decision=decision, reason=body.reason, by=access.actor_of(request))
     return Success()

@@ -1,4 +1,4 @@
-"""Waivers, and the review of the decisions that leaned on one once it has ended."""
+"""Waivers, and the review of the decisions that relied on one once it has ended."""
 
 from datetime import date
 from uuid import uuid4
@@ -32,7 +32,7 @@ def in_force(venture: Venture) -> QuerySet[Waiver]:
 
 def for_gate(venture: Venture | None) -> tuple[gate.Waiver, ...]:
     found = in_force(venture) if venture else ()
-    return tuple(gate.Waiver(each.key, str(each.pk), each.reason, each.ends_on) for each in found)
+    return tuple(gate.Waiver(row.key, str(row.pk), row.reason, row.ends_on) for row in found)
 
 
 @transaction.atomic
@@ -108,7 +108,7 @@ def reviews_due(chairman: Chairman) -> QuerySet[WaiverUse]:
 
 @transaction.atomic
 def keep_decision(*, decision: Decision, reason: str, by: Actor) -> None:
-    """Let a decision stand although the waivers that it leaned on have ended."""
+    """Let a decision stand although the waivers that it relied on have ended."""
     access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
     due = list(reviews_due(chairman).filter(decision=decision))

@@ -99,12 +99,17 @@ class Command(ActionsCommand):
             kind = format_of(options.file, options.format)
             write_file(options.file, lambda file: tables.write_exceptions(file, kind, found))
         elif options.json:
-            self.write_json([exception_reply(each) for each in found])
+            self.write_json([exception_reply(flagged) for flagged in found])
         else:
             rows = (
-                (each.decision.created_at.date(), each.decision, reason.ground, reason.sentence)
-                for each in found
-                for reason in each.reasons
+                (
+                    flagged.decision.created_at.date(),
+                    flagged.decision,
+                    reason.ground,
+                    reason.sentence,
+                )
+                for flagged in found
+                for reason in flagged.reasons
             )
             self.stdout.write(table(rows, "No exceptions."))
 
@@ -117,8 +122,12 @@ class Command(ActionsCommand):
         venture_id = self.venture.pk if self.venture else None
         chairman, _ = access.record_scope(self.user, None, venture_id)
         found = past.Timeline(chairman).at(moment, venture_id)
-        rows = ((s.key, keys.show_value(s.key, s.value, chairman.notation), s.scope) for s in found)
-        self.reply({s.key: as_json(SettingOut, s) for s in found}, table(rows, "Nothing was set."))
+        rows = (
+            (row.key, keys.show_value(row.key, row.value, chairman.notation), row.scope)
+            for row in found
+        )
+        data = {row.key: as_json(SettingOut, row) for row in found}
+        self.reply(data, table(rows, "Nothing was set."))
 
 
 def _entries(count: int) -> str:

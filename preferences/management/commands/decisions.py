@@ -1,5 +1,6 @@
 import sys
 from argparse import Namespace
+from operator import itemgetter
 from typing import Any
 
 from preferences import checks, decisions, gate
@@ -13,6 +14,7 @@ from preferences.errors import Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.management.files import add_output_arguments, format_of, write_file
 from preferences.management.filters import add_filter_options, filters_from
+from preferences.management.names import only_venture
 from preferences.models import Decision, Ruling
 from preferences.ventures import positions
 
@@ -45,7 +47,7 @@ class Command(ActionsCommand):
         end.add_argument("--reason", default="")
 
     def do_check(self, options: Namespace) -> None:
-        venture = self.venture or self.only_venture()
+        venture = self.venture or only_venture(self.user)
         chairman, venture = access.gate_scope(self.user, venture.pk if venture else None)
         standing = checks.standing(chairman=chairman, venture=venture, supersedes=self._earlier())
         result = standing.check(self._figures(chairman.notation), options.not_applicable)
@@ -73,8 +75,11 @@ class Command(ActionsCommand):
     def do_list(self, options: Namespace) -> None:
         found = find_decisions(self.user, filters_from(options, self.venture))
         found = found.select_related("venture", "commitment", "superseded_by")
-        rows = ((d.pk, d.created_at.date(), d.venture, d.verdict, d.decision, d) for d in found)
-        self.reply([as_json(DecisionOut, d) for d in found], table(rows, "No decisions yet."))
+        rows = (
+            (row.pk, row.created_at.date(), row.venture, row.verdict, row.decision, row)
+            for row in found
+        )
+        self.reply([as_json(DecisionOut, row) for row in found], table(rows, "No decisions yet."))
 
     def do_export(self, options: Namespace) -> None:
         found = find_decisions(self.user, filters_from(options, self.venture))
@@ -114,5 +119,5 @@ class Command(ActionsCommand):
 
 
 def _findings(result: dict[str, Any]) -> str:
-    rows = ((f["status"], f["label"], f["scope"], f["sentence"]) for f in result["findings"])
+    rows = map(itemgetter("status", "label", "scope", "sentence"), result["findings"])
     return f"Verdict: {result['verdict']}\n{table(rows, 'No limit is set.')}"

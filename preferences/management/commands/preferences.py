@@ -66,7 +66,7 @@ class Command(ActionsCommand):
     def do_list(self, options: Namespace) -> None:
         found = store.get_preferences(chairman=self.chairman, venture=self.venture)
         self.reply(
-            {key: as_json(ResolvedOut, each) for key, each in found.items()},
+            {key: as_json(ResolvedOut, resolved) for key, resolved in found.items()},
             table(map(self._row, found.values()), "Nothing is set. See `preferences keys`."),
         )
 
@@ -86,24 +86,26 @@ class Command(ActionsCommand):
     def do_keys(self, options: Namespace) -> None:
         known = keys.known_keys()
         self.reply(
-            [as_json(KnownKeyOut, each) for each in known],
-            table((each.key, each.unit or each.control.value_type, each.label) for each in known),
+            [as_json(KnownKeyOut, key) for key in known],
+            table((key.key, key.unit or key.control.value_type, key.label) for key in known),
         )
 
     def do_history(self, options: Namespace) -> None:
         changes = store.history(chairman=self.chairman, key=options.key, venture=self.venture)
         rows = (
             (
-                c.pk,
-                f"{c.created_at:%Y-%m-%d %H:%M} UTC",
-                c.by or "the system",
-                c.preference_key,
-                c.venture or "global",
-                f"{c.before_text} -> {c.after_text}",
+                change.pk,
+                f"{change.created_at:%Y-%m-%d %H:%M} UTC",
+                change.by or "the system",
+                change.preference_key,
+                change.venture or "global",
+                f"{change.before_text} -> {change.after_text}",
             )
-            for c in changes
+            for change in changes
         )
-        self.reply([as_json(ChangeOut, c) for c in changes], table(rows, "Nothing has changed."))
+        self.reply(
+            [as_json(ChangeOut, change) for change in changes], table(rows, "Nothing has changed.")
+        )
 
     def do_revert(self, options: Namespace) -> None:
         change = access.change_for(self.user, an_id(options.id))
@@ -113,7 +115,8 @@ class Command(ActionsCommand):
         )
 
     def do_import(self, options: Namespace) -> None:
-        chairman, data = self.chairman, read_file(options.file)
+        chairman = self.chairman
+        data = read_file(options.file)
         preview = transfer.preview_import(
             chairman=chairman, data=data, venture=self.venture, sheet=options.sheet
         )
@@ -123,12 +126,12 @@ class Command(ActionsCommand):
             self.stderr.write(warning)
         rows = (
             (
-                s.action,
-                s.key,
-                s.venture or "global",
-                f"{s.before_text} -> {s.text}" if s.action == "change" else s.text,
+                step.action,
+                step.key,
+                step.venture or "global",
+                f"{step.before_text} -> {step.text}" if step.action == "change" else step.text,
             )
-            for s in preview.steps
+            for step in preview.steps
         )
         verb = "Would change" if options.dry_run else "Changed"
         self.reply(
@@ -137,12 +140,10 @@ class Command(ActionsCommand):
         )
 
     def do_export(self, options: Namespace) -> None:
-        chairman, kind = (
-            self.chairman,
-            format_of(options.file, options.format, as_json=options.json),
-        )
+        chairman = self.chairman
+        kind = format_of(options.file, options.format, as_json=options.json)
         write_file(
-            options.file, lambda f: transfer.write_preferences(f, kind, chairman, self.venture)
+            options.file, lambda out: transfer.write_preferences(out, kind, chairman, self.venture)
         )
 
     def do_replay(self, options: Namespace) -> None:

@@ -10,7 +10,7 @@ from preferences.management.actions import ActionsCommand, AddAction, an_id, as_
 from preferences.models import NumberFormat, Role, Stage, Venture
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
-from preferences.ventures.schemas import VentureOut, position_reply
+from preferences.ventures.schemas import VentureOut, VenturePositionOut, position_reply
 
 AMOUNTS = ("cash", "monthly_cost", "monthly_revenue")
 
@@ -20,7 +20,8 @@ class Command(ActionsCommand):
 
     def add_actions(self, add: AddAction) -> None:
         add("list", "print your ventures")
-        create, update = add("create", "create a venture"), add("update", "change a venture")
+        create = add("create", "create a venture")
+        update = add("update", "change a venture")
         create.add_argument("name", metavar="NAME")
         update.add_argument("--name")
         for parser in (create, update):
@@ -46,8 +47,13 @@ class Command(ActionsCommand):
 
     def do_list(self, options: Namespace) -> None:
         found = access.ventures_of(self.user)
-        rows = ((each.name, each.stage, "archived" if each.archived_at else "") for each in found)
-        self.reply([as_json(VentureOut, each) for each in found], table(rows, "No ventures yet."))
+        rows = (
+            (venture.name, venture.stage, "archived" if venture.archived_at else "")
+            for venture in found
+        )
+        self.reply(
+            [as_json(VentureOut, venture) for venture in found], table(rows, "No ventures yet.")
+        )
 
     def do_create(self, options: Namespace) -> None:
         venture = ventures.create_venture(
@@ -96,10 +102,11 @@ class Command(ActionsCommand):
 
         totals = table((name, money(getattr(position, name))) for name in AMOUNTS)
         commitments = table(
-            (c.pk, c, f"{money(c.monthly_cost)} a month", f"{money(c.one_off_cost)} once")
-            for c in positions.open_commitments(venture)
+            (row.pk, row, f"{money(row.monthly_cost)} a month", f"{money(row.one_off_cost)} once")
+            for row in positions.open_commitments(venture)
         )
-        self.reply(position_reply(venture), f"{totals}\n{commitments}".strip())
+        data = as_json(VenturePositionOut, position_reply(venture))
+        self.reply(data, f"{totals}\n{commitments}".strip())
 
     def do_archive(self, options: Namespace) -> None:
         self._archive(self.own_venture(), True)

@@ -35,8 +35,16 @@ class Command(ActionsCommand):
         found = access.waivers_of(self.user)
         if self.venture:
             found = found.filter(venture=self.venture)
-        rows = ((w.pk, f"until {w.ends_on}" if w.in_force else "ended", w, w.reason) for w in found)
-        self.reply([as_json(WaiverOut, each) for each in found], table(rows, "No waivers."))
+        rows = (
+            (
+                waiver.pk,
+                f"until {waiver.ends_on}" if waiver.in_force else "ended",
+                waiver,
+                waiver.reason,
+            )
+            for waiver in found
+        )
+        self.reply([as_json(WaiverOut, waiver) for waiver in found], table(rows, "No waivers."))
 
     def do_end(self, options: Namespace) -> None:
         waiver = access.waiver_for(self.user, an_id(options.id))
