@@ -60,9 +60,10 @@ def create(recorded: Collection[MigrationKey]) -> ProjectState:
     executor = MigrationExecutor(connection, _check_constraints)
     recorder.flush()
     loader = executor.loader
+    leaves = loader.graph.leaf_nodes()
     plan = [
         (migration, backwards)
-        for migration, backwards in executor.migration_plan(loader.graph.leaf_nodes(), True)
+        for migration, backwards in executor.migration_plan(leaves, clean_start=True)
         if (migration.app_label, migration.name) in loader.applied_migrations
     ]
     return executor.migrate([], plan, ProjectState(real_apps=loader.unmigrated_apps))
@@ -76,7 +77,7 @@ def upgrade() -> None:
 
 
 def _check_constraints(action: str, *details: object) -> None:
-    # PostgreSQL alters no table with deferred checks waiting, and no commit parts the migrations.
+    # PostgreSQL alters no table with deferred checks waiting, and here no commit runs them.
     # This also defers again the check of a new foreign key, which Django makes immediate.
     if action == "apply_success" and connection.vendor == "postgresql":
         connection.check_constraints()

@@ -1,5 +1,7 @@
 """Django's database cache takes over the counts of sign-in tries from a table of `config`."""
 
+from typing import Any
+
 from django.core.cache.backends.db import DatabaseCache
 from django.core.management import call_command
 from django.db import migrations, models
@@ -10,8 +12,8 @@ CACHE_TABLE = "boardroom_cache"
 OLD_TABLE = "config_signintally"
 
 
-def old_model():
-    fields = [
+def old_model() -> Any:
+    fields: list[Any] = [
         ("digest", models.CharField(max_length=64, primary_key=True)),
         ("value", models.JSONField()),
         ("expires_at", models.DateTimeField()),
@@ -21,7 +23,7 @@ def old_model():
     return state.apps.get_model("config", "SignInTally")
 
 
-def move_to_cache_table(apps, schema_editor):
+def move_to_cache_table(apps: Any, schema_editor: Any) -> None:
     connection = schema_editor.connection
     call_command("createcachetable", CACHE_TABLE, database=connection.alias, verbosity=0)
     if OLD_TABLE not in connection.introspection.table_names():

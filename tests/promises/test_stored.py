@@ -37,7 +37,7 @@ def fields_of(value, place=""):
     if isinstance(value, dict):
         return {field for name in value for field in fields_of(value[name], f"{place}/{name}")}
     if isinstance(value, list):
-        return {field for each in value for field in fields_of(each, f"{place}/*")}
+        return {field for item in value for field in fields_of(item, f"{place}/*")}
     return {place}
 
 
@@ -109,7 +109,7 @@ def assert_whole(folder):
     for model in apps.get_models(include_auto_created=True):
         if table := tables.get(model._meta.db_table):
             assert model._base_manager.count() >= table["rows"], model
-    decided = next(each for path, each in kept["replies"].items() if "/decisions/" in path)
+    decided = next(reply for path, reply in kept["replies"].items() if "/decisions/" in path)
     minutes = client.get(f"/api/v1/decisions/{decided['id']}/minutes").text
     assert all(words in minutes for words in ("A stall", "Omar", "The lease is short", "$9,000"))
     assert saved_choice().api_key == "not-a-key"
@@ -118,7 +118,8 @@ def assert_whole(folder):
 
 @each_release
 def test_what_it_gave_to_programs_has_lost_no_field(folder, claude, tmp_path):
-    kept, env = kept_in(folder), new_data_folder(tmp_path)
+    kept = kept_in(folder)
+    env = new_data_folder(tmp_path)
     assert boardroom("restore", folder / "backup.zip", env=env).returncode == 0
     claude.say(speech("omar", "Hello.", stance="Listen"))
 
@@ -158,6 +159,6 @@ def test_its_preferences_file_imports(folder, kind, chairman):
 
     found = get_preferences(chairman=chairman, venture=venture)
     then = next(r for path, r in kept_in(folder)["replies"].items() if "/preferences" in path)
-    assert {key: (each.value, each.scope) for key, each in found.items()} == {
-        key: (each["value"], each["scope"]) for key, each in then.items()
+    assert {key: (now.value, now.scope) for key, now in found.items()} == {
+        key: (old["value"], old["scope"]) for key, old in then.items()
     }

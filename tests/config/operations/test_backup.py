@@ -31,7 +31,7 @@ def rows():
 
 def files_in(folder):
     kept = [*folder.glob("*.pem"), *folder.glob("model.json"), *folder.glob("uploads/**/*")]
-    return {str(each.relative_to(folder)): each.read_bytes() for each in kept if each.is_file()}
+    return {str(path.relative_to(folder)): path.read_bytes() for path in kept if path.is_file()}
 
 
 def rewritten(path, change):
@@ -53,9 +53,12 @@ def backup(data, chairman, venture, tmp_path):
 
 def test_a_backup_made_while_serving_comes_back_equal(data, world, settings, tmp_path):
     save_choice(ModelChoice(hosted=True, api_key="a-key"))
-    first, second, elsewhere = tmp_path / "1.zip", tmp_path / "2.zip", tmp_path / "elsewhere"
+    first = tmp_path / "1.zip"
+    second = tmp_path / "2.zip"
+    elsewhere = tmp_path / "elsewhere"
     run("backup", first)
-    original, files = rows(), files_in(data)
+    original = rows()
+    files = files_in(data)
 
     restored = boardroom("restore", first, env=new_data_folder(elsewhere))
     assert "The ledger verifies" in restored.stdout, restored.stderr
@@ -109,7 +112,8 @@ def test_restore_overwrites_nothing_unless_told_to_and_never_under_a_server(back
 
 
 def test_a_damaged_or_newer_file_changes_nothing(backup, data):
-    whole, users = backup.read_bytes(), f"tables/{User._meta.db_table}.jsonl"
+    whole = backup.read_bytes()
+    users = f"tables/{User._meta.db_table}.jsonl"
     accounts.create_account(name="later", role=Role.CHAIRMAN)
     before = rows(), files_in(data)
     changes = [
@@ -164,12 +168,14 @@ def test_backup_replaces_only_a_backup(backup, tmp_path):
 
 
 def test_a_folder_with_no_account_costs_neither_a_backup_nor_an_upload(backup, tmp_path):
-    good, upload = backup.read_bytes(), tmp_path / "other" / "uploads" / "plan.pdf"
+    good = backup.read_bytes()
+    upload = tmp_path / "other" / "uploads" / "plan.pdf"
     upload.parent.mkdir(parents=True)
     upload.write_text("newer")
     env = new_data_folder(tmp_path / "other")
 
-    backed_up, restored = (boardroom(name, backup, env=env) for name in ("backup", "restore"))
+    backed_up = boardroom("backup", backup, env=env)
+    restored = boardroom("restore", backup, env=env)
 
     assert "has no account" in backed_up.stderr
     assert "--overwrite" in restored.stderr
