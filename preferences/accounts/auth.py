@@ -28,8 +28,3 @@ class TokenAuth(HttpBearer):
             raise Forbidden("This token can only read.")
         request.user = found.user
         return found
-
-
-def token_of(request: HttpRequest) -> ApiToken | None:
-    token: ApiToken | None = getattr(request, "auth", None)
-    return token

@@ -118,10 +118,9 @@ def decision(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
-    found = access.decision_for(access.person(request), decision_id)
-    positions.end_commitment(
-        decision=found, reason=request.POST.get("reason", ""), by=access.actor_of(request)
-    )
+    by = access.actor_of(request)
+    found = access.decision_for(by.user, decision_id)
+    positions.end_commitment(decision=found, reason=request.POST.get("reason", ""), by=by)
     messages.success(request, "The commitment has ended, and no longer counts in the position.")
     return redirect(found)
 
@@ -129,10 +128,9 @@ def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def keep(request: HttpRequest, decision_id: UUID) -> HttpResponse:
-    found = access.decision_for(access.person(request), decision_id)
-    waivers.keep_decision(
-        decision=found, reason=request.POST.get("reason", ""), by=access.actor_of(request)
-    )
+    by = access.actor_of(request)
+    found = access.decision_for(by.user, decision_id)
+    waivers.keep_decision(decision=found, reason=request.POST.get("reason", ""), by=by)
     messages.success(request, "The decision stands, and your reason is on record.")
     return redirect(found)
 

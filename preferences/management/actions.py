@@ -64,6 +64,9 @@ class ActionsCommand(BoardroomCommand):
         else:
             self.stdout.write(text)
 
+    def reply_list(self, schema: type[Schema], items: Iterable[object], text: str) -> None:
+        self.reply([as_json(schema, item) for item in items], text)
+
 
 def as_json(schema: type[Schema], value: object) -> dict[str, Any]:
     return schema.from_orm(value).dict()

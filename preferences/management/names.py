@@ -29,12 +29,11 @@ def named_venture(user: User, name: str | None) -> Venture | None:
         return None
     ventures = access.ventures_of(user) | access.ventures_on_record(user)
     ventures = ventures.select_related("chairman")
-    found = [
-        venture for venture in ventures if venture.name.casefold() == clean_line(name).casefold()
-    ]
+    name = clean_line(name)
+    found = [venture for venture in ventures if venture.name.casefold() == name.casefold()]
     if not found:
         known = ", ".join(venture.name for venture in ventures) or "none yet"
-        raise Missing(f"There is no venture called {clean_line(name)}. Yours are: {known}.")
+        raise Missing(f"There is no venture called {name}. Yours are: {known}.")
     found = [venture for venture in found if venture.chairman.user_id == user.pk] or found
     if len({venture.chairman_id for venture in found}) > 1:
         raise Refused(f"More than one chairman has a venture called {found[0]}.")

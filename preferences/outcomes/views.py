@@ -91,9 +91,8 @@ def calendar(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 @login_required
 @require_POST
 def uphold(request: HttpRequest, decision_id: UUID) -> HttpResponse:
-    decision = access.decision_for(access.person(request), decision_id)
-    services.uphold(
-        decision=decision, reason=request.POST.get("reason", ""), by=access.actor_of(request)
-    )
+    by = access.actor_of(request)
+    decision = access.decision_for(by.user, decision_id)
+    services.uphold(decision=decision, reason=request.POST.get("reason", ""), by=by)
     messages.success(request, "The decision stands, and your reason is on record.")
     return redirect("review", decision.pk)

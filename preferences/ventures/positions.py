@@ -121,11 +121,7 @@ def set_baseline(
         **amounts,
     }
     entry = ledger.append(
-        chairman=chairman,
-        kind="baseline",
-        subject_id=baseline.pk,
-        content=content,
-        by=by,
+        chairman=chairman, kind="baseline", subject_id=baseline.pk, content=content, by=by
     )
     baseline.entry_number = entry.number
     baseline.save()

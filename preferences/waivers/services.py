@@ -36,14 +36,7 @@ def for_gate(venture: Venture | None) -> tuple[gate.Waiver, ...]:
 
 
 @transaction.atomic
-def grant_waiver(
-    *,
-    venture: Venture,
-    key: str,
-    reason: str,
-    ends_on: date,
-    by: Actor,
-) -> Waiver:
+def grant_waiver(*, venture: Venture, key: str, reason: str, ends_on: date, by: Actor) -> Waiver:
     access.owned_venture(by.writer(), venture.pk)
     chairman = venture.chairman.lock()
     check_key(key)

@@ -101,16 +101,10 @@ class Command(ActionsCommand):
         elif options.json:
             self.write_json([exception_reply(flagged) for flagged in found])
         else:
-            rows = (
-                (
-                    flagged.decision.created_at.date(),
-                    flagged.decision,
-                    reason.ground,
-                    reason.sentence,
-                )
-                for flagged in found
-                for reason in flagged.reasons
-            )
+            rows = []
+            for flagged in found:
+                about = flagged.decision.created_at.date(), flagged.decision
+                rows += [(*about, reason.ground, reason.sentence) for reason in flagged.reasons]
             self.stdout.write(table(rows, "No exceptions."))
 
     def do_preferences(self, options: Namespace) -> None:

@@ -79,7 +79,7 @@ class Command(ActionsCommand):
             (row.pk, row.created_at.date(), row.venture, row.verdict, row.decision, row)
             for row in found
         )
-        self.reply([as_json(DecisionOut, row) for row in found], table(rows, "No decisions yet."))
+        self.reply_list(DecisionOut, found, table(rows, "No decisions yet."))
 
     def do_export(self, options: Namespace) -> None:
         found = find_decisions(self.user, filters_from(options, self.venture))

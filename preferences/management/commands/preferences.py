@@ -85,10 +85,8 @@ class Command(ActionsCommand):
 
     def do_keys(self, options: Namespace) -> None:
         known = keys.known_keys()
-        self.reply(
-            [as_json(KnownKeyOut, key) for key in known],
-            table((key.key, key.unit or key.control.value_type, key.label) for key in known),
-        )
+        rows = ((key.key, key.unit or key.control.value_type, key.label) for key in known)
+        self.reply_list(KnownKeyOut, known, table(rows))
 
     def do_history(self, options: Namespace) -> None:
         changes = store.history(chairman=self.chairman, key=options.key, venture=self.venture)
@@ -103,9 +101,7 @@ class Command(ActionsCommand):
             )
             for change in changes
         )
-        self.reply(
-            [as_json(ChangeOut, change) for change in changes], table(rows, "Nothing has changed.")
-        )
+        self.reply_list(ChangeOut, changes, table(rows, "Nothing has changed."))
 
     def do_revert(self, options: Namespace) -> None:
         change = access.change_for(self.user, an_id(options.id))

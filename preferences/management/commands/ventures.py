@@ -51,9 +51,7 @@ class Command(ActionsCommand):
             (venture.name, venture.stage, "archived" if venture.archived_at else "")
             for venture in found
         )
-        self.reply(
-            [as_json(VentureOut, venture) for venture in found], table(rows, "No ventures yet.")
-        )
+        self.reply_list(VentureOut, found, table(rows, "No ventures yet."))
 
     def do_create(self, options: Namespace) -> None:
         venture = ventures.create_venture(

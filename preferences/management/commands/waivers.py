@@ -35,16 +35,11 @@ class Command(ActionsCommand):
         found = access.waivers_of(self.user)
         if self.venture:
             found = found.filter(venture=self.venture)
-        rows = (
-            (
-                waiver.pk,
-                f"until {waiver.ends_on}" if waiver.in_force else "ended",
-                waiver,
-                waiver.reason,
-            )
-            for waiver in found
-        )
-        self.reply([as_json(WaiverOut, waiver) for waiver in found], table(rows, "No waivers."))
+        rows = []
+        for waiver in found:
+            state = f"until {waiver.ends_on}" if waiver.in_force else "ended"
+            rows.append((waiver.pk, state, waiver, waiver.reason))
+        self.reply_list(WaiverOut, found, table(rows, "No waivers."))
 
     def do_end(self, options: Namespace) -> None:
         waiver = access.waiver_for(self.user, an_id(options.id))
@@ -56,7 +51,7 @@ class Command(ActionsCommand):
         if self.venture:
             due = due.filter(waiver__venture=self.venture)
         rows = ((use.decision_id, use.decision, use.waiver) for use in due)
-        self.reply([as_json(ReviewDueOut, use) for use in due], table(rows, "Nothing to review."))
+        self.reply_list(ReviewDueOut, due, table(rows, "Nothing to review."))
 
     def do_keep(self, options: Namespace) -> None:
         decision = access.decision_for(self.user, an_id(options.id))
