@@ -13,8 +13,8 @@ from django_htmx.middleware import HtmxDetails
 from preferences import checks, decisions
 from preferences.accounts import access
 from preferences.base.navigation import id_in_query
-from preferences.base.uploads import SheetForm
 from preferences.decisions.forms import DecisionForm, FiguresForm
+from preferences.decisions.uploads import SheetForm
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.gate import GateResult, Verdict
 from preferences.models import Decision, Venture

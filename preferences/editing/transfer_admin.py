@@ -12,7 +12,7 @@ from django.template.defaultfilters import pluralize
 from preferences.accounts import access
 from preferences.accounts.role_admin import chairman_of
 from preferences.base.downloads import download
-from preferences.base.uploads import SheetForm
+from preferences.decisions.uploads import SheetForm
 from preferences.editing import transfer
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.sheets import Format
