@@ -1,4 +1,17 @@
-from django.urls import include, path
+from collections.abc import Sequence
+
+from django.contrib.auth.decorators import login_required
+from django.urls import URLPattern, URLResolver, include, path
+
+
+def _require_login(patterns: Sequence[URLPattern | URLResolver]) -> None:
+    """The board has no public page. Saying so here means that no new view can forget it."""
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            _require_login(pattern.url_patterns)
+        else:
+            pattern.callback = login_required(pattern.callback)
+
 
 urlpatterns = [
     path("", include("board.home.urls")),
@@ -10,3 +23,4 @@ urlpatterns = [
     path("model/", include("board.model_settings.urls")),
     path("sample/", include("board.sample.urls")),
 ]
+_require_login(urlpatterns)

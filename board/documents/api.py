@@ -75,7 +75,7 @@ def list_passages(request: HttpRequest, document_id: UUID) -> QuerySet[Passage]:
 
 @router.get("/documents/{document_id}/file", openapi_extra=sends("application/octet-stream"))
 def download_document(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    return views.file_response(access.document_for(person(request), document_id))
+    return views.download(request, document_id)
 
 
 @router.delete("/documents/{document_id}", response=Success)

@@ -1,7 +1,6 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -21,7 +20,6 @@ from preferences.models import Actor, Venture
 PASSAGES_A_PAGE = 200
 
 
-@login_required
 @require_http_methods(["GET", "POST"])
 def board_pack(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     by = actor_of(request)
@@ -54,7 +52,6 @@ def _add(venture: Venture, upload: "UploadedFile[bytes]", by: Actor) -> tuple[st
     return "warning" if added.warning else "success", sentence
 
 
-@login_required
 @require_GET
 def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     user = person(request)
@@ -66,14 +63,10 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return render(request, "board/documents/document.html", context)
 
 
-@login_required
 @require_GET
 def download(request: HttpRequest, document_id: UUID) -> HttpResponse:
-    return file_response(access.document_for(person(request), document_id))
-
-
-def file_response(found: Document) -> HttpResponse:
     """Always an attachment of no known type, so that no browser runs what someone uploaded."""
+    found = access.document_for(person(request), document_id)
     try:
         with found.file.open("rb") as file:
             return attachment(file.read(), name=found.name, content_type="application/octet-stream")
@@ -81,7 +74,6 @@ def file_response(found: Document) -> HttpResponse:
         raise Missing(f"The file of “{found}” is no longer in the uploads folder.") from None
 
 
-@login_required
 @require_POST
 def remove(request: HttpRequest, document_id: UUID) -> HttpResponse:
     found = pack.remove_document(document_id=document_id, by=actor_of(request))

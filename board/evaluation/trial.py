@@ -2,7 +2,6 @@
 
 import asyncio
 import tomllib
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -89,20 +88,6 @@ async def _exchange(played: ScenarioResult, text: str, model: Model) -> None:
     )
     turn = replace(turn, reminder=requests.reminder_for(briefing, unlocks=False))
     speeches: list[PastSpeech] = []
-    try:
-        talk = requests.talk_for(replace(briefing, turns=(*played.turns, turn)))
-        async with asyncio.timeout(_LONGEST_EXCHANGE_SECONDS):
-            await model.discuss(talk, _listener(played, speeches))
-    except TimeoutError:
-        raise ModelError(ErrorKind.NETWORK, "An exchange took over half an hour.") from None
-    except ModelError as error:
-        if error.kind not in _COUNTED_ERRORS:
-            raise
-        played.failures += 1
-    played.turns.append(replace(turn, speeches=tuple(speeches)))
-
-
-def _listener(played: ScenarioResult, speeches: list[PastSpeech]) -> Callable[[Event], None]:
     speaker = words = ""
 
     def listen(event: Event) -> None:
@@ -122,4 +107,14 @@ def _listener(played: ScenarioResult, speeches: list[PastSpeech]) -> Callable[[E
             case TaylorOffered():
                 played.offered_taylor = True
 
-    return listen
+    try:
+        talk = requests.talk_for(replace(briefing, turns=(*played.turns, turn)))
+        async with asyncio.timeout(_LONGEST_EXCHANGE_SECONDS):
+            await model.discuss(talk, listen)
+    except TimeoutError:
+        raise ModelError(ErrorKind.NETWORK, "An exchange took over half an hour.") from None
+    except ModelError as error:
+        if error.kind not in _COUNTED_ERRORS:
+            raise
+        played.failures += 1
+    played.turns.append(replace(turn, speeches=tuple(speeches)))

@@ -2,7 +2,7 @@
 
 import logging
 from bisect import bisect_right
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel
@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Conversation, Emit, Model, Question, Turn
 from board.llm.material import material
-from board.llm.tokens import clip_to_tokens, estimate_tokens
+from board.llm.tokens import clip_to_tokens, estimate_tokens, first_within
 from board.members.roster import TAYLOR
 from board.prompts.requests import Briefing, render_prompt, talk_for
 
@@ -72,17 +72,6 @@ def _newest_within(talk: Conversation, limit: int, model: Model) -> Conversation
 
     counts = range(2, len(talk.turns) + 1)
     return newest(1 + bisect_right(counts, limit, key=lambda count: model.measure(newest(count))))
-
-
-def first_within(texts: Iterable[str], tokens: int) -> list[str]:
-    """As many of the first texts as fit. The very first is clipped to fit, never left out."""
-    kept: list[str] = []
-    for text in texts:
-        if kept and estimate_tokens(text) > tokens:
-            break
-        kept.append(clip_to_tokens(text, tokens))
-        tokens -= estimate_tokens(text)
-    return kept
 
 
 async def _summarise(

@@ -52,10 +52,8 @@ class Spend:
 
 
 def spend_of(chairman: Chairman, portfolio: positions.Portfolio) -> Spend:
-    caps = (
-        limit.value for limit in limits_in_force(chairman=chairman) if limit.key == gate.PORTFOLIO
-    )
-    return Spend(portfolio.monthly_cost, gate.to_decimal(next(caps, None)))
+    values = {limit.key: limit.value for limit in limits_in_force(chairman=chairman)}
+    return Spend(portfolio.monthly_cost, gate.to_decimal(values.get(gate.PORTFOLIO)))
 
 
 def health_of(chairman: Chairman, portfolio: positions.Portfolio) -> list[VentureHealth]:

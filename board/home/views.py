@@ -1,6 +1,5 @@
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -17,7 +16,6 @@ from preferences.limits import IS_LIMIT
 from preferences.models import Source
 
 
-@login_required
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     user = person(request)
@@ -42,14 +40,12 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "board/home/home.html", context)
 
 
-@login_required
 @require_safe
 def scores(request: HttpRequest) -> HttpResponse:
     context = {"scores": scorecard(chairman_of(person(request))), "enough": ENOUGH_FORECASTS}
     return render(request, "board/home/scorecard.html", context)
 
 
-@login_required
 @require_POST
 def set_reminder_address(request: HttpRequest) -> HttpResponse:
     email = request.POST.get("email", "").strip()

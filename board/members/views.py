@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -24,14 +23,12 @@ class MemberForm(forms.ModelForm[CustomMember]):
         widgets = dict.fromkeys(("worldview", "bias", "voice"), forms.Textarea({"rows": 3}))
 
 
-@login_required
 @require_GET
 def index(request: HttpRequest) -> HttpResponse:
     members = seating.candidates(access.require_session_role(person(request)))
     return render(request, "board/members/index.html", {"members": members})
 
 
-@login_required
 @require_http_methods(["GET", "POST"])
 def write(request: HttpRequest, member_id: UUID | None = None) -> HttpResponse:
     user = access.require_session_role(person(request))
@@ -50,7 +47,6 @@ def write(request: HttpRequest, member_id: UUID | None = None) -> HttpResponse:
     return render(request, "board/members/form.html", {"form": form, "member": member})
 
 
-@login_required
 @require_POST
 def remove(request: HttpRequest, member_id: UUID) -> HttpResponse:
     member = seating.remove_member(member_id=member_id, by=actor_of(request))
@@ -58,7 +54,6 @@ def remove(request: HttpRequest, member_id: UUID) -> HttpResponse:
     return redirect("members")
 
 
-@login_required
 @require_http_methods(["GET", "POST"])
 def notes(request: HttpRequest) -> HttpResponse:
     user = access.require_session_role(person(request))
@@ -78,7 +73,6 @@ def notes(request: HttpRequest) -> HttpResponse:
     return render(request, "board/members/notes.html", context)
 
 
-@login_required
 @require_POST
 def change_note(request: HttpRequest, note_id: UUID) -> HttpResponse:
     if "delete" in request.POST:

@@ -5,7 +5,6 @@ from dataclasses import asdict
 from asgiref.sync import sync_to_async
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
@@ -69,7 +68,6 @@ class ModelForm(SpeakerForm):
     )
 
 
-@login_required
 @sensitive_post_parameters("api_key")
 @require_http_methods(["GET", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
@@ -91,7 +89,6 @@ def page(request: HttpRequest) -> HttpResponse:
     return render(request, "board/model_settings/page.html", context)
 
 
-@login_required
 @require_POST
 async def trial(request: HttpRequest) -> HttpResponse:
     require_superuser(await aperson(request))
@@ -99,7 +96,6 @@ async def trial(request: HttpRequest) -> HttpResponse:
     return await sync_to_async(render)(request, "board/model_settings/page.html#trial", context)
 
 
-@login_required
 @require_GET
 def status(request: HttpRequest) -> HttpResponse:
     return render(request, "board/model_settings/status.html", {"model": model_status()})

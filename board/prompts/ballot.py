@@ -11,7 +11,7 @@ from board.members.roster import Member
 from board.models.proposals import Proposal
 from board.prompts.proposals import describe_options
 from board.prompts.prose import prose
-from board.prompts.requests import render_prompt
+from board.prompts.requests import describe_venture, render_prompt
 from preferences.limits import limits_in_force
 
 NONE = "none"
@@ -33,7 +33,7 @@ def brief_for(proposal: Proposal) -> Brief:
     options = describe_options(proposal)
     limits = limits_in_force(chairman=venture.chairman, venture=venture)
     facts = {
-        "venture": f"{venture.name}. {venture.description}".strip(),
+        "venture": describe_venture(venture),
         "limits": limits,
         "question": proposal.question,
         "success_test": proposal.success_test,

@@ -12,7 +12,7 @@ from board.models import USER, Note, Session, TaylorState
 from board.prompts import terms
 from board.prompts.outcomes import record_for
 from board.prompts.proposals import verdicts_for
-from board.prompts.requests import Briefing
+from board.prompts.requests import Briefing, describe_venture
 
 MOST_NOTES = 15
 _FIELDS = (
@@ -22,12 +22,11 @@ _FIELDS = (
 
 
 def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
-    venture = session.venture
     turns = _turns(session)
     session_terms = terms.terms_for(session)
     return Briefing(
         board=board,
-        venture=f"{venture.name}. {venture.description}".strip() if venture else "",
+        venture=describe_venture(session.venture),
         limits=session_terms.limits,
         manner=session_terms.manner,
         notes=_notes(session),

@@ -16,6 +16,7 @@ from board.members.seating import Board
 from board.models import Mode
 from coordinator.profile.reading import Manner
 from preferences.limits import LimitInForce
+from preferences.models import Venture
 
 register = Library()
 register.filter("material", material)
@@ -72,6 +73,10 @@ def _engine() -> Engine:
 
 def render_prompt(name: str, **context: object) -> str:
     return re.sub(r"\n{3,}", "\n\n", _engine().render_to_string(f"{name}.md", context)).strip()
+
+
+def describe_venture(venture: Venture | None) -> str:
+    return f"{venture.name}. {venture.description}".strip() if venture else ""
 
 
 @lru_cache(maxsize=256)

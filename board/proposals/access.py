@@ -11,6 +11,7 @@ from preferences.accounts import access
 from preferences.errors import Forbidden
 from preferences.models import Decision, User
 
+AWAITING_DECISION = (ProposalStatus.SUBMITTED, ProposalStatus.DRAFT)
 _SHARED = (ProposalStatus.SUBMITTED, ProposalStatus.RETURNED, ProposalStatus.DECIDED)
 
 
@@ -22,9 +23,8 @@ def proposals_of(user: User) -> QuerySet[Proposal]:
 
 def inbox_of(user: User) -> QuerySet[Proposal]:
     """What waits for a chairman's decision: submissions, and their own drafts."""
-    waiting = (ProposalStatus.SUBMITTED, ProposalStatus.DRAFT)
     return proposals_of(user).filter(
-        venture__chairman__user=user, venture__archived_at=None, status__in=waiting
+        venture__chairman__user=user, venture__archived_at=None, status__in=AWAITING_DECISION
     )
 
 

@@ -188,12 +188,11 @@ def return_proposal(request: HttpRequest, proposal_id: UUID, body: ReturnNoteIn)
 
 @router.post("/proposals/{proposal_id}/decide", response={200: DecisionOut, 201: DecisionOut})
 def decide_proposal(request: HttpRequest, proposal_id: UUID, body: DecideIn) -> Status[Decision]:
-    proposal = asked_proposal(request, proposal_id)
     choice = deciding.DecisionChoice(
         body.option_id,
         body.decision,
         body.override_reason or "",
-        _confirmed_names(body, proposal),
+        _confirmed_names(body, asked_proposal(request, proposal_id)),
         body.gate_version,
         body.review_date,
         [tripwire.wire() for tripwire in body.tripwires],
@@ -258,4 +257,4 @@ async def draft_options(request: HttpRequest, session_id: UUID) -> Status[dict[s
 def get_minutes(
     request: HttpRequest, decision_id: UUID, format: Literal["pdf", "md"] = "md"
 ) -> HttpResponse:
-    return download_minutes(person(request), decision_id, format)
+    return download_minutes(request, decision_id, format)

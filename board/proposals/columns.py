@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from board.models.proposals import Ballot
 from board.models.traced import Label, Traced, in_order, with_computed
-from board.proposals.comparison import Assessment, Comparison
+from board.proposals.comparison import Comparison, OptionReading
 from coordinator.scoring.fit import fit_band
 from preferences import gate
 from preferences.base.amounts import Notation, Unit, format_number, unit_label
@@ -51,7 +51,7 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Column:
-    reading: Assessment
+    reading: OptionReading
     rows: list[FigureRow]
     computed: list[FigureRow]
     gauges: list[Gauge]
@@ -86,7 +86,6 @@ def columns_of(comparison: Comparison) -> list[Column]:
     columns = []
     for reading in comparison.readings:
         result = reading.result
-        key = reading.option.pk
         every = with_computed(reading.figures, result) if result else {}
         derived = [_row(name, traced, notation) for name, traced in every.items()]
         columns.append(
@@ -95,8 +94,8 @@ def columns_of(comparison: Comparison) -> list[Column]:
                 rows=[_row(name, reading.figures.get(name), notation) for name in names],
                 computed=[row for row in derived if row.name not in (*reading.figures, "cash")],
                 gauges=[_gauge(f, result, findings) for f in result.findings] if result else [],
-                backers=tally.backers(key) if tally else [],
-                voted_on=bool(tally and tally.cast and key in tally.titles),
+                backers=tally.backers(reading.option.pk) if tally else [],
+                voted_on=bool(tally and tally.cast and reading.option.pk in tally.titles),
             )
         )
     return columns
@@ -129,22 +128,19 @@ def _gauge(
 ) -> Gauge:
     notation = result.inputs.notation
     fix = finding.fix
-    bar = _bar(finding, [peer for peer in all_findings if peer.key == finding.key], result.inputs)
+    bar = _bar(finding, [peer for peer in all_findings if peer.key == finding.key], notation)
     # More cash is not a change to the option.
     if not (fix and fix.possible) or fix.figure == "cash" or finding.status != gate.Status.BREACH:
         return Gauge(finding, bar, None, "")
-    now = gate.number(result.figures, fix.figure)
-    advice = gate.advise(fix, notation)
-    fixed = Traced(now + fix.change, Label.STATED)
-    return Gauge(finding, bar, _row(fix.figure, fixed, notation), advice)
+    fixed = Traced(gate.number(result.figures, fix.figure) + fix.change, Label.STATED)
+    return Gauge(finding, bar, _row(fix.figure, fixed, notation), gate.advise(fix, notation))
 
 
 def _bar(
-    finding: gate.Finding, peers: Sequence[gate.Finding], inputs: gate.GateInput
+    finding: gate.Finding, peers: Sequence[gate.Finding], notation: Notation
 ) -> GaugeBar | None:
     limit = finding.limit
     actual = finding.actual
-    notation = inputs.notation
     endless = finding.figure == "runway_months" and actual == gate.UNLIMITED
     if not isinstance(limit, Decimal) or limit <= 0 or not (endless or isinstance(actual, Decimal)):
         return None

@@ -16,7 +16,7 @@ from preferences.models import User
 
 
 @dataclass(frozen=True)
-class Assessment:
+class OptionReading:
     option: Option
     #: None, with a `problem`, when a rule made since cannot read one of the figures.
     result: gate.GateResult | None
@@ -40,7 +40,7 @@ class Assessment:
 class Comparison:
     proposal: Proposal
     standing: Standing
-    readings: list[Assessment]
+    readings: list[OptionReading]
     tallies: list[Tally]
 
     @property
@@ -71,5 +71,5 @@ def compare(proposal: Proposal, viewer: User) -> Comparison:
         business = fit.fit_of(option, venture) if chairs else None
         engineering = fit.engineering_fit_of(option, venture) if chairs else None
         unknown = [name for name in option.impact if name not in criteria]
-        readings.append(Assessment(option, result, problem, business, engineering, unknown))
+        readings.append(OptionReading(option, result, problem, business, engineering, unknown))
     return Comparison(proposal, standing, readings, tallies_of(proposal, options))

@@ -9,19 +9,14 @@ from pydantic import BaseModel
 
 from board.access import session_for
 from board.documents.passages import matching_passages, passages_of
-from board.exchange.window import first_within
 from board.jobs import allowance, lease, model_calls
 from board.jobs.background import detached, in_pool, spawn
 from board.llm.errors import ModelError
 from board.llm.interface import Question
-from board.llm.material import defused
-from board.llm.tokens import clip_to_tokens
-from board.members.roster import TAYLOR
-from board.models import USER, Message, Session
+from board.models import USER, Session
 from board.models.proposals import Drafting, Proposal
 from board.models.traced import CONVERSATION
-from board.prompts.pack import pack_for
-from board.prompts.requests import render_prompt
+from board.prompts import draft
 from board.proposals import fit
 from board.proposals.draft_schemas import DraftShape
 from board.proposals.tracing import SourceText, Tracer
@@ -31,10 +26,6 @@ from preferences.errors import BoardroomError, Conflict
 from preferences.models import Actor, Venture
 
 INTERRUPTED = "Boardroom was interrupted before the model had answered."
-_MOST_TALK_TOKENS = 40_000
-_MOST_PACK_TOKENS = 20_000
-_TINY_TOKENS = 500
-_REPLY_TOKENS = 3000
 _MOST_PASSAGES = 1000
 
 
@@ -60,7 +51,7 @@ def _claim(session_id: UUID, by: Actor) -> Drafting:
     session = session_for(user, session_id)
     if _venture(session).archived_at:
         raise Conflict(f"{session.venture} is archived. Restore it before proposing anything.")
-    if not _talk(session):
+    if not draft.talk_to_draft_from(session):
         raise Conflict("Talk to the board first: there is nothing to draft from yet.")
     earlier = Drafting.objects.filter(session=session)
     if any(drafting.running for drafting in earlier):
@@ -91,27 +82,15 @@ def _venture(session: Session) -> Venture:
     return session.venture
 
 
-def _talk(session: Session) -> list[Message]:
-    """Without Taylor, the members who spoke beside her, and any exchange about a crisis."""
-    messages = list(session.messages.order_by("number"))
-    personal = {message.exchange_id for message in messages if message.speaker == TAYLOR}
-    crises = {message.exchange_id for message in messages if message.points_to_help}
-    return [
-        message
-        for message in messages
-        if message.exchange_id not in crises
-        and (message.speaker == USER or message.exchange_id not in personal)
-    ]
-
-
 def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Question[BaseModel]]:
     venture = _venture(session)
-    talk = _talk(session)
+    talk = draft.talk_to_draft_from(session)
     chairman = venture.chairman
     said = [message for message in talk if message.speaker == USER]
     users_words = "\n".join(message.text for message in said)
     sources = [SourceText(message.text, CONVERSATION, message.name) for message in reversed(said)]
-    sources += _documents(venture, users_words[-4000:])
+    topic = users_words[-4000:]
+    sources += _documents(venture, topic)
     shape = DraftShape(
         checks.standing(chairman=chairman, venture=venture),
         fit.criteria_for(venture),
@@ -119,35 +98,17 @@ def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Que
         chairman.today(),
     )
     if tiny:
-        text = f'The founder says: "{defused(clip_to_tokens(users_words, _TINY_TOKENS))}"'
-        return shape, Question(render_prompt("draft_short"), text, shape.tiny(users_words), 900)
-
-    pack = pack_for(venture, users_words[-4000:], tokens=min(window // 6, _MOST_PACK_TOKENS))
-    lines = first_within(map(_quoted, reversed(talk)), min(window // 4, _MOST_TALK_TOKENS))
-    system = render_prompt(
-        "draft", today=shape.today, currency=chairman.currency, figures=shape.figures
-    )
-    text = render_prompt(
-        "draft_brief",
-        venture=f"{venture.name}. {venture.description}".strip(),
-        documents=pack.whole or pack.passages,
-        summary=session.summary if len(lines) < len(talk) else "",
-        talk="\n\n".join(reversed(lines)),
-    )
-    return shape, Question(system, text, shape.full(), min(_REPLY_TOKENS, window // 4))
+        return shape, draft.tiny_question(users_words, shape.tiny(users_words))
+    return shape, draft.full_question(session, talk, topic, shape.figures, shape.full(), window)
 
 
 def _documents(venture: Venture, topic: str) -> list[SourceText]:
     """Where figures are looked for: the passages on the topic, then the pack from its start."""
-    matching = matching_passages(venture, topic, tokens=_MOST_PACK_TOKENS)
+    matching = matching_passages(venture, topic, tokens=draft.MOST_PACK_TOKENS)
     excerpts = dict.fromkeys([*matching, *passages_of(venture, most=_MOST_PASSAGES)])
     return [
         SourceText(part.text, part.source, part.uploader, is_document=True) for part in excerpts
     ]
-
-
-def _quoted(message: Message) -> str:
-    return f"{'Founder' if message.speaker == USER else message.name}: {message.text}"
 
 
 @transaction.atomic

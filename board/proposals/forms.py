@@ -184,11 +184,9 @@ class DecideForm(forms.Form):
         review_date = by if by and by > today else today + _USUAL_REVIEW
         self.plan = PlanForm(data, notation=notation, review_date=review_date)
         keys = [*(str(reading.option.pk) for reading in comparison.readings), NONE]
+        errors = dict.fromkeys(("required", "invalid_choice"), "Choose an option, or none.")
         self.fields["option"] = forms.ChoiceField(
-            choices=[(key, key) for key in keys],
-            error_messages=dict.fromkeys(
-                ("required", "invalid_choice"), "Choose an option, or none."
-            ),
+            choices=[(key, key) for key in keys], error_messages=errors
         )
 
     @property

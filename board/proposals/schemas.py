@@ -10,7 +10,7 @@ from pydantic import Field
 
 from board.models.proposals import Proposal, ProposalStatus
 from board.models.traced import Label, values_of, with_computed
-from board.proposals.comparison import Assessment, compare
+from board.proposals.comparison import OptionReading, compare
 from board.proposals.deciding import unconfirmed
 from board.proposals.votes.tally import CountedBallot
 from board.sessions.schemas import ErrorOut
@@ -123,7 +123,7 @@ def proposal_reply(proposal: Proposal, viewer: User) -> dict[str, Any]:
     }
 
 
-def _option(reading: Assessment) -> dict[str, Any]:
+def _option(reading: OptionReading) -> dict[str, Any]:
     option = reading.option
     result = reading.result
     figures = with_computed(reading.figures, result) if result else reading.figures

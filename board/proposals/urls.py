@@ -1,25 +1,25 @@
 from django.urls import include, path
 
-from board.proposals import page, views
-from board.proposals.minutes import views as minutes_views
+from board.proposals import views
+from board.proposals.minutes.views import download_minutes, minutes_page
 
 proposal = [
-    path("", page.show, name="proposal"),
+    path("", views.show, name="proposal"),
     path("edit/", views.edit, name="proposal-edit"),
     path("delete/", views.delete, name="proposal-delete"),
-    path("options/<uuid:option_id>/figure/", page.figure, name="proposal-figure"),
-    path("options/<uuid:option_id>/confirm/", page.confirm, name="proposal-confirm"),
-    path("vote/", page.vote, name="proposal-vote"),
-    path("vote/stop/", page.stop_vote, name="proposal-stop-vote"),
-    path("submit/", page.submit, name="proposal-submit"),
-    path("withdraw/", page.withdraw, name="proposal-withdraw"),
-    path("return/", page.send_back, name="proposal-return"),
+    path("options/<uuid:option_id>/figure/", views.figure, name="proposal-figure"),
+    path("options/<uuid:option_id>/confirm/", views.confirm, name="proposal-confirm"),
+    path("vote/", views.vote, name="proposal-vote"),
+    path("vote/stop/", views.stop_vote, name="proposal-stop-vote"),
+    path("submit/", views.submit, name="proposal-submit"),
+    path("withdraw/", views.withdraw, name="proposal-withdraw"),
+    path("return/", views.send_back, name="proposal-return"),
 ]
 
 minutes = [
-    path("minutes/", minutes_views.page, name="minutes"),
-    path("minutes.pdf", minutes_views.file, {"extension": "pdf"}, name="minutes-pdf"),
-    path("minutes.md", minutes_views.file, {"extension": "md"}, name="minutes-markdown"),
+    path("minutes/", minutes_page, name="minutes"),
+    path("minutes.pdf", download_minutes, {"extension": "pdf"}, name="minutes-pdf"),
+    path("minutes.md", download_minutes, {"extension": "md"}, name="minutes-markdown"),
 ]
 
 urlpatterns = [

@@ -1,29 +1,37 @@
-"""The inbox, the editor and the session's panel."""
+"""The inbox, the editor, the session's panel, and the page that compares options."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board.access import aperson, own_session, require_session_role, session_for
 from board.jobs.background import in_pool
+from board.llm.current import model_status
 from board.models import USER, Session
 from board.models.proposals import Drafting, Proposal, ProposalStatus
 from board.prompts.proposals import open_proposal
-from board.proposals import access, drafting, writing
+from board.proposals import access, deciding, drafting, writing
+from board.proposals.access import asked_proposal
+from board.proposals.columns import columns_of
 from board.proposals.comparison import compare
-from board.proposals.forms import ProposalForm
+from board.proposals.forms import DecideForm, ProposalForm
+from board.proposals.votes import calling
+from preferences import gate
 from preferences.accounts.access import actor_of, person, venture_for, ventures_of
+from preferences.base.amounts import AmountError
 from preferences.base.navigation import id_in_query
+from preferences.base.text import clean_line
+from preferences.decisions import ReasonNeeded
 from preferences.errors import Conflict, Refused
 from preferences.models import Actor, Venture
 
 
-@login_required
 @require_GET
 def index(request: HttpRequest) -> HttpResponse:
     user = require_session_role(person(request))
@@ -37,7 +45,6 @@ def index(request: HttpRequest) -> HttpResponse:
     return render(request, "board/proposals/index.html", context)
 
 
-@login_required
 @require_http_methods(["GET", "POST"])
 def new(request: HttpRequest) -> HttpResponse:
     user = person(request)
@@ -51,10 +58,9 @@ def new(request: HttpRequest) -> HttpResponse:
     return _editor(request, venture_for(user, venture_id), None, session)
 
 
-@login_required
 @require_http_methods(["GET", "POST"])
 def edit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    proposal = access.proposal_for(person(request), proposal_id)
+    proposal = asked_proposal(request, proposal_id)
     access.require_author(person(request), proposal)
     if not proposal.editable and request.method == "GET":
         return redirect(proposal)
@@ -83,7 +89,6 @@ def _editor(
     return render(request, "board/proposals/edit.html", context)
 
 
-@login_required
 @require_POST
 def delete(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     writing.delete_proposal(proposal_id=proposal_id, by=actor_of(request))
@@ -91,13 +96,11 @@ def delete(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     return redirect("proposals")
 
 
-@login_required
 @require_GET
 def panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return _panel(request, session_id)
 
 
-@login_required
 @require_POST
 async def draft(request: HttpRequest, session_id: UUID) -> HttpResponse:
     await drafting.draft_options(session_id=session_id, by=Actor(await aperson(request)))
@@ -118,3 +121,114 @@ def _panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
         "has_talk": session.messages.filter(speaker=USER).exists(),
     }
     return render(request, "board/proposals/panel_body.html", context)
+
+
+def _comparison_context(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
+    user = person(request)
+    proposal = asked_proposal(request, proposal_id)
+    comparison = compare(proposal, user)
+    chairs = access.chairs(user, proposal)
+    own = proposal.author_id == user.pk
+    return {
+        "proposal": proposal,
+        "comparison": comparison,
+        "columns": columns_of(comparison),
+        "tally": comparison.tally,
+        "own": own,
+        "chairs": chairs,
+        "may_edit": own and proposal.editable,
+        "may_call": calling.may_call(user, proposal),
+        "may_decide": chairs and proposal.status in access.AWAITING_DECISION,
+        "model": model_status(),
+    }
+
+
+def _update(request: HttpRequest, proposal_id: UUID, **changed: Any) -> HttpResponse:
+    """Only the parts that changed, so that whatever is being typed stays as it is."""
+    context = _comparison_context(request, proposal_id) | changed | {"live": True}
+    return render(request, "board/proposals/update.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    context = _comparison_context(request, proposal_id)
+    form = DecideForm(request.POST or None, context["comparison"])
+    if form.is_bound and (choice := form.choice()):
+        try:
+            decision, _ = deciding.decide_proposal(
+                proposal_id=proposal_id, choice=choice, by=actor_of(request)
+            )
+        except ReasonNeeded as error:
+            form.add_error("override_reason", f"Give a reason to proceed despite: {error.labels}.")
+        except deciding.Unconfirmed as error:
+            form.add_error("option", f"Confirm or change what the model assumed: {error.labels}.")
+        except (Conflict, Refused) as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, "Your decision is recorded. These are its minutes.")
+            return redirect("minutes", decision.pk)
+        context = _comparison_context(request, proposal_id)
+    return render(request, "board/proposals/proposal.html", context | {"form": form})
+
+
+@require_POST
+def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
+    notation = asked_proposal(request, proposal_id).venture.chairman.notation
+    name = request.POST.get("figure", "")
+    typed = request.POST.get("value", "").strip()
+    refusal = ""
+    try:
+        figures = {name: gate.parse_figure(name, clean_line(typed), notation) if typed else None}
+        writing.set_figures(
+            proposal_id=proposal_id, option_id=option_id, figures=figures, by=actor_of(request)
+        )
+    except (AmountError, Refused) as error:
+        refusal = str(error)
+        if isinstance(error, gate.FigureError) and error.figure == name:
+            refusal = f"{gate.figure_label(name)} {error.rule}."
+    return _update(request, proposal_id, edited=option_id, name=name, refusal=refusal)
+
+
+@require_POST
+def confirm(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
+    name = request.POST.get("figure", "")
+    writing.confirm_values(
+        proposal_id=proposal_id, option_id=option_id, names=[name], by=actor_of(request)
+    )
+    return _update(request, proposal_id, edited=option_id, name=name)
+
+
+@require_http_methods(["GET", "POST"])
+async def vote(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    by = Actor(await aperson(request))
+    if request.method == "POST":
+        await calling.call_vote(proposal_id=proposal_id, by=by)
+    return await in_pool(_update, request, proposal_id)
+
+
+@require_POST
+def stop_vote(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    calling.stop_vote(proposal=asked_proposal(request, proposal_id), by=actor_of(request))
+    return _update(request, proposal_id)
+
+
+@require_POST
+def submit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    sent = deciding.submit_proposal(proposal_id=proposal_id, by=actor_of(request))
+    if sent.decision:
+        messages.success(request, "It passes every limit, so it was approved for the chairman.")
+    return redirect(sent)
+
+
+@require_POST
+def withdraw(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    return redirect(deciding.withdraw_proposal(proposal_id=proposal_id, by=actor_of(request)))
+
+
+@require_POST
+def send_back(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    note = request.POST.get("note", "")
+    return redirect(
+        deciding.return_proposal(proposal_id=proposal_id, note=note, by=actor_of(request))
+    )

@@ -1,7 +1,6 @@
 """Stepping into the sample company signs the browser in as its account, and back out again."""
 
 from django.contrib import auth, messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.crypto import constant_time_compare
@@ -20,7 +19,6 @@ def came_from_owner(request: HttpRequest, owner: User) -> bool:
     return owner.is_active and constant_time_compare(proof, owner.get_session_auth_hash())
 
 
-@login_required
 @require_POST
 def enter(request: HttpRequest) -> HttpResponse:
     user = person(request)
@@ -30,7 +28,6 @@ def enter(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-@login_required
 @require_POST
 def leave(request: HttpRequest) -> HttpResponse:
     """Whoever came by a link, and not from the owner's account, has to sign in."""
@@ -42,7 +39,6 @@ def leave(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-@login_required
 @require_POST
 def remove(request: HttpRequest) -> HttpResponse:
     company.remove_sample(by=actor_of(request))

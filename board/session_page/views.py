@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -37,7 +36,6 @@ def _done() -> HttpResponse:
     return HttpResponse(status=204)
 
 
-@login_required
 @require_safe
 @never_cache
 def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
@@ -59,7 +57,6 @@ def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return render(request, "board/session_page/session.html", context)
 
 
-@login_required
 @require_GET
 def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse:
     session = own_session(request, session_id)
@@ -69,7 +66,6 @@ def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse
     )
 
 
-@login_required
 @require_POST
 async def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
     text = request.POST.get("text", "")
@@ -77,21 +73,18 @@ async def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return _done()
 
 
-@login_required
 @require_POST
 async def retry(request: HttpRequest, session_id: UUID) -> HttpResponse:
     await control.retry(by=await _actor(request), session_id=session_id)
     return _done()
 
 
-@login_required
 @require_POST
 async def stop(request: HttpRequest, session_id: UUID) -> HttpResponse:
     await control.stop(by=await _actor(request), session_id=session_id)
     return _done()
 
 
-@login_required
 @require_POST
 def taylor(request: HttpRequest, session_id: UUID) -> HttpResponse:
     accept = request.POST.get("accept") == "yes"
@@ -99,7 +92,6 @@ def taylor(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return _done()
 
 
-@login_required
 @require_POST
 def mode(request: HttpRequest, session_id: UUID) -> HttpResponse:
     sessions.set_mode(
@@ -108,7 +100,6 @@ def mode(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return _done()
 
 
-@login_required
 @require_POST
 def pin(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
     pinned = request.POST.get("pinned") == "yes"
@@ -118,7 +109,6 @@ def pin(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
     return HttpResponse(message(TranscriptLine.of(speech)))
 
 
-@login_required
 @require_GET
 def positions(request: HttpRequest, session_id: UUID, speaker: str) -> HttpResponse:
     session = own_session(request, session_id)

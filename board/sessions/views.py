@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -38,7 +37,6 @@ class StartForm(forms.Form):
         field.initial = last.venture_id if last else ventures.first()
 
 
-@login_required
 @require_GET
 def index(request: HttpRequest) -> HttpResponse:
     user = access.require_session_role(person(request))
@@ -54,7 +52,6 @@ def index(request: HttpRequest) -> HttpResponse:
     return render(request, "board/sessions/index.html", context)
 
 
-@login_required
 @require_POST
 def start(request: HttpRequest) -> HttpResponse:
     user = access.require_session_role(person(request))
@@ -68,7 +65,6 @@ def start(request: HttpRequest) -> HttpResponse:
     return redirect(session)
 
 
-@login_required
 @require_POST
 def rename(request: HttpRequest, session_id: UUID) -> HttpResponse:
     title = request.POST.get("title", "")
@@ -77,7 +73,6 @@ def rename(request: HttpRequest, session_id: UUID) -> HttpResponse:
     )
 
 
-@login_required
 @require_POST
 def archive(request: HttpRequest, session_id: UUID) -> HttpResponse:
     archived = request.POST.get("archived") == "yes"
@@ -86,7 +81,6 @@ def archive(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return redirect("sessions")
 
 
-@login_required
 @require_POST
 def delete(request: HttpRequest, session_id: UUID) -> HttpResponse:
     privacy.delete_session(session_id=session_id, by=actor_of(request))
@@ -94,13 +88,11 @@ def delete(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return redirect("sessions")
 
 
-@login_required
 @require_GET
 def export(request: HttpRequest, session_id: UUID, extension: str) -> HttpResponse:
     return exports.download(own_session(request, session_id), extension)
 
 
-@login_required
 @require_http_methods(["GET", "POST"])
 def seats(request: HttpRequest, session_id: UUID) -> HttpResponse:
     by = actor_of(request)
@@ -132,7 +124,6 @@ class EraseForm(forms.Form):
     )
 
 
-@login_required
 @require_http_methods(["GET", "POST"])
 def conversations(request: HttpRequest) -> HttpResponse:
     form = EraseForm(request.POST or None)
@@ -144,7 +135,6 @@ def conversations(request: HttpRequest) -> HttpResponse:
     return render(request, "account/conversations.html", context)
 
 
-@login_required
 @require_GET
 def export_conversations(request: HttpRequest) -> HttpResponse:
     content = json.dumps(privacy.export_conversations(person(request)), indent=2)

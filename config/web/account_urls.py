@@ -2,6 +2,7 @@
 
 from allauth.account.urls import urlpatterns as offered
 from allauth.account.views import LoginView
+from django.contrib.auth.decorators import login_required
 from django.urls import include, path
 
 from board.sessions import views as session_views
@@ -23,8 +24,10 @@ urlpatterns = [
     path("email/", views.email, name="account_email"),
     path("email/confirm/<str:secret>/", views.confirm_email, name="confirm-email"),
     path("2fa/", include("allauth.mfa.urls")),
-    path("conversations/", session_views.conversations, name="conversations"),
+    path("conversations/", login_required(session_views.conversations), name="conversations"),
     path(
-        "conversations/export.json", session_views.export_conversations, name="conversations-export"
+        "conversations/export.json",
+        login_required(session_views.export_conversations),
+        name="conversations-export",
     ),
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,9 @@ class TableCell:
     code: bool = False
 
 
+Row = Sequence[TableCell | str]
+
+
 @dataclass(frozen=True)
 class TableBlock:
     kind: ClassVar[str] = "table"
@@ -37,6 +40,13 @@ class TableBlock:
     rows: Sequence[Sequence[TableCell]]
     #: Each column's share of the width.
     widths: Sequence[float]
+
+    @classmethod
+    def of(cls, head: Sequence[str], rows: Sequence[Row], widths: Sequence[float]) -> Self:
+        cells = [
+            [TableCell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        ]
+        return cls(head, cells, widths)
 
     @property
     def ends_in_notes(self) -> bool:

@@ -15,6 +15,7 @@ from board.proposals.minutes.blocks import (
     Block,
     Heading,
     Minutes,
+    Row,
     Statement,
     TableBlock,
     TableCell,
@@ -45,6 +46,11 @@ def minutes_of(decision: Decision) -> Minutes:
     if attached.get("kind") != record.KIND:
         attached = _without_a_proposal(decided, inputs, decision.chairman.time_zone)
     zone = ZoneInfo(attached["time_zone"])
+    receipt: list[Row] = [
+        ["Ledger entry", str(entry.number)],
+        ["Entry’s hash", TableCell(entry.hash, code=True)],
+        ["Signing key", TableCell(signing.fingerprint(), code=True)],
+    ]
     blocks = [
         *_decision(decided, attached, inputs.notation, zone),
         *_superseded(decision),
@@ -52,15 +58,7 @@ def minutes_of(decision: Decision) -> Minutes:
         *_limits(inputs),
         *_votes(attached, zone),
         Heading("The record"),
-        TableBlock(
-            (),
-            [
-                [TableCell("Ledger entry"), TableCell(str(entry.number))],
-                [TableCell("Entry’s hash"), TableCell(entry.hash, code=True)],
-                [TableCell("Signing key"), TableCell(signing.fingerprint(), code=True)],
-            ],
-            (0.2, 0.8),
-        ),
+        TableBlock.of((), receipt, (0.2, 0.8)),
         TextBlock(
             "These minutes are printed from that entry. Given the signed ledger, anyone can check "
             "them with “boardroom audit verify FILE --receipt HASH --key FINGERPRINT”.",
@@ -132,7 +130,7 @@ def _decision(
         value = gate.show_actual(wire["figure"], Decimal(wire["value"]), notation)
         crossing = f"{gate.figure_label(wire['figure'])} is {gate.OPERATORS[wire['op']]} {value}"
         facts.append(("Reopen if", f"{crossing}, from {_day(wire['date'])}"))
-    yield TableBlock((), [[TableCell(name), TableCell(fact)] for name, fact in facts], (0.2, 0.8))
+    yield TableBlock.of((), facts, (0.2, 0.8))
 
 
 def _superseded(decision: Decision) -> Iterator[Block]:
@@ -156,19 +154,17 @@ def _options(attached: Mapping[str, Any]) -> Iterator[Block]:
         if risks := option["risks"]:
             yield TextBlock(" ".join(r if r[-1] in ".!?" else f"{r}." for r in risks), lead="Risks")
         if rows := [_figure(figure) for figure in option["figures"]]:
-            yield TableBlock(("Figure", "Value", "Label", "Source"), rows, (0.24, 0.18, 0.15, 0.43))
+            yield TableBlock.of(
+                ("Figure", "Value", "Label", "Source"), rows, (0.24, 0.18, 0.15, 0.43)
+            )
         findings = [
-            [
-                TableCell(finding["label"]),
-                _STATUS_CELLS[finding["status"]],
-                TableCell("", note=finding["sentence"]),
-            ]
+            [finding["label"], _STATUS_CELLS[finding["status"]], TableCell("", finding["sentence"])]
             for finding in option["findings"]
         ]
         verdict = _STATUS_CELLS[option["verdict"]]
         why = "" if findings else "No limit was set, so nothing was checked."
-        findings.append([TableCell("The gate’s verdict"), verdict, TableCell("", note=why)])
-        yield TableBlock(("Limit", "Finding", "Detail"), findings, (0.24, 0.18, 0.58))
+        findings.append(["The gate’s verdict", verdict, TableCell("", note=why)])
+        yield TableBlock.of(("Limit", "Finding", "Detail"), findings, (0.24, 0.18, 0.58))
     yield TextBlock(
         "Stated: entered by a person, or found in their words or documents. Computed: worked out "
         "by code. Assumed: a model’s guess. It enters a decision only if a person confirms it.",
@@ -191,24 +187,18 @@ def _at_a_glance(attached: Mapping[str, Any]) -> TableBlock:
             row.append(TableCell(f"{len(names)} of {len(vote['ballots'])}", ", ".join(names)))
         rows.append(row)
     if vote is None:
-        return TableBlock(("Option", "The gate"), rows, (0.75, 0.25))
+        return TableBlock.of(("Option", "The gate"), rows, (0.75, 0.25))
     caveats = [word for key, word in _CAVEATS.items() if vote[key]]
     votes = f"The vote ({', '.join(caveats)})" if caveats else "The vote"
-    return TableBlock(("Option", "The gate", votes), rows, (0.53, 0.19, 0.28))
+    return TableBlock.of(("Option", "The gate", votes), rows, (0.53, 0.19, 0.28))
 
 
-def _figure(figure: Mapping[str, Any]) -> list[TableCell]:
+def _figure(figure: Mapping[str, Any]) -> Row:
     origin = {name: figure[name] for name in ("source", "excerpt", "author", "confirmed_by")}
     traced = Traced(figure["text"], Label(figure["label"]), **origin)
-    label = TableCell(
-        traced.label.capitalize(), tone="yellow" if traced.label == Label.ASSUMED else ""
-    )
-    return [
-        TableCell(figure["title"]),
-        TableCell(figure["text"]),
-        label,
-        TableCell("", note=traced.provenance),
-    ]
+    tone = "yellow" if traced.label == Label.ASSUMED else ""
+    label = TableCell(traced.label.capitalize(), tone=tone)
+    return [figure["title"], figure["text"], label, TableCell("", note=traced.provenance)]
 
 
 def _limits(inputs: gate.GateInput) -> Iterator[Block]:
@@ -216,15 +206,15 @@ def _limits(inputs: gate.GateInput) -> Iterator[Block]:
     notation = inputs.notation
     position = inputs.position
     order = [*gate.LIMITS, *sorted(inputs.limits.keys() - gate.LIMITS.keys())]
-    rows = []
+    rows: list[Row] = []
     for key in order:
         if limit := inputs.limits.get(key):
             scope = "This venture" if limit.scope == "venture" else "Every venture"
             applies = TableCell(scope, "Only a suggestion" if limit.inferred else "")
             value = keys.show_value(key, limit.value, notation)
-            rows.append([TableCell(gate.limit_label(key)), TableCell(value), applies])
+            rows.append([gate.limit_label(key), value, applies])
     if rows:
-        yield TableBlock(("Limit", "Value", "Set for"), rows, (0.4, 0.4, 0.2))
+        yield TableBlock.of(("Limit", "Value", "Set for"), rows, (0.4, 0.4, 0.2))
     else:
         yield TextBlock("None was set.")
     cash = "unknown" if position.cash is None else format_amount(position.cash, notation)
@@ -261,14 +251,11 @@ def _votes(attached: Mapping[str, Any], zone: ZoneInfo) -> Iterator[Block]:
         yield from map(_ballot, vote["ballots"])
         if cast := [ballot for ballot in vote["ballots"] if not ballot["absent"]]:
             rows = [
-                [
-                    TableCell(option["title"]),
-                    *(TableCell(f"{b['forecasts'][option['id']]}%") for b in cast),
-                ]
+                [option["title"], *(f"{ballot['forecasts'][option['id']]}%" for ballot in cast)]
                 for option in vote["options"]
             ]
             head = ("Chance of meeting the test", *(ballot["name"] for ballot in cast))
-            yield TableBlock(head, rows, (1 - 0.13 * len(cast), *[0.13] * len(cast)))
+            yield TableBlock.of(head, rows, (1 - 0.13 * len(cast), *[0.13] * len(cast)))
 
 
 def _ballot(ballot: Mapping[str, Any]) -> Statement:

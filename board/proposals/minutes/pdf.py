@@ -17,15 +17,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from board.proposals.minutes.blocks import (
-    Block,
-    Heading,
-    Minutes,
-    Statement,
-    TableBlock,
-    TableCell,
-    TextBlock,
-)
+from board.proposals.minutes import blocks
 
 _REGULAR, _BOLD, _ITALIC = (f"SourceSerif4-{face}" for face in ("Regular", "Semibold", "It"))
 _INK = "#2a2420"
@@ -77,7 +69,7 @@ _CELL = _style(9.5)
 _HEAD = _style(8, _BOLD, _MUTED)
 
 
-def as_pdf(minutes: Minutes) -> bytes:
+def as_pdf(minutes: blocks.Minutes) -> bytes:
     with _lock:
         return _Writer(minutes).write()
 
@@ -106,7 +98,7 @@ def _drawable() -> frozenset[int]:
 
 
 class _Writer:
-    def __init__(self, minutes: Minutes) -> None:
+    def __init__(self, minutes: blocks.Minutes) -> None:
         self._minutes = minutes
         self._lacked = False
 
@@ -149,24 +141,24 @@ class _Writer:
         self._lacked |= shown != unicodedata.normalize("NFC", text)
         return "<br/>".join(escape(shown).splitlines())
 
-    def _block(self, block: Block) -> Iterator[platypus.Flowable]:
+    def _block(self, block: blocks.Block) -> Iterator[platypus.Flowable]:
         match block:
-            case Heading():
+            case blocks.Heading():
                 yield platypus.CondPageBreak(110 if block.minor else 150)
                 words = self._safe(block.text) + _tag(block.tag)
                 yield platypus.Paragraph(words, _MINOR if block.minor else _MAJOR)
-            case TextBlock():
+            case blocks.TextBlock():
                 yield self._text(block)
-            case TableBlock():
+            case blocks.TableBlock():
                 yield self._table(block)
-            case Statement():
+            case blocks.Statement():
                 yield self._statement(block)
 
-    def _text(self, text: TextBlock) -> platypus.Paragraph:
+    def _text(self, text: blocks.TextBlock) -> platypus.Paragraph:
         lead = f"<b>{text.lead}:</b> " if text.lead else ""
         return platypus.Paragraph(lead + self._safe(text.text), _QUIET if text.quiet else _BODY)
 
-    def _cell(self, cell: TableCell, *, label: bool) -> platypus.Paragraph:
+    def _cell(self, cell: blocks.TableCell, *, label: bool) -> platypus.Paragraph:
         words = self._safe(cell.text)
         if cell.tone:
             words = f'<font color="{_COLOURS[cell.tone]}"><b>{words}</b></font>'
@@ -175,7 +167,7 @@ class _Writer:
         note = cell.note and f'<font size="8.5" color="{_MUTED}">{self._safe(cell.note)}</font>'
         return platypus.Paragraph("<br/>".join(filter(None, (words, note))), _CELL)
 
-    def _table(self, table: TableBlock) -> platypus.Table:
+    def _table(self, table: blocks.TableBlock) -> platypus.Table:
         rows = [
             [self._cell(cell, label=not (table.head or index)) for index, cell in enumerate(row)]
             for row in table.rows
@@ -201,7 +193,7 @@ class _Writer:
             spaceAfter=9,
         )
 
-    def _statement(self, statement: Statement) -> platypus.Table:
+    def _statement(self, statement: blocks.Statement) -> platypus.Table:
         title = self._safe(statement.title)
         if statement.large:
             head = [

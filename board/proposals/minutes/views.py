@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
@@ -11,21 +10,20 @@ from board.proposals.minutes.markdown import as_markdown
 from board.proposals.minutes.pdf import as_pdf, can_print
 from preferences.accounts import access
 from preferences.base.downloads import MARKDOWN, attachment
-from preferences.models import User
 from preferences.outcomes import services as outcomes
 
 
-def download_minutes(user: User, decision_id: UUID, extension: str) -> HttpResponse:
-    minutes = minutes_of(minuted_decision(user, decision_id))
+@require_GET
+def download_minutes(request: HttpRequest, decision_id: UUID, extension: str) -> HttpResponse:
+    minutes = minutes_of(minuted_decision(access.person(request), decision_id))
     name = f"minutes-{minutes.entry_number}.{extension}"
     if extension == "pdf":
         return attachment(as_pdf(minutes), name=name, content_type="application/pdf")
     return attachment(as_markdown(minutes), name=name, content_type=MARKDOWN)
 
 
-@login_required
 @require_GET
-def page(request: HttpRequest, decision_id: UUID) -> HttpResponse:
+def minutes_page(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     user = access.person(request)
     decision = minuted_decision(user, decision_id)
     minutes = minutes_of(decision)
@@ -38,9 +36,3 @@ def page(request: HttpRequest, decision_id: UUID) -> HttpResponse:
         "review": outcomes.review_of(decision) if access.is_decider(user, decision) else None,
     }
     return render(request, "board/proposals/minutes/minutes.html", context)
-
-
-@login_required
-@require_GET
-def file(request: HttpRequest, decision_id: UUID, extension: str) -> HttpResponse:
-    return download_minutes(access.person(request), decision_id, extension)

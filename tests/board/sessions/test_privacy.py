@@ -84,7 +84,7 @@ def test_deleting_waits_for_a_speech_that_is_being_stored(chairman, erases_all):
         if erases_all:
             privacy.erase_conversations(by=Actor(user))
         else:
-            privacy.delete_session(session_id=session, by=Actor(user).pk)
+            privacy.delete_session(session_id=session.pk, by=Actor(user))
         deleted.set()
 
     race(2, lambda n: (store, delete)[n]())
