@@ -21,18 +21,19 @@ from preferences.gate.figures import (
 )
 from preferences.gate.inputs import GateInput, Limit, OptionInput, Position, Waiver
 from preferences.gate.limits import (
+    BUDGET,
     CASH,
     LIMITS,
     PORTFOLIO,
     RULE_PREFIX,
+    RUNWAY,
     STACK,
     VENDORS,
     is_limit,
     limit_label,
 )
-from preferences.gate.names import fold, is_legal_form, snake_case, split_names
+from preferences.gate.names import fold, is_legal_form, read_directive, snake_case, split_names
 from preferences.gate.numbers import LARGEST, ZERO, json_ready, range_error, to_decimal, type_of
 from preferences.gate.results import Finding, FindingCode, Fix, GateResult, Status, Verdict
 from preferences.gate.rules import OPERATORS, ORDERINGS, describe_rule, exact, holds, rule_error
 from preferences.gate.sentences import advise, describe_comparison
-from preferences.gate.stack import read_directive

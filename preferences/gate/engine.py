@@ -9,12 +9,11 @@ from preferences.gate.advice import smallest_fix
 from preferences.gate.figures import FIGURES, FigureError, Value, clean_figures, derive
 from preferences.gate.inputs import GateInput, Limit
 from preferences.gate.limits import CASH, LIMITS, PORTFOLIO, RULE_PREFIX, STACK, VENDORS, LimitKind
-from preferences.gate.names import fold
+from preferences.gate.names import fold, read_directive
 from preferences.gate.numbers import EXACT, ZERO
 from preferences.gate.results import Finding, FindingCode, GateResult, Status, Verdict
 from preferences.gate.rules import exact, holds, offenders
 from preferences.gate.sentences import describe
-from preferences.gate.stack import read_directive
 
 _CASH = LimitKind(CASH, "", "cash_after", ">=", always_applies=True)
 

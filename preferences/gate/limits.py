@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 RULE_PREFIX = "rules."
 CASH = "cash"  # The key of the one finding that needs no limit.
+BUDGET = "budget.max_monthly_usd"
+RUNWAY = "finance.min_runway_months"
 STACK = "tech.stack_directive"
 VENDORS = "vendor.approved"
 PORTFOLIO = "portfolio.max_monthly"
@@ -24,25 +26,13 @@ LIMITS: Mapping[str, LimitKind] = {
     kind.key: kind
     for kind in (
         LimitKind("risk.max_drawdown_pct", "Maximum drawdown", "drawdown_pct", "<=", kills=True),
-        LimitKind(
-            "budget.max_monthly_usd",
-            "Monthly budget",
-            "total_monthly_cost",
-            "<=",
-            always_applies=True,
-        ),
+        LimitKind(BUDGET, "Monthly budget", "total_monthly_cost", "<=", always_applies=True),
         LimitKind(
             "budget.max_one_off", "Largest one-off cost", "one_off_cost", "<=", always_applies=True
         ),
         LimitKind(STACK, "Technology stack", "technologies", "follows"),
         LimitKind(VENDORS, "Approved vendors", "vendors", "in"),
-        LimitKind(
-            "finance.min_runway_months",
-            "Minimum runway",
-            "runway_months",
-            ">=",
-            always_applies=True,
-        ),
+        LimitKind(RUNWAY, "Minimum runway", "runway_months", ">=", always_applies=True),
         LimitKind("finance.min_gross_margin_pct", "Minimum gross margin", "gross_margin_pct", ">="),
         LimitKind(
             "finance.max_breakeven_months", "Longest time to break even", "breakeven_months", "<="

@@ -1,7 +1,7 @@
 """The keys of the limits, and of the one setting that the gate's callers read."""
 
 from preferences.base.amounts import Unit
-from preferences.gate import LIMITS, PORTFOLIO, STACK, VENDORS
+from preferences.gate import BUDGET, LIMITS, PORTFOLIO, RUNWAY, STACK, VENDORS
 from preferences.keys.controls import Checkbox, Control, NameList, Number, Text
 from preferences.keys.registry import KnownKey
 
@@ -25,7 +25,7 @@ KEYS = (
         "Going past it flags the venture for kill review.",
     ),
     _limit(
-        "budget.max_monthly_usd",
+        BUDGET,
         _MONEY,
         "The most that a venture may cost a month, counting what you have already approved.",
     ),
@@ -37,7 +37,7 @@ KEYS = (
         "Whatever it does not name is left for you to judge.",
     ),
     _limit(VENDORS, NameList(), "A plan may use only these. An empty list allows none."),
-    _limit("finance.min_runway_months", _MONTHS, "How long the cash must last after a decision."),
+    _limit(RUNWAY, _MONTHS, "How long the cash must last after a decision."),
     _limit(
         "finance.min_gross_margin_pct",
         _SHARE,

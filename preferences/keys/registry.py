@@ -8,7 +8,7 @@ from typing import Any
 
 from preferences.base.amounts import AmbiguousAmount, AmountError, Notation, Unit, parse_amount
 from preferences.gate import RULE_PREFIX, json_ready, limit_label, type_of
-from preferences.keys.controls import Control, Number, Rule
+from preferences.keys.controls import Control, Number, Rule, parse_json
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,6 @@ def parse_value(key: str, text: str, notation: Notation) -> Any:
         raise
     except AmountError:
         try:
-            return json.loads(text)
-        except (ValueError, RecursionError):
+            return parse_json(text)
+        except ValueError:
             return text

@@ -30,9 +30,10 @@ def crossings(
     derived = {name for name, figure in gate.FIGURES.items() if figure.formula}
     # Today's cash has had the one-off cost taken out already, so it must not feed the formulas.
     supplied = {name: value for name, value in actuals.items() if name not in {*derived, "cash"}}
-    plan = then.option
-    planned = checks.check_option(plan, against)
-    actual = checks.check_option(replace(plan, figures={**plan.figures, **supplied}), against)
+    planned = checks.check_option(then.option, against)
+    actual = checks.check_option(
+        replace(then.option, figures={**then.figures, **supplied}), against
+    )
 
     known: dict[str, gate.Value] = {
         name: actual.figures[name]

@@ -141,9 +141,9 @@ def _line(table: Table, columns: dict[str, int], row: Row, key: str, amounts: Am
 def _fraction_warning(key: str, value: Any, cell: Cell) -> str:
     known = keys.find(key)
     if known and known.unit == "percent" and "%" not in cell.text and type_of(value) == "number":
-        meant = Decimal(str(value)) * 100
+        meant = json_ready(Decimal(str(value)) * 100)
         if 0 < value < 1:
-            return f"{value} is read as {value}%. If you mean {json_ready(meant)}%, write that."
+            return f"{value} is read as {value}%. If you mean {meant}%, write that."
     return ""
 
 
