@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from datetime import date
 from uuid import UUID
 
@@ -16,6 +16,7 @@ from board.proposals.minutes import record
 from board.proposals.writing import RATINGS, mark_confirmed, standing_of
 from preferences import gate, store
 from preferences.base.text import bounded_text, clean_text
+from preferences.checks import check_option
 from preferences.decisions import record_decision
 from preferences.errors import Conflict, Refused
 from preferences.keys import AUTO_PROCEED
@@ -174,7 +175,8 @@ def _auto_approved_option(proposal: Proposal) -> Option | None:
         return None
     try:
         # Whether a limit applies is the chairman's to judge, so the author's marks do not count.
-        verdict = standing_of(proposal).check(values_of(option.figures)).verdict
+        unmarked = replace(option.gate_input, not_applicable=())
+        verdict = check_option(unmarked, standing_of(proposal).inputs).verdict
     except Refused:
         return None
     return option if verdict is gate.Verdict.PASS else None

@@ -31,9 +31,8 @@ def crossings(
     # Today's cash has had the one-off cost taken out already, so it must not feed the formulas.
     supplied = {name: value for name, value in actuals.items() if name not in {*derived, "cash"}}
     planned = checks.check_option(then.option, against)
-    actual = checks.check_option(
-        replace(then.option, figures={**then.figures, **supplied}), against
-    )
+    with_actuals = replace(then.option, figures={**then.figures, **supplied})
+    actual = checks.check_option(with_actuals, against)
 
     known: dict[str, gate.Value] = {
         name: actual.figures[name]
