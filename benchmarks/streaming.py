@@ -27,12 +27,16 @@ from benchmarks.rig.processes import Process
 
 Connect = Callable[[], Awaitable[chats.Chat]]
 
-TOKENS, CONCURRENT, RAMP_SECONDS, MOST = 600, 20, 5, 400
-SERVER_CORE, DRIVER_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
+TOKENS = 600
+CONCURRENT = 20
+RAMP_SECONDS = 5
+MOST = 400
+SERVER_CORE = min(os.sched_getaffinity(0))
+DRIVER_CORE = max(os.sched_getaffinity(0))
 
 
 @dataclass
-class Figures:
+class Measurement:
     microseconds: float
     lag_ms: float
     first_word_ms: float
@@ -49,7 +53,7 @@ async def crowd(connect: Connect, server: Process, size: int, ramp: float) -> tu
         return await opened[number].lags(TOKENS)
 
     before = server.cpu_seconds()
-    lags = [lag for each in await asyncio.gather(*map(one, range(size))) for lag in each]
+    lags = [lag for chat in await asyncio.gather(*map(one, range(size))) for lag in chat]
     cpu = server.cpu_seconds() - before
     await asyncio.gather(*(chat.socket.close() for chat in opened))
     return cpu, statistics.quantiles(lags, n=20)[-1]
@@ -57,11 +61,15 @@ async def crowd(connect: Connect, server: Process, size: int, ramp: float) -> tu
 
 async def capacity(connect: Connect, server: Process, guess: int) -> int:
     """The largest crowd found with p95 lag under a second, to within 15%."""
-    held, failed, size = 0, 0, min(guess, MOST)
+    held = failed = 0
+    size = min(guess, MOST)
     while held < MOST and not (held and failed and failed <= max(held * 1.15, held + 1)):
         lag = (await crowd(connect, server, size, RAMP_SECONDS))[1]
         print(f"  {size} at once: p95 lag {lag:.2f} s", file=sys.stderr)
-        held, failed = (size, failed) if lag < 1 else (held, size)
+        if lag < 1:
+            held = size
+        else:
+            failed = size
         if failed == 1:
             break
         size = round((held * failed) ** 0.5 if held and failed else held * 1.5 or failed / 1.5)
@@ -69,7 +77,7 @@ async def capacity(connect: Connect, server: Process, guess: int) -> int:
     return held
 
 
-async def measure(connect: Connect, server: Process, quick: bool) -> Figures:
+async def measure(connect: Connect, server: Process, quick: bool) -> Measurement:
     alone = await connect()
     firsts = [(await alone.lags(12))[0] for _ in range(25)][5:]
     await alone.socket.close()
@@ -78,10 +86,10 @@ async def measure(connect: Connect, server: Process, quick: bool) -> Figures:
     cost = cpu / (CONCURRENT * TOKENS)
     megabytes = server.megabytes()
     held = 0 if quick else await capacity(connect, server, round(1.3 / (cost * RATE)))
-    return Figures(cost * 1e6, lag * 1000, statistics.median(firsts) * 1000, megabytes, held)
+    return Measurement(cost * 1e6, lag * 1000, statistics.median(firsts) * 1000, megabytes, held)
 
 
-async def run(scratch: Path, chainlit: Path, quick: bool) -> dict[str, Figures]:
+async def run(scratch: Path, chainlit: Path, quick: bool) -> dict[str, Measurement]:
     found = {}
     with processes.paced_model(scratch, DRIVER_CORE) as model:
         print("Boardroom", file=sys.stderr)
@@ -92,20 +100,11 @@ async def run(scratch: Path, chainlit: Path, quick: bool) -> dict[str, Figures]:
 
         # Chainlit writes files beside its app, so that runs from the scratch folder.
         app = shutil.copy(processes.ROOT / "benchmarks/rig/chainlit_app.py", scratch)
+        serve_app = [chainlit / "bin/chainlit", "run", app, "--headless", "--port", "{port}"]
+        relay = [sys.executable, processes.ROOT / "benchmarks/rig/bare_relay.py"]
         peers = {
-            "Chainlit": (
-                [chainlit / "bin/chainlit", "run", app, "--headless", "--port", "{port}"],
-                chats.with_chainlit,
-            ),
-            "Bare relay": (
-                [
-                    sys.executable,
-                    processes.ROOT / "benchmarks/rig/bare_relay.py",
-                    "{port}",
-                    model.url,
-                ],
-                chats.with_relay,
-            ),
+            "Chainlit": (serve_app, chats.with_chainlit),
+            "Bare relay": ([*relay, "{port}", model.url], chats.with_relay),
         }
         env = processes.clean_environment(ANTHROPIC_BASE_URL=model.url)
         for name, (command, chat) in peers.items():
@@ -129,11 +128,12 @@ def main() -> None:
 
     print(f"\n{processes.hardware()}\n")
     print("              µs a token  p95 lag, ms  first word, ms  held at once    MB")
-    for name, each in found.items():
-        held = f"{each.held}+" if each.held == MOST else each.held or "-"
-        cost = f"{each.microseconds:>12.0f}{each.lag_ms:>13.0f}{each.first_word_ms:>16.1f}"
-        print(f"{name:12}{cost}{held:>14}{each.megabytes:>6.0f}")
-    ours, peer = found["Boardroom"], found["Chainlit"]
+    for name, row in found.items():
+        held = f"{row.held}+" if row.held == MOST else row.held or "-"
+        cost = f"{row.microseconds:>12.0f}{row.lag_ms:>13.0f}{row.first_word_ms:>16.1f}"
+        print(f"{name:12}{cost}{held:>14}{row.megabytes:>6.0f}")
+    ours = found["Boardroom"]
+    peer = found["Chainlit"]
     print(f"\nCPU a token: {ours.microseconds / peer.microseconds:.2f}× Chainlit's")
     print(f"First word: {ours.first_word_ms - peer.first_word_ms:+.1f} ms on Chainlit's")
     if peer.held:

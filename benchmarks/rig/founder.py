@@ -20,7 +20,8 @@ class Founder:
     venture_id: str = ""
 
     async def api(self, server: Process, method: str, path: str, body: object = None) -> Any:
-        url, headers = f"{server.url}/api/v1{path}", {"Authorization": f"Bearer {self.token}"}
+        url = f"{server.url}/api/v1{path}"
+        headers = {"Authorization": f"Bearer {self.token}"}
         async with self.http.request(method, url, json=body, headers=headers) as reply:
             return await reply.json()
 
@@ -37,8 +38,8 @@ class Founder:
 
     async def send(self, server: Process, session: str, text: str) -> None:
         csrf = next(cookie.value for cookie in self.http.cookie_jar if cookie.key == "csrftoken")
-        url, headers = f"{server.url}/sessions/{session}/send/", {"X-CSRFToken": csrf}
-        await self.http.post(url, data={"text": text}, headers=headers)
+        url = f"{server.url}/sessions/{session}/send/"
+        await self.http.post(url, data={"text": text}, headers={"X-CSRFToken": csrf})
 
 
 def http_client() -> aiohttp.ClientSession:
@@ -55,9 +56,8 @@ async def signed_in(server: Process) -> AsyncIterator[Founder]:
     async with http_client() as http:
         founder = Founder(http, run_command(server, "token", "founder"))
         await http.get(server.url + urlsplit(run_command(server, "login-link", "founder")).path)
-        founder.venture_id = (await founder.api(server, "POST", "/ventures", {"name": "Shop"}))[
-            "id"
-        ]
+        venture = await founder.api(server, "POST", "/ventures", {"name": "Shop"})
+        founder.venture_id = venture["id"]
         for key, value in LIMITS.items():
             await founder.api(server, "PUT", f"/preferences/{key}", {"value": value})
         yield founder

@@ -8,6 +8,7 @@ import asyncio
 import json
 import re
 import sys
+from functools import cache
 
 import uvloop
 from aiohttp import web
@@ -26,6 +27,7 @@ def _json_piece(index: int, piece: str) -> bytes:
     return _event("content_block_delta", index=index, delta=delta)
 
 
+@cache
 def _frames(count: int, calls: bool) -> list[bytes]:
     """One write for each token, with whatever must come before and after it."""
     words = [f" w{number}w" for number in range(count)]
@@ -47,10 +49,8 @@ def _frames(count: int, calls: bool) -> list[bytes]:
         deltas = ({"type": "text_delta", "text": word} for word in words)
         frames = [_event("content_block_delta", index=0, delta=delta) for delta in deltas]
         start = _event("content_block_start", index=0, content_block={"type": "text", "text": ""})
-        frames[0], frames[-1] = (
-            start + frames[0],
-            frames[-1] + _event("content_block_stop", index=0),
-        )
+        frames[0] = start + frames[0]
+        frames[-1] += _event("content_block_stop", index=0)
     usage = {"input_tokens": 1500, "output_tokens": count}
     message = {"id": "m", "type": "message", "role": "assistant", "content": [], "usage": usage}
     stop = {"stop_reason": "tool_use" if calls else "end_turn"}
@@ -59,18 +59,16 @@ def _frames(count: int, calls: bool) -> list[bytes]:
     return frames
 
 
-_prepared: dict[tuple[int, bool], list[bytes]] = {}
-
-
 async def _messages(request: web.Request) -> web.StreamResponse:
     body = await request.json()
     order = json.dumps(body["messages"][-1])
     length = re.search(r"tokens=(\d+)", order)
-    shape = (int(length[1]) if length else 600, "tools" in body)
-    frames = _prepared.get(shape) or _prepared.setdefault(shape, _frames(*shape))
+    frames = _frames(int(length[1]) if length else 600, "tools" in body)
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     await response.prepare(request)
-    clock, paced, hangs = asyncio.get_running_loop().time, "rush" not in order, "hang" in order
+    clock = asyncio.get_running_loop().time
+    paced = "rush" not in order
+    hangs = "hang" in order
     began = clock()
     for number, frame in enumerate(frames):
         if hangs and number == len(frames) // 2:

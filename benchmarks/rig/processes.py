@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Self
 
 ROOT = Path(__file__).parents[2]
-_FOREIGN = ("ANTHROPIC_", "CLAUDE_", "BOARDROOM_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITE")
+_PROVIDERS = ("ANTHROPIC_", "CLAUDE_", "OPENAI_")
+_FOREIGN = (*_PROVIDERS, "BOARDROOM_", "DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITE")
 
 
 def free_port() -> int:
@@ -46,11 +47,14 @@ class Process:
         user: str | None = None,
         core: int | None = None,
     ) -> None:
-        self.port, self.log, self.env = free_port(), log, env or clean_environment()
+        self.port = free_port()
+        self.log = log
+        self.env = env or clean_environment()
         self.url = f"http://127.0.0.1:{self.port}"
         pin = [] if core is None else ["taskset", "-c", core]
         self._command = [str(part).format(port=self.port) for part in (*pin, *command)]
-        self._cwd, self._user = cwd, user
+        self._cwd = cwd
+        self._user = user
 
     def start(self) -> Self:
         with self.log.open("a") as log:
@@ -119,22 +123,14 @@ class Postgres(Process):
     def __init__(self, scratch: Path) -> None:
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         self._bin = Path(debian[-1] if debian else shutil.which("initdb") or "initdb").parent
-        cluster, user = scratch / "postgres", "postgres" if os.geteuid() == 0 else None
+        cluster = scratch / "postgres"
+        # PostgreSQL refuses to run as root.
+        user = "postgres" if os.geteuid() == 0 else None
         cluster.mkdir()
         if user:
             scratch.chmod(0o711)
             shutil.chown(cluster, user)
-        create = [
-            self._bin / "initdb",
-            "-D",
-            cluster,
-            "-A",
-            "trust",
-            "-U",
-            "postgres",
-            "-E",
-            "UTF8",
-        ]
+        create = [self._bin / "initdb", cluster, "--auth=trust", "--username=postgres", "-EUTF8"]
         subprocess.run(create, user=user, cwd=cluster, check=True, capture_output=True)
         serve = [self._bin / "postgres", "-D", cluster, "-k", cluster, "-h", "127.0.0.1"]
         super().__init__([*serve, "-p", "{port}"], scratch / "postgres.log", cwd=cluster, user=user)

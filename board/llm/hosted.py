@@ -1,4 +1,4 @@
-"""What all hosted providers share: the tool loop, retries, and counting what a request used."""
+"""What all hosted providers share: the tool loop, and trying a failed stream again."""
 
 import asyncio
 import json
@@ -17,12 +17,7 @@ MOST_REQUESTS = 6
 # Thinking counts toward it, so it is well over the longest roundtable.
 REPLY_TOKENS = 8000
 _RETRY_SECONDS = (0.5, 1.5)
-_KIND_OF_STOP = {
-    "max_tokens": ErrorKind.CUT_OFF,
-    "refusal": ErrorKind.REFUSED,
-    "model_context_window_exceeded": ErrorKind.TOO_LONG,
-    "schema_enforcement_failed": ErrorKind.EMPTY,
-}
+_PASSING = (ErrorKind.OVERLOADED, ErrorKind.RATE_LIMIT)
 
 
 class HostedModel(Model):
@@ -77,38 +72,21 @@ class HostedModel(Model):
         pauses = list(_RETRY_SECONDS)
         while True:
             reply = StreamedReply(Usage(self.status().name), emit, parser)
+            if parser:
+                parser.begin_request(reply.usage)
             try:
-                return await self._attempt(body, max_tokens, reply)
+                await self.stream(body, max_tokens, reply)
+                reply.check_complete()
+                return reply
             except ModelError as error:
                 # An SDK retries a refusal, but not an error inside a stream that has opened.
                 # Once a word has been shown, a second try would repeat it.
-                passing = reply.opened and error.kind in (
-                    ErrorKind.OVERLOADED,
-                    ErrorKind.RATE_LIMIT,
-                )
+                passing = reply.opened and error.kind in _PASSING
                 if not (passing and pauses and reply.usage.first_word_ms is None):
                     raise
+            finally:
+                reply.close()
             await asyncio.sleep(pauses.pop(0))
-
-    async def _attempt(self, body: Json, max_tokens: int, reply: StreamedReply) -> StreamedReply:
-        if reply.parser:
-            reply.parser.begin_request(reply.usage)
-        complete = False
-        try:
-            await self.stream(body, max_tokens, reply)
-            if not reply.ended:
-                raise ModelError(ErrorKind.NETWORK, "Its reply broke off.")
-            if kind := _KIND_OF_STOP.get(reply.usage.stop_reason):
-                raise ModelError(kind)
-            complete = True
-        finally:
-            if reply.parser:
-                reply.parser.end_speech(complete=complete)
-            # A stream that is cut never reports its output, though that is still paid for.
-            if not reply.ended:
-                reply.usage.output_tokens += reply.characters // 4
-            reply.emit(reply.usage)
-        return reply
 
 
 def _size(body: Json) -> int:

@@ -32,9 +32,6 @@ class MemberPosition:
     changed_because: str = ""
 
 
-# What is asked
-
-
 def fold(name: str) -> str:
     """A name as it is compared: without case, spaces, punctuation or a leading "the"."""
     return "".join(filter(str.isalnum, name.casefold().strip().removeprefix("the ")))
@@ -235,7 +232,8 @@ class Model(Protocol):
     def status(self) -> ModelStatus: ...
 
     def prepare(self) -> None:
-        """Start getting ready, in the background."""
+        """Start getting ready, in the background. A hosted model has nothing to do."""
+        return
 
     async def ready(self, emit: Emit) -> ModelStatus:
         """Wait until it can speak. A smaller model may have had to stand in."""
@@ -244,7 +242,7 @@ class Model(Protocol):
     async def context_tokens(self) -> int: ...
 
     def measure(self, conversation: Conversation) -> int:
-        """Estimate the tokens of the largest request that `talk` needs."""
+        """Estimate the tokens of the largest request that `conversation` needs."""
 
     async def discuss(self, conversation: Conversation, emit: Emit) -> None: ...
 

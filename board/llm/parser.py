@@ -37,7 +37,7 @@ class _Speech:
 
 
 class SpeechParser:
-    """One lives for a whole exchange, since the floor carries over from request to request."""
+    """Use one for a whole exchange, since the floor carries over from request to request."""
 
     def __init__(self, cast: Cast, emit: Emit) -> None:
         self._cast = cast
@@ -49,6 +49,7 @@ class SpeechParser:
         self._board_has_floor = self._call_was_silent = False
         #: How many speeches have begun.
         self.count = 0
+        self.stances: list[str] = []
 
     @property
     def wants_more(self) -> bool:
@@ -106,9 +107,10 @@ class SpeechParser:
             Disposition(disposition) if disposition in set(Disposition) else Disposition.NEUTRAL,
             speech.line("changed_because"),
         )
-        self._emit(
-            SpeechFinished(complete, speech.line("handoff_reason"), position, speech.line("note"))
-        )
+        if position.stance:
+            self.stances.append(position.stance)
+        reason = speech.line("handoff_reason")
+        self._emit(SpeechFinished(complete, reason, position, speech.line("note")))
         self._speech = _Speech(speech.speaker, speech.fell_back)
 
     def field_text(self, key: str, piece: str) -> None:

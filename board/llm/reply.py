@@ -4,9 +4,18 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Emit, Heartbeat, Json, ToolCall, Usage
 from board.llm.parser import SpeechParser
 from board.llm.tools import SWITCH_SPEAKER
+
+#: An adapter gives `Usage.stop_reason` in these words, which are the Messages API's.
+_KIND_OF_STOP = {
+    "max_tokens": ErrorKind.CUT_OFF,
+    "refusal": ErrorKind.REFUSED,
+    "model_context_window_exceeded": ErrorKind.TOO_LONG,
+    "schema_enforcement_failed": ErrorKind.EMPTY,
+}
 
 
 @dataclass
@@ -22,6 +31,7 @@ class StreamedReply:
     #: The JSON of the open call, so far.
     arguments: str = ""
     characters: int = 0
+    #: Set by the adapter when the server accepts the request, and when it says that it is done.
     opened: bool = False
     ended: bool = False
 
@@ -54,3 +64,18 @@ class StreamedReply:
             arguments = whole if isinstance(whole, dict) else arguments
         self.calls[-1].arguments.update(arguments)
         return arguments
+
+    def check_complete(self) -> None:
+        if not self.ended:
+            raise ModelError(ErrorKind.NETWORK, "Its reply broke off.")
+        if kind := _KIND_OF_STOP.get(self.usage.stop_reason):
+            raise ModelError(kind)
+
+    def close(self) -> None:
+        if self.parser:
+            complete = self.ended and self.usage.stop_reason not in _KIND_OF_STOP
+            self.parser.end_speech(complete=complete)
+        # A stream that is cut never reports its output, though that is still paid for.
+        if not self.ended:
+            self.usage.output_tokens += self.characters // 4
+        self.emit(self.usage)

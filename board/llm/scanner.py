@@ -11,11 +11,9 @@ _ESCAPES = dict(zip("\"\\/bfnrt'", "\"\\/\b\f\n\r\t'", strict=True))
 _PLAIN = re.compile(r'[^"\\]+')
 _KEY = re.compile(r'"([^"]{0,80})"\s*:')
 _KEY_SO_FAR = re.compile(r'"[^"]{0,80}(?:"\s*)?\Z')
-_SURROGATE_PAIR = re.compile(r"\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)
-_CODE_POINT = re.compile(r"\\u([0-9a-f]{4})", re.IGNORECASE)
-_ESCAPE_SO_FAR = re.compile(
-    r"(?:\\ud[89ab][0-9a-f]{2})?(?:\\(?:u[0-9a-f]{0,3})?)?\Z", re.IGNORECASE
-)
+_SURROGATE_PAIR = re.compile(r"(?i)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})")
+_CODE_POINT = re.compile(r"(?i)\\u([0-9a-f]{4})")
+_ESCAPE_SO_FAR = re.compile(r"(?i)(?:\\ud[89ab][0-9a-f]{2})?(?:\\(?:u[0-9a-f]{0,3})?)?\Z")
 # A quotation mark ends a value only if the object ends or another key follows.
 _VALUE_END = re.compile(r'"(?=[\s,]*(?:\}|"\w[^"\n]{0,79}"\s*:))')
 _VALUE_END_SO_FAR = re.compile(r'"[\s,]*(?:"(?:\w[^"\n]{0,79}(?:"\s*)?)?)?\Z')

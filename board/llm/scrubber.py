@@ -6,8 +6,13 @@ from preferences.base.text import clean_text
 
 _BLOCKS = ("think", "thinking", "reasoning")
 _STARTS = ("[speaker:", *(f"<{slash}{name}>" for name in _BLOCKS for slash in ("", "/")))
-_SUSPECT = re.compile(r"[\[<]")
-_LONGEST_TAG = 60
+_PREFIXES = "|".join(re.escape(start[:size]) for start in _STARTS for size in range(1, len(start)))
+_TAG = re.compile(
+    rf"""(?P<unfinished> (?:{_PREFIXES} | \[speaker:[^\]\n]{{0,50}}) \Z )  # The next piece decides.
+    | \[speaker: (?:[^\]\n]{{0,50}} [\]\n])?  # One that is never closed loses only its start.
+    | <(?P<block>{"|".join(_BLOCKS)})> | </(?:{"|".join(_BLOCKS)})>""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Scrubber:
@@ -23,10 +28,11 @@ class Scrubber:
         while text:
             if self._block_end:
                 text = self._skip_block(text)
-            elif suspect := _SUSPECT.search(text):
-                shown += text[: suspect.start()]
-                kept, text = self._read_suspect(text[suspect.start() :])
-                shown += kept
+            elif tag := _TAG.search(text):
+                shown += text[: tag.start()]
+                text = text[tag.end() :]
+                self._held = tag["unfinished"] or ""
+                self._block_end = f"</{tag['block']}>" if tag["block"] else ""
             else:
                 break
         return self._trimmed(shown + text)
@@ -34,23 +40,6 @@ class Scrubber:
     def close(self) -> str:
         """What was held in case it began a tag, such as a last "<"."""
         return self._trimmed(self._held) if len(self._held) < 3 and not self._block_end else ""
-
-    def _read_suspect(self, text: str) -> tuple[str, str]:
-        """Split text that starts with a bracket into what to show and what is left to read."""
-        head = text[:12].lower()
-        start = next((start for start in _STARTS if head.startswith(start)), None)
-        if start == "[speaker:":
-            if end := re.search(r"[\]\n]", text[:_LONGEST_TAG]):
-                return "", text[end.end() :]
-            if len(text) >= _LONGEST_TAG:
-                return "", text[len(start) :]
-        elif start:
-            self._block_end = "" if "/" in start else f"</{start[1:]}"
-            return "", text[len(start) :]
-        elif not any(start.startswith(head) for start in _STARTS):
-            return text[0], text[1:]
-        self._held = text
-        return "", ""
 
     def _skip_block(self, text: str) -> str:
         if end := re.search(self._block_end, text, re.IGNORECASE):

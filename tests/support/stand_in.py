@@ -56,7 +56,7 @@ def speech(speaker, *words, floor="user", **fields):
     """A `switch_speaker` call. `words` are pieces of the speech, with any `Pause` among them."""
     head = {"speaker_key": speaker, "handoff_reason": fields.pop("reason", "a closer look")}
     tail = {"stance": f"{speaker} stance", "concern": "", "disposition": "neutral", **fields}
-    said = [each if isinstance(each, Pause) else json.dumps(each)[1:-1] for each in words]
+    said = [word if isinstance(word, Pause) else json.dumps(word)[1:-1] for word in words]
     return raw_call(
         *_cut(json.dumps(head | {"speech": ""})[:-2]),
         *said,
@@ -95,7 +95,8 @@ class StandIn:
 
     def __post_init__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.stand_in, self._server.daemon_threads = self, True
+        self._server.stand_in = self
+        self._server.daemon_threads = True
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.env = {"ANTHROPIC_BASE_URL": self.url, "ANTHROPIC_API_KEY": KEY}
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
@@ -141,7 +142,8 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        window, name = self.server.stand_in.window, self.path.rpartition("/")[2]
+        window = self.server.stand_in.window
+        name = self.path.rpartition("/")[2]
         if not window:
             return self._refuse(Failure(404, "not_found_error"))
         supported = {"supported": True}

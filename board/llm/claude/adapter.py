@@ -1,13 +1,13 @@
 from contextlib import aclosing
-from functools import cached_property
+from functools import cached_property, partial
 
 import aiohttp
 import anthropic
 import httpx2
 
-from board.llm.claude.failures import explain
+from board.llm.claude import failures
 from board.llm.claude.request import request_body
-from board.llm.claude.response import EventReader, StreamError
+from board.llm.claude.response import EventReader
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.hosted import REPLY_TOKENS, HostedModel
 from board.llm.interface import Json, ModelStatus
@@ -71,7 +71,8 @@ class ClaudeModel(HostedModel):
     async def stream(self, body: Json, max_tokens: int, reply: StreamedReply) -> None:
         max_tokens = min(max_tokens, self._info.get("max_tokens") or REPLY_TOKENS)
         body = body | {"model": self._name, "max_tokens": max_tokens, "stream": True}
-        reader = EventReader(reply)
+        explain = partial(failures.explain, model=self._name, key=self._key)
+        reader = EventReader(reply, explain)
         try:
             # Raw bytes, and a body that the SDK does not walk, cost a fraction of typed events.
             response = await self._client.post(
@@ -82,9 +83,7 @@ class ClaudeModel(HostedModel):
                 async for chunk in response.aiter_bytes():
                     reader.feed(chunk)
         except anthropic.APIStatusError as error:
-            raise explain(error.status_code, error.body, self._name, self._key) from None
-        except StreamError as error:
-            raise explain(200, error.args[0], self._name, self._key) from None
+            raise explain(error.status_code, error.body) from None
         except _BROKEN_LINK:
             raise ModelError(ErrorKind.NETWORK) from None
         except (ValueError, KeyError, TypeError, AttributeError):

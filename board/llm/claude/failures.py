@@ -14,13 +14,11 @@ _STATUS_OF_TYPE = {
     "request_too_large": 413,
     "rate_limit_error": 429,
 }
-_NO_CREDIT = re.compile(r"credit balance|billing|usage limits?", re.IGNORECASE)
-_TOO_LONG = re.compile(
-    r"too long|context (window|size|length|limit)|maximum context", re.IGNORECASE
-)
+_NO_CREDIT = re.compile(r"(?i)credit balance|billing|usage limits?")
+_TOO_LONG = re.compile(r"(?i)too long|context (window|size|length|limit)|maximum context")
 
 
-def explain(status: int, body: object, model: str, key: str) -> ModelError:
+def explain(status: int, body: object, *, model: str, key: str) -> ModelError:
     """An error inside a stream comes with status 200, so its type has to stand for the status."""
     error = body.get("error") if isinstance(body, dict) else None
     details = error if isinstance(error, dict) else {"message": error or ""}

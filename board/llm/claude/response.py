@@ -1,7 +1,9 @@
 """Translates the Messages API's stream. Event and block types that it does not know are skipped."""
 
 import json
+from collections.abc import Callable
 
+from board.llm.errors import ModelError
 from board.llm.interface import Heartbeat, Json
 from board.llm.reply import StreamedReply
 
@@ -13,13 +15,10 @@ _USAGE_FIELDS = {
 }
 
 
-class StreamError(Exception):
-    """An error event inside a 200 response."""
-
-
 class EventReader:
-    def __init__(self, reply: StreamedReply) -> None:
+    def __init__(self, reply: StreamedReply, explain: Callable[[int, object], ModelError]) -> None:
         self._reply = reply
+        self._explain = explain
         self._unread = b""
         self._block: Json = {}
 
@@ -47,7 +46,7 @@ class EventReader:
                 self._end_block()
                 self._reply.ended = True
             case "error":
-                raise StreamError(event)
+                raise self._explain(200, event)
 
     def _count(self, usage: Json) -> None:
         for theirs, ours in _USAGE_FIELDS.items():

@@ -16,7 +16,6 @@ from board.llm.interface import (
     FACILITATOR,
     Conversation,
     Emit,
-    Event,
     Heartbeat,
     Json,
     ModelStatus,
@@ -24,13 +23,12 @@ from board.llm.interface import (
     Question,
     Shape,
     SpeakerPrompt,
-    SpeechFinished,
     TaylorOffered,
     Usage,
 )
-from board.llm.local import catalogue, grammar, position
+from board.llm.local import catalogue, grammar
 from board.llm.local.engine import Engine
-from board.llm.local.messages import message, messages_for
+from board.llm.local.messages import as_record, message, messages_for, position_schema
 from board.llm.parser import SpeechParser
 from board.llm.tokens import estimate_tokens
 
@@ -79,18 +77,10 @@ class LocalModel:
         return longest + SPEECH_TOKENS * (len(prompts) - 1)
 
     async def discuss(self, conversation: Conversation, emit: Emit) -> None:
-        tiny = (await self.ready(emit)).is_tiny
-        stances: list[str] = []
-
-        def listen(event: Event) -> None:
-            if isinstance(event, SpeechFinished) and event.position.stance:
-                stances.append(event.position.stance)
-            emit(event)
-
-        parser = SpeechParser(conversation.cast, listen)
+        await self.ready(emit)
+        parser = SpeechParser(conversation.cast, emit)
         for prompt in conversation.speaker_prompts():
-            messages = messages_for(conversation, prompt, stances, tiny=tiny)
-            await self._speak(conversation, prompt, messages, parser, emit)
+            await self._speak(conversation, prompt, parser, emit)
         if not parser.count:
             raise ModelError(ErrorKind.EMPTY)
         if conversation.may_offer_taylor and conversation.seems_personal:
@@ -100,26 +90,16 @@ class LocalModel:
         status = await self.ready(emit)
         # The schema binds either way, and a tiny model would only copy it from the prompt.
         system = question.system if status.is_tiny else question.system_with_schema
-        request = {
-            "messages": [message("system", system), message("user", question.text)],
-            "max_tokens": question.max_tokens,
-            **_held_to(question.shape.model_json_schema()),
-        }
-        usage = Usage(status.name)
-        reply = await self._complete(request, usage, emit)
-        if usage.stop_reason == "max_tokens":
-            raise ModelError(ErrorKind.CUT_OFF)
-        return question.read(reply)
+        messages = [message("system", system), message("user", question.text)]
+        request = {"messages": messages, "max_tokens": question.max_tokens}
+        held = _held_to(question.shape.model_json_schema())
+        return question.read(await self._complete(request | held, Usage(status.name), emit))
 
     async def _speak(
-        self,
-        conversation: Conversation,
-        prompt: SpeakerPrompt,
-        messages: list[Json],
-        parser: SpeechParser,
-        emit: Emit,
+        self, conversation: Conversation, prompt: SpeakerPrompt, parser: SpeechParser, emit: Emit
     ) -> None:
         status = self.status()
+        messages = messages_for(conversation, prompt, parser.stances, tiny=status.is_tiny)
         request: Json = {"messages": messages, "max_tokens": SPEECH_TOKENS}
         if status.is_tiny:
             request |= grammar.speech_grammar(prompt.openings, conversation.turns)
@@ -130,11 +110,13 @@ class LocalModel:
         parser.call_json(json.dumps(opening))
         try:
             text = await self._complete(request, usage, emit, partial(parser.field_text, "speech"))
-            if usage.stop_reason == "max_tokens":
-                return
             parser.field_end("speech")
             chat = [*messages, message("assistant", text)]
             parser.call_json(await self._position(conversation, prompt, chat, emit))
+        except ModelError as error:
+            # If the model runs on, its words stand with no position, and the next member speaks.
+            if error.kind != ErrorKind.CUT_OFF:
+                raise
         finally:
             fields = parser.end_call()
         if fields.get("turned_personal") == "yes":
@@ -145,7 +127,7 @@ class LocalModel:
     async def _position(
         self, conversation: Conversation, prompt: SpeakerPrompt, chat: list[Json], emit: Emit
     ) -> str:
-        """The record's other fields. If the model runs on, its speech stands with no position."""
+        """The record's other fields, as JSON."""
         status = self.status()
         if status.is_tiny:
             asked = grammar.SUM_UP
@@ -153,13 +135,10 @@ class LocalModel:
             held = grammar.position_grammar(conversation.turns, takes_sides=takes_sides)
         else:
             asked = prompt.position_request
-            held = _held_to(position.position_schema(conversation, prompt))
-        usage = Usage(status.name)
+            held = _held_to(position_schema(conversation, prompt))
         request = {"messages": [*chat, message("user", asked)], "max_tokens": POSITION_TOKENS}
-        reply = await self._complete(request | held, usage, emit)
-        if usage.stop_reason == "max_tokens":
-            return ""
-        return grammar.without_lead_in(reply) if status.is_tiny else position.as_record(reply)
+        reply = await self._complete(request | held, Usage(status.name), emit)
+        return grammar.without_lead_in(reply) if status.is_tiny else as_record(reply)
 
     async def _complete(
         self, request: Json, usage: Usage, emit: Emit, on_text: Callable[[str], None] | None = None
@@ -197,6 +176,8 @@ class LocalModel:
             emit(usage)
         if not usage.stop_reason:
             raise ModelError(ErrorKind.NETWORK, "Its process ended, and will be started again.")
+        if usage.stop_reason == "max_tokens":
+            raise ModelError(ErrorKind.CUT_OFF)
         return text
 
 

@@ -15,16 +15,13 @@ DOWNLOAD_SIZES = {LARGE: "2.5 GB", SMALL: "1.8 GB", SPARE: "720 MB", TINY: "270 
 
 def default_names() -> tuple[str, ...]:
     """Best first. The later ones stand in when the hub refuses the earlier."""
-    roomy = cores() >= 4 and _memory_bytes() >= 7.5e9
+    # Windows has no sysconf, so there the cores alone decide.
+    roomy = cores() >= 4
+    if roomy and sys.platform != "win32":
+        roomy = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") >= 7.5e9
     return (LARGE, SMALL, SPARE, TINY) if roomy else (SMALL, SPARE, TINY)
 
 
 def is_tiny(name: str) -> bool:
     """Whether the name states a size under a billion parameters, as in "135M" or "0.6B"."""
     return bool(re.search(r"(?<![\d.a-z])(\d{2,3}m|0\.\db)(?![a-z])", name, re.IGNORECASE))
-
-
-def _memory_bytes() -> float:
-    if sys.platform == "win32":
-        return 8e9
-    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

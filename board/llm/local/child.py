@@ -40,7 +40,7 @@ def _exit_with_parent() -> None:
 
 def _first_available(names: list[str], store: Path) -> tuple[str, Path]:
     for name in names:
-        _report("finding", name=name)
+        _report("looking for", name=name)
         try:
             return name, find_weights(name, store, partial(_report, name=name))
         except Exception as error:  # noqa: BLE001 (the hub's client and the readers share no base)

@@ -13,13 +13,9 @@ from numpy.typing import NDArray
 Q8_0 = gguf.GGMLQuantizationType.Q8_0
 
 
-class CannotConvert(Exception):
-    pass
-
-
 def check_convertible(config: dict[str, Any]) -> None:
     if config.get("model_type") != "llama" or config.get("rope_scaling"):
-        raise CannotConvert("only plain Llama-type safetensors can be converted; use a GGUF file")
+        raise ValueError("only plain Llama-type safetensors can be converted; use a GGUF file")
 
 
 def convert(folder: Path, target: Path) -> None:
@@ -29,6 +25,7 @@ def convert(folder: Path, target: Path) -> None:
     )
     check_convertible(config)
     config.setdefault("num_key_value_heads", config["num_attention_heads"])
+    # Renamed only when whole, so that a conversion that was cut short is never taken for a model.
     draft = target.with_suffix(f".{os.getpid()}.part")
     writer = gguf.GGUFWriter(draft, "llama")
     _add_shape(writer, config)
@@ -57,7 +54,7 @@ def _add_vocabulary(
     writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any], chat: dict[str, Any]
 ) -> None:
     if "ByteLevel" not in json.dumps(tokenizer["pre_tokenizer"]) or not chat.get("chat_template"):
-        raise CannotConvert("it needs a byte-level tokenizer and a chat template; use a GGUF file")
+        raise ValueError("it needs a byte-level tokenizer and a chat template; use a GGUF file")
     tokens = {number: token for token, number in tokenizer["model"]["vocab"].items()}
     tokens |= {added["id"]: added["content"] for added in tokenizer["added_tokens"]}
     special = {added["id"] for added in tokenizer["added_tokens"] if added["special"]}
@@ -83,7 +80,7 @@ def _add_weights(writer: gguf.GGUFWriter, config: dict[str, Any], file: Path) ->
     for source, stored in safetensors.deserialize(file.read_bytes()):  # type: ignore[no-untyped-call]
         name = names.get_name(source, try_suffixes=(".weight",))
         if name is None:
-            raise CannotConvert(f"the weight {source} is of an unknown kind")
+            raise ValueError(f"the weight {source} is of an unknown kind")
         weights = _floats(stored)
         if count := heads.get(source.split(".")[-2]):
             # llama.cpp rotates neighbouring rows, where the original pairs the halves of a head.
@@ -96,12 +93,8 @@ def _add_weights(writer: gguf.GGUFWriter, config: dict[str, Any], file: Path) ->
 
 
 def _floats(stored: dict[str, Any]) -> NDArray[np.float32]:
-    if stored["dtype"] == "BF16":
-        # numpy has no bfloat16, which is the upper half of a float32.
-        values = (np.frombuffer(stored["data"], "<u2").astype(np.uint32) << 16).view(np.float32)
-    elif stored["dtype"] in ("F16", "F32"):
-        width = "<f2" if stored["dtype"] == "F16" else "<f4"
-        values = np.frombuffer(stored["data"], width).astype(np.float32)
-    else:
-        raise CannotConvert(f"weights of type {stored['dtype']} are not supported")
+    if stored["dtype"] not in ("BF16", "F16", "F32"):
+        raise ValueError(f"weights of type {stored['dtype']} are not supported")
+    data = np.frombuffer(stored["data"], np.uint8)
+    values = gguf.dequantize(data, gguf.GGMLQuantizationType[stored["dtype"]])
     return values.reshape(stored["shape"])

@@ -18,12 +18,7 @@ from board.llm.interface import Emit, Heartbeat
 # Shown in the terminal, where a person waits for the download.
 progress_log = logging.getLogger("boardroom.progress")
 
-_ACTIVITIES = {
-    "finding": "Looking for",
-    "downloading": "Downloading",
-    "converting": "Converting",
-    "loading": "Loading",
-}
+_BUSY_STAGES = ("looking for", "downloading", "converting", "loading")
 
 
 @dataclass(frozen=True)
@@ -41,10 +36,10 @@ class EngineProgress:
 
     @property
     def activity(self) -> str:
-        if self.stage not in _ACTIVITIES:
+        if self.stage not in _BUSY_STAGES:
             return ""
         size = f": {self.done / 1e6:,.0f} of {self.total / 1e6:,.0f} MB" if self.total else ""
-        return f"{_ACTIVITIES[self.stage]} {self.name}{size}"
+        return f"{self.stage.capitalize()} {self.name}{size}"
 
 
 class Engine:
@@ -68,7 +63,7 @@ class Engine:
         with self._lock:
             if self._child and self._child.poll() is None and self.progress.stage != "failed":
                 return
-            self.progress = EngineProgress("finding", self.progress.name)
+            self.progress = EngineProgress("looking for", self.progress.name)
             self._child = child = subprocess.Popen(
                 [sys.executable, "-m", "board.llm.local.child"],
                 env=_child_environment(),
@@ -121,7 +116,9 @@ class Engine:
                 return
             before = self.progress
             self.progress = progress
-        if _milestone(before) != _milestone(progress) and progress.stage != "finding":
+        # The terminal gets a line for each stage, and for each tenth of a download.
+        old, new = ((seen.stage, (seen.percent or 0) // 10) for seen in (before, progress))
+        if old != new and progress.stage != "looking for":
             ready = f"The board speaks through {progress.name}, on this machine."
             progress_log.info(progress.activity or progress.problem or ready)
 
@@ -130,10 +127,6 @@ def cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _milestone(progress: EngineProgress) -> tuple[str, int]:
-    return progress.stage, (progress.percent or 0) // 10
 
 
 def _child_environment() -> dict[str, str]:

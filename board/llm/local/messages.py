@@ -1,9 +1,20 @@
-"""Builds the chat messages that an embedded model reads to speak as one member."""
+"""What an embedded model is sent to speak as one member, and then to give their position."""
 
+import json
 from collections.abc import Sequence
 
-from board.llm.interface import Conversation, Json, SpeakerPrompt
+from django.utils.text import capfirst
+
+from board.llm.interface import FACILITATOR, Conversation, Disposition, Json, SpeakerPrompt
 from board.llm.material import defused
+
+# Small models take "stance" and "disposition" for each other, so they are asked in plainer words.
+_GO_AHEAD = {
+    "yes": Disposition.SUPPORTIVE,
+    "not yet": Disposition.CAUTIOUS,
+    "no": Disposition.OPPOSED,
+    "no view": Disposition.NEUTRAL,
+}
 
 
 def message(role: str, text: str) -> Json:
@@ -37,3 +48,28 @@ def messages_for(
         others = f"Other advisers told me: {' '.join(stances)}" if stances else ""
         add("user", f"{conversation.turns[-1].reminder}\n{others}\n{prompt.request}".strip())
     return messages
+
+
+def position_schema(conversation: Conversation, prompt: SpeakerPrompt) -> Json:
+    """A small model cannot call tools, so offering Taylor and changing mode are fields here."""
+    line = {"type": "string", "maxLength": 240}
+    chairs = prompt.speaker == FACILITATOR
+    answers = ["no view"] if chairs else ["yes", "not yet", "no"]
+    fields: Json = {"advice": line, "main_risk": line, "should_i_go_ahead": {"enum": answers}}
+    if chairs and conversation.may_offer_taylor:
+        fields["turned_personal"] = {"enum": ["no", "yes"]}
+    if conversation.modes:
+        fields["next_mode"] = {"enum": ["same", *conversation.modes]}
+    closed = {"required": list(fields), "additionalProperties": False}
+    return {"type": "object", "properties": fields, **closed}
+
+
+def as_record(reply: str) -> str:
+    """The rest of a `switch_speaker` record, from a whole reply under `position_schema`."""
+    fields = json.loads(reply, strict=False)
+    position = {
+        "stance": capfirst(fields.pop("advice")),
+        "concern": capfirst(fields.pop("main_risk")),
+        "disposition": _GO_AHEAD[fields.pop("should_i_go_ahead")],
+    }
+    return json.dumps(position | fields)

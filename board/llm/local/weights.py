@@ -20,10 +20,6 @@ _QUANTISATIONS = ("q4_k_m", "q5_k_m", "q8_0", "q4_0")
 _DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
 
 
-class NoWeights(Exception):
-    pass
-
-
 def find_weights(name: str, store: Path, report: Report) -> Path:
     """`store` keeps conversions and where downloads went, so the next start needs no network."""
     store.mkdir(exist_ok=True)
@@ -33,7 +29,7 @@ def find_weights(name: str, store: Path, report: Report) -> Path:
     if path.is_dir():
         return _from_folder(path, store, report)
     if not re.fullmatch(r"\w[\w.-]*/[\w.-]+(:\w+)?", name) or name.endswith(".gguf"):
-        raise NoWeights("it is not a file, a folder, or a hub name such as Qwen/Qwen3-4B-GGUF")
+        raise ValueError("it is not a file, a folder, or a hub name such as Qwen/Qwen3-4B-GGUF")
     note = store / f"{_label(name)}.path"
     if not (note.exists() and Path(note.read_text()).exists()):
         note.write_text(str(_from_hub(name, store, report)))
@@ -45,7 +41,7 @@ def _from_folder(folder: Path, store: Path, report: Report) -> Path:
         return folder / ready
     sources = sorted(folder.glob("*.safetensors"))
     if not sources:
-        raise NoWeights("the folder holds no .gguf or .safetensors file")
+        raise ValueError("the folder holds no .gguf or .safetensors file")
     target = store / f"{_label(f'{folder.resolve()} {sources[0].stat().st_mtime_ns}')}.gguf"
     if not target.exists():
         report("converting")
@@ -60,7 +56,7 @@ def _from_hub(name: str, store: Path, report: Report) -> Path:
         return _download(repository, ready, report)
     weights = [file for file in files if re.fullmatch(r"[^/]+\.safetensors", file)]
     if quantisation or not weights:
-        raise NoWeights(f"the hub has no {quantisation or 'GGUF or safetensors'} file for it")
+        raise ValueError(f"the hub has no {quantisation or 'GGUF or safetensors'} file for it")
     config, *_ = [Path(hub.hf_hub_download(repository, file)) for file in _DESCRIPTIONS]
     check_convertible(json.loads(config.read_text("utf-8")))
     for file in weights:

@@ -34,7 +34,7 @@ from tests.support.stand_in import (
 from tests.support.talk import briefing_for, run
 
 
-class Heard(list):
+class Recorded(list):
     error = value = None
 
     def of(self, kind):
@@ -50,7 +50,7 @@ class Heard(list):
 
 
 def ask(stand_in, question=None, conversation=None, **options):
-    heard = Heard()
+    heard = Recorded()
     settings = {"name": "", "key": KEY, "base_url": stand_in.url, "context_tokens": 0}
     model = ClaudeModel(**settings | options)
     conversation = conversation or talk_for(briefing_for(may_offer_taylor=True))

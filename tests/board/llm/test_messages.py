@@ -19,7 +19,7 @@ def test_a_member_reads_their_own_speeches_and_nobody_elses(tiny):
 
     messages = messages_for(talk, talk.speaker_prompts()[0], ["Wait a year."], tiny=tiny)
 
-    assert [each["role"] for each in messages] == ["system", "user", "assistant", "user"]
+    assert [message["role"] for message in messages] == ["system", "user", "assistant", "user"]
     assert messages[2]["content"] == "Hire first."
     assert "Go big" not in str(messages)
     assert "Who opens up on Monday" not in str(messages)  # The sample of Omar's voice.
