@@ -75,7 +75,8 @@ def measure(forecasts: Sequence[Forecast]) -> Result:
     right = loss = 0.0
     gaps = [0.0] * BINS
     for probabilities, chosen in forecasts:
-        top, credit = max(probabilities), _winners(probabilities)[chosen]
+        top = max(probabilities)
+        credit = _winners(probabilities)[chosen]
         right += credit
         gaps[min(int(top * BINS), BINS - 1)] += top - credit
         loss -= math.log(max(probabilities[chosen], 1e-12))

@@ -44,7 +44,8 @@ KINDS = (
 
 class Person:
     def __init__(self, kind: Kind, seed: Sequence[int], *, options: int = 0, criteria: int = 0):
-        self.kind, self.random = kind, np.random.default_rng(seed)
+        self.kind = kind
+        self.random = np.random.default_rng(seed)
         self.options = options or int(self.random.integers(2, 7))
         self.names = [f"c{i}" for i in range(criteria or self.random.integers(4, 13))]
         self.ranges = np.ones(len(self.names))

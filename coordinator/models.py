@@ -21,7 +21,7 @@ class Evidence(Permanent):
     number = models.PositiveBigIntegerField()
     task_id = models.CharField(max_length=200)
     title = models.CharField(max_length=200, blank=True)
-    kind = models.CharField(max_length=10, choices=[(k.value, k.title()) for k in Kind])
+    kind = models.CharField(max_length=10, choices=[(kind.value, kind.title()) for kind in Kind])
     format = models.PositiveSmallIntegerField(default=1, help_text="The version of `content`.")
     content = models.JSONField()
     # What was predicted before the answer was known, which no later rebuild could tell.

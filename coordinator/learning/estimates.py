@@ -150,7 +150,7 @@ def _focus(answers: Sequence[Answer]) -> Estimate:
     def agrees(answer: Answer, split: weights.Weights) -> bool:
         if raised := answer.raised_aspects:
             shown = weights.scaled(answer.recommendation.quality_focus or DEFAULTS[Key.PRIORITIES])
-            return sum(found[a] - shown[a] for a in raised) > -1e-3
+            return sum(found[name] - shown[name] for name in raised) > -1e-3
         return weights.overlap(split, found) >= weights.CLOSE_ENOUGH
 
     agreed = np.average(list(map(agrees, answers, wanted)), weights=mass)
@@ -161,7 +161,7 @@ def _focus(answers: Sequence[Answer]) -> Estimate:
 
 def _step(split: weights.Weights, raised: list[str], so_far: weights.Weights) -> dict[str, float]:
     """Asking for more of something never counts as asking for less than was believed."""
-    start = split if sum(split[a] - so_far[a] for a in raised) >= -_FOCUS_STEP else so_far
+    start = split if sum(split[name] - so_far[name] for name in raised) >= -_FOCUS_STEP else so_far
     step = _FOCUS_STEP / len(raised)
-    moved = {a: start[a] * (1 - _FOCUS_STEP) + step * (a in raised) for a in ASPECTS}
-    return moved if sum(moved[a] - so_far[a] for a in raised) >= 0 else dict(so_far)
+    moved = {name: start[name] * (1 - _FOCUS_STEP) + step * (name in raised) for name in ASPECTS}
+    return moved if sum(moved[name] - so_far[name] for name in raised) >= 0 else dict(so_far)

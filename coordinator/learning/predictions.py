@@ -46,7 +46,7 @@ def predict(answer: Answer, traits: Traits, earlier_choices: Sequence[Choice]) -
 
 
 def track_record(predictions: Sequence[Prediction]) -> TrackRecord:
-    credits = [p.credit for p in predictions if p.credit is not None]
+    credits = [past.credit for past in predictions if past.credit is not None]
     scores = [
         p.alignment for p in predictions if p.kind == Kind.APPROVAL and p.alignment is not None
     ]

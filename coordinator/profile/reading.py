@@ -125,6 +125,6 @@ def _with_local(overall: Learned, own: Learned, keys: set[Key]) -> Learned:
         overall,
         beliefs={key: belief for key, belief in overall.beliefs.items() if key not in keys}
         | {key: belief for key, belief in own.beliefs.items() if key in keys},
-        confidence={**overall.confidence, **{c: own.confidence[c] for c in categories}},
-        evidence={**overall.evidence, **{c: own.evidence[c] for c in categories}},
+        confidence={**overall.confidence, **{name: own.confidence[name] for name in categories}},
+        evidence={**overall.evidence, **{name: own.evidence[name] for name in categories}},
     )

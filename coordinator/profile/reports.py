@@ -35,8 +35,8 @@ def summary(profile: Profile, notation: Notation) -> str:
             f" ({SOURCES[profile.source(key)]})"
             for key in category.keys
         ]
-    lines += [f"Approved: {p.pattern}" for p in profile.learned.approved]
-    lines += [f"Rejected: {p.pattern}. {p.reason}".rstrip() for p in profile.learned.rejected]
+    lines += [f"Approved: {way.pattern}" for way in profile.learned.approved]
+    lines += [f"Rejected: {way.pattern}. {way.reason}".rstrip() for way in profile.learned.rejected]
     record = profile.track_record
     lines.append(f"Pieces of evidence: {profile.evidence_count}")
     if record.predictions:
@@ -119,7 +119,7 @@ def _describe_choice(choice: Choice) -> str:
     picked = choice.options[choice.chosen]
     others = [option for index, option in enumerate(choice.options) if index != choice.chosen]
     lead = {
-        name: round(rating - sum(o.get(name, rating) for o in others) / len(others), 6)
+        name: round(rating - sum(other.get(name, rating) for other in others) / len(others), 6)
         for name, rating in sorted(picked.items())
     }
     better = ", ".join(words(name) for name, gap in lead.items() if gap > 0)
