@@ -19,8 +19,6 @@ import uuid
 from datetime import timedelta
 from pathlib import Path
 
-from preferences.models import Actor
-
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 LIMITS = {
@@ -49,7 +47,7 @@ def seed(count):
 
     from preferences import decisions, ledger, store
     from preferences.accounts import services as accounts
-    from preferences.models import Decision, LedgerEntry, Role
+    from preferences.models import Actor, Decision, LedgerEntry, Role
     from preferences.ventures import positions
     from preferences.ventures import services as ventures
 
