@@ -16,9 +16,9 @@ class BatchWriter:
 
     async def write(self, pending: PendingWrite) -> list[TranscriptLine] | None:
         """Returns the lines as stored. None means Stop, or that the lease is lost."""
-        result = self._waiting[pending] = asyncio.get_running_loop().create_future()
+        self._waiting[pending] = asyncio.get_running_loop().create_future()
         self._writer.start(seconds=0)
-        return await asyncio.shield(result)
+        return await asyncio.shield(self._waiting[pending])
 
     async def _write_waiting(self) -> None:
         batch = self._waiting

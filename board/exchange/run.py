@@ -64,7 +64,7 @@ class Run:
             if session.venture:
                 window = await model.context_tokens()
                 briefing = await in_pool(add_documents, self.claim, briefing, window)
-            save_summary = partial(in_pool, store.store_summary, self.claim)
+            save_summary = partial(store.store_summary, self.claim)
             talk = await fitted_talk(briefing, model, emit, save_summary)
             recorder.purpose = "exchange"
             while True:

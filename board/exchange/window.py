@@ -2,11 +2,12 @@
 
 import logging
 from bisect import bisect_right
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel
 
+from board.jobs.background import in_pool
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Conversation, Emit, Model, Question, Turn
 from board.llm.material import material
@@ -31,7 +32,7 @@ class Summary(BaseModel):
 
 
 async def fitted_talk(
-    briefing: Briefing, model: Model, emit: Emit, store: Callable[[str, int], Awaitable[None]]
+    briefing: Briefing, model: Model, emit: Emit, store: Callable[[str, int], None]
 ) -> Conversation:
     """`store` is given each new summary and the number of the last exchange that it covers.
 
@@ -54,7 +55,7 @@ async def fitted_talk(
             if not old:
                 break
             summary, count = await _summarise(summary, old, size, limit, model, emit)
-            await store(summary, old[count - 1].number)
+            await in_pool(store, summary, old[count - 1].number)
             del old[:count]
     except ModelError as error:
         logger.warning("A session could not be summarised: %s", error.kind)
