@@ -50,7 +50,7 @@ def evaluate_gate(request: HttpRequest, body: GateIn) -> dict[str, Any]:
 @router.post("/decisions", response={201: DecisionOut})
 def record_decision(request: HttpRequest, body: DecisionIn) -> Status[Decision]:
     by = access.actor_of(request)
-    fields = dict(body) | {"override_reason": body.override_reason or ""}
+    fields: dict[str, Any] = dict(body) | {"override_reason": body.override_reason or ""}
     venture = access.owned_venture(by.user, fields.pop("venture_id"))
     if body.supersedes:
         fields["supersedes"] = access.decision_for(by.user, body.supersedes)
