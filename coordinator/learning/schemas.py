@@ -40,7 +40,7 @@ FOCUS_STEPS = {
 MODIFICATIONS = list(LEVEL_STEPS | FOCUS_STEPS)
 CORRECTION_WEIGHT = 2.0
 # The field that each preference is learned from. What to confirm first is never learned.
-LEARNED_FROM = {key: name for name, key in FIELDS.items() if key != Key.CONFIRMATIONS}
+LEARNED_FROM = {key: name for name, key in FIELDS.items() if name != "breaking_changes"}
 _UNREAD_FIELDS = {
     "approved": ("reason", "approach", "options", "chosen"),
     "rejected": ("corrected", "modifications", "options", "chosen"),
@@ -125,8 +125,8 @@ class Answer(InputModel):
             said = self.pattern_name or self.approach or self.reason or self.recommendation.given
             require(said, "A rejection needs a pattern, an approach or a reason")
         elif self.kind == Kind.APPROVAL:
-            said = self.pattern or "recommendation" in self.model_fields_set
-            require(said, "An approval needs recommendation, an object with what was approved")
+            named = self.pattern or "recommendation" in self.model_fields_set
+            require(named, "An approval needs recommendation, an object with what was approved")
         return self
 
     @cached_property

@@ -53,11 +53,10 @@ class PairOut:
 def record_evidence(*, answer: EvidenceIn, by: Actor) -> ProfileUpdate:
     """Append a piece of evidence and learn from it. A `task_id` that is known changes nothing."""
     chairman, venture = profile_scope(by.writer(TokenScope.COORDINATOR), answer.venture_id)
-    task_id = str(answer.task_id)
     chairman = chairman.lock()
     history = History.of(chairman)
     before = load_profile(chairman=chairman, venture=venture, history=history)
-    if known := chairman.evidence.filter(task_id=task_id).first():
+    if known := chairman.evidence.filter(task_id=str(answer.task_id)).first():
         return ProfileUpdate(known, False, (), before.learned.confidence)
     earlier = _choices_behind(history, venture, before) if answer.choice else []
     # Predicted before the answer is stored, or the track record would flatter.
@@ -65,7 +64,7 @@ def record_evidence(*, answer: EvidenceIn, by: Actor) -> ProfileUpdate:
     piece = chairman.evidence.create(
         venture=venture,
         number=(chairman.evidence.aggregate(last=Max("number"))["last"] or 0) + 1,
-        task_id=task_id,
+        task_id=str(answer.task_id),
         title=clean_line(answer.title),
         kind=answer.kind,
         content=answer.as_json(),

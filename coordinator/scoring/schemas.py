@@ -13,6 +13,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetPydanticSchema,
     PlainValidator,
     StrictBool,
     TypeAdapter,
@@ -133,7 +134,8 @@ AspectName = Literal[
 ]
 Aspect = Annotated[AspectName, AfterValidator(lambda name: _ALIASES.get(name, name))]
 Split = Annotated[
-    dict[AspectName, Amount],
+    dict[str, float],
+    GetPydanticSchema(lambda _, handler: handler(dict[AspectName, Amount])),
     # This lets a caller send the profile's own priorities back.
     BeforeValidator(lambda split: without(split, [NOT_A_WEIGHT])),
     AfterValidator(_by_aspect),
