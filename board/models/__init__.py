@@ -14,24 +14,3 @@ from board.models.session import (
     TaylorState,
 )
 from board.models.usage import ExchangeStart, ModelRequest
-
-__all__ = [
-    "USER",
-    "Colour",
-    "CustomMember",
-    "Exchange",
-    "ExchangeStart",
-    "ExchangeStatus",
-    "MemorySetting",
-    "Message",
-    "MessageState",
-    "Mode",
-    "ModelRequest",
-    "Note",
-    "Session",
-    "TaylorState",
-    "VentureBoard",
-    "documents",
-    "proposals",
-    "reminders",
-]

@@ -1,5 +1,3 @@
 """Learning a person from what they do. Nothing in this package imports Django."""
 
 from coordinator.learning.choices import Choice, choice_probabilities
-
-__all__ = ["Choice", "choice_probabilities"]

@@ -7,11 +7,3 @@ from preferences.decisions.services import (
     link_decision_to_preferences,
     record_decision,
 )
-
-__all__ = [
-    "ReasonNeeded",
-    "StaleVerdict",
-    "derive_again",
-    "link_decision_to_preferences",
-    "record_decision",
-]
