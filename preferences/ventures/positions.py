@@ -22,9 +22,9 @@ from preferences.models import (
     Closing,
     Commitment,
     Decision,
-    Ruling,
     Venture,
 )
+from preferences.state.ventures import is_killed
 
 
 @dataclass(frozen=True)
@@ -45,25 +45,19 @@ class Portfolio:
 
 
 def portfolio_of(chairman: Chairman, *, without: Decision | None = None) -> Portfolio:
-    """Every venture's position, in two queries. `without` is a decision about to be superseded.
-
-    A kill takes a venture out of the total until it is superseded or a later decision proceeds.
-    """
+    """Every venture's position, in two queries. `without` is a decision about to be superseded."""
     baseline = Baseline.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
-    rulings = Decision.objects.filter(
-        venture=OuterRef("pk"), decision__in=[Ruling.KILL, Ruling.PROCEED], superseded_by=None
-    ).order_by("-entry_number")
     amounts = ("cash", "monthly_cost", "monthly_revenue")
     rows = chairman.ventures.values_list(
         "pk",
-        Subquery(rulings.values("decision")[:1]),
+        is_killed(),
         *(Subquery(baseline.values(name)[:1]) for name in amounts),
     )
     positions = {}
     killed = set()
-    for venture_id, ruling, cash, cost, revenue in rows:
+    for venture_id, was_killed, cash, cost, revenue in rows:
         positions[venture_id] = Position(cash, cost or ZERO, revenue or ZERO)
-        if ruling == Ruling.KILL:
+        if was_killed:
             killed.add(venture_id)
     for commitment in Commitment.objects.filter(venture__in=positions, closed_at=None):
         if without is None or commitment.pk != without.pk:
