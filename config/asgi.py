@@ -6,9 +6,11 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
+from config.web.once import finishing_forms
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 # This sets Django up, which must happen before the consumer's models are imported.
-_http = get_asgi_application()
+_http = finishing_forms(get_asgi_application())
 
 from board.session_page.consumer import SessionConsumer  # noqa: E402
 

@@ -1,4 +1,4 @@
-// What every page does: the phone menu, confirmations, and failed htmx requests.
+// What every page does: the phone menu, confirmations, double clicks, and failed htmx requests.
 
 const menu = document.querySelector(".menu-button");
 menu?.addEventListener("click", () => {
@@ -16,6 +16,21 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// The server answers a form once, but htmx's buttons go straight to their views. And by a second
+// click, another button may stand under the pointer.
+document.addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest("button");
+    const posts = button?.matches("[hx-post], form[method=post] :not([type=button])");
+    if (posts && (event.detail > 1 || button.matches(".htmx-request"))) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
 
 /** The sentence that explains why an htmx request failed. */
 export function reasonFor(xhr) {
