@@ -52,7 +52,7 @@ def _score(text: str, separator: str, is_heading: Callable[[str], bool] | None) 
     with suppress(csv.Error):
         rows.extend(islice(filter(any, _reader(text, separator)), 200))
     if is_heading and rows:
-        header = max(rows, key=lambda row: sum(map(is_heading, row[:300])))
+        header = max(rows, key=lambda row: (sum(map(is_heading, row[:300])), len(row)))
         if known := sum(map(is_heading, header[:300])):
             return known, len(header), sum(len(row) == len(header) for row in rows)
     widths = Counter(len(row) for row in rows if len(row) > 1)

@@ -81,6 +81,8 @@ class Table:
     sheet: Sheet
     header: Row
     rows: list[Row]
+    # How many columns at the left need no heading. Data frames write their index in the first.
+    unheaded: int = 1
 
     @property
     def headings(self) -> Iterator[tuple[int, str]]:
@@ -97,14 +99,19 @@ class Table:
             return f"{start}, {heading}"
         return f"{start}, cell {_letters(column)}{row.number}{heading and f' ({heading})'}"
 
+    def cell_name(self, row: Row, column: int) -> str:
+        """Such as `Cell B4`."""
+        if not self.sheet.from_json:
+            return f"Cell {_letters(column)}{row.number}"
+        return "The JSON" if row is self.header else self.place(row, column)
+
     def shape_problem(self, row: Row) -> str | None:
         """Why a row's cells cannot be trusted to stand under their headings."""
         hint = ""
         if self.sheet.separator:
             hint = f" If a value holds a “{self.sheet.separator}”, put it in quotation marks."
         for column, cell in enumerate(row.cells):
-            # The first column needs no heading: data frames write their index there.
-            if column > 0 and not cell.empty and self.header.cell(column).empty:
+            if column >= self.unheaded and not cell.empty and self.header.cell(column).empty:
                 return f"{self.place(row, column)}: it has a value but no heading.{hint}"
         if self.sheet.separator == "," and (doubt := self._split_by_a_comma(row, hint)):
             return f"{self.place(row)}: {doubt}"
@@ -141,12 +148,17 @@ class Table:
     def _check_titles(self, usual: Notation) -> None:
         for row in takewhile(lambda row: row is not self.header, self.sheet.rows):
             title = visible(" ".join(cell.text[:300] for cell in row.cells))
-            marks = _TITLE_MARK.findall(title)
-            if _TITLE_SCALE.search(title) or any(_is_foreign(mark, usual) for mark in marks):
+            if needs_converting(title, usual):
                 raise SheetError(
                     f"{self.place(row)} says “{title[:120]}”, and nothing is converted. Give whole "
                     f"values, with money in {usual.currency}, and remove that line."
                 )
+
+
+def needs_converting(note: str, usual: Notation) -> bool:
+    """Whether these words say that the amounts are scaled, or in another currency."""
+    marks = _TITLE_MARK.findall(note)
+    return bool(_TITLE_SCALE.search(note)) or any(_is_foreign(mark, usual) for mark in marks)
 
 
 def _is_foreign(mark: str, usual: Notation) -> bool:

@@ -1,0 +1,195 @@
+"""Working out which lines are revenue, cost and cash, so that no amount is counted twice.
+
+The lines under a total are taken, and the total only checks them. So one account can be left out,
+and a workbook whose formulas were never worked out still reads.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from preferences.base.amounts import plain
+from preferences.sheets.profit_and_loss import names
+from preferences.sheets.profit_and_loss.statement import SIDES, Line, LineRole
+
+
+@dataclass
+class Guess:
+    """Each is by a line's key. A line with no role could not be placed."""
+
+    roles: dict[str, LineRole] = field(default_factory=dict)
+    doubts: dict[str, str] = field(default_factory=dict)
+    parts: dict[str, list[Line]] = field(default_factory=dict)  # The lines that a total sums.
+
+
+def guess_roles(lines: Sequence[Line]) -> Guess:
+    guess = Guess()
+    sections = _sections(lines)
+    money: list[Line] = []
+    for line, section in zip(lines, sections, strict=True):
+        if line.is_heading:
+            continue
+        role = _role(line, section)
+        if role:
+            guess.roles[line.key] = role
+        if role in (*SIDES, None):
+            money.append(line)
+    within = {line.key: section for line, section in zip(lines, sections, strict=True)}
+    for line in money:
+        _settle_total(line, money, guess, within)
+    _one_cash_line(lines, guess)
+    for line in money:
+        role = guess.roles.get(line.key)
+        beside = [
+            other for other in money if other is not line and guess.roles.get(other.key) is role
+        ]
+        if role in SIDES and names.is_whole(line.label) and not within[line.key] and beside:
+            guess.doubts[line.key] = (
+                f"{line.place}: “{line.label}” may or may not include “{beside[0].label}”."
+            )
+    return guess
+
+
+@dataclass(frozen=True)
+class _Section:
+    role: LineRole
+    start: int
+
+
+def _sections(lines: Sequence[Line]) -> list[_Section | None]:
+    """The section of revenue or of cost that each line stands in."""
+    found: list[_Section | None] = []
+    section = None
+    ends_at = -1  # Where the section has a total, headings before it are only subheadings.
+    for index, line in enumerate(lines):
+        if line.is_heading and index > ends_at:
+            if role := names.group_role(line.label):
+                section = _Section(role, index)
+                ends_at = _total_of(lines, index)
+            elif names.is_cash(line.label):
+                section = None
+        elif index > ends_at and (names.is_bottom_line(line.label) or names.is_cash(line.label)):
+            section = None
+        found.append(section)
+        if index == ends_at:
+            section = None
+    return found
+
+
+def _total_of(lines: Sequence[Line], heading: int) -> int:
+    subject = names.subject(lines[heading].label)
+    for index in range(heading + 1, len(lines)):
+        label = lines[index].label
+        if names.is_total(label) and names.subject(label) == subject:
+            return index
+    return -1
+
+
+def _role(line: Line, section: _Section | None) -> LineRole | None:
+    if names.is_result(line.label):
+        return LineRole.LEFT_OUT
+    if line.category:
+        return names.group_role(line.category)
+    has_numbers = any(entry.amount is not None for entry in line.entries)
+    if section and (has_numbers or not names.is_measure(line.label)):
+        return section.role
+    if names.is_measure(line.label):
+        return LineRole.LEFT_OUT
+    if names.is_cash(line.label):
+        return LineRole.CASH
+    role = names.likely_role(line.label)
+    return role if role or has_numbers else LineRole.LEFT_OUT
+
+
+def _settle_total(
+    line: Line, money: list[Line], guess: Guess, within: dict[str, _Section | None]
+) -> None:
+    """If the line sums its neighbours, leave it out and take them."""
+    role = guess.roles.get(line.key)
+    is_total = names.is_total(line.label) or not line.label
+    is_named = is_total or names.group_role(line.label) is not None
+    at = money.index(line)
+    above = _neighbours(reversed(money[:at]), role, guess)
+    below = _neighbours(money[at + 1 :], role, guess)
+    parts = _parts(line, above, 1 if is_total else 2) or _parts(line, below, 2)
+    # Rent of 1,500 beside 1,000 and 500 is chance. It is not if they move together.
+    if parts and (is_named or len(set(line.amounts)) > 2):
+        guess.parts[line.key] = parts
+        guess.roles[line.key] = LineRole.LEFT_OUT
+        for part in parts:
+            if role and part.key not in guess.roles:
+                guess.roles[part.key] = role
+        return
+    details = [
+        other
+        for other in above + below
+        if within[other.key] == within[line.key]
+        and not names.is_total(other.label)
+        and (within[line.key] or not names.group_role(other.label))
+        and (other in above or other.key in guess.roles)
+    ]
+    if not (details and (is_total or (is_named and not within[line.key]))):
+        return
+    if not is_total:
+        if placed := [other for other in details if other.key in guess.roles]:
+            guess.doubts[line.key] = (
+                f"{line.place}: “{line.label}” may or may not include “{placed[0].label}”."
+            )
+        return
+    guess.parts[line.key] = details
+    guess.roles[line.key] = LineRole.LEFT_OUT
+    # Some programs export a total as a formula with no value, or with 0 for one.
+    if any(line.amounts):
+        month = first_difference(line.amounts, sum_of(details), len(details)) or 0
+        guess.doubts[line.key] = (
+            f"{line.entries[month].place}: “{line.label}” is {plain(line.amounts[month])}, but "
+            f"its lines add up to {plain(sum_of(details)[month])}."
+        )
+
+
+def _neighbours(lines: Iterable[Line], role: LineRole | None, guess: Guess) -> list[Line]:
+    """The nearest lines, up to the first that is on the other side of the books."""
+    found = []
+    for line in lines:
+        other = guess.roles.get(line.key)
+        if role and other in SIDES and other is not role:
+            break
+        if other is not LineRole.LEFT_OUT:
+            found.append(line)
+    return found
+
+
+def _parts(total: Line, nearest: list[Line], fewest: int) -> list[Line]:
+    if not any(total.amounts):
+        return []
+    running = [Decimal(0)] * len(total.amounts)
+    for count, line in enumerate(nearest, 1):
+        running = [so_far + amount for so_far, amount in zip(running, line.amounts, strict=True)]
+        # Costs may stand as negatives over a total that is positive.
+        for amounts in (total.amounts, [-amount for amount in total.amounts]):
+            if count >= fewest and first_difference(amounts, running, count) is None:
+                return nearest[:count]
+    return []
+
+
+def _one_cash_line(lines: Sequence[Line], guess: Guess) -> None:
+    found = [line for line in lines if guess.roles.get(line.key) is LineRole.CASH]
+    totals = [line for line in found if names.is_total(line.label)]
+    if len(totals) == 1:
+        guess.parts[totals[0].key] = [line for line in found if line is not totals[0]]
+        guess.roles |= {line.key: LineRole.LEFT_OUT for line in guess.parts[totals[0].key]}
+    elif len(found) > 1:
+        guess.doubts[found[1].key] = (
+            f"{found[1].place}: “{found[0].label}” and “{found[1].label}” could each be the cash."
+        )
+
+
+def sum_of(lines: Sequence[Line]) -> list[Decimal]:
+    return [sum(month, Decimal(0)) for month in zip(*(line.amounts for line in lines), strict=True)]
+
+
+def first_difference(one: Sequence[Decimal], other: Sequence[Decimal], lines: int) -> int | None:
+    """The first month in which they differ by more than rounding each line could explain."""
+    slack = Decimal(lines + 1) / 2
+    pairs = enumerate(zip(one, other, strict=True))
+    return next((month for month, (a, b) in pairs if abs(a - b) > slack), None)
