@@ -149,6 +149,13 @@ def test_pages_let_in_only_those_that_their_rule_names(world, server, settings, 
     assert not walk.problems, "\n".join(walk.problems)
 
 
+#: What a body needs in order to pass checks that its JSON schema cannot state.
+BEYOND_THE_SCHEMA = {
+    "POST /coordinator/predict": {"options": [{"speed": 1}, {"speed": 0}]},
+    "POST /coordinator/evidence": {"user_action": "rejected", "pattern": "x", "reason": "x"},
+}
+
+
 def example(schema, name, ids):
     """The least that passes for this shape, so that a refusal is for who asks and not for how."""
     if "$ref" in schema:
@@ -192,7 +199,8 @@ def test_the_api_lets_in_only_the_people_and_scopes_that_a_rule_names(
         url = f"{path}?{urlencode(query)}"
         content = operation.get("requestBody", {}).get("content", {})
         shape = content.get("application/json")
-        body = json.dumps(example(shape["schema"], "", world.ids)) if shape else ""
+        least = example(shape["schema"], "", world.ids) if shape else {}
+        body = json.dumps(least | BEYOND_THE_SCHEMA.get(name, {})) if shape else ""
         for who, headers in tokens.items():
             if iscoroutinefunction(resolve(path).func) and method != "GET":
                 walk.call_server(name, who, method, server.url + url, data=body, headers=headers)

@@ -58,12 +58,13 @@ def notes(data, settings, tmp_path, monkeypatch):
     (folder / "__init__.py").touch()
     (folder.parent / "__init__.py").touch()
     monkeypatch.syspath_prepend(tmp_path / "apps")
+    # Emptying the database after the last test imported that test's migrations again.
+    for name in [name for name in sys.modules if name.partition(".")[0] == "notes"]:
+        del sys.modules[name]
     settings.INSTALLED_APPS = [*settings.INSTALLED_APPS, "notes"]
     yield NotesApp(folder)
     execute("DROP TABLE IF EXISTS notes_note")
     MigrationRecorder(connection).migration_qs.filter(app="notes").delete()
-    for name in [name for name in sys.modules if name.partition(".")[0] == "notes"]:
-        del sys.modules[name]
 
 
 def execute(statement):
