@@ -67,6 +67,13 @@ def session_for(user: User, session_id: UUID) -> Session:
     return get_or_missing(related, session_id, "There is no such session.")
 
 
+def locked_session(user: User, session_id: UUID) -> Session:
+    """Inside a transaction: the session as it stands, with other writers and deletion held off."""
+    row = Session.objects.filter(pk=session_id, owner=user)
+    list(row.select_for_update(no_key=True).values_list("pk"))
+    return session_for(user, session_id)
+
+
 def own_session(request: HttpRequest, session_id: UUID) -> Session:
     return session_for(person(request), session_id)
 

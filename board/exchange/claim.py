@@ -5,7 +5,6 @@ from functools import partial
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -13,14 +12,14 @@ from board import access
 from board.exchange.store import Claim
 from board.jobs import allowance, lease
 from board.llm.material import material
-from board.members import seating
+from board.members import memory, seating
 from board.members.cues import Cues, read_cues
-from board.models import USER, Exchange, ExchangeStatus, Session, TaylorState
+from board.models import USER, Exchange, ExchangeStatus, Message, Session, TaylorState
 from board.prompts import requests, terms
 from board.prompts.briefing import brief
 from board.prompts.pack import pack_for
 from board.prompts.requests import Briefing
-from board.sessions import recovery
+from board.sessions import recovery, transcript
 from board.sessions import services as sessions
 from board.streaming.events import ExchangeChanged, MessageStored, TranscriptLine
 from board.streaming.hub import hub
@@ -30,6 +29,7 @@ from preferences.models import Actor
 
 LONGEST_MESSAGE = 20_000
 _MOST_PACK_TOKENS = 30_000
+_NOTHING_TO_RETRY = "There is nothing to retry: no exchange has failed or been stopped."
 
 
 def checked_message(text: str) -> str:
@@ -39,17 +39,34 @@ def checked_message(text: str) -> str:
     return text
 
 
-@transaction.atomic
 def claim_message(*, session_id: UUID, text: str, by: Actor) -> tuple[Claim, Briefing]:
-    session, last = _lock_idle_session(session_id, by)
+    session = access.session_for(by.writer(), session_id)
     text = checked_message(text)
+    return _claim_message(session_id, text, _cues_in(text, session), by)
+
+
+def claim_retry(*, session_id: UUID, by: Actor) -> tuple[Claim, Briefing]:
+    session = access.session_for(by.writer(), session_id)
+    asked = session.messages.filter(speaker=USER).order_by("-number").first()
+    if asked is None:
+        raise Conflict(_NOTHING_TO_RETRY)
+    return _claim_retry(asked, _cues_in(asked.text, session), by)
+
+
+def _cues_in(text: str, session: Session) -> Cues:
+    """Read before the transaction begins, since on SQLite every other writer waits for that."""
+    board = seating.board_of(session)
+    return read_cues(text, board.seated + board.unseated)
+
+
+@transaction.atomic
+def _claim_message(session_id: UUID, text: str, cues: Cues, by: Actor) -> tuple[Claim, Briefing]:
+    session, last = _lock_idle_session(session_id, by)
     exchange = Exchange(session=session, number=last.number + 1 if last else 1)
     _take_lease(exchange, by)
-    board = seating.board_of(session)
-    cues = read_cues(text, board.seated + board.unseated)
     message = session.messages.create(
         exchange=exchange,
-        number=_last_number(session) + 1,
+        number=transcript.last_number(session) + 1,
         speaker=USER,
         name=by.user.username,
         text=text,
@@ -62,27 +79,38 @@ def claim_message(*, session_id: UUID, text: str, by: Actor) -> tuple[Claim, Bri
         session.title = Truncator(clean_line(text)).chars(90)
         session.search_title = session.title.casefold()
         session.save(update_fields=["title", "search_title"])
+    _answer_on_taylor(session, cues, by)
+    return _begin(Claim(session, exchange, after=message.number), cues)
+
+
+def _answer_on_taylor(session: Session, cues: Cues, by: Actor) -> None:
     on_offer = session.taylor == TaylorState.OFFERED
-    declines = on_offer and cues.declines_offer
-    if declines or cues.names_taylor or (on_offer and cues.accepts_offer):
-        session.taylor = sessions.seat_taylor(session_id=session.pk, accept=not declines, by=by)
-        board = seating.board_of(session)
-    return _begin(Claim(session, exchange, after=message.number), board, cues)
+    seated = session.taylor == TaylorState.IN
+    if (on_offer and cues.declines_offer) or (seated and cues.dismisses_taylor):
+        session.taylor = sessions.seat_taylor(session_id=session.pk, accept=False, by=by)
+    elif cues.seats_taylor or (on_offer and cues.accepts_offer):
+        session.taylor = sessions.seat_taylor(session_id=session.pk, accept=True, by=by)
+    elif cues.may_want_taylor and session.taylor == TaylorState.DORMANT:
+        sessions.offer_taylor(session.pk)
+        session.refresh_from_db(fields=["taylor", "taylor_offered"])
 
 
 @transaction.atomic
-def claim_retry(*, session_id: UUID, by: Actor) -> tuple[Claim, Briefing]:
-    session, exchange = _lock_idle_session(session_id, by)
+def _claim_retry(asked: Message, cues: Cues, by: Actor) -> tuple[Claim, Briefing]:
+    session, exchange = _lock_idle_session(asked.session_id, by)
     if exchange is None or exchange.status == ExchangeStatus.COMPLETE:
-        raise Conflict("There is nothing to retry: no exchange has failed or been stopped.")
+        raise Conflict(_NOTHING_TO_RETRY)
+    if exchange.pk != asked.exchange_id:
+        raise Conflict("Another message was sent meanwhile. Look at its reply first.")
     exchange.attempt += 1
     exchange.status = ExchangeStatus.RUNNING
     exchange.stop_requested = False
     exchange.error_kind = exchange.error_message = ""
     _take_lease(exchange, by)
-    board = seating.board_of(session)
-    cues = read_cues(exchange.messages.get(speaker=USER).text, board.seated + board.unseated)
-    return _begin(Claim(session, exchange, after=_last_number(session)), board, cues)
+    if exchange.messages.standing().exclude(speaker=USER).update(replaced=True):
+        memory.forget_replaced(session=session, exchange_id=exchange.pk)
+        sessions.revise_transcript(session.pk)
+    return _begin(Claim(session, exchange, after=transcript.last_number(session)), cues)
 
 
 def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
@@ -114,12 +142,12 @@ def _take_lease(exchange: Exchange, by: Actor) -> None:
     exchange.save()
 
 
-def _last_number(session: Session) -> int:
-    return int(session.messages.aggregate(last=Max("number", default=0))["last"])
-
-
-def _begin(claim: Claim, board: seating.Board, cues: Cues) -> tuple[Claim, Briefing]:
-    briefing = brief(claim.session, board, cues)
+def _begin(claim: Claim, cues: Cues) -> tuple[Claim, Briefing]:
+    session = claim.session
+    if session.private_from is None and (cues.crisis or session.taylor == TaylorState.IN):
+        session.private_from = claim.exchange.number
+        session.save(update_fields=["private_from"])
+    briefing = brief(session, seating.board_of(session), cues)
     unlocks = claim.exchange.number == terms.terms_for(claim.session).direct_after
     claim.exchange.reminder = requests.reminder_for(briefing, unlocks=unlocks)
     claim.exchange.save(update_fields=["reminder"])

@@ -12,7 +12,7 @@ from board.jobs import allowance
 from board.llm.errors import ModelError
 from board.llm.interface import Usage
 from board.members import memory
-from board.models import Exchange, ExchangeStatus, Message, Session, TaylorState
+from board.models import Exchange, ExchangeStatus, Message, Session
 from board.sessions import services as sessions
 from board.streaming import events
 from board.streaming.events import LINE_FIELDS, TranscriptLine
@@ -93,13 +93,10 @@ def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, aft
 
 def _apply_tools(session: Session, ending: Ending) -> bool:
     """What the user chose meanwhile stands. Returns whether the model asked for any change."""
-    row = Session.objects.filter(pk=session.pk)
     if ending.offers_taylor:
-        row.filter(taylor=TaylorState.DORMANT).update(
-            taylor=TaylorState.OFFERED, taylor_offered=True
-        )
+        sessions.offer_taylor(session.pk)
     if ending.mode:
-        row.filter(mode=session.mode).update(mode=ending.mode)
+        Session.objects.filter(pk=session.pk, mode=session.mode).update(mode=ending.mode)
     return ending.offers_taylor or bool(ending.mode)
 
 

@@ -1,17 +1,19 @@
 """What code, and not the model, recognises in a user's message. The phrases are English."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from board.members.roster import TAYLOR, Member
+from board.members.roster import Member
 
+# Every repetition is bounded, or a long message could cost the square of its length.
 _LEAD_IN = (
     r"(?:(?:yes|yeah|sure|ok|okay|please|now|then|and|but|so|also|just|hey|hi|mary|let'?s|let me"
-    r"|(?:can|could|may) (?:you|we|i)|i(?:'d| would) like to|i want to)[ ,]+)*"
+    r"|(?:can|could|may) (?:you|we|i)|i(?:(?:'d| would) like| want)(?: to)?)[ ,]{1,3}+){0,5}"
 )
-_CLAUSE_START = rf"(?:^|[.!?;\n] *|, ){_LEAD_IN}"
+_CLAUSE_START = rf"(?:^|[.!?;\n] ?|, ){_LEAD_IN}"
 _CLAUSE_END = r"(?:,? (?:please|now|then))?(?=$|[.!?\n])"
+_HANDLE_END = r"(?!\w|-\w)"
 _SUMMON = r"(?:ask|bring in|bring|call in|invite|hear from|talk to|speak to|over to)"
 _EVERYONE = r"(?:everyone|everybody|each of you|you all|all of you|the whole board)"
 _ROUNDTABLE = re.compile(
@@ -19,12 +21,30 @@ _ROUNDTABLE = re.compile(
     rf"(?:{_CLAUSE_END}|[:,]| on\b| about\b)"
     rf"|\bgo a?round the table|\bhear from {_EVERYONE}|\bwhat (?:does|do) {_EVERYONE} think"
 )
-_HER_IN = re.compile(rf"{_CLAUSE_START}(?:bring|let|invite) her in{_CLAUSE_END}")
-_NOT_HER = re.compile(
-    r"\b(?:don't|do not|never|not) (?:(?:bring|invite|let) (?:in )?(?:her|@?taylor)|@taylor)\b"
+_HER = r"(?:@?taylor|@lifecoach|the life coach)"
+_GREETING = (
+    r"(?:hello|hi|hey|help|come in|join (?:us|in)|are you there|what do you think"
+    r"|(?:can|could) (?:we|i) talk|i (?:want|need) to talk)"
 )
-_YES_PLEASE = re.compile(r"(?:yes,? please|please do|accept)[.!]*")
-_NO_THANKS = re.compile(r"(?:no,? thanks|no,? thank you|decline)[.!]*")
+_SUMMONS_HER = rf"(?:{_SUMMON} {_HER}(?: in)?|what does {_HER} think)"
+_MAY_WANT_HER = re.compile(
+    rf"^{_LEAD_IN}@(?:taylor|lifecoach){_HANDLE_END}|{_CLAUSE_START}{_SUMMONS_HER}{_CLAUSE_END}"
+)
+_NOT_HER = re.compile(
+    r"\b(?:don't|do not|never|not) "
+    r"(?:(?:bring|invite|let) (?:in )?(?:her|@?taylor)|(?:want|need) @?taylor|@taylor)\b"
+)
+
+
+def _nothing_but(request: str) -> re.Pattern[str]:
+    return re.compile(rf"\A{_LEAD_IN}(?:{request})(?:,? (?:please|now|then))?[.!? ]{{0,5}}\Z")
+
+
+# Someone else may share her name, so only a message that says nothing else moves her.
+_SEATS_HER = _nothing_but(rf"{_SUMMONS_HER}|@(?:taylor|lifecoach)(?:[,:]? {_GREETING})?")
+_DISMISSES_HER = _nothing_but(rf"dismiss {_HER}|send {_HER} (?:away|out)")
+_ACCEPTS = _nothing_but(r"(?:bring|let|invite) her in|yes,? please|please do|accept")
+_DECLINES = _nothing_but(r"no,? thanks|no,? thank you|decline")
 _PERSONAL = re.compile(
     r"\b(?:burn(?:ed|t)?[ -]?out|exhausted|lonely|anxious|anxiety|ashamed|guilty|depressed|crying"
     r"|overwhelmed|terrified|divorce|marriage|resent\w*|can't sleep|cannot sleep|impost[eo]r"
@@ -48,25 +68,45 @@ class Cues:
     #: These mean Taylor only while she is on offer. A bare "yes" may answer anyone, so is neither.
     accepts_offer: bool
     declines_offer: bool
+    seats_taylor: bool
+    dismisses_taylor: bool
+    #: She is called for amid other words, which is only enough to offer her.
+    may_want_taylor: bool
     personal: bool
     crisis: bool
 
-    @property
-    def names_taylor(self) -> bool:
-        return TAYLOR in self.asked and not self.declines_offer
-
 
 def read_cues(text: str, members: Sequence[Member]) -> Cues:
-    plain = re.sub(r"[^\S\n]+", " ", text.casefold().replace("’", "'"))
+    plain = re.sub(r"[^\S\n]+", " ", text.casefold().replace("’", "'")).strip()
     found = {member.key: at for member in members if (at := _asked_at(plain, member)) is not None}
+    for key, at in _mentions(plain, members):
+        found[key] = min(at, found.get(key, at))
     return Cues(
         asked=tuple(sorted(found, key=found.__getitem__)),
         roundtable=bool(_ROUNDTABLE.search(plain)),
-        accepts_offer=bool(_HER_IN.search(plain) or _YES_PLEASE.fullmatch(plain)),
-        declines_offer=bool(_NOT_HER.search(plain) or _NO_THANKS.fullmatch(plain)),
+        accepts_offer=bool(_ACCEPTS.match(plain)),
+        declines_offer=bool(_NOT_HER.search(plain) or _DECLINES.match(plain)),
+        seats_taylor=bool(_SEATS_HER.match(plain)),
+        dismisses_taylor=bool(_DISMISSES_HER.match(plain)),
+        may_want_taylor=bool(_MAY_WANT_HER.search(plain)),
         personal=bool(_PERSONAL.search(plain)),
         crisis=bool(_CRISIS.search(plain)),
     )
+
+
+def _mentions(plain: str, members: Sequence[Member]) -> Iterator[tuple[str, int]]:
+    """Each @handle means one member: the one with the longest name that fits."""
+    keys: dict[str, str] = {}
+    for member in members:
+        for alias in map(str.casefold, member.aliases):
+            joined = alias.replace(" ", "")
+            for handle in (joined, joined.replace("-", ""), joined.replace("-", " ")):
+                keys.setdefault(handle, member.key)
+        keys.setdefault(member.name.casefold(), member.key)
+    keys |= {member.key: member.key for member in members}
+    handles = "|".join(map(re.escape, sorted(keys, key=len, reverse=True)))
+    for mention in re.finditer(rf"(?<![\w.])@({handles}){_HANDLE_END}", plain) if keys else ():
+        yield keys[mention[1]], mention.end()
 
 
 def _asked_at(plain: str, member: Member) -> int | None:
@@ -77,28 +117,26 @@ def _asked_at(plain: str, member: Member) -> int | None:
         return None
     name = "|".join(map(re.escape, own))
     titles = [re.escape(alias).replace(r"\-", "[- ]?") for alias in aliases]
-    handle = "|".join([name, *(title.replace(r"\ ", "") for title in titles)])
     who = "|".join([name, *(f"the {title}" for title in titles)])
     # What follows must show that this is the member, and not "Taylor Swift" or "Omar, my cook".
-    not_described = r"(?! (?:my|our|the|an?)\b| who\b[^.!?\n]*,)"
+    not_described = r"(?! (?:my|our|the|an?)\b| who\b[^.!?\n]{0,80},)"
     alone = (
-        rf"(?=$|[.?!:;\n]| ?[–—]| - |,{not_described}| a question"
+        rf"(?=$|[.?!:;\n]| ?[–—]| - |,{not_described}| a question| something"
         r"| (?:in|about|what|how|if|whether|why|to|for|on|and|please|now|too|again|first)\b)"
     )
-    forms = [rf"(?<![\w.])@(?:{handle})\b"]
     if member.opt_in:
-        # Someone else may share her name, and only an unmistakable request may seat her.
-        forms += [
+        forms = [
             rf"{_CLAUSE_START}{_SUMMON} (?:{who})(?: in)?{_CLAUSE_END}",
             rf"^{_LEAD_IN}what does (?:{who}) think\??$",
         ]
     else:
-        forms += [
+        forms = [
             rf"{_CLAUSE_START}{_SUMMON} (?:[\w -]{{2,24}} and )?(?:{who}){alone}",
+            rf"{_CLAUSE_START}(?:(?:a|one|another|quick) ){{0,2}}question for (?:{who}){alone}",
             rf"\b(?:what|how) (?:does|do|would) (?:{who}) (?:think|say|see|feel|make of|have to)",
             rf"\b(?:what's|what is|like|want|hear) (?:{who})'s (?:view|take|opinion)",
             rf"\b(?:can|could) (?:{who}) (?:weigh in|answer|comment)",
-            rf"(?:^|[.!?\n] *){_LEAD_IN}(?:{name})(?:,{not_described}| (?:what|how) \w+ you)",
+            rf"(?:^|[.!?\n] ?){_LEAD_IN}(?:{name})(?:,{not_described}| (?:what|how) \w{{1,9}} you)",
             rf"\byour?\b[^.!?\n]{{0,80}}, (?:{name})\?",
         ]
     request = re.search("|".join(forms), plain)

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from board import access
-from board.members.roster import TAYLOR
 from board.models import MemorySetting, Message, MessageState, Note, Session
 from preferences.base.text import required_line
 from preferences.models import Actor, User
 
 LONGEST_NOTE = 700
+MOST_RECALLED = 15
 
 
 def is_enabled(user: User) -> bool:
@@ -29,11 +30,7 @@ def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) 
     """Keep each member's latest position, and `facts`: what they chose to note, by message."""
     if not session.venture_id or not is_enabled(session.owner):
         return
-    speeches = list(
-        Message.objects.filter(exchange_id=exchange_id, state=MessageState.COMPLETE)
-        .exclude(speaker=TAYLOR)
-        .order_by("number")
-    )
+    speeches = list(_notable(session).filter(exchange_id=exchange_id).order_by("number"))
     latest = {speech.speaker: speech for speech in speeches if speech.stance}
     Note.objects.filter(
         message__session=session, message__speaker__in=latest, follows_position=True
@@ -43,12 +40,42 @@ def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) 
         for speech in speeches
         if speech.number in facts
     ]
-    for speech in latest.values():
-        text = speech.stance
-        if speech.concern:
-            text += f"{'' if text[-1] in '.!?' else '.'} Concern: {speech.concern}"
-        notes.append(Note(message=speech, text=text, follows_position=True))
-    Note.objects.bulk_create(notes)
+    Note.objects.bulk_create([*notes, *map(_position_note, latest.values())])
+
+
+def forget_replaced(*, session: Session, exchange_id: int) -> None:
+    """Drop a replaced attempt's notes, and go back to the positions that it had displaced."""
+    notes = Note.objects.filter(message__exchange_id=exchange_id)
+    speakers = set(notes.filter(follows_position=True).values_list("message__speaker", flat=True))
+    notes.delete()
+    for speaker in speakers:
+        stated = _notable(session).filter(speaker=speaker, stance__gt="")
+        if earlier := stated.order_by("-number").first():
+            _position_note(earlier).save()
+
+
+def recalled_in(session: Session) -> list[Note]:
+    """Only notes older than the session count, so that its prompt stays the same throughout."""
+    if not session.venture_id or not is_enabled(session.owner):
+        return []
+    sources = Message.objects.for_notes().filter(
+        session__owner=session.owner, session__venture=session.venture_id
+    )
+    notes = Note.objects.filter(message__in=sources, created_at__lt=session.created_at)
+    # Every session leaves positions, which would soon crowd out facts and edited notes.
+    ranked = notes.order_by("follows_position", "-created_at", "-message__number", "text")
+    return list(ranked.select_related("message")[:MOST_RECALLED])
+
+
+def _notable(session: Session) -> QuerySet[Message]:
+    return session.messages.for_notes().filter(state=MessageState.COMPLETE)
+
+
+def _position_note(speech: Message) -> Note:
+    text = speech.stance
+    if speech.concern:
+        text += f"{'' if text[-1] in '.!?' else '.'} Concern: {speech.concern}"
+    return Note(message=speech, text=text, follows_position=True)
 
 
 def edit_note(*, note_id: UUID, text: str, by: Actor) -> Note:

@@ -5,13 +5,14 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board import access
 from board.members import memory, seating
-from board.models import CustomMember
+from board.models import CustomMember, Message
 from preferences.accounts.access import actor_of, person
 from preferences.errors import Conflict, Refused
 
@@ -64,7 +65,9 @@ def notes(request: HttpRequest) -> HttpResponse:
         else:
             memory.set_enabled(enabled=request.POST.get("enabled") == "yes", by=actor_of(request))
         return redirect("notes")
+    usable = Message.objects.for_notes().filter(pk=OuterRef("message"))
     found = access.notes_of(user).select_related("message__session__venture")
+    found = found.annotate(usable=Exists(usable))
     context = {
         "page": Paginator(found, 30).get_page(request.GET.get("page")),
         "enabled": memory.is_enabled(user),

@@ -5,12 +5,14 @@ from board.models.memory import MemorySetting, Note
 from board.models.seating import Colour, CustomMember, VentureBoard
 from board.models.session import (
     USER,
+    EventKind,
     Exchange,
     ExchangeStatus,
     Message,
     MessageState,
     Mode,
     Session,
+    SessionEvent,
     TaylorState,
 )
 from board.models.usage import ExchangeStart, ModelRequest

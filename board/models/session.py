@@ -50,6 +50,14 @@ class Session(models.Model):
     pins_revision = models.PositiveIntegerField(
         default=0, help_text="Grows with each pin or unpin."
     )
+    transcript_revision = models.PositiveIntegerField(
+        default=0, help_text="Grows with each retry and each event."
+    )
+    private_from = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        help_text="The number of the first exchange that Taylor sat in, or that showed a crisis.",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
@@ -62,6 +70,14 @@ class Session(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("session", args=[self.pk])
+
+    def is_private_at(self, exchange_number: int) -> bool:
+        return self.private_from is not None and exchange_number >= self.private_from
+
+    @property
+    def shareable_summary(self) -> str:
+        """A summary is as private as the last exchange that it covers."""
+        return "" if self.is_private_at(self.summary_through) else self.summary
 
 
 class ExchangeStatus(models.TextChoices):
@@ -121,6 +137,27 @@ class MessageState(models.TextChoices):
     CUT_SHORT = "cut_short"
 
 
+_PRIVATE = models.Q(
+    session__private_from__isnull=False, exchange__number__gte=models.F("session__private_from")
+)
+
+
+class MessageQuerySet(models.QuerySet["Message"]):
+    """Privacy goes by where words stand, not by who spoke them: any member can repeat Taylor."""
+
+    def standing(self) -> Self:
+        return self.filter(replaced=False)
+
+    def private(self) -> Self:
+        return self.filter(_PRIVATE)
+
+    def for_notes(self) -> Self:
+        return self.standing().filter(~_PRIVATE)
+
+    def for_drafts(self) -> Self:
+        return self.standing().filter(~_PRIVATE | models.Q(approved=True))
+
+
 class Message(models.Model):
     """The user's message or a member's speech. It keeps the member as they were at the time."""
 
@@ -143,7 +180,13 @@ class Message(models.Model):
     points_to_help = models.BooleanField(default=False, help_text="It showed signs of crisis.")
     quotations = models.JSONField(default=list, blank=True, help_text="Each with its source.")
     pinned = models.BooleanField(default=False)
+    replaced = models.BooleanField(default=False, help_text="Its exchange was tried again.")
+    approved = models.BooleanField(
+        default=False, help_text="Private, but its author lets drafts use it."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = MessageQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -162,3 +205,20 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.number}"
+
+
+class EventKind(models.TextChoices):
+    TAYLOR_JOINED = "taylor_joined", "Taylor joined the session."
+    TAYLOR_LEFT = "taylor_left", "Taylor left the session."
+    BOARD_CALLED = "board_called", "You called in the board."
+
+
+class SessionEvent(models.Model):
+    """A change of who is in the room, which the transcript shows between its messages."""
+
+    session = models.ForeignKey(Session, on_delete=models.CASCADE, related_name="events")
+    after = models.PositiveIntegerField(help_text="The number of the message before it, or 0.")
+    kind = models.CharField(max_length=16, choices=EventKind)
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

@@ -8,13 +8,12 @@ from django.core.cache import caches
 from board.llm.interface import Disposition, MemberPosition, PastSpeech, Turn
 from board.members import memory, seating
 from board.members.cues import Cues
-from board.models import USER, Note, Session, TaylorState
+from board.models import USER, Session, TaylorState
 from board.prompts import terms
 from board.prompts.outcomes import record_for
 from board.prompts.proposals import verdicts_for
 from board.prompts.requests import Briefing, describe_venture
 
-MOST_NOTES = 15
 _FIELDS = (
     *("exchange__number", "exchange__reminder", "speaker", "name", "text", "handoff_reason"),
     *("stance", "concern", "disposition"),
@@ -42,16 +41,10 @@ def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
 
 
 def _notes(session: Session) -> str:
-    """Only notes older than the session count, so that its prompt stays the same throughout."""
-    if not session.venture_id or not memory.is_enabled(session.owner):
-        return ""
-    notes = Note.objects.filter(
-        message__session__owner=session.owner,
-        message__session__venture=session.venture,
-        created_at__lt=session.created_at,
-    ).order_by("-created_at", "-message__number", "text")
-    newest = notes.values_list("message__name", "created_at", "text")[:MOST_NOTES]
-    return "\n".join(f"- {name}, {when:%Y-%m-%d}: {text}" for name, when, text in newest)
+    return "\n".join(
+        f"- {note.message.name}, {note.created_at:%Y-%m-%d}: {note.text}"
+        for note in memory.recalled_in(session)
+    )
 
 
 def _record_for(session: Session) -> str:
@@ -60,8 +53,9 @@ def _record_for(session: Session) -> str:
 
 
 def _turns(session: Session) -> tuple[Turn, ...]:
-    """Those not yet summarised. The open one has no speeches, even if an attempt left some."""
-    rows = session.messages.filter(exchange__number__gt=session.summary_through).order_by("number")
+    """Those not yet summarised."""
+    recent = session.messages.standing().filter(exchange__number__gt=session.summary_through)
+    rows = recent.order_by("number")
     turns = []
     for (number, reminder), group in groupby(rows.values_list(*_FIELDS), key=lambda row: row[:2]):
         asked = ""
@@ -73,5 +67,4 @@ def _turns(session: Session) -> tuple[Turn, ...]:
                 position = MemberPosition(stance, concern, Disposition(disposition or "neutral"))
                 speeches.append(PastSpeech(speaker, name, text, handoff, position))
         turns.append(Turn(number, asked, reminder, tuple(speeches)))
-    last = turns.pop()
-    return (*turns, Turn(last.number, last.text, last.reminder))
+    return tuple(turns)

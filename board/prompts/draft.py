@@ -7,7 +7,6 @@ from pydantic import BaseModel
 from board.llm.interface import Question
 from board.llm.material import defused
 from board.llm.tokens import clip_to_tokens, first_within
-from board.members.roster import TAYLOR
 from board.models import USER, Message, Session
 from board.prompts.pack import pack_for
 from board.prompts.requests import describe_venture, render_prompt
@@ -19,16 +18,7 @@ _REPLY_TOKENS = 3000
 
 
 def talk_to_draft_from(session: Session) -> list[Message]:
-    """Without Taylor, the members who spoke beside her, and any exchange about a crisis."""
-    messages = list(session.messages.order_by("number"))
-    personal = {message.exchange_id for message in messages if message.speaker == TAYLOR}
-    crises = {message.exchange_id for message in messages if message.points_to_help}
-    return [
-        message
-        for message in messages
-        if message.exchange_id not in crises
-        and (message.speaker == USER or message.exchange_id not in personal)
-    ]
+    return list(session.messages.for_drafts().order_by("number"))
 
 
 def tiny_question(users_words: str, shape: type[BaseModel]) -> Question[BaseModel]:
@@ -56,7 +46,7 @@ def full_question(
         "draft_brief",
         venture=describe_venture(venture),
         documents=pack.whole or pack.passages,
-        summary=session.summary if len(lines) < len(talk) else "",
+        summary=session.shareable_summary if len(lines) < len(talk) else "",
         talk="\n\n".join(reversed(lines)),
     )
     return Question(system, text, shape, min(_REPLY_TOKENS, window // 4))

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from pydantic import BaseModel
 
-from board.access import session_for
+from board.access import locked_session, session_for
 from board.documents.passages import matching_passages, passages_of
 from board.jobs import allowance, lease, model_calls
 from board.jobs.background import detached, in_pool, spawn
@@ -26,6 +26,8 @@ from preferences.errors import BoardroomError, Conflict
 from preferences.models import Actor, Venture
 
 INTERRUPTED = "Boardroom was interrupted before the model had answered."
+_NO_TALK = "Talk to the board first: there is nothing to draft from yet."
+_ALL_PRIVATE = "All of this session is private. Choose what a draft may use, then try again."
 _MOST_PASSAGES = 1000
 
 
@@ -47,12 +49,11 @@ async def draft_options(*, session_id: UUID, by: Actor) -> asyncio.Task[Drafted]
 @transaction.atomic
 def _claim(session_id: UUID, by: Actor) -> Drafting:
     user = by.writer()
-    list(Session.objects.select_for_update().filter(pk=session_id, owner=user).values_list("pk"))
-    session = session_for(user, session_id)
+    session = locked_session(user, session_id)
     if _venture(session).archived_at:
         raise Conflict(f"{session.venture} is archived. Restore it before proposing anything.")
     if not draft.talk_to_draft_from(session):
-        raise Conflict("Talk to the board first: there is nothing to draft from yet.")
+        raise Conflict(_ALL_PRIVATE if session.private_from else _NO_TALK)
     earlier = Drafting.objects.filter(session=session)
     if any(drafting.running for drafting in earlier):
         raise Conflict("Options are already being drafted.")

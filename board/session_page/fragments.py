@@ -6,11 +6,13 @@ from django.template.loader import render_to_string
 
 from board.exchange.follow import SessionState, Update, WholeMessage
 from board.jobs.background import in_pool
+from board.models import Session
 from board.session_page.page_state import Card, PageState, load_page_state
+from board.sessions import transcript
 from board.streaming.events import TextAppended
 from board.templatetags.speech import message
 
-_PARTS = ("title", "turn", "views", "mode", "limits", "insights")
+_PARTS = ("title", "turn", "views", "mode", "private", "limits", "insights")
 
 
 class FragmentRenderer:
@@ -44,11 +46,17 @@ class FragmentRenderer:
             before.session = state.session
             before.exchange = state.exchange
             return self._part(before, "title") + self._part(before, "turn")
-        self._page = page = await in_pool(load_page_state, state.session, state.exchange, before)
+        shown = before.session.transcript_revision if before else 0
+        revised = state.session.transcript_revision != shown
+        # A retry takes back positions, so those that the page knows must be read again.
+        known = None if revised else before
+        self._page = page = await in_pool(load_page_state, state.session, state.exchange, known)
         if card := page.cards.get(self._open_speaker):
             card.speaking = True
         html = "".join(self._part(page, name) for name in _PARTS)
-        if before and _seats(before) == _seats(page):
+        if revised:
+            html += await in_pool(_revisions, state.session)
+        if known and _seats(known) == _seats(page):
             return html
         # The cards are now all sent afresh, so what is remembered of each no longer holds.
         self._sent = {name: self._sent[name] for name in _PARTS}
@@ -69,6 +77,21 @@ class FragmentRenderer:
         self._sent[name] = hash(html)
         # Only here, since the same parts inside a whole page must not be swapped out of it.
         return html.strip().replace(" id=", ' hx-swap-oob="true" id=', 1)
+
+
+def _revisions(session: Session) -> str:
+    """Replaced speeches and events. The page takes those that fall among what it shows."""
+    replaced = (message(line) for line in transcript.replaced_lines(session))
+    events = (
+        render_to_string("board/session_page/event.html", {"event": event})
+        for event in transcript.events(session)
+    )
+    return "".join(
+        [
+            *(f'<div hx-swap-oob="replaced">{html}</div>' for html in replaced),
+            *(f'<div hx-swap-oob="event">{html}</div>' for html in events),
+        ]
+    )
 
 
 def _seats(page: PageState) -> list[object]:

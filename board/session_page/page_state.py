@@ -27,7 +27,8 @@ class Card:
 
     def apply(self, line: TranscriptLine) -> None:
         self.speaking = line.speaking
-        if line.stance and not (self.positions and line.number <= self.positions[0].number):
+        is_known = self.positions and line.number <= self.positions[0].number
+        if line.stance and not (line.replaced or is_known):
             latest = transcript.changes_in([line, *self.positions])
             self.positions = latest[: transcript.RECENT_POSITIONS]
 
@@ -79,8 +80,9 @@ class PageState:
 
     def _basis(self, session: Session, exchange: Exchange | None) -> object:
         unlocked = _exchanges_over(exchange) >= self.direct_after
-        own = (session.seats, session.taylor, session.mode, session.pins_revision)
-        return own, unlocked, terms.version_of(session)
+        own = (session.seats, session.taylor, session.mode, session.private_from)
+        revisions = (session.pins_revision, session.transcript_revision)
+        return own, revisions, unlocked, terms.version_of(session)
 
 
 def _exchanges_over(last: Exchange | None) -> int:

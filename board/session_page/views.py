@@ -49,6 +49,7 @@ def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
     context = {
         "page": state,
         "lines": lines,
+        "entries": transcript.with_events(session, lines),
         "examples": EXAMPLES,
         "longest": LONGEST_MESSAGE,
         "model": model_status(),
@@ -61,9 +62,9 @@ def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
 def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse:
     session = own_session(request, session_id)
     lines = transcript.page_before(session, before)
-    return render(
-        request, "board/session_page/session.html#page", {"lines": lines, "session": session}
-    )
+    entries = transcript.with_events(session, lines, to_end=False)
+    context = {"lines": lines, "entries": entries, "session": session}
+    return render(request, "board/session_page/session.html#page", context)
 
 
 @require_POST

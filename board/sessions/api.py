@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import StrictBool
+from pydantic import StrictBool, StrictInt
 
 from board import access
 from board.access import own_session
@@ -32,12 +32,16 @@ class SessionIn(Body):
 
 
 class SessionChangesIn(Body):
-    """Only the fields that are sent change. A `mode` of `board` calls the board in."""
+    """Only the fields that are sent change. A `mode` of `board` calls the board in.
+
+    `approved` holds the numbers of all your private messages that drafts may use.
+    """
 
     title: str | None = None
     archived: StrictBool | None = None
     seats: list[str] | None = None
     mode: Mode | Literal["board"] | None = None
+    approved: list[StrictInt] | None = None
 
 
 class SessionSummaryOut(Schema):
@@ -57,6 +61,8 @@ class SessionOut(SessionSummaryOut):
     seats: list[str]
     messages: list[MessageOut]
     overview: list[PositionOut]
+    private: list[int]
+    approved: list[int]
 
 
 class TaylorIn(Body):
@@ -72,6 +78,7 @@ def _session_reply(session: Session) -> dict[str, Any]:
     error = None
     if last and last.status == ExchangeStatus.FAILED:
         error = {"kind": last.error_kind, "message": last.error_message}
+    private = dict(session.messages.private().order_by("number").values_list("number", "approved"))
     return SessionSummaryOut.from_orm(session).dict() | {
         "status": "speaking" if last and last.status == ExchangeStatus.RUNNING else "idle",
         "error": error,
@@ -80,6 +87,8 @@ def _session_reply(session: Session) -> dict[str, Any]:
         "seats": [member.id for member in seating.board_of(session).seated],
         "messages": transcript.all_lines(session),
         "overview": transcript.overview(session),
+        "private": list(private),
+        "approved": [number for number, approved in private.items() if approved],
     }
 
 
@@ -115,6 +124,8 @@ def update_session(
             services.set_seats(session_id=session_id, seats=body.seats, by=by)
         if body.mode:
             services.set_mode(session_id=session_id, mode=body.mode, by=by)
+        if body.approved is not None:
+            services.approve_for_drafts(session_id=session_id, numbers=body.approved, by=by)
     return _session_reply(own_session(request, session_id))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.utils.text import slugify
 
-from board.models import Session
+from board.models import Session, SessionEvent
 from board.sessions import transcript
 from board.sessions.schemas import MessageOut, PositionOut
 from board.streaming.events import TranscriptLine
@@ -38,7 +38,7 @@ def as_json(session: Session) -> dict[str, Any]:
         "positions": [
             PositionOut.model_validate(line).model_dump(mode="json")
             for line in lines
-            if line.stance
+            if line.stance and not line.replaced
         ],
         "insights": [line.number for line in lines if line.pinned],
     }
@@ -48,17 +48,26 @@ def as_markdown(session: Session) -> str:
     lines = transcript.all_lines(session)
     where = f"{_inert(session.venture.name)}, " if session.venture else ""
     parts = [f"# {_inert(str(session))}", f"{where}{session.created_at:%Y-%m-%d}"]
+    standing = [line for line in lines if not line.replaced]
     if pinned := [line for line in lines if line.pinned]:
         parts.append("## Key insights")
         parts += (f"**{_who(line)}**\n\n{_quoted(line.text)}" for line in pinned)
     parts.append("## Transcript")
-    for line in lines:
-        parts += [f"### {_who(line)}", _quoted(line.text)]
-        if line.stance:
-            parts.append(f"Position ({line.disposition}): {_inert(line.stance)}")
-        if not line.complete:
-            parts.append("*Cut short.*")
+    for entry in transcript.with_events(session, standing):
+        parts += [f"*{entry}*"] if isinstance(entry, SessionEvent) else _message(entry)
+    if replaced := [line for line in lines if line.replaced]:
+        parts.append("## Replaced by a retry")
+        parts += (f"**{_who(line)}**\n\n{_quoted(line.text)}" for line in replaced)
     return "\n\n".join(parts) + "\n"
+
+
+def _message(line: TranscriptLine) -> list[str]:
+    parts = [f"### {_who(line)}", _quoted(line.text)]
+    if line.stance:
+        parts.append(f"Position ({line.disposition}): {_inert(line.stance)}")
+    if not line.complete:
+        parts.append("*Cut short.*")
+    return parts
 
 
 def _inert(text: str) -> str:
@@ -67,7 +76,8 @@ def _inert(text: str) -> str:
 
 
 def _who(line: TranscriptLine) -> str:
-    return _inert(f"{line.name}, {line.role}" if line.role else line.name)
+    who = _inert(f"{line.name}, {line.role}" if line.role else line.name)
+    return f"{who} (replaced)" if line.replaced else who
 
 
 def _quoted(text: str) -> str:

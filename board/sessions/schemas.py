@@ -22,6 +22,7 @@ class MessageOut(FromAttributes):
     handoff_reason: str
     complete: bool
     pinned: bool
+    replaced: bool
     points_to_help: bool
     quotations: list[dict[str, str]]
 

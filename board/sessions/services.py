@@ -1,6 +1,6 @@
 """Opening a session, changing its settings and pins, and finding it again."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from uuid import UUID
 
@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from board import access
 from board.members import seating
-from board.models import USER, Message, MessageState, Mode, Session, TaylorState
+from board.models import USER, EventKind, Message, MessageState, Mode, Session, TaylorState
+from board.sessions import transcript
 from board.streaming.events import SessionChanged
 from board.streaming.hub import hub
 from preferences.accounts.access import venture_for
@@ -52,6 +53,16 @@ def revise(session_id: UUID, **fields: object) -> None:
     transaction.on_commit(partial(hub.publish_from_thread, session_id, SessionChanged()))
 
 
+def revise_transcript(session_id: UUID) -> None:
+    """Have open pages read again what changed among the messages that they already show."""
+    revise(session_id, transcript_revision=F("transcript_revision") + 1)
+
+
+def _add_event(session: Session, kind: EventKind) -> None:
+    session.events.create(kind=kind, after=transcript.last_number(session))
+    revise_transcript(session.pk)
+
+
 def rename_session(*, session_id: UUID, title: str, by: Actor) -> Session:
     session = access.session_for(by.writer(), session_id)
     title = required_line(title, what="A title", most=120)
@@ -65,12 +76,37 @@ def set_archived(*, session_id: UUID, archived: bool, by: Actor) -> Session:
     return session
 
 
+@transaction.atomic
 def seat_taylor(*, session_id: UUID, accept: bool, by: Actor) -> TaylorState:
     """Once declined or dismissed, she is not offered again."""
-    session = access.session_for(by.writer(), session_id)
+    session = access.locked_session(by.writer(), session_id)
     state = TaylorState.IN if accept else TaylorState.DECLINED
     revise(session.pk, taylor=state, **({"taylor_joined": True} if accept else {}))
+    if accept != (session.taylor == TaylorState.IN):
+        _add_event(session, EventKind.TAYLOR_JOINED if accept else EventKind.TAYLOR_LEFT)
     return state
+
+
+def offer_taylor(session_id: UUID) -> None:
+    """Only for a write that is already authorised. What the user has chosen stands."""
+    dormant = Session.objects.filter(pk=session_id, taylor=TaylorState.DORMANT)
+    dormant.update(taylor=TaylorState.OFFERED, taylor_offered=True)
+
+
+def approvable_messages(session: Session) -> QuerySet[Message]:
+    """The user's own private messages. A speech may carry Taylor's words, so none is offered."""
+    return session.messages.private().filter(speaker=USER).order_by("number")
+
+
+@transaction.atomic
+def approve_for_drafts(*, session_id: UUID, numbers: Collection[int], by: Actor) -> None:
+    """Let drafts use exactly these private messages."""
+    session = access.locked_session(by.writer(), session_id)
+    messages = approvable_messages(session)
+    if unknown := set(numbers) - set(messages.values_list("number", flat=True)):
+        raise Refused(f"Message {min(unknown)} is not one of your own private messages.")
+    messages.update(approved=False)
+    messages.filter(number__in=numbers).update(approved=True)
 
 
 def set_seats(*, session_id: UUID, seats: Sequence[str], by: Actor) -> None:
@@ -78,14 +114,17 @@ def set_seats(*, session_id: UUID, seats: Sequence[str], by: Actor) -> None:
     revise(session.pk, seats=seating.checked_seats(by.user, session.venture, seats))
 
 
+@transaction.atomic
 def set_mode(*, session_id: UUID, mode: str, by: Actor) -> None:
     """One of Mary's modes, or `board`, which calls the other members in."""
-    session = access.session_for(by.writer(), session_id)
+    session = access.locked_session(by.writer(), session_id)
     if mode not in (*Mode.values, "board"):
         raise Refused(f"The mode must be one of: {', '.join(Mode.values)}.")
     if mode != "board" and not session.mode:
         raise Conflict("Mary has modes only in a session with her alone.")
     revise(session.pk, mode="" if mode == "board" else mode)
+    if mode == "board" and session.mode:
+        _add_event(session, EventKind.BOARD_CALLED)
 
 
 @transaction.atomic

@@ -1,10 +1,10 @@
 """Reads a session: its messages a page at a time, its members' positions, and its insights."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Max
 
-from board.models import Message, Session
+from board.models import Message, Session, SessionEvent
 from board.streaming.events import TranscriptLine
 
 PAGE = 30
@@ -25,6 +25,32 @@ def all_lines(session: Session) -> list[TranscriptLine]:
     return _lines(session.messages.order_by("number"))
 
 
+def last_number(session: Session) -> int:
+    return int(session.messages.aggregate(last=Max("number", default=0))["last"])
+
+
+def replaced_lines(session: Session) -> list[TranscriptLine]:
+    return _lines(session.messages.filter(replaced=True).order_by("number"))
+
+
+def events(session: Session) -> list[SessionEvent]:
+    return list(session.events.order_by("pk")) if session.transcript_revision else []
+
+
+def with_events(
+    session: Session, lines: Sequence[TranscriptLine], *, to_end: bool = True
+) -> list[TranscriptLine | SessionEvent]:
+    """An event goes with the message that follows it, so that no two pages both hold it."""
+    start = lines[0].number - 1 if lines else 0
+    waiting = [event for event in events(session) if event.after >= start]
+    entries: list[TranscriptLine | SessionEvent] = []
+    for line in lines:
+        while waiting and waiting[0].after < line.number:
+            entries.append(waiting.pop(0))
+        entries.append(line)
+    return [*entries, *waiting] if to_end else entries
+
+
 def insights(session: Session) -> list[TranscriptLine]:
     return _lines(session.messages.filter(pinned=True).order_by("number"))
 
@@ -33,8 +59,8 @@ def positions_of(
     session: Session, speaker: str, most: int | None = RECENT_POSITIONS
 ) -> list[TranscriptLine]:
     """Newest first."""
-    stated = session.messages.filter(speaker=speaker, stance__gt="").order_by("-number")
-    return changes_in(_lines(stated[:most]))
+    stated = session.messages.standing().filter(speaker=speaker, stance__gt="")
+    return changes_in(_lines(stated.order_by("-number")[:most]))
 
 
 def changes_in(newest_first: Iterable[TranscriptLine]) -> list[TranscriptLine]:
@@ -49,7 +75,7 @@ def changes_in(newest_first: Iterable[TranscriptLine]) -> list[TranscriptLine]:
 
 def overview(session: Session) -> list[TranscriptLine]:
     """The latest position of everyone who has taken one, in the order that they last spoke."""
-    stated = session.messages.filter(stance__gt="")
+    stated = session.messages.standing().filter(stance__gt="")
     latest = stated.values("speaker").annotate(last=Max("number")).values("last")
     return _lines(stated.filter(number__in=latest).order_by("number"))
 

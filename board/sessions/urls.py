@@ -6,6 +6,7 @@ urlpatterns = [
     path("", views.index, name="sessions"),
     path("new/", views.start, name="session-start"),
     path("<uuid:session_id>/board/", views.seats, name="session-seats"),
+    path("<uuid:session_id>/private/", views.private, name="session-private"),
     path("<uuid:session_id>/rename/", views.rename, name="session-rename"),
     path("<uuid:session_id>/archive/", views.archive, name="session-archive"),
     path("<uuid:session_id>/delete/", views.delete, name="session-delete"),

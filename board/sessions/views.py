@@ -49,6 +49,9 @@ def index(request: HttpRequest) -> HttpResponse:
         "search": search,
         "archived": archived,
     }
+    if search and not archived:
+        hidden = services.find_sessions(user, search=search, archived=True).exclude(title="")
+        context["archived_matches"] = hidden.count()
     return render(request, "board/sessions/index.html", context)
 
 
@@ -113,6 +116,19 @@ def seats(request: HttpRequest, session_id: UUID) -> HttpResponse:
     members = [member for member in candidates if not member.opt_in]
     context = {"session": session, "members": members, "chosen": chosen, "problem": problem}
     return render(request, "board/sessions/seats.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def private(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    session = own_session(request, session_id)
+    said = services.approvable_messages(session)
+    if request.method == "POST":
+        ticked = request.POST.getlist("numbers")
+        numbers = [message.number for message in said if str(message.number) in ticked]
+        services.approve_for_drafts(session_id=session_id, numbers=numbers, by=actor_of(request))
+        messages.success(request, "Your choice is saved. It applies to the next draft.")
+        return redirect(session)
+    return render(request, "board/sessions/private.html", {"session": session, "said": said})
 
 
 class EraseForm(forms.Form):

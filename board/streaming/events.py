@@ -24,6 +24,7 @@ class TranscriptLine:
     fell_back: bool = False
     points_to_help: bool = False
     pinned: bool = False
+    replaced: bool = False
     quotations: Sequence[Mapping[str, str]] = ()
 
     @classmethod

@@ -19,6 +19,8 @@ _TAGS = {"p", "br", "em", "strong", "s", "code", "pre", "blockquote", "ul", "ol"
 _cleaner = nh3.Cleaner(
     tags=_TAGS | {"table", "thead", "tbody", "tr", "th", "td"},
     attributes={"a": {"href"}, "ol": {"start"}},
+    # A wide table scrolls, which a keyboard can do only to what takes focus.
+    set_tag_attribute_values={"table": {"tabindex": "0"}},
     url_schemes={"http", "https", "mailto"},
     link_rel="noopener noreferrer nofollow",
 )

@@ -39,6 +39,7 @@ def writes_on_owned_rows(chairman, venture):
         services.seat_taylor: session | {"accept": True},
         services.set_seats: session | {"seats": DEFAULT_SEATS},
         services.set_mode: session | {"mode": "board"},
+        services.approve_for_drafts: session | {"numbers": []},
         services.pin_speech: session | {"number": 1, "pinned": True},
         privacy.delete_session: session,
         memory.edit_note: note | {"text": "Mine"},

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from board.members.cues import read_cues
@@ -28,6 +30,11 @@ def cues(text):
         ("Can Omar weigh in?", ["omar"]),
         ("I'd like the VC's opinion", ["victoria"]),
         ("Yes, bring Taylor in.", ["taylor"]),
+        ("Question for Omar: who runs it?", ["omar"]),
+        ("Can I ask the coach something?", ["elaine"]),
+        ("I had a question for Omar's cousin.", []),
+        ("@co-founder, @cofounder and @vc", ["casey", "victoria"]),
+        ("@mary-ann what now?", []),
         ("Taylor, the new baker, wants a raise.", []),
         ("Taylor, Sam and I started the bakery.", []),
         ("I could ask Taylor to cover Mondays.", []),
@@ -85,6 +92,8 @@ def test_signs_of_crisis_are_told_from_figures_of_speech(text, crisis):
         ("Can we do a roundtable?", True),
         ("Roundtable: where does everyone stand?", True),
         ("Let's hear from everybody", True),
+        ("I want a roundtable", True),
+        ("I want a round table for the cafe", False),
         ("I went to a roundtable last week", False),
     ],
 )
@@ -93,4 +102,27 @@ def test_a_roundtable_is_asked_for_and_not_merely_mentioned(text, wanted):
 
 
 def test_a_refusal_that_names_taylor_does_not_seat_her():
-    assert not cues("Don't @taylor").names_taylor
+    assert not cues("Don't @taylor").seats_taylor
+
+
+@pytest.mark.parametrize(
+    ("text", "seats"),
+    [
+        ("@taylor", True),
+        ("@Taylor, can we talk?", True),
+        ("Please bring in the life coach.", True),
+        ("I don't want @taylor here", False),
+        ("@taylor-brooks what do you think?", False),
+        ("@taylor is our new baker", False),
+        ("Sam wrote: we are short on Monday. Ask Taylor. She is free.", False),
+    ],
+)
+def test_only_a_message_that_is_nothing_but_the_request_seats_taylor(text, seats):
+    assert cues(text).seats_taylor == seats
+
+
+@pytest.mark.parametrize("text", ["@mary-ann what now?", "@Mary Ann what now?"])
+def test_a_mention_asks_only_the_member_with_the_longest_name_that_fits(text):
+    mary_ann = replace(roster()["omar"], key="mary-ann", name="Mary Ann", aliases=())
+
+    assert read_cues(text, [*roster().values(), mary_ann]).asked == ("mary-ann",)

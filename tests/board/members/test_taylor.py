@@ -82,7 +82,7 @@ def test_she_can_be_dismissed_and_leaves_no_note(meeting, claude):
     meeting.send()
 
     assert not knows_taylor(claude.requests[-1])
-    assert {note.message.speaker for note in Note.objects.all()} == {"omar", "mary"}
+    assert not Note.objects.exists()
 
 
 def test_at_a_sign_of_crisis_code_points_to_help_whatever_the_model_does(meeting, claude, browse):
@@ -90,3 +90,26 @@ def test_at_a_sign_of_crisis_code_points_to_help_whatever_the_model_does(meeting
 
     assert "drop the roles" in reminder_in(claude.requests[0])
     assert "emergency number" in browse(meeting.url, meeting.user).inner_text("#transcript")
+
+
+def test_after_a_refusal_naming_her_does_not_seat_her(offered, claude):
+    offered.call("POST", "/taylor", {"accept": False})
+
+    offered.send("I don't want @taylor here")
+
+    assert offered.state()["taylor"] == "declined"
+    assert not knows_taylor(claude.requests[-1])
+
+
+def test_calling_for_her_amid_other_words_only_offers_her(meeting, claude):
+    meeting.send("@taylor I have not slept since the lease came.")
+
+    assert meeting.state()["taylor"] == "offered"
+    assert not knows_taylor(claude.requests[-1])
+
+
+def test_she_is_dismissed_in_words(meeting, claude):
+    meeting.send("@taylor")
+    meeting.send("Dismiss Taylor")
+
+    assert [knows_taylor(request) for request in claude.requests] == [True, False]

@@ -84,7 +84,8 @@ def test_nothing_of_taylors_or_of_the_talk_reaches_a_draft_a_ballot_or_the_minut
     talk, post, api, claude, chairman, teammate, auditor
 ):
     claude.say(speech("taylor", "SECRET grief.", floor="board"), speech("casey", "SECRET, yes."))
-    session = talk("@taylor I feel low.", "PRIVATE aside. It costs $900 a month.", by=teammate)
+    session = talk("@taylor", "PRIVATE aside. It costs $900 a month.", by=teammate)
+    api(teammate).patch(session, {"approved": [4]})
     assert "SECRET grief" in json.dumps(claude.requests[-1])
     claude.requests.clear()
     claude.answer(draft(option("Stall", monthly_cost=900)))

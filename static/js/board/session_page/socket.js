@@ -2,6 +2,11 @@
 
 const offline = document.getElementById("offline");
 
+// Deleting the session closes its socket, and a reload then would cancel the way to the next page.
+let leaving = false;
+addEventListener("submit", (event) => (leaving ||= !event.defaultPrevented));
+addEventListener("pageshow", () => (leaving = false));
+
 export function connect(path, onFrame, failures = 0) {
   const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path());
   socket.onmessage = ({ data }) => {
@@ -13,7 +18,7 @@ export function connect(path, onFrame, failures = 0) {
   socket.onclose = async () => {
     delete document.body.dataset.connected;
     offline.hidden = failures === 0;
-    if (await isShutOut()) return location.reload();
+    if ((await isShutOut()) && !leaving) return location.reload();
     const pause = Math.min(250 * 2 ** failures, 4000) * (0.5 + Math.random() / 2);
     setTimeout(connect, pause, path, onFrame, failures + 1);
   };

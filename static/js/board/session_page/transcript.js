@@ -6,6 +6,8 @@ const announcer = document.getElementById("announcer");
 
 /** Finished speeches that wait, by id, because the reader has selected text in them. */
 const waiting = new Map();
+/** Events that wait, by id, for the message that they follow. */
+const events = new Map();
 let following = !location.hash;
 let lastTop = 0;
 
@@ -18,7 +20,7 @@ export function wholeUpTo() {
 export function follow() {
   following = true;
   // A new session stays at its top, where the welcome is.
-  if (transcript.firstElementChild) scroller.scrollTop = scroller.scrollHeight;
+  if (transcript.querySelector(".message")) scroller.scrollTop = scroller.scrollHeight;
 }
 
 export function apply(html) {
@@ -28,9 +30,12 @@ export function apply(html) {
   for (const fragment of [...frame.content.children]) {
     const [how, where] = fragment.getAttribute("hx-swap-oob").split(":");
     if (where === "#transcript") showMessage(fragment.firstElementChild);
+    else if (how === "replaced") fold(fragment.firstElementChild);
+    else if (how === "event") events.set(fragment.firstElementChild.id, fragment.firstElementChild);
     else if (how === "beforeend") document.querySelector(where)?.append(fragment.textContent);
     else showPart(fragment);
   }
+  events.forEach(showEvent);
   if (following && !hasSelection(scroller)) follow();
   lastTop = scroller.scrollTop;
 }
@@ -52,6 +57,24 @@ function showMessage(message) {
   }
 }
 
+function fold(message) {
+  const shown = document.getElementById(message.id);
+  waiting.delete(message.id);
+  if (shown && !shown.querySelector(".replaced")) replace(shown, message);
+}
+
+function showEvent(event, id) {
+  const after = Number(event.dataset.after);
+  const last = Number([...transcript.querySelectorAll(".message")].at(-1)?.dataset.number ?? 0);
+  if (after > last) return;
+  events.delete(id);
+  if (document.getElementById(id)) return;
+  // One that belongs further back than the page reaches comes with the earlier messages.
+  if (after === last) transcript.append(event);
+  else document.getElementById(`message-${after + 1}`)?.before(event);
+  if (event.isConnected) announce(event.textContent);
+}
+
 function showPart(part) {
   const shown = document.getElementById(part.id);
   part.removeAttribute("hx-swap-oob");
@@ -62,6 +85,9 @@ function showPart(part) {
   if (shown.outerHTML === part.outerHTML) return;
   for (const { textContent } of part.querySelectorAll("[data-announce]")) {
     if (!shown.textContent.includes(textContent)) announce(textContent);
+  }
+  if (part.id === "title") {
+    document.title = document.title.replace(shown.textContent, () => part.textContent);
   }
   const hadFocus = shown.contains(document.activeElement);
   replace(shown, part);
