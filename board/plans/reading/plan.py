@@ -1,0 +1,206 @@
+"""Reads the plan in one message."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from board.plans.reading import roles, times
+from board.plans.reading.amounts import AmountRole, PlanAmount, Recurrence, Subject
+from board.plans.reading.context import Context, contexts_in, lowered
+from preferences.base.amounts import Notation
+
+# A price that is paid an unknown number of times settles nothing.
+_UNIT_PRICE = re.compile(
+    r"¤ ?(?:/ ?\w+ ?|(?:a|an|per) (?:month|year) )?(?:/ ?|(?:a|an|per) )"
+    r"(?:hour|hr|day|night|unit|user|seat|head|person|customer|client|member|order|item|piece|click"
+    r"|lead|square|sq|kilo|kg|loaf|box|session|job|employee|desk)"
+)
+_EACH = re.compile(r"\b(?:each\b(?! (?:week|month|quarter|year))|apiece\b)")
+_COUNT = re.compile(
+    rf"(?<![\w$€£.,-])(?P<count>{times.NUMBER}) (?!(?:months?|years?|weeks?|days?|percent|of)\b)"
+    r"(?=[a-z])(?!(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b(?<!ers)(?<!ors))"
+)
+_RAISED_PRICES = re.compile(r"\b(?:prices?|pricing|rates?|charge|plan)\b")
+_WAGE = re.compile(
+    r"\b(?:salary|salaries|hir(?:e|ing)|raise|engineers?|developers?|managers?|designer|salesperson"
+    r"|employee|assistant|chef|c[tfom]o|head of|full-time)\b"
+)
+_SHORT_JOB = re.compile(r"\b(?:freelancer?|contractor|consultant|agency|firm|project|to \w+)\b")
+_USUALLY_MONTHLY = re.compile(r"\b(?:rent|retainer|subscription|repayments?)\b")
+_REPLACES = re.compile(
+    r"\b(?:mov(?:e|ing)|switch\w*|replac\w+|instead|upgrad\w+|downsiz\w+|swap|relocat\w+)\b"
+)
+_SMALLEST_SALARY = 20_000
+
+
+def read_plan(text: str, notation: Notation, today: date) -> list[PlanAmount]:
+    """Every amount of money in the message, in order. One that starts twice is listed twice."""
+    message = lowered(text)
+    contexts = contexts_in(text, notation)
+    amounts: list[PlanAmount] = []
+    for context in contexts:
+        previous = amounts[-1].role if amounts else None
+        amounts.append(_amount(context, previous, message))
+
+    amounts = _with_changes(amounts, contexts)
+    amounts = _with_what_is_given_up(amounts, contexts, message)
+    alone = sum(amount.is_planned for amount in amounts) <= 1
+    return [
+        dated
+        for amount, context in zip(amounts, contexts, strict=True)
+        for dated in _dated(amount, context, message if alone else "", today)
+    ]
+
+
+def _amount(context: Context, previous: AmountRole | None, message: str) -> PlanAmount:
+    role, subject = roles.meaning_of(context, previous, message=message)
+    count = _count(context, message)
+    if role is not AmountRole.BACKGROUND and count is None:
+        role = None
+    recurrence = times.recurrence_of(context)
+    assumed = ""
+    if recurrence is None and role in (AmountRole.COST, AmountRole.SAVING):
+        recurrence = _usual_recurrence(context)
+        if recurrence:
+            assumed = f"{context.text} is taken to be {recurrence.label}."
+    if subject is Subject.CASH and recurrence not in (None, Recurrence.ONCE):
+        subject = None
+    return PlanAmount(
+        context.text,
+        context.found.start,
+        context.found.end,
+        -context.value if role is AmountRole.INCOME and roles.is_lost(context) else context.value,
+        role if len(context.found.readings) == 1 else None,
+        recurrence or Recurrence.ONCE,
+        count or 1,
+        subject=subject,
+        assumed=assumed,
+    )
+
+
+def _count(context: Context, message: str) -> int | None:
+    """How many times the amount is paid. None if it is a price for each of an unknown number."""
+    counts = [times.number_of(match["count"]) for match in _COUNT.finditer(context.before)]
+    if _UNIT_PRICE.search(context.clause):
+        by_time = re.search(r"\b(?:hour|hr|day|night)\b", context.after)
+        in_clause = counts or [
+            times.number_of(match["count"]) for match in _COUNT.finditer(context.sentence)
+        ]
+        return None if by_time or not in_clause else in_clause[-1]
+    if _EACH.search(context.clause):
+        earlier = message[max(context.found.start - 200, 0) : context.found.start]
+        counts = [
+            times.number_of(match["count"]) for match in _COUNT.finditer(context.after)
+        ] or counts
+        counts = counts or [times.number_of(match["count"]) for match in _COUNT.finditer(earlier)]
+        return counts[-1] if counts else None
+    is_total = re.search(r"\b(?:total|together|combined|in all)\b", context.clause)
+    return counts[-1] if counts and context.before.endswith(" at ") and not is_total else 1
+
+
+def _usual_recurrence(context: Context) -> Recurrence | None:
+    near = f"{context.before[-40:]}¤{context.after[:12]}"
+    is_wage = _WAGE.search(context.clause) and not _SHORT_JOB.search(context.clause)
+    if (is_wage or "salary" in near) and context.value >= _SMALLEST_SALARY:
+        return Recurrence.YEAR
+    if _USUALLY_MONTHLY.search(near) and "deposit" not in near:
+        return Recurrence.MONTH
+    return None
+
+
+def _with_changes(amounts: list[PlanAmount], contexts: list[Context]) -> list[PlanAmount]:
+    """In "from $3,000 to $3,600" the first is what stops, and the second what takes its place."""
+    amounts = list(amounts)
+    for place in range(1, len(amounts)):
+        old, new = amounts[place - 1], amounts[place]
+        between = contexts[place].since_previous or ""
+        leading = contexts[place - 1].sentence_before
+        recurrence = new.recurrence if new.recurs else old.recurrence
+        if re.search(r"\b(?:instead of|rather than|(?:up|down) from) (?:\w+ ){0,2}$", between):
+            old_place, new_place = place, place - 1
+        elif leading.endswith("from ") and re.fullmatch(r"[\w/ ]{0,11} to ", between):
+            old_place, new_place = place - 1, place
+        else:
+            if re.fullmatch(r" ?(?:-|–|to|or) ?", between) or leading.endswith("between "):
+                # A range, or two prices to choose between.
+                amounts[place - 1] = replace(old, role=None, recurrence=recurrence)
+                amounts[place] = replace(new, role=None)
+            continue
+
+        if _RAISED_PRICES.search(leading) or re.search(r"\b(?:grew|rose|fell|went)\b", leading):
+            old_role = new_role = AmountRole.BACKGROUND
+        elif re.search(r"\b(?:revenue|sales|mrr|arr|income)\b", leading):
+            old_role, new_role = AmountRole.BACKGROUND, None
+        elif recurrence is Recurrence.ONCE:
+            old_role, new_role = AmountRole.BACKGROUND, amounts[new_place].role
+        else:
+            old_role, new_role = AmountRole.SAVING, AmountRole.COST
+        for at, role in ((old_place, old_role), (new_place, new_role)):
+            amounts[at] = replace(amounts[at], role=role, recurrence=recurrence, subject=None)
+    return amounts
+
+
+def _with_what_is_given_up(
+    amounts: list[PlanAmount], contexts: list[Context], message: str
+) -> list[PlanAmount]:
+    """In "We pay $1,800 a month for it. Cancel it?" today's cost is the plan's saving."""
+    planned = [amount for amount in amounts if amount.is_planned]
+    current = [
+        place
+        for place, amount in enumerate(amounts)
+        if amount.recurs and amount.subject in (Subject.ONE_COST, Subject.ONE_INCOME)
+    ]
+    ends = roles.gives_up(message) and roles.asks_to_do(message)
+    if len(current) == 1 and all(amount.role is not AmountRole.SAVING for amount in planned):
+        old = amounts[current[0]]
+        replaced = _REPLACES.search(message) and any(amount.recurs for amount in planned)
+        if ends or (replaced and old.subject is Subject.ONE_COST):
+            given_up = _given_up(old, is_income=old.subject is Subject.ONE_INCOME)
+            return [given_up if amount is old else amount for amount in amounts]
+
+    if not ends or len(planned) != 1 or not planned[0].recurs:
+        return amounts
+    only = planned[0]
+    context = contexts[amounts.index(only)]
+    if only.role is AmountRole.SAVING or roles.asks_to_do(context.before[-45:]):
+        return amounts
+    given_up = _given_up(only, is_income=only.role is AmountRole.INCOME)
+    return [given_up if amount is only else amount for amount in amounts]
+
+
+def _given_up(amount: PlanAmount, *, is_income: bool) -> PlanAmount:
+    stopped = replace(amount, subject=None, assumed=f"The {amount.text} is taken to stop.")
+    if is_income:
+        return replace(stopped, role=AmountRole.INCOME, value=-amount.value)
+    return replace(stopped, role=AmountRole.SAVING)
+
+
+def _dated(amount: PlanAmount, context: Context, message: str, today: date) -> Iterator[PlanAmount]:
+    """`message` is given if the plan has one amount, which any date in it must then be about."""
+    if amount.role is AmountRole.BACKGROUND:
+        yield amount
+        return
+
+    in_sentence = times.starts_in(context.sentence, today)
+    if len(in_sentence) > 1 and message and amount.recurs:
+        # "One in March and another in June, at $14,000 each."
+        role = amount.role or AmountRole.COST if _WAGE.search(message) else amount.role
+        for day in in_sentence[:4]:
+            yield replace(amount, role=role, count=1, starts_on=day if day > today else None)
+        return
+
+    starts = times.starts_in(context.clause, today)
+    if not starts and len(in_sentence) == 1 and (message or _leads(context, today)):
+        starts = in_sentence
+    if not starts and len(anywhere := times.starts_in(message, today)) == 1:
+        starts = anywhere
+    starts_on = starts[0] if starts and starts[0] > today else None
+    words = context.sentence if message else context.clause
+    ends_on = times.end_in(words, starts_on, today) if amount.recurs else None
+    yield replace(amount, starts_on=starts_on, ends_on=ends_on)
+
+
+def _leads(context: Context, today: date) -> bool:
+    """Whether the sentence's date comes before the amount, as in "From March, we pay"."""
+    return bool(times.starts_in(context.sentence_before, today))
