@@ -21,6 +21,7 @@ class ProposalStatus(models.TextChoices):
     RETURNED = "returned"
     WITHDRAWN = "withdrawn"
     DECIDED = "decided"
+    REPLACED = "replaced"
 
 
 class Proposal(models.Model):
@@ -39,6 +40,14 @@ class Proposal(models.Model):
     revision = models.PositiveIntegerField(default=1, help_text="Grows with each edit.")
     decision = models.OneToOneField(
         Decision, null=True, blank=True, on_delete=models.CASCADE, related_name="proposal"
+    )
+    replaced_by = models.ForeignKey(
+        "self",
+        null=True,
+        blank=True,
+        on_delete=models.SET_NULL,
+        related_name="replaces",
+        help_text="A newer draft from the same session.",
     )
     chosen_id = models.UUIDField(null=True, blank=True, help_text="An option's id.")
     decided_with = models.CharField(
@@ -67,7 +76,8 @@ class Proposal(models.Model):
 
     @property
     def editable(self) -> bool:
-        return self.status not in (ProposalStatus.SUBMITTED, ProposalStatus.DECIDED)
+        frozen = (ProposalStatus.SUBMITTED, ProposalStatus.DECIDED, ProposalStatus.REPLACED)
+        return self.status not in frozen
 
 
 class Option(models.Model):
@@ -141,6 +151,7 @@ class Vote(ProposalJob):
     digest = models.CharField(max_length=64, help_text="Of what was put, to tell when it is stale.")
     model = models.TextField(blank=True, help_text="The name of the model that cast the ballots.")
     model_is_tiny = models.BooleanField(default=False)
+    board_of = models.CharField(max_length=150, blank=True, help_text="Who seated the voters.")
 
     class Meta:
         ordering = ["-number"]
@@ -157,6 +168,7 @@ class Ballot(models.Model):
     name = models.CharField(max_length=30)
     role = models.CharField(max_length=60)
     colour = models.CharField(max_length=16)
+    written_by = models.CharField(max_length=150, blank=True, help_text="Empty for the roster's.")
     cast = models.BooleanField(default=False)
     choice = models.UUIDField(null=True, blank=True, help_text="An option's id; null for none.")
     reason = models.TextField(blank=True)

@@ -23,7 +23,7 @@ class OptionDescription:
 
 
 def open_proposal(session: Session) -> Proposal | None:
-    closed = (ProposalStatus.DECIDED, ProposalStatus.WITHDRAWN)
+    closed = (ProposalStatus.DECIDED, ProposalStatus.WITHDRAWN, ProposalStatus.REPLACED)
     return session.proposals.exclude(status__in=closed).order_by("-created_at").first()
 
 

@@ -10,6 +10,8 @@ from board.models.proposals import Proposal, ProposalStatus
 from preferences.accounts import access
 from preferences.errors import Forbidden
 from preferences.models import Decision, User
+from preferences.state.decisions import with_state
+from preferences.state.ventures import is_killed
 
 AWAITING_DECISION = (ProposalStatus.SUBMITTED, ProposalStatus.DRAFT)
 _SHARED = (ProposalStatus.SUBMITTED, ProposalStatus.RETURNED, ProposalStatus.DECIDED)
@@ -18,14 +20,19 @@ _SHARED = (ProposalStatus.SUBMITTED, ProposalStatus.RETURNED, ProposalStatus.DEC
 def proposals_of(user: User) -> QuerySet[Proposal]:
     own = Q(author=user, venture__in=access.ventures_of(user))
     shared = Q(venture__chairman__user=user, status__in=_SHARED)
-    return Proposal.objects.filter(own | shared).select_related("author", "venture__chairman")
+    found = Proposal.objects.filter(own | shared).select_related("author", "venture__chairman")
+    return with_state(found, "decision")
 
 
 def inbox_of(user: User) -> QuerySet[Proposal]:
-    """What waits for a chairman's decision: submissions, and their own drafts."""
-    return proposals_of(user).filter(
+    """What waits for a chairman's decision: submissions, and their own drafts.
+
+    A killed venture's drafts no longer wait. A submission does, since its author needs an answer.
+    """
+    waiting = proposals_of(user).filter(
         venture__chairman__user=user, venture__archived_at=None, status__in=AWAITING_DECISION
     )
+    return waiting.exclude(is_killed("venture"), status=ProposalStatus.DRAFT)
 
 
 def submissions_of(user: User) -> QuerySet[Proposal]:

@@ -45,7 +45,13 @@ class Comparison:
 
     @property
     def tally(self) -> Tally | None:
-        return self.tallies[0] if self.tallies else None
+        """The vote to show: one under way, else the one that stands, else the latest."""
+        shown = (tally for tally in self.tallies if tally.running or tally.stands)
+        return next(shown, self.tallies[0] if self.tallies else None)
+
+    @property
+    def other_tallies(self) -> list[Tally]:
+        return [tally for tally in self.tallies if tally is not self.tally]
 
     @property
     def ratings_unconfirmed(self) -> bool:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from board.models.proposals import Option, Proposal, ProposalStatus
 from board.models.traced import values_of
-from board.proposals import access, fit
+from board.proposals import access, fit, replacing
 from board.proposals.minutes import record
 from board.proposals.writing import RATINGS, mark_confirmed, standing_of
 from preferences import gate, store
@@ -23,6 +23,7 @@ from preferences.keys import AUTO_PROCEED
 from preferences.ledger import canonical
 from preferences.models import Actor, Decision, Ruling, User
 from preferences.outcomes import services as outcomes
+from preferences.state.ventures import killed_by
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ def submit_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
     """Freeze it and put it in the chairman's inbox, where `gate.auto_proceed` may decide it."""
     proposal = _locked(proposal_id, by.writer())
     access.require_author(by.user, proposal)
+    replacing.require_not_replaced(proposal)
     if not proposal.editable:
         return proposal
     if proposal.venture.archived_at:
@@ -74,6 +76,7 @@ def submit_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
     proposal.status = ProposalStatus.SUBMITTED
     proposal.submitted_at = timezone.now()
     proposal.save()
+    replacing.retire_earlier(proposal)
     if option := _auto_approved_option(proposal):
         ahead = proposal.success_by and proposal.success_by > proposal.venture.chairman.today()
         review_date = proposal.success_by if ahead else None
@@ -159,6 +162,7 @@ def _locked(proposal_id: UUID, by: User) -> Proposal:
 def _require_undecided(proposal: Proposal) -> None:
     if proposal.status == ProposalStatus.DECIDED:
         raise Conflict("The proposal is already decided. To change that, supersede its decision.")
+    replacing.require_not_replaced(proposal)
 
 
 def _require_no_open_vote(proposal: Proposal) -> None:
@@ -172,6 +176,8 @@ def _auto_approved_option(proposal: Proposal) -> Option | None:
     option, *others = proposal.options.all()
     allowed = store.get_preference(chairman=venture.chairman, venture=venture, key=AUTO_PROCEED)
     if not allowed or allowed.inferred or not allowed.value or others or unconfirmed(option):
+        return None
+    if killed_by(venture):  # To proceed would revive it, which is for a person to do.
         return None
     try:
         # Whether a limit applies is the chairman's to judge, so the author's marks do not count.
@@ -213,5 +219,7 @@ def _record(
     proposal.status = ProposalStatus.DECIDED
     proposal.decision = decision
     proposal.decided_with = choice.digest
+    proposal.replaced_by = None
     proposal.save()
+    replacing.retire_earlier(proposal)
     return decision

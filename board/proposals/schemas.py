@@ -18,6 +18,8 @@ from coordinator.scoring.fit import Alignment
 from preferences.decisions.schemas import GateOut
 from preferences.gate import json_ready
 from preferences.models import User
+from preferences.state import decisions, ventures
+from preferences.state.decisions import DecisionStatus
 
 
 class TracedOut(Schema):
@@ -52,6 +54,9 @@ class BallotOut(Schema):
     member: str = Field(validation_alias="ballot.member")
     name: str = Field(validation_alias="ballot.name")
     role: str = Field(validation_alias="ballot.role")
+    written_by: str = Field(
+        validation_alias="ballot.written_by", description="Empty for a member of the roster."
+    )
     absent: bool
     problem: str
     option_id: UUID | None = Field(
@@ -77,6 +82,8 @@ class VoteOut(Schema):
     created_at: datetime = Field(validation_alias="vote.created_at")
     running: bool
     stale: bool
+    stands: bool = Field(description="It is the last vote that has a result.")
+    board_of: str = Field(validation_alias="vote.board_of", description="Who seated the voters.")
     model: str = Field(validation_alias="vote.model")
     model_is_tiny: bool = Field(validation_alias="vote.model_is_tiny")
     result: str = Field(validation_alias="sentence")
@@ -84,7 +91,7 @@ class VoteOut(Schema):
     ballots: list[BallotOut] = Field(description="Empty while the vote runs.")
 
 
-class ProposalSummaryOut(Schema):
+class ProposalFields(Schema):
     id: UUID
     venture_id: UUID
     question: str
@@ -100,10 +107,29 @@ class ProposalSummaryOut(Schema):
     submitted_at: datetime | None
     created_at: datetime
     updated_at: datetime
+    replaced_by: UUID | None = Field(description="The newer draft, while `status` is replaced.")
+    decision_state: DecisionStatus | None
+    superseded_by: UUID | None = Field(description="The decision that corrects its decision.")
 
 
-class ProposalOut(ProposalSummaryOut):
+class ProposalSummaryOut(ProposalFields):
+    @staticmethod
+    def resolve_replaced_by(proposal: Proposal) -> UUID | None:
+        return proposal.replaced_by_id if proposal.status == ProposalStatus.REPLACED else None
+
+    @staticmethod
+    def resolve_decision_state(proposal: Proposal) -> DecisionStatus | None:
+        return decisions.state_of(proposal.decision).status if proposal.decision else None
+
+    @staticmethod
+    def resolve_superseded_by(proposal: Proposal) -> UUID | None:
+        later = decisions.state_of(proposal.decision).superseded_by if proposal.decision else None
+        return later.pk if later else None
+
+
+class ProposalOut(ProposalFields):
     author_name: str
+    venture_state: ventures.VentureState
     session_id: UUID | None = Field(description="Null for all but the author.")
     options: list[OptionOut]
     votes: list[VoteOut] = Field(description="Newest first.")
@@ -117,6 +143,7 @@ class DraftOut(Schema):
 def proposal_reply(proposal: Proposal, viewer: User) -> dict[str, Any]:
     comparison = compare(proposal, viewer)
     return ProposalSummaryOut.from_orm(proposal).model_dump() | {
+        "venture_state": ventures.state_of(proposal.venture),
         "session_id": proposal.session_id if proposal.author_id == viewer.pk else None,
         "options": [_option(reading) for reading in comparison.readings],
         "votes": comparison.tallies,

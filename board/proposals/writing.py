@@ -12,7 +12,7 @@ from board.access import get_or_missing
 from board.models import Session
 from board.models.proposals import LETTERS, Option, Proposal, ProposalStatus
 from board.models.traced import FORM, Label, Traced, store
-from board.proposals import access, fit
+from board.proposals import access, fit, replacing
 from preferences import checks, gate
 from preferences.accounts.access import venture_for
 from preferences.base.text import bounded_text, clean_line, required_line
@@ -68,7 +68,10 @@ def create_proposal(
     if venture.archived_at:
         raise Conflict(f"{venture} is archived. Restore it before proposing anything.")
     proposal = Proposal(venture=venture, author=by.user, session=session, drafted_by=drafted_by)
-    return _write(proposal, text, by.user)
+    _write(proposal, text, by.user)
+    if session and drafted_by:
+        replacing.replace_earlier(proposal)
+    return proposal
 
 
 @transaction.atomic
@@ -108,7 +111,9 @@ def confirm_values(
 
 @transaction.atomic
 def delete_proposal(*, proposal_id: UUID, by: Actor) -> None:
-    _open_to_edit(proposal_id, by).delete()
+    proposal = _open_to_edit(proposal_id, by)
+    replacing.restore_earlier(proposal)
+    proposal.delete()
 
 
 def mark_confirmed(option: Option, names: Collection[str], by: User) -> None:
@@ -141,6 +146,7 @@ def _open_to_edit(proposal_id: UUID, by: Actor) -> Proposal:
     access.require_author(by.user, proposal)
     if proposal.status == ProposalStatus.DECIDED:
         raise Conflict("The proposal is decided, and no longer changes.")
+    replacing.require_not_replaced(proposal)
     if not proposal.editable:
         raise Conflict("The proposal is submitted, and so frozen. Withdraw it to change it.")
     return proposal

@@ -26,6 +26,7 @@ from preferences.base.amounts import Notation, format_amount
 from preferences.decisions.display import TONES_AND_LABELS
 from preferences.ledger import signing
 from preferences.models import Decision, Ruling
+from preferences.state.decisions import state_of
 
 # In the minutes an option "passes" or "fails", where a badge has the bare word.
 _VERBS = {"pass": "Passes", "fail": "Fails"}
@@ -52,8 +53,8 @@ def minutes_of(decision: Decision) -> Minutes:
         ["Signing key", TableCell(signing.fingerprint(), code=True)],
     ]
     blocks = [
+        *_superseded(decision, zone),
         *_decision(decided, attached, inputs.notation, zone),
-        *_superseded(decision),
         *_options(attached),
         *_limits(inputs),
         *_votes(attached, zone),
@@ -133,11 +134,12 @@ def _decision(
     yield TableBlock.of((), facts, (0.2, 0.8))
 
 
-def _superseded(decision: Decision) -> Iterator[Block]:
-    if later := Decision.objects.filter(supersedes=decision).first():
-        yield TextBlock(
-            f"Ledger entry {later.entry_number} has replaced this decision.", "Superseded"
-        )
+def _superseded(decision: Decision, zone: ZoneInfo) -> Iterator[Block]:
+    if later := state_of(decision).latest_correction:
+        when = _moment(later.created_at.isoformat(), zone)
+        lines = [TextBlock(f"That is ledger entry {later.entry_number}, of {when}.")]
+        title = f"Superseded by a decision to {later.decision}"
+        yield Statement(title, lines, "yellow", tag="No longer stands")
 
 
 def _options(attached: Mapping[str, Any]) -> Iterator[Block]:
@@ -238,10 +240,15 @@ def _votes(attached: Mapping[str, Any], zone: ZoneInfo) -> Iterator[Block]:
         "is advice, and binds nobody.",
         quiet=True,
     )
-    for index, vote in enumerate(attached["votes"]):
-        if index:
-            yield Heading(f"An earlier vote, on {_moment(vote['at'], zone)}", minor=True)
+    votes = attached["votes"]
+    standing = next(filter(_has_a_result, votes), votes[0])
+    for vote in [standing, *(vote for vote in votes if vote is not standing)]:
+        if vote is not standing:
+            which = "A later" if vote["number"] > standing["number"] else "An earlier"
+            yield Heading(f"{which} vote, on {_moment(vote['at'], zone)}", minor=True)
         yield TextBlock(vote["result"], lead="Result")
+        if whose := vote.get("whose_board"):  # Format 1 did not keep it.
+            yield TextBlock(whose, lead="Who voted")
         if vote["stale"]:
             yield TextBlock("The proposal was changed after this vote.", lead="Stale")
         if vote["model_is_tiny"]:
@@ -256,6 +263,10 @@ def _votes(attached: Mapping[str, Any], zone: ZoneInfo) -> Iterator[Block]:
             ]
             head = ("Chance of meeting the test", *(ballot["name"] for ballot in cast))
             yield TableBlock.of(head, rows, (1 - 0.13 * len(cast), *[0.13] * len(cast)))
+
+
+def _has_a_result(vote: Mapping[str, Any]) -> bool:
+    return not all(ballot["absent"] for ballot in vote["ballots"])
 
 
 def _ballot(ballot: Mapping[str, Any]) -> Statement:

@@ -19,7 +19,7 @@ from preferences.errors import Refused
 from preferences.outcomes.services import TripwireSpec
 
 KIND = "minutes"
-FORMAT = 1
+FORMAT = 2
 
 
 def freeze(
@@ -105,6 +105,7 @@ def _vote(tally: Tally) -> dict[str, Any]:
         "model": tally.vote.model,
         "model_is_tiny": tally.vote.model_is_tiny,
         "result": tally.sentence,
+        "whose_board": tally.whose_board,
         "options": tally.vote.options,
         "ballots": [
             {

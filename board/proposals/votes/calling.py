@@ -12,8 +12,8 @@ from board.jobs.background import detached, in_pool, spawn
 from board.llm.errors import ModelError
 from board.llm.interface import FACILITATOR
 from board.members import seating
-from board.members.roster import Member
-from board.models import Session
+from board.members.roster import Member, roster
+from board.models import CustomMember, Session
 from board.models.proposals import Ballot, Proposal, ProposalStatus, Vote
 from board.prompts.ballot import Brief, brief_for, question_for
 from board.proposals import access
@@ -52,11 +52,14 @@ def stop_vote(*, proposal: Proposal, by: Actor) -> None:
         vote.if_held().update(finished=True)
 
 
-def voters_on(proposal: Proposal) -> list[Member]:
-    """Mary gives no verdict of her own, and nothing of Taylor's may leave a session."""
-    session = proposal.session
+def voters_on(proposal: Proposal, caller: User) -> list[Member]:
+    """The caller's own board: the author's session, or else the venture's default.
+
+    Mary gives no verdict of her own, and nothing of Taylor's may leave a session.
+    """
+    session = proposal.session if caller.pk == proposal.author_id else None
     seats = session.seats if session else seating.default_seats(proposal.venture)
-    board = seating.board_of(Session(owner=proposal.author, venture=proposal.venture, seats=seats))
+    board = seating.board_of(Session(owner=caller, venture=proposal.venture, seats=seats))
     return [member for member in board.seated if member.key != FACILITATOR and not member.opt_in]
 
 
@@ -75,7 +78,7 @@ def _open(proposal_id: UUID, by: Actor) -> _OpenVote:
     last = proposal.votes.first()
     if last and last.running:
         raise Conflict("The board is already voting.")
-    if not (voters := voters_on(proposal)):
+    if not (voters := voters_on(proposal, by.user)):
         raise Conflict("No member of this board is left to vote. Change the board first.")
     allowance.count_start(by=by)
     options = list(proposal.options.all())
@@ -83,10 +86,21 @@ def _open(proposal_id: UUID, by: Actor) -> _OpenVote:
         number=last.number + 1 if last else 1,
         options=[{"id": str(option.pk), "title": option.title} for option in options],
         digest=digest_of(proposal, options),
+        board_of=by.user.username,
         lease_until=lease.new_expiry(),
     )
+    written = CustomMember.objects.filter(
+        pk__in=[voter.id for voter in voters if voter.id not in roster()]
+    )
+    writers = {str(pk): name for pk, name in written.values_list("pk", "owner__username")}
     for voter in voters:
-        vote.ballots.create(member=voter.key, name=voter.name, role=voter.role, colour=voter.colour)
+        vote.ballots.create(
+            member=voter.key,
+            name=voter.name,
+            role=voter.role,
+            colour=voter.colour,
+            written_by=writers.get(voter.id, ""),
+        )
     return _OpenVote(vote, voters, brief_for(proposal), by.user.pk)
 
 

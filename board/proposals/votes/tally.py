@@ -1,9 +1,9 @@
 """Counting a vote. An absent member does not agree, and is counted for nobody."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from uuid import UUID
 
@@ -45,6 +45,8 @@ class CountedBallot:
 class Tally:
     vote: Vote
     stale: bool
+    #: It is the last vote that has a result, so one in which every ballot failed hides nothing.
+    stands: bool = False
 
     @cached_property
     def running(self) -> bool:
@@ -92,6 +94,16 @@ class Tally:
         )
 
     @property
+    def whose_board(self) -> str:
+        """Whoever seats or writes the members can sway them, so a result never goes without it."""
+        written = defaultdict(list)
+        for ballot in self.seats:
+            if ballot.written_by:
+                written[ballot.written_by].append(ballot.name)
+        credits = [f"{by} wrote {get_text_list(names, 'and')}." for by, names in written.items()]
+        return " ".join([f"The board that {self.vote.board_of} seated.", *credits])
+
+    @property
     def sentence(self) -> str:
         seats = len(self.seats)
         if self.running:
@@ -118,6 +130,7 @@ class Tally:
 def tallies_of(proposal: Proposal, options: Sequence[Option]) -> list[Tally]:
     """Every vote that was held, newest first. A new vote never erases an old one's dissent."""
     digest = digest_of(proposal, options)
-    return [
-        Tally(vote, vote.digest != digest) for vote in proposal.votes.prefetch_related("ballots")
-    ]
+    votes = proposal.votes.prefetch_related("ballots")
+    tallies = [Tally(vote, vote.digest != digest) for vote in votes]
+    standing = next((tally for tally in tallies if tally.cast), None)
+    return [replace(tally, stands=True) if tally is standing else tally for tally in tallies]

@@ -11,11 +11,14 @@ from django.utils import timezone
 
 from board.home.scorecard import scorecard
 from board.jobs import lease
-from board.models import ModelRequest
+from board.members.seating import MemberText, write_member
+from board.models import ModelRequest, Session
 from board.models.proposals import Ballot, Vote
 from board.prompts.proposals import describe_options
 from board.proposals import writing
+from board.proposals.deciding import submit_proposal
 from board.proposals.writing import OptionText
+from board.sessions.services import open_session
 from preferences.errors import Conflict
 from preferences.models import Actor
 from preferences.outcomes.services import record_outcome
@@ -230,3 +233,44 @@ def test_a_figure_that_two_limits_lack_is_mentioned_once(propose, limit):
     [described] = describe_options(propose(OptionText("Hire a van", figures=figures)))
 
     assert described.obstacles == ["Not checked: give the one-off cost."]
+
+
+def test_the_last_vote_with_a_result_stands(propose, hold, api, decide, chairman):
+    proposal = propose()
+    hold(proposal)
+    failed = hold(proposal, **dict.fromkeys(BOARD, Failure(400, "invalid_request_error")))
+
+    votes = api(chairman.user).get(f"/proposals/{proposal.pk}").json()["votes"]
+    page = signed_in(chairman.user).get(proposal.get_absolute_url()).text
+    minutes = api(chairman.user).get(f"/decisions/{decide(proposal, 1).pk}/minutes").text
+
+    assert '<p class="result">2 of 4 chose “Try a market stall”.' in page
+    assert "Vote 2 gave no result" in page
+    assert (failed["number"], [vote["stands"] for vote in votes]) == (2, [False, True])
+    standing, later = minutes.split("A later vote")
+    assert "2 of 4 chose" in standing
+    assert "No ballot was cast" in later
+
+
+def test_the_chairmans_board_votes_and_the_minutes_say_whose_members_voted(
+    propose, hold, post, claude, api, decide, chairman, teammate, venture
+):
+    tess = Actor(teammate)
+    names = ("Ann", "Bob", "Cy")
+    agreeable = {"role": "Fan", "worldview": "Yes", "bias": "Yes", "voice": "Yes"}
+    fans = [write_member(text=MemberText(name=name, **agreeable), by=tess) for name in names]
+    session = open_session(venture_id=venture.pk, by=tess)
+    Session.objects.update(seats=["mary", *(str(fan.pk) for fan in fans)])
+    proposal = propose(by=teammate, session=session)
+    claude.responder = ballots(**dict.fromkeys(names, ballot("B", 1, 99)))
+    hers = post(teammate, f"/proposals/{proposal.pk}/votes").json()
+    submit_proposal(proposal_id=proposal.pk, by=tess)
+
+    his = hold(proposal)
+
+    assert [cast["name"] for cast in his["ballots"]] == list(BOARD)
+    assert (his["board_of"], hers["board_of"]) == ("ada", "tess")
+    minutes = api(chairman.user).get(f"/decisions/{decide(proposal, 1).pk}/minutes").text
+    latest, earlier = minutes.split("An earlier vote")
+    assert "The board that ada seated." in latest
+    assert "The board that tess seated. tess wrote Ann, Bob and Cy." in earlier
