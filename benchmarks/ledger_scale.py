@@ -7,6 +7,7 @@ process of its own, so that its peak memory is its own. Times are CPU time, and 
 of 45 requests.
 """
 
+import copy
 import hashlib
 import json
 import os
@@ -47,7 +48,7 @@ def seed(count):
 
     from preferences import decisions, ledger, store
     from preferences.accounts import services as accounts
-    from preferences.models import Actor, Decision, LedgerEntry, Role
+    from preferences.models import Actor, Commitment, Decision, LedgerEntry, Role
     from preferences.ventures import positions
     from preferences.ventures import services as ventures
 
@@ -75,7 +76,7 @@ def seed(count):
         )
     head = models[-1].entry
     for start in range(len(models), count, 1000):
-        rows, entries = [], []
+        rows, entries, commitments = [], [], []
         for n in range(start, min(start + 1000, count)):
             model = models[n % len(models)]
             old, at = model.entry, head.created_at + timedelta(milliseconds=1)
@@ -103,9 +104,13 @@ def seed(count):
                 created_at=at,
             )
             rows.append(row)
+            if hasattr(model, "commitment"):
+                commitments.append(copy.copy(model.commitment))
+                commitments[-1].decision = row
             entries.append(head)
         with transaction.atomic():
             Decision.objects.bulk_create(rows)
+            Commitment.objects.bulk_create(commitments)
             LedgerEntry.objects.bulk_create(entries)
 
 

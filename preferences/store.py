@@ -328,6 +328,7 @@ class _Slot:
         )
         if was or now:
             content = {"key": self.key, "venture_id": row.venture_id, "preference_id": row.pk}
+            content["version"] = change.version
             ledger.append(
                 chairman=self.chairman,
                 kind="preference",

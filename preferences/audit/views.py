@@ -23,7 +23,7 @@ from preferences.audit.search import find_decisions, older_than, zone_of
 from preferences.audit.trends import trend_of
 from preferences.base.fields import errors_into
 from preferences.base.navigation import id_in_query
-from preferences.errors import Missing, Refused
+from preferences.errors import Conflict, Missing, Refused
 from preferences.ledger import signing
 from preferences.ledger.export import fetch
 from preferences.ledger.offline import kept_outside, verify_export
@@ -148,7 +148,11 @@ def verify(request: HttpRequest, user: User) -> HttpResponse:
                 report = verify_export(data["file"], outside)
             else:
                 report = verify_database(access.chairmen_on_record(user), outside)
-    return _render(request, "verify", form=form, report=report, fingerprint=signing.fingerprint())
+    try:
+        key = {"fingerprint": signing.fingerprint()}
+    except Conflict as refusal:
+        key = {"key_fault": str(refusal)}
+    return _render(request, "verify", form=form, report=report, **key)
 
 
 @require_GET

@@ -23,10 +23,10 @@ def fetch(entries: QuerySet[LedgerEntry]) -> list[LedgerEntry]:
         return list(entries.defer("subject_id"))
 
 
-def batches(chairman: Chairman) -> Iterator[list[LedgerEntry]]:
+def batches(chairman: Chairman, *, after: int | None = None) -> Iterator[list[LedgerEntry]]:
     """A chain in order. Short queries, outside any transaction, hold up no writer."""
     entries = chairman.entries.order_by("number")
-    batch = fetch(entries[:BATCH])
+    batch = fetch((entries if after is None else entries.filter(number__gt=after))[:BATCH])
     while batch:
         yield batch
         batch = fetch(entries.filter(number__gt=batch[-1].number)[:BATCH])

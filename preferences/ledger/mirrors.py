@@ -1,14 +1,33 @@
-"""The tables whose rows each repeat a ledger entry, and how a row is held against its entry."""
+"""Every table that the ledger determines, and what each kind of entry does to it.
 
-import json
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+A table or column of `preferences` belongs either here or in `not_proved`; a test holds to that.
+A rule must go on reading the entries that earlier releases wrote.
+"""
+
+from collections.abc import Mapping
 from typing import Any
 
-from preferences import ledger
-from preferences.models import Baseline, Decision, Outcome, Waiver, WaiverEnding, WaiverReview
-
-Content = Mapping[str, Any]
+from preferences.gate import type_of
+from preferences.ledger.deriving import UNKNOWN, DerivedTable, Entry, Mirror, Row, Rule
+from preferences.models import (
+    Baseline,
+    Chairman,
+    Closing,
+    Commitment,
+    Decision,
+    Outcome,
+    Preference,
+    PreferenceChange,
+    Review,
+    Ruling,
+    Source,
+    Tripwire,
+    Venture,
+    Waiver,
+    WaiverEnding,
+    WaiverReview,
+    WaiverUse,
+)
 
 # The columns that an entry of format 1 holds. A new column needs a new format, not a new line.
 _FROZEN_COLUMNS = (
@@ -20,74 +39,239 @@ _FROZEN_COLUMNS = (
 )
 
 
-@dataclass(frozen=True)
-class Mirror:
-    """The model has an `entry_number`, and its primary key is the entry's subject."""
-
-    model: Any
-    chairman_path: str
-    compare: Callable[[Any, Content], str | None]  # Gives the first column that differs.
-
-
 def frozen_columns(decision: Decision) -> dict[str, Any]:
     """What the decision's ledger entry holds under `content.decision`."""
     return {column: getattr(decision, column) for column in _FROZEN_COLUMNS}
 
 
 def search_text(decision: Decision) -> str:
-    return f"{decision.title}\n{decision.override_reason}".casefold()
+    return _search_text(vars(decision))
 
 
-def first_difference(row: Content, entry: Content) -> str | None:
-    for column, value in row.items():
-        if column not in entry or not same(value, entry[column]):
-            return column
-    return None
+def _search_text(columns: Mapping[str, Any]) -> str:
+    return f"{columns['title']}\n{columns['override_reason']}".casefold()
 
 
-def same(one: object, other: object) -> bool:
-    """Equal as canonical JSON. Most values are settled sooner, by the standard encoder."""
-    if isinstance(one, str):
-        return one == other
-    try:
-        quickly = isinstance(one, list | dict) and _sorted_json(one) == _sorted_json(other)
-        return quickly or ledger.canonical(one) == ledger.canonical(other)
-    except ValueError:
-        return False
+def _repeats(*names: str) -> Rule:
+    """The entry makes one row: its subject is the id, and these names are columns."""
+    return lambda table, entry: table.put(entry.subject, _written(entry) | entry.pick(*names))
 
 
-_sorted_json = json.JSONEncoder(sort_keys=True).encode
+def _written(entry: Entry) -> Row:
+    return {"entry_number": entry.number, "created_at": entry.at}
 
 
-def _columns(*names: str) -> Callable[[Any, Content], str | None]:
-    return lambda row, content: first_difference(
-        {name: getattr(row, name) for name in names}, content
-    )
+# Settings and ventures
 
 
-def _decision(row: Decision, content: Content) -> str | None:
-    column = first_difference(frozen_columns(row), content.get("decision") or {})
-    return column or (None if row.search_text == search_text(row) else "search_text")
+def _change_settings(table: DerivedTable, entry: Entry) -> None:
+    table.update(entry.subject, **entry.content)
 
 
-def _outcome(row: Outcome, content: Content) -> str | None:
-    columns = _columns("decision_id", "result", "note", "crossed")
-    return columns(row, content) or first_difference({"actuals": row.stored_actuals}, content)
+def _rename(table: DerivedTable, entry: Entry) -> None:
+    table.update(entry.subject, name=entry.content["venture_name"])
 
 
-MIRRORS: dict[str, Mirror] = {
-    "decision": Mirror(Decision, "chairman", _decision),
-    "baseline": Mirror(
+def _mention(table: DerivedTable, entry: Entry) -> None:
+    """Making a venture writes no entry, so its first mention gives its name."""
+    key = entry.content["decision"]["venture_id"] if entry.kind == "decision" else entry.subject
+    if "name" not in (table.get(key) or {}):
+        table.update(key, name=entry.content["venture_name"])
+
+
+def _archive_or_restore(table: DerivedTable, entry: Entry) -> None:
+    _mention(table, entry)
+    table.update(entry.subject, archived_at=entry.at if entry.kind == "venture_archived" else None)
+
+
+# Preferences. A suggestion binds nothing, so the ledger treats it as no value.
+
+
+def _set_preference(table: DerivedTable, entry: Entry) -> None:
+    after = entry.content["after"]
+    if after is None:
+        table.put(entry.content["preference_id"])
+        return
+    row = {
+        "venture_id": entry.content["venture_id"],
+        "preference_key": entry.content["key"],
+        "preference_value": after["value"],
+        "value_type": type_of(after["value"]),
+        "source": after["source"],
+        "updated_at": entry.at,
+    }
+    table.put(entry.content["preference_id"], row)
+
+
+def _unless_suggested(row: Row) -> Row | None:
+    return None if row["source"] == Source.INFERRED else row
+
+
+def _note_change(table: DerivedTable, entry: Entry) -> None:
+    row = entry.pick("venture_id", "action") | {
+        "preference_key": entry.content["key"],
+        "version": entry.content.get("version", UNKNOWN),
+        "by_id": entry.user_id,
+        "token_id": entry.token_id,
+        "created_at": entry.at,
+    }
+    for side in ("before", "after"):
+        setting = entry.content[side] or {"value": None, "source": ""}
+        row |= {f"value_{side}": setting["value"], f"source_{side}": setting["source"]}
+    table.put(entry.subject, row)
+
+
+def _without_suggestions(change: Row) -> Row | None:
+    for side in ("before", "after"):
+        if change[f"source_{side}"] == Source.INFERRED:
+            change = change | {f"value_{side}": None, f"source_{side}": ""}
+    return change if change["source_before"] or change["source_after"] else None
+
+
+# Decisions, and what follows from one
+
+
+def _decide(table: DerivedTable, entry: Entry) -> None:
+    columns = {name: entry.content["decision"][name] for name in _FROZEN_COLUMNS}
+    own = {"entry_number": entry.number, "search_text": _search_text(columns)}
+    table.put(entry.subject, columns | own)
+
+
+def _use_waivers(table: DerivedTable, entry: Entry) -> None:
+    decision = entry.content["decision"]
+    waived = {found["key"] for found in decision["findings"] if found["status"] == "waived"}
+    used = [waiver for waiver in decision["gate_inputs"]["waivers"] if waiver["key"] in waived]
+    if used and decision["decision"] == Ruling.PROCEED:
+        table.put(entry.subject, *({"waiver_id": waiver["id"]} for waiver in used))
+
+
+def _commit(table: DerivedTable, entry: Entry) -> None:
+    decision = entry.content["decision"]
+    if decision["supersedes_id"]:
+        _close(table, decision["supersedes_id"], Closing.SUPERSEDED, entry)
+    numbers = decision["gate_inputs"]["numbers"]
+    amounts = {
+        name: numbers.get(name, "0") for name in ("monthly_cost", "monthly_revenue", "one_off_cost")
+    }
+    if decision["decision"] == Ruling.PROCEED and any(map(float, amounts.values())):
+        still_open = {"closed_as": "", "closed_at": None, "closing_reason": ""}
+        table.put(entry.subject, {"venture_id": decision["venture_id"]} | amounts | still_open)
+
+
+def _end_commitment(table: DerivedTable, entry: Entry) -> None:
+    _close(table, entry.subject, Closing.ENDED, entry, entry.content["reason"])
+
+
+def _absorb(table: DerivedTable, entry: Entry) -> None:
+    for key in entry.content["absorbed"]:
+        _close(table, key, Closing.ABSORBED, entry)
+
+
+def _close(table: DerivedTable, key: str, how: Closing, entry: Entry, reason: str = "") -> None:
+    if (row := table.get(key)) and not row["closed_at"]:
+        table.update(key, closed_as=how.value, closed_at=entry.at, closing_reason=reason)
+
+
+# Reviews and outcomes
+
+_NEW_REVIEW = {"success_test": "", "result": "", "reopened_at": None, "upheld_reason": ""}
+
+
+def _plan_review(table: DerivedTable, entry: Entry) -> None:
+    earlier = table.get(entry.subject)
+    days = [entry.content["review_date"], *(wire["date"] for wire in entry.content["tripwires"])]
+    due_on = UNKNOWN if earlier else min(filter(None, days), default=None)
+    plan = entry.pick("success_test", "review_date")
+    plan["due_on"] = entry.content.get("due_on", due_on)
+    table.put(entry.subject, (earlier or _NEW_REVIEW) | plan)
+
+
+def _answer_review(table: DerivedTable, entry: Entry) -> None:
+    key = entry.content["decision_id"]
+    changes = {
+        "result": entry.content["result"],
+        "due_on": entry.content["next_review_date"],
+        "review_date": entry.content.get("review_date", UNKNOWN),
+    }
+    if entry.content["crossed"]:
+        changes |= {"reopened_at": entry.at, "upheld_reason": ""}
+    table.put(key, (table.get(key) or _NEW_REVIEW) | changes)
+
+
+def _uphold(table: DerivedTable, entry: Entry) -> None:
+    table.update(entry.subject, reopened_at=None, upheld_reason=entry.content["reason"])
+
+
+def _set_tripwires(table: DerivedTable, entry: Entry) -> None:
+    table.put(entry.subject, *entry.content["tripwires"])
+
+
+def _record_outcome(table: DerivedTable, entry: Entry) -> None:
+    row = _written(entry) | entry.pick("decision_id", "result", "note", "crossed")
+    own = {"stored_actuals": entry.content["actuals"], "recorded_by_id": entry.user_id}
+    table.put(entry.subject, row | own)
+
+
+DECISIONS = Mirror(Decision, "chairman", {"decision": _decide}, stamps=())
+
+MIRRORS = (
+    Mirror(
+        Chairman,
+        "id",
+        {"settings": _change_settings},
+        initial={"currency": "USD", "number_format": "point", "time_zone": "UTC"},
+    ),
+    Mirror(
+        Venture,
+        "chairman",
+        {
+            "decision": _mention,
+            "venture_renamed": _rename,
+            "venture_archived": _archive_or_restore,
+            "venture_restored": _archive_or_restore,
+        },
+        initial={"archived_at": None},
+        stamps=["archived_at"],
+    ),
+    Mirror(
+        Preference,
+        "chairman",
+        {"preference": _set_preference},
+        stamps=["updated_at"],
+        covered=_unless_suggested,
+    ),
+    Mirror(
+        PreferenceChange, "chairman", {"preference": _note_change}, covered=_without_suggestions
+    ),
+    DECISIONS,
+    Mirror(
         Baseline,
         "venture__chairman",
-        _columns("venture_id", "as_of", "cash", "monthly_cost", "monthly_revenue"),
+        {"baseline": _repeats("venture_id", "as_of", "cash", "monthly_cost", "monthly_revenue")},
     ),
-    "waiver": Mirror(
-        Waiver, "venture__chairman", _columns("venture_id", "key", "reason", "ends_on")
+    Mirror(
+        Commitment,
+        "venture__chairman",
+        {"decision": _commit, "commitment_ended": _end_commitment, "baseline": _absorb},
+        stamps=["closed_at"],
     ),
-    "outcome": Mirror(Outcome, "decision__chairman", _outcome),
-    "waiver_ended": Mirror(WaiverEnding, "waiver__venture__chairman", _columns()),
-    "waiver_reviewed": Mirror(
-        WaiverReview, "decision__chairman", _columns("waiver_id", "decision_id", "reason")
+    Mirror(
+        Waiver, "venture__chairman", {"waiver": _repeats("venture_id", "key", "reason", "ends_on")}
     ),
-}
+    Mirror(WaiverEnding, "waiver__venture__chairman", {"waiver_ended": _repeats()}),
+    Mirror(WaiverUse, "decision__chairman", {"decision": _use_waivers}, key="decision_id"),
+    Mirror(
+        WaiverReview,
+        "decision__chairman",
+        {"waiver_reviewed": _repeats("waiver_id", "decision_id", "reason")},
+    ),
+    Mirror(
+        Review,
+        "decision__chairman",
+        {"review_planned": _plan_review, "outcome": _answer_review, "decision_upheld": _uphold},
+    ),
+    Mirror(
+        Tripwire, "review__decision__chairman", {"review_planned": _set_tripwires}, key="review_id"
+    ),
+    Mirror(Outcome, "decision__chairman", {"outcome": _record_outcome}, stamps=()),
+)

@@ -4,7 +4,7 @@ from preferences.models.actor import Actor, Author
 from preferences.models.chairman import Chairman, NumberFormat
 from preferences.models.credentials import ApiToken, Invitation, SignInLink, TokenScope
 from preferences.models.decision import Decision, Health, Ruling
-from preferences.models.ledger import LedgerEntry
+from preferences.models.ledger import LedgerEntry, SigningKey
 from preferences.models.outcome import Outcome, OutcomeResult, Review, Tripwire
 from preferences.models.position import Baseline, Closing, Commitment
 from preferences.models.preference import (

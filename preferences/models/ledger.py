@@ -54,3 +54,12 @@ class LedgerEntry(Permanent):
     def document(self) -> dict[str, Any]:
         document: dict[str, Any] = json.loads(self.stored)
         return document
+
+
+class SigningKey(models.Model):
+    """A key that this installation has used. Its data folder must hold the newest."""
+
+    fingerprint = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.fingerprint

@@ -15,6 +15,7 @@ def create_venture(
     return _save(venture, name, description, stage)
 
 
+@transaction.atomic
 def update_venture(
     *,
     venture: Venture,
@@ -24,7 +25,19 @@ def update_venture(
     by: Actor,
 ) -> Venture:
     access.owned_venture(by.writer(), venture.pk)
-    return _save(venture, name, description, stage)
+    chairman = venture.chairman.lock()
+    venture.refresh_from_db(fields=["name"])
+    former_name = venture.name
+    _save(venture, name, description, stage)
+    if venture.name != former_name:
+        ledger.append(
+            chairman=chairman,
+            kind="venture_renamed",
+            subject_id=venture.pk,
+            content={"venture_name": venture.name},
+            by=by,
+        )
+    return venture
 
 
 def _save(

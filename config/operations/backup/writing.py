@@ -43,7 +43,7 @@ def may_replace(path: Path) -> bool:
 
 def write_backup(path: Path) -> WrittenBackup:
     """The file appears whole or not at all, and only its owner can read it."""
-    signing.fingerprint()  # Creates the key if need be, so that a restored copy shares it.
+    signing.create_first_key()  # So that a restored copy shares it.
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
             draft = Path(folder, "draft")

@@ -34,7 +34,9 @@ class Command(ActionsCommand):
     def add_actions(self, add: AddAction) -> None:
         add("export", "write the signed ledger").add_argument("file", metavar="FILE")
         self._add_verify(add("verify", "exit 0 only if all is intact"))
-        add("key", "print the fingerprint of this installation's key")
+        add("key", "print the fingerprint of this installation's key").add_argument(
+            "--replace", action="store_true", help="go on with another key, if it is lost for good"
+        )
         exceptions = add("exceptions", "print the exceptions report, or write it to FILE")
         add_output_arguments(exceptions)
         add_filter_options(exceptions)
@@ -77,6 +79,9 @@ class Command(ActionsCommand):
             )
 
     def do_key(self, options: Namespace) -> None:
+        migrate_if_needed()
+        if options.replace:
+            signing.replace_lost_key()
         key = signing.fingerprint()
         self.reply({"public_key": signing.public_key().hex(), "fingerprint": key}, key)
 

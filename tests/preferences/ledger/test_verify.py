@@ -17,7 +17,15 @@ from preferences.ledger import export as exporting
 from preferences.ledger import signing
 from preferences.ledger.offline import kept_outside, verify_export
 from preferences.ledger.verify import seal_of, verify_database
-from preferences.models import Baseline, Decision, LedgerEntry, Outcome, Preference, Waiver
+from preferences.models import (
+    Baseline,
+    Decision,
+    LedgerEntry,
+    Outcome,
+    Preference,
+    PreferenceChange,
+    Waiver,
+)
 from preferences.store import set_preference
 from tests.support.server import MANAGE, _environment, boardroom, new_data_folder, shared_database
 from tests.support.triggers import lifted
@@ -178,6 +186,7 @@ def test_a_new_history_shows_only_against_what_was_kept(record, unguarded, expor
         entry(8).delete()
     else:
         rewrite(7, by=None)
+        PreferenceChange.objects.filter(pk=entry(7).get().subject_id).update(by=None)
         rewrite(8, previous=entry(7).get().hash)
 
     for verify in (database, lambda **outside: offline(export(), **outside)):
@@ -196,6 +205,7 @@ def test_another_key_shows_against_the_fingerprint(record, export, settings, tmp
     earlier, fingerprint = export(), signing.fingerprint()
     assert offline(earlier, key=fingerprint).intact
     settings.DATA_DIR = tmp_path
+    signing.replace_lost_key()
     assert offline(export()).intact
     assert not offline(export(), key=fingerprint).intact
     assert not offline(export(), since=io.BytesIO(earlier)).intact
