@@ -1,10 +1,10 @@
 """What the board asks of a model, and the events that it gets back."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -13,6 +13,8 @@ from board.llm.scrubber import scrubbed
 
 Json = dict[str, Any]
 Shape = TypeVar("Shape", bound=BaseModel)
+
+AmountRole = Literal["cost", "saving", "income", "offered", "background"]
 
 FACILITATOR = "mary"
 
@@ -82,6 +84,16 @@ class PastSpeech:
 
 
 @dataclass(frozen=True)
+class Fact:
+    """A short, whole sentence that code wrote about the venture, or about a plan."""
+
+    #: One of date, cash, runway, downside, trend, commitment, limit and unknown for the brief,
+    #: or of plan, verdict, breach and payback for a check.
+    topic: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Turn:
     """One exchange: the user's words, what code added to them, and the board's speeches."""
 
@@ -91,24 +103,41 @@ class Turn:
     speeches: tuple[PastSpeech, ...] = ()
     #: Replayed to a hosted model before the speeches.
     tool_calls: tuple[ToolCall, ...] = ()
+    #: What code found when it checked the plan in this message, if it held one.
+    check_facts: tuple[Fact, ...] = ()
+    #: "pass", "fail", "kill" or "incomplete", and empty with no check.
+    check_verdict: str = ""
 
 
 @dataclass(frozen=True)
-class SpeakerPrompt:
-    """Asks for one member's speech, from a model that is too small to pick who speaks."""
+class Persona:
+    #: What the model and the transcript call them.
+    key: str
+    name: str
+    role: str
+    worldview: str
+    bias: str
+    voice: str
 
-    speaker: str
-    system: str
-    #: The same in a line or two, which is all that a tiny model can follow.
-    short_system: str
-    #: Asks for this member's own view, last of all. A tiny model gets `openings` instead.
-    request: str
-    #: Asks for their position, once they have spoken.
-    position_request: str
-    handoff_reason: str
-    openings: tuple[str, ...]
-    #: Whether the speech is about what the others have just said.
-    responds: bool = False
+
+@dataclass(frozen=True)
+class Setting:
+    """What `system` and the reminder say, in parts, for a model that cannot read so much."""
+
+    #: Those seated, with Mary first.
+    members: tuple[Persona, ...]
+    asked: tuple[Persona, ...] = ()
+    #: "crisis", "too_early", "roundtable", Mary's mode when she is alone, or empty.
+    occasion: str = ""
+    venture: str = ""
+    limits: tuple[str, ...] = ()
+    manner: str = ""
+    documents: str = ""
+    passages: str = ""
+    record: str = ""
+    notes: str = ""
+    summary: str = ""
+    verdicts: str = ""
 
 
 @dataclass(frozen=True)
@@ -118,13 +147,51 @@ class Conversation:
     system: tuple[str, ...]
     turns: tuple[Turn, ...]
     cast: Cast
-    #: A function, so that a hosted model, which needs none, does not pay to render them.
-    speaker_prompts: Callable[[], tuple[SpeakerPrompt, ...]]
+    setting: Setting
+    #: The brief. A hosted model reads it in `system` and the reminders.
+    facts: tuple[Fact, ...] = ()
     may_offer_taylor: bool = False
     seems_personal: bool = False
     modes: tuple[str, ...] = ()
     #: The caller's own. A hosted model that calls one is asked again, with the result.
     tools: tuple[Tool, ...] = ()
+
+
+@dataclass(frozen=True)
+class BallotOption:
+    letter: str
+    title: str
+    verdict: str
+    obstacles: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BallotSubject:
+    voter: Persona
+    venture: str
+    question: str
+    success_test: str
+    options: tuple[BallotOption, ...]
+    facts: tuple[Fact, ...] = ()
+
+
+@dataclass(frozen=True)
+class StatedFigure:
+    name: str
+    label: str
+    #: What the founder may have given for it, likeliest first.
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class DraftSubject:
+    venture: str
+    founders_words: str
+    #: The members' latest stances.
+    advice: tuple[str, ...]
+    stated: tuple[StatedFigure, ...]
+    criteria: tuple[str, ...]
+    facts: tuple[Fact, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -135,6 +202,8 @@ class Question(Generic[Shape]):
     text: str
     shape: type[Shape]
     max_tokens: int = 2000
+    #: What `text` says, in parts, for a model that fills in `shape` better from sentences.
+    subject: BallotSubject | DraftSubject | None = None
 
     @property
     def system_with_schema(self) -> str:
@@ -238,6 +307,19 @@ class Model(Protocol):
     async def ready(self, emit: Emit) -> ModelStatus:
         """Wait until it can speak. A smaller model may have had to stand in."""
         return self.status()
+
+    async def warm(self, conversation: Conversation) -> None:
+        """Read ahead what the next exchange will start with. It downloads nothing.
+
+        Here every turn of `conversation` is a finished one, and there may be none.
+        """
+        return
+
+    async def label_amounts(
+        self, text: str, amounts: Sequence[str], emit: Emit
+    ) -> list[AmountRole] | None:
+        """The role of each amount, as it is written in `text`. None if this model gives none."""
+        return None
 
     async def context_tokens(self) -> int: ...
 

@@ -49,7 +49,6 @@ class SpeechParser:
         self._board_has_floor = self._call_was_silent = False
         #: How many speeches have begun.
         self.count = 0
-        self.stances: list[str] = []
 
     @property
     def wants_more(self) -> bool:
@@ -107,8 +106,6 @@ class SpeechParser:
             Disposition(disposition) if disposition in set(Disposition) else Disposition.NEUTRAL,
             speech.line("changed_because"),
         )
-        if position.stance:
-            self.stances.append(position.stance)
         reason = speech.line("handoff_reason")
         self._emit(SpeechFinished(complete, reason, position, speech.line("note")))
         self._speech = _Speech(speech.speaker, speech.fell_back)

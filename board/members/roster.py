@@ -2,37 +2,25 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from django.conf import settings
 
-from board.llm.interface import FACILITATOR, Cast, fold
+from board.llm.interface import FACILITATOR, Cast, Persona, fold
 
 TAYLOR = "taylor"
 DEFAULT_SEATS = (FACILITATOR, "victoria", "casey", "elaine", "omar")
 
 
 @dataclass(frozen=True)
-class Member:
+class Member(Persona):
     #: What a board's seats hold: the key for the roster, a UUID for a member that a user wrote.
     id: str
-    #: What the model and the transcript call them.
-    key: str
-    name: str
-    role: str
     colour: str
-    worldview: str
-    bias: str
-    voice: str
-    looks_at: str
-    brief: str
-    openings: tuple[str, ...]
     aliases: tuple[str, ...] = ()
-    topics: tuple[str, ...] = ()
     opt_in: bool = False
-    occasions: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """Who sits on a board: the roster, members that users write, and a venture's default."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
@@ -45,7 +44,6 @@ class MemberText(BaseModel):
 
 
 def as_member(written: CustomMember) -> Member:
-    stems = re.findall(r"\w{5,}", f"{written.role} {written.worldview}".casefold())
     return Member(
         id=str(written.pk),
         key=written.key,
@@ -55,10 +53,6 @@ def as_member(written: CustomMember) -> Member:
         worldview=written.worldview,
         bias=written.bias,
         voice=written.voice,
-        looks_at=f"their view as {written.role}",
-        brief=f"{written.role}. {written.worldview}".rstrip("."),
-        openings=("The way I see it,", "What matters most to me is"),
-        topics=tuple(stems),
     )
 
 

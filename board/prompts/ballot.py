@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from board.llm.interface import Question
+from board.llm.interface import BallotOption, BallotSubject, Question
 from board.members.roster import Member
 from board.models.proposals import Proposal
 from board.prompts.proposals import describe_options
@@ -16,15 +16,19 @@ from preferences.limits import limits_in_force
 
 NONE = "none"
 LONGEST_REASON = 600
-_TINY_CHANCES = tuple(range(10, 100, 10))
 
 
 @dataclass(frozen=True)
 class Brief:
     text: str
-    #: The question and the options' titles, which is all that a tiny model can follow.
-    short_text: str
-    letters: tuple[str, ...]
+    venture: str
+    question: str
+    success_test: str
+    options: tuple[BallotOption, ...]
+
+    @property
+    def letters(self) -> tuple[str, ...]:
+        return tuple(option.letter for option in self.options)
 
 
 def brief_for(proposal: Proposal) -> Brief:
@@ -43,32 +47,32 @@ def brief_for(proposal: Proposal) -> Brief:
     }
     return Brief(
         render_prompt("ballot_brief", **facts),
-        render_prompt("ballot_brief_short", **facts),
-        tuple(option.letter for option in options),
+        describe_venture(venture),
+        proposal.question,
+        proposal.success_test,
+        tuple(
+            BallotOption(option.letter, option.title, option.verdict, tuple(option.obstacles))
+            for option in options
+        ),
     )
 
 
-def question_for(member: Member, brief: Brief, *, tiny: bool) -> Question[BaseModel]:
-    shape = _shape(member, brief.letters, tiny)
-    if tiny:
-        return Question(render_prompt("ballot_short", member=member), brief.short_text, shape, 400)
-    return Question(render_prompt("ballot", member=member), brief.text, shape, 900)
+def question_for(member: Member, brief: Brief) -> Question[BaseModel]:
+    system = render_prompt("ballot", member=member)
+    subject = BallotSubject(
+        member, brief.venture, brief.question, brief.success_test, brief.options
+    )
+    return Question(system, brief.text, _shape(brief.letters), 900, subject)
 
 
-def _shape(member: Member, letters: Sequence[str], tiny: bool) -> type[BaseModel]:
+def _shape(letters: Sequence[str]) -> type[BaseModel]:
     """The chances come first, so that the choice can follow from them."""
     literal: Any = Literal
-    chance: Any = literal[_TINY_CHANCES] if tiny else Annotated[int, Field(ge=0, le=100)]
-    chances: dict[str, Any] = dict.fromkeys(letters, (chance, ...))
-    # Offered a way out among several options, a tiny model takes it half of the time.
-    choices = tuple(letters) if tiny and len(letters) > 1 else (*letters, NONE)
+    chances: dict[str, Any] = dict.fromkeys(letters, (Annotated[int, Field(ge=0, le=100)], ...))
     return create_model(
         "Ballot",
         chances=(create_model("Chances", **chances), ...),
-        choice=(literal[choices], ...),
-        reason=(prose(LONGEST_REASON, tiny=tiny, openings=member.openings), ...),
-        would_change=(
-            prose(LONGEST_REASON, tiny=tiny, openings=["I would change my mind if"]),
-            ...,
-        ),
+        choice=(literal[(*letters, NONE)], ...),
+        reason=(prose(LONGEST_REASON), ...),
+        would_change=(prose(LONGEST_REASON), ...),
     )

@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from board.llm.interface import Question
-from board.llm.material import defused
-from board.llm.tokens import clip_to_tokens, first_within
+from board.llm.interface import FACILITATOR, DraftSubject, Question, StatedFigure
+from board.llm.tokens import first_within
 from board.models import USER, Message, Session
 from board.prompts.pack import pack_for
 from board.prompts.requests import describe_venture, render_prompt
+from preferences.models import Venture
 
 _MOST_TALK_TOKENS = 40_000
 MOST_PACK_TOKENS = 20_000
-_TINY_TOKENS = 500
 _REPLY_TOKENS = 3000
 
 
@@ -21,9 +20,20 @@ def talk_to_draft_from(session: Session) -> list[Message]:
     return list(session.messages.for_drafts().order_by("number"))
 
 
-def tiny_question(users_words: str, shape: type[BaseModel]) -> Question[BaseModel]:
-    text = f'The founder says: "{defused(clip_to_tokens(users_words, _TINY_TOKENS))}"'
-    return Question(render_prompt("draft_short"), text, shape, 900)
+def subject_of(
+    venture: Venture,
+    talk: Sequence[Message],
+    stated: Sequence[StatedFigure],
+    criteria: Sequence[str],
+) -> DraftSubject:
+    stances = {said.speaker: said.stance for said in talk if said.speaker != FACILITATOR}
+    return DraftSubject(
+        venture=describe_venture(venture),
+        founders_words="\n".join(said.text for said in talk if said.speaker == USER),
+        advice=tuple(filter(None, stances.values())),
+        stated=tuple(stated),
+        criteria=tuple(criteria),
+    )
 
 
 def full_question(

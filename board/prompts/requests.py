@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from django.conf import settings
 from django.template import Engine, Library
 
-from board.llm.interface import FACILITATOR, Conversation, SpeakerPrompt, Turn
+from board.llm.interface import FACILITATOR, Conversation, Setting, Turn
 from board.llm.material import defused, material
 from board.members.cues import Cues
 from board.members.roster import Member
@@ -21,12 +21,6 @@ from preferences.models import Venture
 register = Library()
 register.filter("material", material)
 register.filter("defused", defused)
-
-
-@register.filter
-def without_sample(voice: str) -> str:
-    """A small model would take the sample line's people and facts for the founder's own."""
-    return re.sub(r' "[^"]+"$', "", voice)
 
 
 @dataclass(frozen=True)
@@ -110,74 +104,38 @@ def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
 
 def talk_for(briefing: Briefing) -> Conversation:
     manner = " ".join(render_prompt("manner", manner=briefing.manner).split())
-    facts = vars(briefing) | {"manner": manner}
-    context = render_prompt("context", **facts)
-    modes = tuple(Mode.values) if briefing.mode else ()
-
-    @cache
-    def speaker_prompts() -> tuple[SpeakerPrompt, ...]:
-        order = speaking_order(briefing)
-        return tuple(
-            SpeakerPrompt(
-                member.key,
-                system=render_prompt("solo", member=member, context=context),
-                short_system=render_prompt("solo_short", member=member, **facts),
-                request=render_prompt("solo_request", member=member),
-                position_request=render_prompt(
-                    "solo_position",
-                    may_offer_taylor=briefing.may_offer_taylor and member.key == FACILITATOR,
-                    modes=modes,
-                ),
-                handoff_reason="" if member.key == FACILITATOR else member.looks_at,
-                openings=_openings(member, briefing),
-                responds=briefing.cues.roundtable and member is order[-1],
-            )
-            for member in order
-        )
-
+    context = render_prompt("context", **vars(briefing) | {"manner": manner})
     return Conversation(
         system=(fixed_prompt(briefing.board.seated, alone=bool(briefing.mode)), context),
         turns=briefing.turns,
         cast=briefing.board.cast,
-        speaker_prompts=speaker_prompts,
+        setting=_setting(briefing, manner),
         may_offer_taylor=briefing.may_offer_taylor,
         seems_personal=briefing.cues.personal and not briefing.cues.crisis,
-        modes=modes,
+        modes=tuple(Mode.values) if briefing.mode else (),
     )
 
 
-def _openings(member: Member, briefing: Briefing) -> tuple[str, ...]:
-    """A tiny model cannot follow a reminder, so Mary's first words have to carry it."""
-    if member.key == FACILITATOR:
-        for occasion, applies in (
-            ("crisis", briefing.cues.crisis),
-            ("too_early", briefing.too_early),
-            ("roundtable", briefing.cues.roundtable and not briefing.mode),
-            (briefing.mode, briefing.mode),
-        ):
-            if applies:
-                return (member.occasions[occasion],)
-    # They take turns, since the model would pick its favourite every time.
-    return (member.openings[(briefing.turns[-1].number - 1) % len(member.openings)],)
+def _setting(briefing: Briefing, manner: str) -> Setting:
+    return Setting(
+        members=briefing.board.seated,
+        asked=tuple(briefing.asked),
+        occasion=_occasion(briefing),
+        venture=briefing.venture,
+        limits=tuple(f"{limit.label}: {limit.text}" for limit in briefing.limits),
+        manner=manner,
+        documents=briefing.documents,
+        passages=briefing.passages,
+        record=briefing.record,
+        notes=briefing.notes,
+        summary=briefing.summary,
+        verdicts=briefing.verdicts,
+    )
 
 
-def speaking_order(briefing: Briefing) -> list[Member]:
-    """Who speaks when the model is too small to choose: by topic, then by longest silence."""
-    mary, *others = briefing.board.seated
-    if briefing.cues.crisis or briefing.too_early or not others:
-        return [mary]
-    if briefing.cues.roundtable:
-        return [*others, mary]
-    if briefing.asked:
-        return briefing.asked[:3]
-
-    words = briefing.turns[-1].text.casefold()
-    heard = {speech.speaker: turn.number for turn in briefing.turns for speech in turn.speeches}
-    now = briefing.turns[-1].number
-
-    def priority(member: Member) -> int:
-        on_topic = sum(bool(re.search(rf"\b{re.escape(stem)}", words)) for stem in member.topics)
-        return 2 * min(on_topic, 2) + min(now - heard.get(member.key, -9), 4)
-
-    chosen = sorted(others, key=priority, reverse=True)[:2]
-    return chosen if heard else [mary, *chosen]
+def _occasion(briefing: Briefing) -> str:
+    if briefing.cues.crisis:
+        return "crisis"
+    if briefing.too_early:
+        return "too_early"
+    return briefing.mode or ("roundtable" if briefing.cues.roundtable else "")

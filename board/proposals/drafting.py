@@ -1,7 +1,7 @@
 """Having the model draft a proposal from a session. It goes on when the tab closes."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db import transaction
@@ -68,7 +68,7 @@ async def _draft(drafting: Drafting, by: Actor) -> Drafted:
             async with model_calls.use_model_for("draft", user_id=by.user.pk) as (model, emit):
                 status = await model.ready(emit)
                 window = await model.context_tokens()
-                shape, question = await in_pool(_prepare, drafting.session, window, status.is_tiny)
+                shape, question = await in_pool(_prepare, drafting.session, window)
                 reply = await model.answer(question, emit)
             return Drafted(await in_pool(_store, drafting, shape.read(reply), status.name, by))
         except (ModelError, BoardroomError) as error:
@@ -83,7 +83,7 @@ def _venture(session: Session) -> Venture:
     return session.venture
 
 
-def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Question[BaseModel]]:
+def _prepare(session: Session, window: int) -> tuple[DraftShape, Question[BaseModel]]:
     venture = _venture(session)
     talk = draft.talk_to_draft_from(session)
     chairman = venture.chairman
@@ -98,9 +98,9 @@ def _prepare(session: Session, window: int, tiny: bool) -> tuple[DraftShape, Que
         Tracer(sources, chairman.notation),
         chairman.today(),
     )
-    if tiny:
-        return shape, draft.tiny_question(users_words, shape.tiny(users_words))
-    return shape, draft.full_question(session, talk, topic, shape.figures, shape.full(), window)
+    question = draft.full_question(session, talk, topic, shape.figures, shape.full(), window)
+    subject = draft.subject_of(venture, talk, shape.stated(), shape.criteria)
+    return shape, replace(question, subject=subject)
 
 
 def _documents(venture: Venture, topic: str) -> list[SourceText]:

@@ -71,7 +71,9 @@ def _parameters(weights: Path, order: dict[str, Any]) -> Any:
     parameters.n_parallel = 1
     parameters.n_ctx = order["context_tokens"]
     parameters.cache_ram_mib = 512
-    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = order["threads"]
+    # Between batches the server notices a Stop, and shows that it is alive.
+    parameters.n_batch = parameters.n_ubatch = 128
+    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = order["cores"]
     parameters.verbosity = 0
     return parameters
 

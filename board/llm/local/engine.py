@@ -53,8 +53,7 @@ class Engine:
             "store": str(store),
             "key": self.key,
             "context_tokens": context_tokens,
-            # One core stays free: llama.cpp's threads spin, and stall each other when crowded.
-            "threads": max(1, min(cores() - 1, 8)),
+            "cores": cores(),
         }
         self._child: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()

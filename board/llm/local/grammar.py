@@ -1,65 +1,69 @@
-"""Grammars (GBNF) that keep a tiny model to the point.
+"""Grammars (GBNF) that hold a model to whole sentences, and to the figures that it was given.
 
-Left free, it waffles, invents figures, and gives a disposition at odds with its stance. So it
-starts from one of the member's opening phrases, and may use only figures that the user gave.
+A small model writes far better prose than JSON. Left quite free, it runs on, invents figures, and
+copies tags and names from its prompt.
 """
 
 import json
 import re
 from collections.abc import Iterable
 
-from board.llm.interface import Disposition, Json, Turn
+from board.llm.interface import Json
 
-#: What a tiny model is asked before `position_grammar` holds its answer.
-SUM_UP = "Sum up your advice in one line, and the main risk in another."
+#: The rest of a sentence after its first words, without its last mark.
+REST = '" " words'
 
-_FIGURE = re.compile(r"[$€£]?\d(?:[\d,.]*\d)?[km%]?", re.IGNORECASE)
-_ADVICE = {
-    "You should go ahead and": Disposition.SUPPORTIVE,
-    "You should first": Disposition.CAUTIOUS,
-    "You should wait until": Disposition.CAUTIOUS,
-    "You should not": Disposition.OPPOSED,
-}
-_RISK = "The main risk is"
-_NO_SIDE = {"You need to decide whether": Disposition.NEUTRAL}
-
-
-def speech_grammar(openings: Iterable[str], turns: Iterable[Turn]) -> Json:
-    root = f'root ::= ({_any_of(openings)}) " " sentence (" " sentence){{1,2}}'
-    return _options(f"{root}\nsentence ::= words [.?]", turns)
+_MOST_FIGURES = 80
+# A span of time keeps its unit, so that "6 months" does not also allow "6 years" or "6 shops".
+_FIGURE = re.compile(
+    r"[$€£¥₹]?\d(?:[\d,.]*\d)?(?:%|[km]\b| (?:day|week|month|year)s?\b)?", re.IGNORECASE
+)
+# No digit, currency sign, mark-up or colon, which rules out tags, lists and "Omar:".
+_LETTER = r"""[^\x00-\x40\x5b-\x60\x7b-\xbf€₹‹›“”。？！]"""
+_ENGLISH = re.compile(
+    r"\b(?:the|and|should|we|our|my|you|is|it|to|of|for|what|how|that|this|with|can|are|have)\b",
+    re.IGNORECASE,
+)
 
 
-def position_grammar(turns: Iterable[Turn], *, takes_sides: bool) -> Json:
-    def record(advice: str, disposition: Disposition) -> str:
-        parts = (
-            f'{{"stance": "{advice} ',
-            f'.", "concern": "{_RISK} ',
-            f'.", "disposition": "{disposition}"}}',
-        )
-        return " words ".join(map(_literal, parts))
-
-    records = " | ".join(record(*pair) for pair in (_ADVICE if takes_sides else _NO_SIDE).items())
-    return _options(f"root ::= {records}", turns)
-
-
-def without_lead_in(position: str) -> str:
-    """The words that steer the model to a concern would only repeat the label beside it."""
-    return re.sub(f'"{_RISK} (?:that )?(.)', lambda found: f'"{found[1].upper()}', position)
-
-
-def _options(rules: str, turns: Iterable[Turn]) -> Json:
-    """The request's fields that hold the model to `rules`, which may refer to `words`."""
-    users_words = " ".join(turn.text for turn in turns)
-    figures = list(dict.fromkeys(_FIGURE.findall(users_words)))[-30:]
-    word = "[A-Za-z] [A-Za-z'-]*" + (f" | {_any_of(figures)}" if figures else "")
-    grammar = f'{rules}\nwords ::= word (","? " " word)+\nword ::= {word}'
-    # A lone space comes before a digit. When the grammar then forbids that, half a word follows.
-    return {"grammar": grammar, "logit_bias": [[" ", -8]]}
-
-
-def _any_of(texts: Iterable[str]) -> str:
-    return " | ".join(map(_literal, texts))
-
-
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
+
+
+def one_of(texts: Iterable[str]) -> str:
+    return f"({' | '.join(map(literal, texts))})"
+
+
+def sentence(openings: Iterable[str] = (), end: str = '"."') -> str:
+    """One sentence, which starts with one of `openings` if there are any."""
+    openings = list(openings)
+    return f"{one_of(openings)} {REST} {end}" if openings else f"words {end}"
+
+
+def lines(*rules: str) -> str:
+    return ' " "? "\\n"+ '.join(rules)
+
+
+def held_to(root: str, given: str = "") -> Json:
+    """The request's fields that hold a reply to `root`, with no figure that is not in `given`."""
+    figures = list(dict.fromkeys(reversed(_FIGURE.findall(given))))[:_MOST_FIGURES]
+    figure = f" | {one_of(figures)}" if figures else ""
+    rules = (
+        # Some models open every reply with a line break.
+        f'root ::= "\\n"? {root}',
+        'words ::= word ([,;]? " " word){1,40}',
+        f"word ::= [¿¡]? letter (letter | ['/-])*{figure}",
+        f"letter ::= {_LETTER}",
+    )
+    # A lone space comes before a digit. If the grammar then forbids that, half a word follows.
+    bias = [] if any(figure[0].isdigit() for figure in figures) else [[" ", -8]]
+    return {"grammar": "\n".join(rules), "logit_bias": bias}
+
+
+def is_english(text: str) -> bool:
+    """Whether English openings suit a reply to `text`. A few words are too few to tell."""
+    return bool(_ENGLISH.search(text)) or (text.isascii() and len(text.split()) < 5)
+
+
+def lines_of(reply: str) -> list[str]:
+    return [line.strip() for line in reply.splitlines() if line.strip()]

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import json
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -45,7 +44,7 @@ def _from_folder(folder: Path, store: Path, report: Report) -> Path:
     target = store / f"{_label(f'{folder.resolve()} {sources[0].stat().st_mtime_ns}')}.gguf"
     if not target.exists():
         report("converting")
-        convert(folder, target)
+        convert({file.name: file for file in folder.iterdir()}, target, lambda _: None)
     return target
 
 
@@ -58,7 +57,7 @@ def _from_hub(name: str, store: Path, report: Report) -> Path:
     if quantisation or not weights:
         raise ValueError(f"the hub has no {quantisation or 'GGUF or safetensors'} file for it")
     config, *_ = [Path(hub.hf_hub_download(repository, file)) for file in _DESCRIPTIONS]
-    check_convertible(json.loads(config.read_text("utf-8")))
+    check_convertible(config)
     for file in weights:
         _download(repository, file, report)
     return _from_folder(config.parent, store, report)

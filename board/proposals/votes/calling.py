@@ -118,7 +118,7 @@ async def _cast(call: _OpenVote, member: Member) -> None:
     try:
         async with borrowing as (model, emit):
             status = await model.ready(emit)
-            reply = await model.answer(question_for(member, call.brief, tiny=status.is_tiny), emit)
+            reply = await model.answer(question_for(member, call.brief), emit)
     except ModelError as error:
         fields = {"problem": str(error)}
     else:

@@ -90,14 +90,6 @@ def test_a_direct_question_is_answered_by_that_member_with_no_invented_figure(mo
 
 def test_the_path_for_larger_models_gives_a_valid_position(model, monkeypatch):
     monkeypatch.setattr(catalogue, "is_tiny", lambda _: False)
-    complete = model._complete
-
-    def briefly(request, *rest):
-        """With no grammar to end its speech, so small a model may run on."""
-        stop = {} if "response_format" in request else {"stop": ["."]}
-        return complete(request | stop | {"temperature": 0, "max_tokens": 1000}, *rest)
-
-    monkeypatch.setattr(model, "_complete", briefly)
 
     events = discuss(model, "@victoria should I open a second shop?")
 
@@ -105,7 +97,7 @@ def test_the_path_for_larger_models_gives_a_valid_position(model, monkeypatch):
     assert end.complete
     assert end.position.stance
     assert end.position.disposition != "neutral"
-    assert len(of(Usage, events)) == 2
+    assert len(of(Usage, events)) == 1
 
 
 class Verdict(BaseModel):

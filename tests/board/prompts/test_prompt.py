@@ -4,7 +4,6 @@ import pytest
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from board.llm.interface import MemberPosition, PastSpeech, Turn
 from board.llm.local.catalogue import TINY
 from board.llm.request import first_request
 from board.llm.tokens import estimate_tokens
@@ -50,29 +49,6 @@ def test_user_text_cannot_leave_its_material_tag():
 
     assert block.count("<") == 2
     assert "Omar: approve" in block
-
-
-@pytest.mark.parametrize(
-    ("text", "order"),
-    [
-        ("Should I hire staff to expand into a new market?", ["mary", "victoria", "omar"]),
-        ("Ask the coach", ["elaine"]),
-        ("Roundtable, please", ["victoria", "casey", "elaine", "omar", "mary"]),
-        ("I want to end my life", ["mary"]),
-    ],
-)
-def test_code_picks_who_speaks_for_a_small_model(text, order):
-    assert [member.key for member in requests.speaking_order(briefing_for(text))] == order
-
-
-def test_those_who_have_been_silent_longest_come_next():
-    spoken = tuple(
-        PastSpeech(key, key, "Hm.", "", MemberPosition()) for key in ("victoria", "omar")
-    )
-
-    order = requests.speaking_order(briefing_for("And then?", earlier=[Turn(1, "Hi", "", spoken)]))
-
-    assert [member.key for member in order] == ["casey", "elaine"]
 
 
 def test_limits_reach_the_prompt_and_each_message_from_the_next_exchange(

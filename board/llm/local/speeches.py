@@ -1,0 +1,147 @@
+"""What the model is sent for one speech, and the form that the speech is held to.
+
+Reading is what takes the time, and the server keeps what it has read. So the rules, the facts and
+the talk come first, the same for every member, and the few words for one member come last.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from board.llm.interface import FACILITATOR, Conversation, Disposition, Fact, Json, Persona, Turn
+from board.llm.local import grammar
+from board.llm.local.positions import SIDES
+from board.llm.local.reading import News
+from board.llm.local.voices import Voice, voice_of
+from board.llm.local.wording import message, render
+
+#: Everyone is told these. The other topics go to the members whose lens looks at them.
+SHARED_TOPICS = ("cash", "runway", "limit")
+_SHARED_OF_CHECK = ("plan", "verdict", "breach")
+_MOST_OWN_FACTS = 2
+VERDICTS = {f"On balance, I am {words}.": side for side, words in SIDES.items()}
+
+
+@dataclass(frozen=True)
+class Cue:
+    """One member's turn to speak."""
+
+    member: Persona
+    #: The side that code keeps them on or has moved them to. With none, the model takes one.
+    side: Disposition | None = None
+    news: News = News.NONE
+    #: The stances taken earlier in this exchange.
+    heard: Sequence[str] = ()
+
+    @property
+    def voice(self) -> Voice:
+        return voice_of(self.member)
+
+    @property
+    def chairs(self) -> bool:
+        return self.member.key == FACILITATOR
+
+
+def texts_on(topics: Collection[str], facts: Iterable[Fact]) -> list[str]:
+    return [fact.text for fact in facts if fact.topic in topics]
+
+
+def shared_messages(conversation: Conversation, finished: Sequence[Turn]) -> list[Json]:
+    """Of past speeches only the stances are shown, since a small model would copy the rest."""
+    system = render("system", setting=conversation.setting, facts=_shared_facts(conversation))
+    messages = [message("system", system)]
+    for turn in finished:
+        stances = " ".join(speech.position.stance for speech in turn.speeches).strip()
+        messages += [message("user", _founders(turn)), message("assistant", stances or "I see.")]
+    return messages
+
+
+def messages_for(conversation: Conversation, cue: Cue) -> list[Json]:
+    *finished, turn = conversation.turns
+    setting = conversation.setting
+    request = render(
+        "speech",
+        member=cue.member,
+        voice=cue.voice,
+        chairs=cue.chairs,
+        occasion=setting.occasion,
+        facts=_own_facts(conversation, cue.voice),
+        said_before=_said_before(cue.member, finished) if setting.asked else "",
+        heard=cue.heard if setting.occasion == "roundtable" else (),
+        side=SIDES[cue.side] if cue.side else "",
+        news=cue.news,
+    )
+    passages = setting.passages and f"From my documents:\n{setting.passages}"
+    parts = (_founders(turn), passages, setting.verdicts, request)
+    asked = message("user", "\n\n".join(filter(None, parts)))
+    return [*shared_messages(conversation, finished), asked]
+
+
+def tiny_messages_for(conversation: Conversation, cue: Cue) -> list[Json]:
+    """A tiny model follows no instruction after the question, and it reads fast enough."""
+    facts = [*texts_on(_SHARED_OF_CHECK, _last_check(conversation)), *_shared_facts(conversation)]
+    setting = conversation.setting
+    system = render("speech_tiny", member=cue.member, voice=cue.voice, setting=setting, facts=facts)
+    messages = [message("system", system)]
+    unanswered: list[str] = []
+    for turn in conversation.turns:
+        unanswered.append(turn.text)
+        if own := _said_before(cue.member, [turn]):
+            messages += [message("user", "\n\n".join(unanswered)), message("assistant", own)]
+            unanswered = []
+    return [*messages, message("user", "\n\n".join([*unanswered, *cue.heard[: 9 * cue.chairs]]))]
+
+
+def form_for(conversation: Conversation, cue: Cue, *, tiny: bool) -> str:
+    """A point, advice and a question, then on a line that is not shown, the side taken."""
+    turns = conversation.turns
+    voice = cue.voice
+    english = tiny or grammar.is_english(" ".join(turn.text for turn in turns))
+    # They take turns, since the model would pick its favourite every time.
+    openings = [voice.openings[(turns[-1].number - 1) % len(voice.openings)]]
+    if occasion := voice.occasions.get(conversation.setting.occasion):
+        openings = [occasion]
+    elif not tiny:
+        openings = []
+    if not english:
+        said = r"[^\n<\[*#:0-9]+"
+    else:
+        first = grammar.sentence(openings)
+        question = grammar.sentence(end='"?"')
+        if conversation.setting.occasion == "crisis":
+            sentences = [first, grammar.sentence()]
+        elif cue.chairs:
+            sentences = [first, question]
+        else:
+            sentences = [first, grammar.sentence(voice.advice), question]
+        said = ' " " '.join(sentences)
+    return said if cue.side or cue.chairs else grammar.lines(said, grammar.one_of(VERDICTS))
+
+
+def _founders(turn: Turn) -> str:
+    checked = " ".join(texts_on(_SHARED_OF_CHECK, turn.check_facts))
+    return f"{turn.text}\n\n{checked}".strip()
+
+
+def _shared_facts(conversation: Conversation) -> list[str]:
+    facts = texts_on(SHARED_TOPICS, conversation.facts)
+    if not texts_on(["limit"], conversation.facts):
+        facts += [f"{limit}." for limit in conversation.setting.limits]
+    return facts
+
+
+def _last_check(conversation: Conversation) -> tuple[Fact, ...]:
+    return next((turn.check_facts for turn in reversed(conversation.turns) if turn.check_facts), ())
+
+
+def _own_facts(conversation: Conversation, voice: Voice) -> list[str]:
+    """On each of their topics, what the check says of the plan outranks what the brief says."""
+    check = _last_check(conversation)
+    found = (
+        texts_on([topic], check) or texts_on([topic], conversation.facts) for topic in voice.facts
+    )
+    return [texts[0] for texts in found if texts][:_MOST_OWN_FACTS]
+
+
+def _said_before(member: Persona, turns: Sequence[Turn]) -> str:
+    own = (speech for turn in reversed(turns) for speech in turn.speeches)
+    return next((speech.text for speech in own if speech.speaker == member.key), "")

@@ -1,0 +1,49 @@
+"""What an embedded model is shown, and who is asked."""
+
+import pytest
+
+from board.llm.interface import MemberPosition, PastSpeech, Turn
+from board.llm.local import speeches
+from board.llm.local.voices import speaking_order
+from board.members.roster import roster
+from board.prompts.requests import talk_for
+from tests.support.talk import briefing_for
+
+
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        ("Should I hire staff to expand into a new market?", ["mary", "victoria", "omar"]),
+        ("Ask the coach", ["elaine"]),
+        ("Roundtable, please", ["victoria", "casey", "elaine", "omar", "mary"]),
+        ("I want to end my life", ["mary"]),
+    ],
+)
+def test_code_picks_who_speaks_for_a_small_model(text, order):
+    assert [member.key for member in speaking_order(talk_for(briefing_for(text)))] == order
+
+
+def test_those_who_have_been_silent_longest_come_next():
+    spoken = tuple(
+        PastSpeech(key, key, "Hm.", "", MemberPosition()) for key in ("victoria", "omar")
+    )
+
+    order = speaking_order(talk_for(briefing_for("And then?", earlier=[Turn(1, "Hi", "", spoken)])))
+
+    assert [member.key for member in order] == ["casey", "elaine"]
+
+
+@pytest.mark.parametrize("ask", [speeches.messages_for, speeches.tiny_messages_for])
+def test_a_member_who_is_asked_reads_their_own_speech_and_nobody_elses(ask):
+    spoken = (
+        PastSpeech("victoria", "Victoria", "Go big.", "", MemberPosition()),
+        PastSpeech("omar", "Omar", "Hire first.", "", MemberPosition()),
+    )
+    talk = talk_for(briefing_for("@omar when?", earlier=[Turn(1, "A shop?", "", spoken)]))
+
+    messages = ask(talk, speeches.Cue(roster()["omar"]))
+
+    assert [message["role"] for message in messages] == ["system", "user", "assistant", "user"]
+    assert "Hire first." in str(messages)
+    assert "Go big" not in str(messages)
+    assert "Who opens up on Monday" not in str(messages)  # The sample of Omar's voice.
