@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
@@ -88,6 +89,9 @@ def board_of(session: Session) -> Board:
     seated = tuple(everyone[seat] for seat in seats if seat in everyone and seat not in removed)
     hidden = {str(custom.pk) for custom in written if custom.owner_id != session.owner_id}
     hidden -= set(session.seats)
+    # A name that has been given again means its new bearer.
+    in_use = {fold(member.name) for member in seated}
+    hidden |= {seat for seat in removed if fold(everyone[seat].name) in in_use}
     unseated = (
         member for member in everyone.values() if member not in seated and member.id not in hidden
     )
@@ -132,7 +136,7 @@ def write_member(*, text: MemberText, by: Actor, member_id: UUID | None = None) 
     others = CustomMember.objects.filter(owner=owner, removed_at=None).exclude(pk=member.pk)
     if fold(member.name) in taken | {fold(custom.name) for custom in others}:
         raise Conflict(f"The name {member.name} is taken. Choose another.")
-    member.key = member.key or slugify(member.name, allow_unicode=True)[:40]
+    member.key = member.key or _new_key(member.name, owner)
     if not fold(member.key):
         raise Refused("A member's name needs at least one letter or digit.")
     try:
@@ -141,6 +145,15 @@ def write_member(*, text: MemberText, by: Actor, member_id: UUID | None = None) 
     except IntegrityError:
         raise Conflict(f"Another member was once called {member.name}. Choose another.") from None
     return member
+
+
+def _new_key(name: str, owner: User) -> str:
+    """Speeches and positions go by key, so that of a removed member is never given again."""
+    removed = CustomMember.objects.filter(owner=owner).exclude(removed_at=None)
+    retired = set(removed.values_list("key", flat=True))
+    key = slugify(name, allow_unicode=True)[:40]
+    numbered = (f"{key[:34]}-{number}" for number in count(2))
+    return next(free for free in chain([key], numbered) if free not in retired)
 
 
 def remove_member(*, member_id: UUID, by: Actor) -> CustomMember:

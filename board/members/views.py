@@ -14,6 +14,7 @@ from board import access
 from board.members import memory, seating
 from board.models import CustomMember, Message
 from preferences.accounts.access import actor_of, person
+from preferences.base.navigation import next_page
 from preferences.errors import Conflict, Refused
 
 
@@ -35,17 +36,17 @@ def write(request: HttpRequest, member_id: UUID | None = None) -> HttpResponse:
     user = access.require_session_role(person(request))
     member = access.custom_member_for(user, member_id) if member_id else None
     form = MemberForm(request.POST or None, instance=member)
+    back = next_page(request, "members")
     if form.is_valid():
         try:
             text = seating.MemberText(**form.cleaned_data)
             member = seating.write_member(member_id=member_id, text=text, by=actor_of(request))
-            messages.success(
-                request, f"{member} is saved. Seat them from a session's Change board."
-            )
-            return redirect("members")
+            messages.success(request, f"{member} is saved, and can be seated under Change board.")
+            return redirect(back)
         except (Conflict, Refused) as error:
             form.add_error(None, str(error))
-    return render(request, "board/members/form.html", {"form": form, "member": member})
+    context = {"form": form, "member": member, "back": back}
+    return render(request, "board/members/form.html", context)
 
 
 @require_POST

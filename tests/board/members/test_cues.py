@@ -126,3 +126,7 @@ def test_a_mention_asks_only_the_member_with_the_longest_name_that_fits(text):
     mary_ann = replace(roster()["omar"], key="mary-ann", name="Mary Ann", aliases=())
 
     assert read_cues(text, [*roster().values(), mary_ann]).asked == ("mary-ann",)
+
+
+def test_a_request_is_still_found_after_thousands_of_lead_ins():
+    assert cues("so, " * 4950 + "ask Omar").asked == ("omar",)

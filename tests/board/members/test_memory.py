@@ -1,5 +1,6 @@
 import pytest
 
+from board.models import Note
 from tests.support.stand_in import speech
 from tests.support.talk import system_of
 
@@ -62,3 +63,18 @@ def test_deleting_a_session_deletes_its_notes(recalled, meeting):
 
     assert meeting.api("GET", "/notes").json()["count"] == 0
     assert "oven" not in recalled()
+
+
+def test_routine_positions_do_not_push_out_a_fact_or_an_edited_note(recalled, meeting):
+    position = Note.objects.get(follows_position=True)
+    meeting.api("PUT", f"/notes/{position.pk}", {"text": "Hire a baker by May."})
+    for number in range(20):
+        Note.objects.create(
+            message=position.message, text=f"Routine {number}", follows_position=True
+        )
+
+    prompt = recalled()
+
+    assert FACT in prompt
+    assert "Hire a baker by May." in prompt
+    assert prompt.count("Routine") == 13

@@ -111,3 +111,13 @@ def test_a_long_session_opens_at_its_end_and_loads_earlier_messages(server, brow
     expect(page.locator("#message-51")).to_be_in_viewport()
     page.get_by_role("button", name="Show earlier messages").click()
     expect(page.locator(".message").first).to_have_id("message-1")
+
+
+def test_search_says_when_archived_sessions_match(server, browse, chairman):
+    session = long_session(chairman.user, 1, "Sell éclairs")
+    sessions.set_archived(session_id=session.pk, archived=True, by=Actor(chairman.user))
+    page = browse(f"{server.url}/sessions/?q=éclairs", chairman.user)
+
+    page.get_by_role("link", name="1 archived session mentions “éclairs”").click()
+
+    expect(page.get_by_role("link", name="A title")).to_be_visible()
