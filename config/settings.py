@@ -166,11 +166,15 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "preferences.accounts.sign_in.InvitedOnlyAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_USER_MODEL_EMAIL_FIELD = None
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_RATE_LIMITS = {"login_failed": "10/m/ip,5/5m/key", "reset_password": "20/m/ip,5/h/key"}
 PASSWORD_RESET_TIMEOUT = 3600
+# An address is confirmed before it is stored. allauth's own mark is left off, because it would
+# stop one person from giving the same address to two of their accounts.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Boardroom"
 MFA_TOTP_TOLERANCE = 1
 

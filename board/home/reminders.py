@@ -42,7 +42,11 @@ def set_address(*, email: str, by: Actor) -> None:
             validate_email(email if len(email) <= _LONGEST_ADDRESS and email.isprintable() else "")
         except ValidationError:
             raise Refused("That is not an email address.") from None
-    ReminderAddress.objects.update_or_create(chairman=chairman, defaults={"email": email})
+    if email and email.lower() == chairman.user.email:
+        # A copy would go on getting mail after the account's address had changed.
+        ReminderAddress.objects.filter(chairman=chairman).delete()
+    else:
+        ReminderAddress.objects.update_or_create(chairman=chairman, defaults={"email": email})
 
 
 async def keep_reminding() -> None:

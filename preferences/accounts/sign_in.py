@@ -67,7 +67,7 @@ class InvitedOnlyAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 def set_email(*, email: str, by: Actor) -> None:
     user = by.writer()
-    user.email = email.lower()
+    user.email = email
     user.save(update_fields=["email"])
 
 

@@ -1,8 +1,10 @@
 import uuid
+from typing import Any
 
-from django.contrib.auth.models import AbstractUser
-from django.db import models
-from django.db.models.functions import Lower
+from allauth.account.models import EmailAddress
+from django.contrib.auth import models as auth_models
+from django.db import models, transaction
+from django.db.models.functions import Coalesce, Lower
 
 
 class Role(models.TextChoices):
@@ -11,7 +13,19 @@ class Role(models.TextChoices):
     AUDITOR = "auditor"
 
 
-class User(AbstractUser):
+class UserManager(auth_models.UserManager["User"]):
+    use_in_migrations = False
+
+    def get_queryset(self) -> models.QuerySet["User"]:
+        """`email` is no column, but a query can name it as on any Django user."""
+        address = EmailAddress.objects.filter(user=models.OuterRef("pk")).values("email")[:1]
+        email = Coalesce(
+            models.Subquery(address), models.Value(""), output_field=models.CharField()
+        )
+        return super().get_queryset().alias(email=email)
+
+
+class User(auth_models.AbstractUser):
     """A person. They may hold any of the roles; a chairman is one with a `Chairman` row."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -24,8 +38,35 @@ class User(AbstractUser):
         "self", null=True, editable=False, on_delete=models.PROTECT, related_name="samples"
     )
 
+    objects = UserManager()  # type: ignore[misc]
+    REQUIRED_FIELDS = []
+    _unsaved_email: str | None = None
+
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_account_per_name")]
+
+    @transaction.atomic
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if fields := options.get("update_fields"):
+            options["update_fields"] = set(fields) - {"email"}
+        super().save(**options)
+        if self._unsaved_email is not None and (fields is None or "email" in fields):
+            EmailAddress.objects.filter(user=self).delete()
+            if self._unsaved_email:
+                EmailAddress.objects.create(user=self, email=self._unsaved_email, primary=True)
+            self._unsaved_email = None
+
+    @property  # type: ignore[override]
+    def email(self) -> str:
+        """Kept only in allauth's table, which resets read: a second copy could outlive a change."""
+        if self._unsaved_email is not None:
+            return self._unsaved_email
+        addresses = EmailAddress.objects.filter(user=self.pk)
+        return addresses.values_list("email", flat=True).first() or ""
+
+    @email.setter
+    def email(self, address: str) -> None:
+        self._unsaved_email = address.lower()
 
     @property
     def is_chairman(self) -> bool:
