@@ -29,6 +29,7 @@ def record_for(session: Session) -> str:
     if venture.chairman.user_id != session.owner_id:
         decisions = decisions.filter(proposal__author=session.owner_id)
         outcomes = outcomes.none()
+    decisions = decisions.select_related("chairman")
     recent = decisions.order_by("-entry_number").prefetch_related(Prefetch("outcomes", outcomes))
     return "\n".join(
         _line(decision, venture.chairman.notation) for decision in recent[:MOST_DECISIONS]
@@ -37,7 +38,8 @@ def record_for(session: Session) -> str:
 
 def _line(decision: Decision, notation: Notation) -> str:
     figures = decision.inputs.figures
-    parts = [f"{decision.created_at:%Y-%m-%d}: {decision.title}. Decided: {decision.decision}."]
+    day = decision.chairman.day_of(decision.created_at)
+    parts = [f"{day}: {decision.title}. Decided: {decision.decision}."]
     if planned := {name: figures[name] for name in _MONEY if name in figures}:
         parts.append(f"Planned: {_listed(planned, notation)}.")
     if decision.overridden:

@@ -1,7 +1,7 @@
 """Reading the ledger an entry at a time."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -13,10 +13,11 @@ from django.db.models import QuerySet
 from preferences import keys
 from preferences.base.amounts import format_amount
 from preferences.ledger.chain import parse
-from preferences.models import Chairman, LedgerEntry, OutcomeResult
+from preferences.models import Chairman, LedgerEntry, NumberFormat, OutcomeResult, Waiver
 
 _HEADINGS = {
     "preference": "Preference changed",
+    "settings": "Settings changed",
     "baseline": "Baseline set",
     "decision": "Decision recorded",
     "outcome": "Outcome recorded",
@@ -39,6 +40,7 @@ class EntrySummary:
     about: str = ""
     by: str | None = None
     decision_id: UUID | None = None
+    venture: str = ""
 
 
 def newest_first(chairman: Chairman, *, before: int | None = None) -> QuerySet[LedgerEntry]:
@@ -46,13 +48,23 @@ def newest_first(chairman: Chairman, *, before: int | None = None) -> QuerySet[L
     return entries if before is None else entries.filter(number__lt=before)
 
 
-def summarise(entry: LedgerEntry, chairman: Chairman) -> EntrySummary:
+def summarise(entries: Iterable[LedgerEntry], chairman: Chairman) -> list[EntrySummary]:
+    ventures = {str(venture.pk): venture.name for venture in chairman.ventures.all()}
+    waivers = Waiver.objects.filter(venture__chairman=chairman).values_list("pk", "venture__name")
+    ventures |= {str(waiver_id): name for waiver_id, name in waivers}
+    return [_summary(entry, chairman, ventures) for entry in entries]
+
+
+def _summary(entry: LedgerEntry, chairman: Chairman, ventures: Mapping[str, str]) -> EntrySummary:
+    """`ventures` gives a name by the id of the venture, or of one of its waivers."""
     head = entry.number, entry.hash, entry.created_at
     try:
         document = parse(entry.stored) or {}
         kind = document["kind"]
         content = document["content"]
         decision = document["subject"] if kind in _ABOUT_A_DECISION else content.get("decision_id")
+        row = content["decision"] if kind == "decision" else content
+        venture = ventures.get(row.get("venture_id") or row.get("waiver_id") or "")
         return EntrySummary(
             *head,
             _HEADINGS.get(kind, kind.replace("_", " ").capitalize()),
@@ -60,6 +72,7 @@ def summarise(entry: LedgerEntry, chairman: Chairman) -> EntrySummary:
             _about(kind, content, chairman),
             document["by"] and document["by"]["name"],
             UUID(decision) if decision else None,
+            venture or ("All ventures" if kind == "preference" else ""),
         )
     except (ArithmeticError, AttributeError, KeyError, TypeError, ValueError):
         return EntrySummary(
@@ -75,6 +88,9 @@ def _about(kind: str, content: Mapping[str, Any], chairman: Chairman) -> str:
         after = content["after"]
         value = keys.show_value(key, after["value"], chairman.notation) if after else "not set"
         return f"{keys.key_label(key)}: {value}"
+    if kind == "settings":
+        examples = dict(NumberFormat.choices)
+        return ", ".join(str(examples.get(value, value)) for value in content.values())
     if kind == "baseline":
         return f"{format_amount(Decimal(content['cash']), chairman.notation)} in cash"
     if kind == "outcome":

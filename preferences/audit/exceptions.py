@@ -84,7 +84,8 @@ def _breached_later(decision: Decision) -> Iterator[Reason]:
         for crossing in outcome.crossed:
             if crossing["kind"] != "limit":
                 continue
-            sentence = f"Recorded on {outcome.created_at:%Y-%m-%d}: {crossing['sentence']}"
+            day = decision.chairman.day_of(outcome.created_at)
+            sentence = f"Recorded on {day}: {crossing['sentence']}"
             yield Reason(Ground.BREACHED_LATER, crossing["key"], sentence)
 
 

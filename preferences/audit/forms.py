@@ -35,13 +35,10 @@ def _chairmen_and_ventures(user: User) -> tuple[list[tuple[UUID, str]], list[tup
     return [(chairman.pk, str(chairman)) for chairman in chairmen], ventures
 
 
-def quarters(today: date) -> list[tuple[str, date, date]]:
+def quarters(today: date) -> dict[str, tuple[date, date]]:
     start = today.replace(month=today.month - (today.month - 1) % 3, day=1)
     end = start - timedelta(1)
-    return [
-        ("This quarter", start, today),
-        ("Last quarter", end.replace(month=end.month - 2, day=1), end),
-    ]
+    return {"this": (start, today), "last": (end.replace(month=end.month - 2, day=1), end)}
 
 
 class FilterForm(forms.Form):

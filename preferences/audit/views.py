@@ -7,7 +7,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods
 
@@ -43,13 +43,24 @@ def _audit_page(view: Callable[[HttpRequest, User], HttpResponseBase]) -> Any:
         user = access.person(request)
         access.require_record_reader(user)
         with timezone.override(zone_of(user)):
-            return view(request, user)
+            return _with_quarter(request) or view(request, user)
 
     return page
 
 
+def _with_quarter(request: HttpRequest) -> HttpResponse | None:
+    """A quarter's button sends the whole form, and lands on an address that has its two days."""
+    days = quarters(timezone.localdate()).get(request.GET.get("quarter", ""))
+    if days is None:
+        return None
+    query = request.GET.copy()
+    del query["quarter"]
+    query["since"], query["until"] = map(str, days)
+    return redirect(f"{request.path}?{query.urlencode()}")
+
+
 def _render(request: HttpRequest, name: str, **context: Any) -> HttpResponse:
-    context |= {"tab": name, "quarters": quarters(timezone.localdate()), "formats": list(Format)}
+    context |= {"tab": name, "formats": list(Format)}
     return render(request, f"preferences/audit/{name}.html", context)
 
 
@@ -130,7 +141,7 @@ def entries(request: HttpRequest, user: User) -> HttpResponse:
     except (Missing, Refused):
         return _render(request, "entries", form=form)
     found = fetch(newest_first(chairman, before=form.cleaned_data["before"])[:PAGE])
-    rows = [summarise(entry, chairman) for entry in found]
+    rows = summarise(found, chairman)
     return _render(request, "entries", form=form, chairman=chairman, rows=rows)
 
 

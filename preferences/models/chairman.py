@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -38,6 +38,10 @@ class Chairman(UuidModel):
 
     def today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+
+    def day_of(self, moment: datetime) -> date:
+        """The date that the record gives a moment, whoever reads it."""
+        return timezone.localdate(moment, ZoneInfo(self.time_zone))
 
     def lock(self) -> "Chairman":
         """Hold off this chairman's other writers until the transaction ends; return a fresh row.

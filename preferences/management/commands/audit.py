@@ -108,7 +108,8 @@ class Command(ActionsCommand):
         else:
             rows = []
             for flagged in found:
-                about = flagged.decision.created_at.date(), flagged.decision
+                decision = flagged.decision
+                about = decision.chairman.day_of(decision.created_at), decision
                 rows += [(*about, reason.ground, reason.sentence) for reason in flagged.reasons]
             self.stdout.write(table(rows, "No exceptions."))
 

@@ -74,9 +74,16 @@ class Command(ActionsCommand):
 
     def do_list(self, options: Namespace) -> None:
         found = find_decisions(self.user, filters_from(options, self.venture))
-        found = found.select_related("venture", "commitment", "superseded_by")
+        found = found.select_related("chairman", "venture", "commitment", "superseded_by")
         rows = (
-            (row.pk, row.created_at.date(), row.venture, row.verdict, row.decision, row)
+            (
+                row.pk,
+                row.chairman.day_of(row.created_at),
+                row.venture,
+                row.verdict,
+                row.decision,
+                row,
+            )
             for row in found
         )
         self.reply_list(DecisionOut, found, table(rows, "No decisions yet."))

@@ -60,3 +60,9 @@ def test_the_api_replays_for_a_chairman_and_an_auditor(history, chairman, audito
         )
     for changes in ({BUDGET: -1}, {BUDGET: "much"}, {"budget.max_montly": 1}):
         assert api(chairman.user).post("/gate/replay", {"changes": changes}).status_code == 422
+
+
+def test_as_saved_a_global_limit_leaves_a_venture_with_its_own_alone(history, chairman):
+    assert flips(chairman, {BUDGET: 3500}, as_saved=True) == [("Large", "pass", "fail")]
+    own = flips(chairman, {BUDGET: 3500}, venture=history, as_saved=True)
+    assert own == [("Stones", "pass", "fail")]

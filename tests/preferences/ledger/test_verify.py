@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+import tracemalloc
 import uuid
 
 import pytest
@@ -75,6 +76,23 @@ def test_an_untouched_record_verifies_and_says_what_it_does_not_prove(record, ex
         assert report.fingerprint == signing.fingerprint()
         assert "cut short" in report.not_proved[0]
     assert [seal_of(decision).fault for decision in record] == [None] * 3
+
+
+@pytest.mark.slow
+def test_memory_does_not_grow_with_rows_that_can_change(limit, monkeypatch):
+    monkeypatch.setattr(exporting, "BATCH", 10)
+    monkeypatch.setattr("preferences.ledger.verify.BATCH", 10)
+    peaks = []
+    for numbers in (range(30), range(30, 300)):
+        for number in numbers:
+            limit(f"notes.n{number}", str(number).ljust(5000, "x"))
+        assert database().intact  # Fills Django's own caches.
+        tracemalloc.start()
+        database()
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+
+    assert peaks[1] < 1.5 * peaks[0]
 
 
 def test_missing_triggers_earn_a_warning(unguarded):
