@@ -33,9 +33,15 @@ class Standing:
         return gate.GateInput({}, limits, self.position, (), self.waivers, self.notation)
 
     def check(
-        self, figures: Mapping[str, object], not_applicable: Collection[str] = ()
+        self,
+        figures: Mapping[str, object],
+        not_applicable: Collection[str] = (),
+        *,
+        schedule: gate.Schedule = (),
+        no_money: bool = False,
     ) -> gate.GateResult:
-        return check_option(gate.OptionInput(figures, tuple(not_applicable)), self.inputs)
+        option = gate.OptionInput(figures, tuple(not_applicable), schedule, no_money)
+        return check_option(option, self.inputs)
 
     def check_file(self, data: bytes, sheet: str = "") -> CheckedFile:
         """A CSV, XLSX or JSON file with one proposal a row."""
@@ -54,7 +60,7 @@ def check_option(option: gate.OptionInput, against: gate.GateInput) -> gate.Gate
 def standing(
     *, chairman: Chairman, venture: Venture | None = None, supersedes: Decision | None = None
 ) -> Standing:
-    """Today's limits and position, without the money of the decision that is superseded."""
+    """Today's limits and position, as they are once the superseded decision has stopped."""
     if supersedes and (venture is None or supersedes.venture_id != venture.pk):
         raise Refused("A decision can supersede only one of the same venture.")
     return Standing(

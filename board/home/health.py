@@ -86,7 +86,7 @@ def _health(
     limits = resolve_limits(chairman=chairman, venture=venture)
     limits = {key: limit for key, limit in limits.items() if key in _STANDING_LIMITS}
     standing = Standing(limits, position, chairman.notation, for_gate(venture))
-    result = standing.check({"monthly_cost": 0, "one_off_cost": 0})
+    result = gate.evaluate_position(standing.inputs)
 
     def reasons_for(status: gate.Status) -> list[str]:
         # A finding's own sentence goes on to advise on an option, and there is none here.

@@ -23,6 +23,7 @@ class Ground(models.TextChoices):
     WAIVED = "waived"
     UNCHECKED = "unchecked"
     NOT_APPLICABLE = "not_applicable", "Marked not applicable"
+    UNDERSTATED = "understated", "Drawdown understated"
     LOOSENED = "loosened", "Limit loosened"
     SYSTEM = "system", "Made by the system"
     BREACHED_LATER = "breached_later", "Breached later"
@@ -70,11 +71,16 @@ def find_exceptions(
 
 
 def _from_findings(decision: Decision) -> Iterator[Reason]:
+    no_money = decision.gate_inputs.get("no_money")
     for finding in decision.findings:
-        if ground := _BY_STATUS.get(finding["status"]):
-            yield Reason(ground, finding["key"], f"{finding['label']}: {finding['sentence']}")
+        sentence = f"{finding['label']}: {finding['sentence']}"
+        ground = _BY_STATUS.get(finding["status"])
+        if ground and not (no_money and ground is Ground.NOT_APPLICABLE):
+            yield Reason(ground, finding["key"], sentence)
+        if "understated" in finding and finding["status"] != "advisory":
+            yield Reason(Ground.UNDERSTATED, finding["key"], sentence)
     binding = {finding["key"] for finding in decision.findings if finding["status"] != "advisory"}
-    if binding <= {gate.CASH}:
+    if binding <= {gate.CASH} and not no_money:
         yield Reason(Ground.UNCHECKED, None, "No limit was in force.")
 
 

@@ -1,17 +1,18 @@
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Router, Status
 from ninja.pagination import paginate
+from pydantic import Field, StrictBool, model_validator
 
 from preferences import checks, decisions
 from preferences.accounts import access
 from preferences.accounts.auth import TokenAuth
 from preferences.base.schemas import Body, Pages
-from preferences.decisions.schemas import DecisionOut, GateOut
-from preferences.gate import Verdict
+from preferences.decisions.schemas import SCHEDULE, DecisionOut, GateOut
+from preferences.gate import OptionInput, Verdict
 from preferences.models import Decision, Ruling
 from preferences.ventures import positions
 
@@ -19,10 +20,18 @@ router = Router(tags=["decisions"])
 
 
 class GateIn(Body):
-    figures: dict[str, Any]
+    figures: dict[str, Any] = {}
+    schedule: list[dict[str, Any]] = Field([], description=SCHEDULE)
+    no_money: StrictBool = False
     venture_id: UUID | None = None
     not_applicable: list[str] = []
     supersedes: UUID | None = None
+
+    @model_validator(mode="after")
+    def _has_something_to_check(self) -> Self:
+        if "figures" not in self.model_fields_set and not (self.schedule or self.no_money):
+            raise ValueError("Give figures, a schedule or no_money")
+        return self
 
 
 class DecisionIn(GateIn):
@@ -36,6 +45,7 @@ class DecisionIn(GateIn):
 
 class EndingIn(Body):
     reason: str = ""
+    spent: StrictBool = Field(False, description="If not, its one-off money comes back.")
 
 
 @router.post("/gate/evaluate", response=GateOut, auth=TokenAuth(reads_only=True))
@@ -44,7 +54,8 @@ def evaluate_gate(request: HttpRequest, body: GateIn) -> dict[str, Any]:
     chairman, venture = access.gate_scope(user, body.venture_id)
     earlier = access.decision_for(user, body.supersedes) if body.supersedes else None
     standing = checks.standing(chairman=chairman, venture=venture, supersedes=earlier)
-    return standing.check(body.figures, body.not_applicable).as_json()
+    option = OptionInput(body.figures, body.not_applicable, body.schedule, body.no_money)
+    return checks.check_option(option, standing.inputs).as_json()
 
 
 @router.post("/decisions", response={201: DecisionOut})
@@ -78,5 +89,7 @@ def get_decision(request: HttpRequest, decision_id: UUID) -> Decision:
 @router.post("/decisions/{decision_id}/end", response=DecisionOut)
 def end_commitment(request: HttpRequest, decision_id: UUID, body: EndingIn) -> Decision:
     decision = access.decision_for(access.person(request), decision_id)
-    positions.end_commitment(decision=decision, reason=body.reason, by=access.actor_of(request))
+    positions.end_commitment(
+        decision=decision, reason=body.reason, spent=body.spent, by=access.actor_of(request)
+    )
     return decision

@@ -17,6 +17,7 @@ TONES_AND_LABELS = {
     "unknown": ("yellow", "Unknown"),
     "not_applicable": ("grey", "Not applicable"),
     "waived": ("yellow", "Waived"),
+    "no_worse": ("grey", "No worse"),
     "advisory": ("grey", "Advisory"),
 }
 

@@ -1,7 +1,6 @@
 """The JSON of verdicts and decisions, for the API and `--json` alike."""
 
-from dataclasses import asdict
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
@@ -9,13 +8,22 @@ from ninja import Schema
 from pydantic import Field
 
 from preferences.base.schemas import Number
-from preferences.gate import Status, Verdict
+from preferences.gate import Schedule, Status, Verdict
 from preferences.models import Decision, Health, Ruling, Scope, Stage
+from preferences.ventures.schemas import ForecastOut, LineOut
+
+SCHEDULE = (
+    "Up to 24 lines, each with any of label, starts_on, ends_on, monthly_cost, monthly_revenue, "
+    "one_off_cost, cash_in and ramp_months, or with a loan of amount, yearly_rate_pct and "
+    "term_months."
+)
 
 
 class FixOut(Schema):
     figure: str
-    change: Number
+    change: Number = Field(description="For the figure starts_on, in days.")
+    line: int | None = Field(None, description="The line of the schedule to change, from 0.")
+    starts_on: date | None = None
 
 
 class FindingOut(Schema):
@@ -30,6 +38,8 @@ class FindingOut(Schema):
     on_breach: Verdict
     needed: Number | None
     fix: FixOut | None
+    later_start: FixOut | None = None
+    understated: Number | None = Field(None, description="The computed drawdown.")
 
 
 class GateOut(Schema):
@@ -40,6 +50,7 @@ class GateOut(Schema):
     figures: dict[str, Any]
     preference_snapshot: dict[str, Any]
     gate_version: str
+    forecast: ForecastOut | None = None
 
 
 class DecisionOut(GateOut):
@@ -57,6 +68,8 @@ class DecisionOut(GateOut):
     currency: str
     position: dict[str, Number | None]
     gate_inputs: dict[str, Any]
+    schedule: list[LineOut]
+    no_money: bool
     decided_by: str | None = Field(description="Null when the system decided.")
     token_id: UUID | None
     supersedes: UUID | None = Field(validation_alias="supersedes_id")
@@ -71,7 +84,15 @@ class DecisionOut(GateOut):
 
     @staticmethod
     def resolve_position(decision: Decision) -> dict[str, Any]:
-        return asdict(decision.inputs.position)
+        return decision.inputs.position.amounts()
+
+    @staticmethod
+    def resolve_schedule(decision: Decision) -> Schedule:
+        return decision.inputs.schedule
+
+    @staticmethod
+    def resolve_no_money(decision: Decision) -> bool:
+        return bool(decision.gate_inputs.get("no_money"))
 
     @staticmethod
     def resolve_decided_by(decision: Decision) -> str | None:

@@ -9,16 +9,15 @@ from django.db import transaction
 from preferences import checks, ledger, store
 from preferences.accounts import access
 from preferences.base.text import bounded_text, required_line
+from preferences.decisions import commitments
 from preferences.errors import Conflict, Refused
-from preferences.gate import GateResult, Verdict, evaluate, limit_label, number
+from preferences.gate import GateResult, Schedule, Verdict, evaluate, limit_label
 from preferences.keys import AUTO_PROCEED
 from preferences.ledger.mirrors import frozen_columns, search_text
 from preferences.models import (
     Actor,
     ApiToken,
     Author,
-    Closing,
-    Commitment,
     Decision,
     Ruling,
     User,
@@ -65,6 +64,8 @@ def record_decision(
     token: ApiToken | None = None,
     attachment: Mapping[str, Any] | None = None,
     decision_id: UUID | None = None,
+    schedule: Schedule = (),
+    no_money: bool = False,
 ) -> Decision:
     """Check the figures and record the decision, under one lock on the chairman.
 
@@ -86,7 +87,7 @@ def record_decision(
     _check_still_possible(venture, supersedes, decision_id)
 
     standing = checks.standing(chairman=chairman, venture=venture, supersedes=supersedes)
-    result = standing.check(figures, not_applicable)
+    result = standing.check(figures, not_applicable, schedule=schedule, no_money=no_money)
     shown = result.as_json()
     if gate_version is not None and gate_version != shown["gate_version"]:
         raise StaleVerdict(result)
@@ -121,8 +122,9 @@ def record_decision(
     if row.risks_acknowledged and not row.override_reason:
         raise ReasonNeeded(row.risks_acknowledged)
     link_decision_to_preferences(decision=row, result=result, preferences=standing.limits).unwrap()
-    _write(row, attachment)
-    _move_money(row, result)
+    committed = commitments.columns_for(result) if decision == Ruling.PROCEED else None
+    _write(row, attachment, committed)
+    commitments.move_money(row, committed)
     waivers.note_uses(decision=row, result=result)
     return row
 
@@ -163,7 +165,9 @@ def _check_system_may(venture: Venture, decision: str, result: GateResult) -> No
         raise Conflict("The system can only proceed, and only with an option that passes.")
 
 
-def _write(row: Decision, attachment: Mapping[str, Any] | None) -> None:
+def _write(
+    row: Decision, attachment: Mapping[str, Any] | None, committed: Mapping[str, Any] | None
+) -> None:
     row.entry = ledger.append(
         chairman=row.chairman,
         kind="decision",
@@ -172,20 +176,10 @@ def _write(row: Decision, attachment: Mapping[str, Any] | None) -> None:
             "decision": frozen_columns(row),
             "venture_name": row.venture.name,
             "attachment": attachment,
+            "commitment": committed,
         },
         by=Author(row.decided_by, row.token),
     )
     row.entry_number = row.entry.number
     row.search_text = search_text(row)
     row.save()
-
-
-def _move_money(row: Decision, result: GateResult) -> None:
-    if row.supersedes:
-        Commitment.objects.filter(decision=row.supersedes, closed_at=None).update(
-            closed_as=Closing.SUPERSEDED, closed_at=row.created_at
-        )
-    names = ("monthly_cost", "monthly_revenue", "one_off_cost")
-    amounts = {name: number(result.figures, name) for name in names}
-    if row.decision == Ruling.PROCEED and any(amounts.values()):
-        Commitment.objects.create(decision=row, venture=row.venture, **amounts)

@@ -4,7 +4,8 @@ Whatever decides or words a verdict belongs here. It has no database and no cloc
 decision can always be derived again. Import from the package: its modules are internal.
 """
 
-from preferences.gate.engine import evaluate
+from preferences.base.numbers import LARGEST, ZERO, json_ready, range_error, to_decimal, type_of
+from preferences.gate.engine import evaluate, evaluate_position
 from preferences.gate.figures import (
     FIGURES,
     LONGEST_NAME,
@@ -33,7 +34,25 @@ from preferences.gate.limits import (
     limit_label,
 )
 from preferences.gate.names import fold, is_legal_form, read_directive, snake_case, split_names
-from preferences.gate.numbers import LARGEST, ZERO, json_ready, range_error, to_decimal, type_of
-from preferences.gate.results import Finding, FindingCode, Fix, GateResult, Status, Verdict
+from preferences.gate.results import (
+    LATER_START,
+    Finding,
+    FindingCode,
+    Fix,
+    GateResult,
+    Status,
+    Verdict,
+    forecast_for,
+)
 from preferences.gate.rules import OPERATORS, ORDERINGS, describe_rule, exact, holds, rule_error
+from preferences.gate.schedule import (
+    LINE_FIELDS,
+    LOAN_FIELDS,
+    MOST_LINES,
+    SUMMED,
+    Schedule,
+    ScheduleError,
+    clean_schedule,
+    sums,
+)
 from preferences.gate.sentences import advise, describe_comparison

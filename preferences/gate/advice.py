@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from decimal import ROUND_UP, Decimal
 
+from preferences.base.numbers import CENT
 from preferences.gate.figures import FIGURES, Value, number
 from preferences.gate.results import Fix
-
-_CENT = Decimal("0.01")
 
 
 def smallest_fix(
@@ -19,15 +18,15 @@ def smallest_fix(
         candidates = [Fix("one_off_cost", -needed), Fix("cash", needed)]
     elif name == "ltv_cac":
         shortfall = limit * number(figures, "cac") - number(figures, "ltv")
-        candidates = [Fix("ltv", _in_cents(shortfall))]
+        candidates = [Fix("ltv", in_cents(shortfall))]
     elif name == "runway_months":
         if needed < 0 or burn is None:
             return None
         cash = number(figures, "cash_after")
         affordable = cash / limit if cash > 0 else 0
         candidates = [
-            _monthly(_in_cents(affordable - burn), figures),
-            Fix("one_off_cost", _in_cents(cash - limit * burn)),
+            _monthly(in_cents(affordable - burn), figures),
+            Fix("one_off_cost", in_cents(cash - limit * burn)),
         ]
     else:
         candidates = [Fix(name, needed)]
@@ -47,6 +46,6 @@ def _stays_valid(fix: Fix, figures: Mapping[str, Value]) -> bool:
     return known is None or known.range_error(number(figures, fix.figure) + fix.change) is None
 
 
-def _in_cents(change: Decimal) -> Decimal:
+def in_cents(change: Decimal) -> Decimal:
     """Rounded away from zero, so that the change is never a fraction of a cent short."""
-    return change.quantize(_CENT, ROUND_UP)
+    return change.quantize(CENT, ROUND_UP)

@@ -5,35 +5,45 @@ from dataclasses import dataclass
 from decimal import Decimal, localcontext
 from typing import Any
 
-from preferences.gate.advice import smallest_fix
-from preferences.gate.figures import FIGURES, FigureError, Value, clean_figures, derive
-from preferences.gate.inputs import GateInput, Limit
-from preferences.gate.limits import CASH, LIMITS, PORTFOLIO, RULE_PREFIX, STACK, VENDORS, LimitKind
+from preferences.base.numbers import EXACT, ZERO
+from preferences.gate.dated_advice import Adviser
+from preferences.gate.figures import FIGURES, FigureError, Value
+from preferences.gate.inputs import GateInput, Limit, OptionInput
+from preferences.gate.limits import CASH, LIMITS, RULE_PREFIX, STACK, VENDORS, LimitKind
+from preferences.gate.money import Money
 from preferences.gate.names import fold, read_directive
-from preferences.gate.numbers import EXACT, ZERO
 from preferences.gate.results import Finding, FindingCode, GateResult, Status, Verdict
 from preferences.gate.rules import exact, holds, offenders
 from preferences.gate.sentences import describe
 
 _CASH = LimitKind(CASH, "", "cash_after", ">=", always_applies=True)
+UNDERSTATED_BY = 5  # Points of drawdown.
 
 
 def evaluate(inputs: GateInput) -> GateResult:
     """Give the verdict on one option, or raise FigureError. The limits must be valid values."""
+    return _evaluate(inputs, excuses=True)
+
+
+def evaluate_position(inputs: GateInput) -> GateResult:
+    """How the venture stands with no option. What it breaches anyway is a breach here."""
+    nothing = OptionInput({"monthly_cost": 0, "one_off_cost": 0})
+    return _evaluate(inputs.with_option(nothing), excuses=False)
+
+
+def _evaluate(inputs: GateInput, *, excuses: bool) -> GateResult:
     with localcontext(EXACT):
-        figures = clean_figures(inputs.figures)
-        position = inputs.position
-        burn = derive(figures, position.cash, position.monthly_cost, position.monthly_revenue)
-        findings = [_finding(*check, inputs, figures, burn) for check in _checks(inputs.limits)]
+        money = Money(inputs)
+        findings = [_finding(*check, money, excuses) for check in _checks(inputs.limits)]
         # With no binding limit nothing was checked, and that is not a pass.
         binds = any(finding.status is not Status.ADVISORY for finding in findings)
-        cash_after = figures.get("cash_after")
+        cash_after = money.figures.get("cash_after")
         if isinstance(cash_after, Decimal) and cash_after < 0:
-            findings.append(_finding(_CASH, ZERO, Limit(0, "venture"), inputs, figures, burn))
+            findings.append(_finding(_CASH, ZERO, Limit(0, "venture"), money, excuses))
     reached = {finding.verdict for finding in findings}
     reached.add(Verdict.PASS if binds else Verdict.INCOMPLETE)
     verdict = next(verdict for verdict in Verdict if verdict in reached)
-    return GateResult(verdict, tuple(findings), figures, inputs)
+    return GateResult(verdict, tuple(findings), money.figures, inputs)
 
 
 def _checks(limits: Mapping[str, Limit]) -> Iterator[tuple[LimitKind, Any, Limit]]:
@@ -55,17 +65,10 @@ class _Observation:
     problem: str = ""
 
 
-def _finding(
-    kind: LimitKind,
-    bound: Any,
-    limit: Limit,
-    inputs: GateInput,
-    figures: Mapping[str, Value],
-    burn: Decimal | None,
-) -> Finding:
-    actual = figures.get(kind.figure, ZERO if kind.figure == "monthly_revenue" else None)
-    if kind.key == PORTFOLIO and isinstance(actual, Decimal):
-        actual += inputs.position.other_ventures_monthly_cost
+def _finding(kind: LimitKind, bound: Any, limit: Limit, money: Money, excuses: bool) -> Finding:
+    inputs = money.inputs
+    figures = money.figures
+    actual = money.actual(kind.key, kind.figure)
     try:
         seen = _missing(kind, inputs, figures) if actual is None else _compare(kind, actual, bound)
     except FigureError as error:
@@ -74,10 +77,15 @@ def _finding(
             raise
         seen = _Observation(Status.UNKNOWN, FindingCode.UNREADABLE, problem=str(error))
 
-    needed = fix = waiver = None
+    needed = fix = later = waiver = None
     if seen.code is FindingCode.OUTSIDE and kind.op in ("<=", ">=") and isinstance(actual, Decimal):
         needed = bound - actual
-        fix = smallest_fix(kind.figure, bound, needed, figures, burn)
+        if excuses and money.no_worse(kind.key, actual, bound):
+            seen = _Observation(Status.NO_WORSE, FindingCode.OUTSIDE_ANYWAY)
+        else:
+            fix, later = Adviser(money, kind, bound, needed).fixes()
+    elif kind.figure == "runway_months" and seen.code is FindingCode.WITHIN and money.stale:
+        seen = _Observation(Status.UNKNOWN, FindingCode.STALE)
     status = Status.ADVISORY if limit.inferred else seen.status
     if status is Status.BREACH:
         waiver = next((waiver for waiver in inputs.waivers if waiver.key == kind.key), None)
@@ -97,13 +105,25 @@ def _finding(
         names=seen.names,
         problem=seen.problem,
         waived_until=waiver.ends_on if waiver else None,
+        later_start=later,
+        understated=_understated(money) if kind.figure == "drawdown_pct" else None,
     )
     # Nobody holds it yet, and a copy by `replace` would slow the whole gate by a third.
     object.__setattr__(finding, "sentence", describe(finding, inputs.notation))
     return finding
 
 
+def _understated(money: Money) -> Decimal | None:
+    typed = money.figures.get("drawdown_pct")
+    if not isinstance(typed, Decimal) or not money.has_forecast:
+        return None
+    computed = money.projection.drawdown_pct
+    return computed if computed - typed > UNDERSTATED_BY else None
+
+
 def _missing(kind: LimitKind, inputs: GateInput, figures: Mapping[str, Value]) -> _Observation:
+    if inputs.no_money:
+        return _Observation(Status.NOT_APPLICABLE, FindingCode.NO_MONEY)
     marked = kind.key in inputs.not_applicable
     if marked and not kind.always_applies:
         return _Observation(Status.NOT_APPLICABLE, FindingCode.MARKED)

@@ -7,13 +7,13 @@ from decimal import ROUND_DOWN, Decimal
 from typing import TypeGuard
 
 from preferences.base.amounts import AmountError, Notation, Unit, format_amount, parse_amount
+from preferences.base.numbers import EXACT, LARGEST, ZERO, quotient, range_error, to_decimal
 from preferences.errors import Refused
+from preferences.forecast import UNLIMITED as UNLIMITED
 from preferences.gate.names import split_names
-from preferences.gate.numbers import EXACT, LARGEST, ZERO, quotient, range_error, to_decimal
 
 Value = Decimal | str | bool | tuple[str, ...]
 
-UNLIMITED = "unlimited"
 MOST_FIGURES = 200
 LONGEST_NAME = 100
 LONGEST_TEXT = 2000
@@ -165,7 +165,7 @@ def _clean(name: str, value: object) -> Value:
 def _clean_custom(name: str, value: object) -> Value:
     if not _is_name(name) or len(name) > LONGEST_NAME:
         raise FigureError(ascii(name)[:40], f"needs a name of 1 to {LONGEST_NAME} characters")
-    if isinstance(value, bool) or _is_text(value):
+    if isinstance(value, bool) or is_text(value):
         return value
     number = to_decimal(value)
     if number is None:
@@ -176,10 +176,10 @@ def _clean_custom(name: str, value: object) -> Value:
 
 
 def _is_name(value: object) -> bool:
-    return _is_text(value) and bool(value.strip())
+    return is_text(value) and bool(value.strip())
 
 
-def _is_text(value: object) -> TypeGuard[str]:
+def is_text(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and len(value) <= LONGEST_TEXT and not _UNSTORABLE.search(value)
 
 

@@ -9,20 +9,30 @@ from decimal import Decimal
 from typing import Any, Self
 
 from preferences.base.amounts import Notation, plain
+from preferences.base.numbers import ZERO, json_ready, type_of
+from preferences.forecast import Line, Outlook
 from preferences.gate.figures import clean_figures
-from preferences.gate.numbers import ZERO, json_ready, type_of
+from preferences.gate.schedule import SUMMED, Schedule, clean_schedule, with_total
 
-FORMAT = 1
+FORMAT = 2
+_POSITION_AMOUNTS = ("cash", "monthly_cost", "monthly_revenue", "other_ventures_monthly_cost")
 
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """A venture's baseline plus its commitments. `cash` is None with no baseline."""
+    """A venture's baseline plus its commitments, at the end of today.
+
+    `cash` is None with no baseline. With no `outlook` there is no calendar, and so no forecast.
+    """
 
     cash: Decimal | None = None
     monthly_cost: Decimal = ZERO
     monthly_revenue: Decimal = ZERO
     other_ventures_monthly_cost: Decimal = ZERO
+    outlook: Outlook | None = field(default=None, compare=False)
+
+    def amounts(self) -> dict[str, Decimal | None]:
+        return {name: getattr(self, name) for name in _POSITION_AMOUNTS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +65,22 @@ class OptionInput:
 
     figures: Mapping[str, object]
     not_applicable: Collection[str] = ()
+    schedule: Schedule = ()
+    no_money: bool = False
+
+    def with_figures(self, changed: Mapping[str, Decimal]) -> Self:
+        """The same option with other figures. A schedule, of Lines, keeps its dates and shares."""
+        summed = {name: changed[name] for name in SUMMED if name in changed}
+        if not self.schedule:
+            figures = {**self.figures, **changed}
+            if self.no_money and any(summed.values()):
+                return replace(self, figures=dict.fromkeys(SUMMED, ZERO) | figures, no_money=False)
+            return replace(self, figures=figures)
+        lines = [line for line in self.schedule if isinstance(line, Line)]
+        for name, total in summed.items():
+            lines = with_total(lines, name, total)
+        rest = {name: value for name, value in changed.items() if name not in summed}
+        return replace(self, figures={**self.figures, **rest}, schedule=tuple(lines))
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +91,19 @@ class GateInput:
     not_applicable: Collection[str] = ()
     waivers: Collection[Waiver] = ()
     notation: Notation = field(default_factory=Notation)
+    schedule: Schedule = ()
+    no_money: bool = False
+
+    @property
+    def format(self) -> int:
+        """Inputs with nothing that format 1 lacked are format 1, and are judged by its rules."""
+        return FORMAT if self.position.outlook or self.schedule or self.no_money else 1
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        """The schedule in the gate's own types. Raises FigureError."""
+        outlook = self.position.outlook
+        return clean_schedule(self.schedule, outlook.today if outlook else None)
 
     @property
     def option(self) -> OptionInput:
@@ -80,15 +119,15 @@ class GateInput:
         """All but the snapshot, as JSON. Decimals are strings, which no database rewrites."""
         figures = clean_figures(self.figures)
         numbers = {name: value for name, value in figures.items() if isinstance(value, Decimal)}
-        return {
-            "format": FORMAT,
+        stored = {
+            "format": self.format,
             "numbers": {name: plain(value) for name, value in numbers.items()},
             "other_figures": {
                 name: json_ready(value) for name, value in figures.items() if name not in numbers
             },
             "position": {
                 name: None if amount is None else plain(amount)
-                for name, amount in asdict(self.position).items()
+                for name, amount in self.position.amounts().items()
             },
             "not_applicable": sorted(set(self.not_applicable)),
             "waivers": [
@@ -98,26 +137,36 @@ class GateInput:
             "currency": self.notation.currency,
             "number_format": self.notation.number_format,
         }
+        if self.format == 1:
+            return stored
+        return stored | {
+            "outlook": self.position.outlook and self.position.outlook.stored(),
+            "schedule": [line.stored() for line in self.lines],
+            "no_money": self.no_money,
+        }
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any], snapshot: Mapping[str, Any]) -> Self:
-        if stored["format"] != FORMAT:
+        if stored["format"] not in (1, FORMAT):
             raise ValueError(f"Gate inputs of format {stored['format']} need a newer Boardroom.")
         numbers = {name: Decimal(text) for name, text in stored["numbers"].items()}
         position = {name: Decimal(text) for name, text in stored["position"].items() if text}
+        outlook = Outlook.restore(stored["outlook"]) if stored.get("outlook") else None
         return cls(
             figures=numbers | stored["other_figures"],
             limits={
                 key: Limit(entry["value"], entry["scope"], entry.get("source") == "inferred")
                 for key, entry in snapshot.items()
             },
-            position=Position(**position),
+            position=Position(**position, outlook=outlook),
             not_applicable=tuple(stored["not_applicable"]),
             waivers=tuple(
                 Waiver(**waiver | {"ends_on": date.fromisoformat(waiver["ends_on"])})
                 for waiver in stored["waivers"]
             ),
             notation=Notation(stored["currency"], stored["number_format"]),
+            schedule=tuple(map(Line.restore, stored.get("schedule", ()))),
+            no_money=stored.get("no_money", False),
         )
 
     def version(self) -> str:

@@ -1,16 +1,22 @@
 """What the gate answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
-from preferences.gate.figures import Value
-from preferences.gate.inputs import GateInput
+from preferences.base.numbers import EXACT, ZERO, json_ready
+from preferences.forecast import Forecast, Line, forecast_of
+from preferences.gate.figures import Value, clean_figures, number
+from preferences.gate.inputs import GateInput, OptionInput
 from preferences.gate.limits import limit_label
-from preferences.gate.numbers import ZERO, json_ready
+from preferences.gate.money import Money
+from preferences.gate.schedule import SUMMED
+
+LATER_START = "starts_on"  # As a fix's figure, whose change is then in days.
 
 
 class Status(StrEnum):
@@ -20,6 +26,7 @@ class Status(StrEnum):
     NOT_APPLICABLE = "not_applicable"
     WAIVED = "waived"
     ADVISORY = "advisory"
+    NO_WORSE = "no_worse"
 
 
 class FindingCode(StrEnum):
@@ -27,6 +34,9 @@ class FindingCode(StrEnum):
 
     WITHIN = "within"
     OUTSIDE = "outside"
+    OUTSIDE_ANYWAY = "outside_anyway"
+    STALE = "stale"  # Within, but by a baseline too old to trust.
+    NO_MONEY = "no_money"
     MISSING = "missing"
     MARKED = "marked"  # As not applicable.
     CANNOT_BE_MARKED = "cannot_be_marked"
@@ -70,13 +80,43 @@ class Fix:
     figure: str
     change: Decimal
     still_to_save: Decimal = ZERO  # A month, once the option itself costs nothing.
+    line: int | None = None  # The place in the schedule, from 0, of the line to change.
+    line_name: str = ""  # Empty where there is only one.
+    starts_on: date | None = None  # For a LATER_START, the plan's new first day.
 
     @property
     def possible(self) -> bool:
         return not self.still_to_save
 
     def as_json(self) -> dict[str, Any]:
-        return {"figure": self.figure, "change": json_ready(self.change)}
+        dated = _given(line=self.line, starts_on=self.starts_on)
+        return {"figure": self.figure, "change": json_ready(self.change), **dated}
+
+    def applied_to(self, inputs: GateInput) -> OptionInput:
+        """The option of those inputs, with this change made."""
+        option = inputs.option
+        figures = clean_figures(option.figures)
+        lines = list(inputs.lines)
+        if self.figure == LATER_START:
+            assert inputs.position.outlook is not None
+            today = inputs.position.outlook.today
+            lines = lines or [Line("", None, None, *(number(figures, name) for name in SUMMED))]
+            return replace(
+                option,
+                figures={name: value for name, value in figures.items() if name not in SUMMED},
+                schedule=tuple(line.delayed(int(self.change), today) for line in lines),
+            )
+        if self.line is None:
+            changed = number(figures, self.figure) + self.change
+            return replace(option, figures=figures | {self.figure: changed})
+        changed = getattr(lines[self.line], self.figure) + self.change
+        lines[self.line] = replace(lines[self.line], **{self.figure: changed})
+        return replace(option, schedule=tuple(lines))
+
+
+def _given(**values: object) -> dict[str, Any]:
+    """Fields that format 1 lacked are left out where empty, so that its findings stay the same."""
+    return {name: json_ready(value) for name, value in values.items() if value is not None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +137,9 @@ class Finding:
     names: tuple[str, ...] = ()  # The missing figures, or the vendors or technologies at fault.
     problem: str = ""  # Why the figure is UNREADABLE.
     waived_until: date | None = None
+    # These two are in `as_json` where they are set.
+    later_start: Fix | None = None  # It passes too, and may be the `fix` itself.
+    understated: Decimal | None = None  # The computed drawdown, where the typed one is far under.
 
     @property
     def label(self) -> str:
@@ -122,15 +165,31 @@ class Finding:
             "on_breach": self.on_breach.value,
             "needed": json_ready(self.needed),
             "fix": self.fix.as_json() if self.fix and self.fix.possible else None,
+            **_given(
+                later_start=self.later_start and self.later_start.as_json(),
+                understated=self.understated,
+            ),
         }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class GateResult:
     verdict: Verdict
     findings: tuple[Finding, ...]
     figures: Mapping[str, Value]  # With the derived ones.
     inputs: GateInput
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        """None where cash is unknown. A missing cost counts as 0 in it."""
+        return forecast_for(self.inputs)
+
+    @cached_property
+    def forecast_without(self) -> Forecast | None:
+        """The same for the venture with no option, to draw beside it."""
+        return forecast_for(
+            self.inputs.with_option(OptionInput({"cash": self.figures.get("cash")}))
+        )
 
     @property
     def risks(self) -> list[str]:
@@ -161,4 +220,11 @@ class GateResult:
             "figures": json_ready(self.figures),
             "preference_snapshot": self.inputs.snapshot(),
             "gate_version": self.inputs.version(),
+            "forecast": self.forecast and self.forecast.as_json(),
         }
+
+
+def forecast_for(inputs: GateInput) -> Forecast | None:
+    with localcontext(EXACT):
+        money = Money(inputs)
+        return forecast_of(money.projection) if money.has_forecast else None

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from preferences.base.amounts import Notation
+from preferences.base.numbers import to_decimal
 from preferences.gate.figures import (
     FIGURES,
     LONGEST_NAME,
@@ -16,7 +17,6 @@ from preferences.gate.figures import (
     show,
 )
 from preferences.gate.names import fold
-from preferences.gate.numbers import to_decimal
 
 OPERATORS: Mapping[str, str] = {
     "<=": "at most",

@@ -3,7 +3,11 @@
 Decisions store their sentences, and are compared with what the gate derives again.
 """
 
+from decimal import ROUND_UP
+
 from preferences.base.amounts import Notation, Unit, format_amount, format_number, with_cents
+from preferences.base.numbers import CENT
+from preferences.forecast import STALE_AFTER
 from preferences.gate.figures import FIGURES, figure_label, show, show_actual
 from preferences.gate.limits import PORTFOLIO
 from preferences.gate.results import Finding, FindingCode, Fix, Status
@@ -11,6 +15,7 @@ from preferences.gate.rules import OPERATORS
 
 _WORDING = {
     FindingCode.MARKED: "{figure} was marked as not applying here.",
+    FindingCode.NO_MONEY: "No money is involved, so this does not apply.",
     FindingCode.VENDORS_APPROVED: "Every vendor is approved.",
     FindingCode.NO_VENDORS: "No vendors.",
     FindingCode.VENDORS_UNLISTED: "Not an approved vendor: {names}.",
@@ -26,6 +31,22 @@ def describe(finding: Finding, notation: Notation) -> str:
     match finding.code:
         case FindingCode.WITHIN | FindingCode.OUTSIDE:
             text = describe_comparison(finding, notation) + _ending(finding.fix, notation)
+            if finding.later_start and finding.later_start is not finding.fix:
+                text += f" Or {advise(finding.later_start, notation)}."
+            if finding.understated is not None:
+                computed = show(finding.figure, finding.understated, notation)
+                text += f" That looks understated: the plan's own figures give {computed}."
+        case FindingCode.OUTSIDE_ANYWAY:
+            text = (
+                f"{describe_comparison(finding, notation)}. That is so without this option, "
+                f"which makes it no worse{_still_to_go(finding, notation)}."
+            )
+        case FindingCode.STALE:
+            runway = show_actual(finding.figure, finding.actual, notation)
+            text = (
+                f"Not checked: the runway would be {runway}, but the baseline is over "
+                f"{STALE_AFTER.days} days old. Close the month."
+            )
         case FindingCode.MISSING | FindingCode.CANNOT_BE_MARKED:
             labels = (figure_label(name).lower() for name in finding.names)
             text = f"Not checked: give the {' and the '.join(labels)}."
@@ -51,6 +72,16 @@ def describe_comparison(finding: Finding, notation: Notation) -> str:
     return f"{subject} {verb} {show_actual(name, finding.actual, notation)}, {link} {rule}"
 
 
+def _still_to_go(finding: Finding, notation: Notation) -> str:
+    assert finding.needed is not None
+    if finding.figure != "runway_months":
+        amount = format_amount(abs(finding.needed), notation)
+        period = " a month" if finding.figure == "total_monthly_cost" else ""
+        return f": {amount}{period} still to go"
+    months = min(finding.needed, finding.limit).quantize(CENT, ROUND_UP)
+    return f": {show(finding.figure, months, notation)} still to go"
+
+
 def _ending(fix: Fix | None, notation: Notation) -> str:
     if fix is None:
         return "."
@@ -62,6 +93,9 @@ def _ending(fix: Fix | None, notation: Notation) -> str:
 
 def advise(fix: Fix, notation: Notation) -> str:
     """Such as "cut the monthly cost by 1,500"."""
+    if fix.starts_on:
+        days = f"{fix.change} day{'s' * (fix.change != 1)}"
+        return f"start {days} later, on {fix.starts_on.day} {fix.starts_on:%B %Y}"
     unit = FIGURES[fix.figure].unit if fix.figure in FIGURES else None
     size = abs(fix.change)
     amount = format_number(size, notation)
@@ -72,4 +106,5 @@ def advise(fix: Fix, notation: Notation) -> str:
     elif unit is Unit.PERCENT:
         amount += " point" if size == 1 else " points"
     verb = "cut" if fix.change < 0 else "raise"
-    return f"{verb} the {figure_label(fix.figure).lower()} by {amount}"
+    where = f" of “{fix.line_name}”" if fix.line_name else ""
+    return f"{verb} the {figure_label(fix.figure).lower()}{where} by {amount}"

@@ -145,31 +145,77 @@ def _use_waivers(table: DerivedTable, entry: Entry) -> None:
         table.put(entry.subject, *({"waiver_id": waiver["id"]} for waiver in used))
 
 
+# Baselines and commitments. These are the columns that the first release's entries leave empty.
+
+_FLAT = {"cost_growth_pct": "0", "revenue_growth_pct": "0", "revenue_by_month": []}
+_UNDATED = {"lines": [], "agreed_on": None, "last_change_on": None}
+_OPEN = {"closed_as": "", "closed_at": None, "closing_reason": ""}
+_RUNNING = {"stopped_on": None, "stopped_in": None, "spent": False}
+
+
+def _set_baseline(table: DerivedTable, entry: Entry) -> None:
+    row = entry.pick(
+        "venture_id", "as_of", "cash", "monthly_cost", "monthly_revenue", "carried_over"
+    )
+    trend = {name: entry.content.get(name, flat) for name, flat in _FLAT.items()}
+    table.put(entry.subject, _written(entry) | row | trend)
+
+
 def _commit(table: DerivedTable, entry: Entry) -> None:
     decision = entry.content["decision"]
     if decision["supersedes_id"]:
-        _close(table, decision["supersedes_id"], Closing.SUPERSEDED, entry)
+        outlook = decision["gate_inputs"].get("outlook")
+        day = outlook and outlook["today"]
+        _close(table, decision["supersedes_id"], Closing.SUPERSEDED, entry, stopped_on=day)
+    content = entry.content
+    committed = content["commitment"] if "commitment" in content else _undated(decision)
+    if committed:
+        own = {"venture_id": decision["venture_id"]}
+        table.put(entry.subject, own | committed | _OPEN | _RUNNING)
+
+
+def _undated(decision: Mapping[str, Any]) -> Row | None:
     numbers = decision["gate_inputs"]["numbers"]
     amounts = {
         name: numbers.get(name, "0") for name in ("monthly_cost", "monthly_revenue", "one_off_cost")
     }
-    if decision["decision"] == Ruling.PROCEED and any(map(float, amounts.values())):
-        still_open = {"closed_as": "", "closed_at": None, "closing_reason": ""}
-        table.put(entry.subject, {"venture_id": decision["venture_id"]} | amounts | still_open)
+    commits = decision["decision"] == Ruling.PROCEED and any(map(float, amounts.values()))
+    return amounts | _UNDATED if commits else None
 
 
 def _end_commitment(table: DerivedTable, entry: Entry) -> None:
-    _close(table, entry.subject, Closing.ENDED, entry, entry.content["reason"])
+    _close(
+        table,
+        entry.subject,
+        Closing.ENDED,
+        entry,
+        stopped_on=entry.content.get("stopped_on"),
+        closing_reason=entry.content["reason"],
+        spent=entry.content.get("spent", False),
+    )
 
 
 def _absorb(table: DerivedTable, entry: Entry) -> None:
     for key in entry.content["absorbed"]:
         _close(table, key, Closing.ABSORBED, entry)
+    for key in entry.content.get("reopened", ()):
+        table.update(key, **_OPEN)
 
 
-def _close(table: DerivedTable, key: str, how: Closing, entry: Entry, reason: str = "") -> None:
-    if (row := table.get(key)) and not row["closed_at"]:
-        table.update(key, closed_as=how.value, closed_at=entry.at, closing_reason=reason)
+def _close(
+    table: DerivedTable,
+    key: str,
+    how: Closing,
+    entry: Entry,
+    stopped_on: str | None = None,
+    **columns: Any,
+) -> None:
+    """An absorbed commitment can still be stopped, by an entry that gives the day."""
+    if stopped_on:
+        columns |= {"stopped_on": stopped_on, "stopped_in": entry.number}
+    closable = ("", Closing.ABSORBED) if stopped_on else ("",)
+    if (row := table.get(key)) and row["closed_as"] in closable:
+        table.update(key, closed_as=how.value, closed_at=entry.at, **columns)
 
 
 # Reviews and outcomes
@@ -244,11 +290,7 @@ MIRRORS = (
         PreferenceChange, "chairman", {"preference": _note_change}, covered=_without_suggestions
     ),
     DECISIONS,
-    Mirror(
-        Baseline,
-        "venture__chairman",
-        {"baseline": _repeats("venture_id", "as_of", "cash", "monthly_cost", "monthly_revenue")},
-    ),
+    Mirror(Baseline, "venture__chairman", {"baseline": _set_baseline}),
     Mirror(
         Commitment,
         "venture__chairman",

@@ -1,11 +1,12 @@
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from preferences.gate import GateInput, Verdict
+from preferences.gate import GateInput, Verdict, forecast_for
 from preferences.models.chairman import Chairman
 from preferences.models.credentials import ApiToken
 from preferences.models.fields import UuidModel
@@ -22,6 +23,7 @@ class Ruling(models.TextChoices):
     FIX = "fix"
     KILL = "kill"
     PAUSE = "pause"
+    DECLINE = "decline"  # No to this, and the venture goes on.
 
 
 class Health(models.TextChoices):
@@ -95,6 +97,12 @@ class Decision(UuidModel, Permanent):
     def inputs(self) -> GateInput:
         """All that the gate read, from this row alone."""
         return GateInput.restore(self.gate_inputs, self.preference_snapshot)
+
+    @property
+    def forecast(self) -> dict[str, Any] | None:
+        """As JSON, like its findings. It follows from the inputs, so it is not stored."""
+        found = forecast_for(self.inputs)
+        return found.as_json() if found else None
 
     @property
     def overridden(self) -> bool:

@@ -1,6 +1,10 @@
+from datetime import datetime
+from decimal import Decimal
+
 from django.db import models
 from django.db.models import Q
 
+from preferences import forecast
 from preferences.models.decision import Decision
 from preferences.models.fields import AmountField, UuidModel
 from preferences.models.ledger import Permanent
@@ -14,6 +18,10 @@ class Baseline(UuidModel, Permanent):
     cash = AmountField()
     monthly_cost = AmountField()
     monthly_revenue = AmountField()
+    cost_growth_pct = AmountField(default=Decimal(0))
+    revenue_growth_pct = AmountField(default=Decimal(0))
+    revenue_by_month = models.JSONField(default=list, help_text="Twelve decimals as text, or none.")
+    carried_over = models.JSONField(default=list, help_text="Decisions that it does not absorb.")
     as_of = models.DateField()
     entry_number = models.PositiveBigIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
@@ -23,6 +31,22 @@ class Baseline(UuidModel, Permanent):
 
     def __str__(self) -> str:
         return f"Baseline of {self.as_of}"
+
+    @property
+    def season(self) -> tuple[Decimal, ...]:
+        return tuple(map(Decimal, self.revenue_by_month))
+
+    @property
+    def books(self) -> forecast.Baseline:
+        trend = forecast.Trend(
+            self.as_of,
+            self.monthly_cost,
+            self.monthly_revenue,
+            self.cost_growth_pct,
+            self.revenue_growth_pct,
+            self.season,
+        )
+        return forecast.Baseline(self.cash, trend)
 
 
 class Closing(models.TextChoices):
@@ -44,9 +68,20 @@ class Commitment(models.Model):
     monthly_cost = AmountField()
     monthly_revenue = AmountField()
     one_off_cost = AmountField()
+    lines = models.JSONField(default=list, help_text="Empty where the three amounts say it all.")
+    agreed_on = models.DateField(null=True)  # Null on the first release's rows.
+    last_change_on = models.DateField(null=True)  # When its last line ends or is ramped up.
     closed_as = models.CharField(max_length=10, choices=Closing, blank=True)
     closed_at = models.DateTimeField(null=True)
     closing_reason = models.TextField(blank=True)
+    # The day and the ledger entry in which it was ended or superseded.
+    stopped_on = models.DateField(null=True)
+    stopped_in = models.PositiveBigIntegerField(null=True)
+    spent = models.BooleanField(default=False)
+
+    # Its decision's entry number and time, on the rows that a position is read from.
+    decided_in: int
+    decided_at: datetime
 
     class Meta:
         indexes = [
@@ -55,3 +90,11 @@ class Commitment(models.Model):
 
     def __str__(self) -> str:
         return self.decision.title
+
+    @property
+    def schedule(self) -> tuple[forecast.Line, ...]:
+        """A correction's are net of the one-off money that the corrected decision had moved."""
+        amounts = self.monthly_cost, self.monthly_revenue, self.one_off_cost
+        return tuple(map(forecast.Line.restore, self.lines)) or (
+            forecast.Line("", None, None, *amounts),
+        )

@@ -31,7 +31,7 @@ def crossings(
     # Today's cash has had the one-off cost taken out already, so it must not feed the formulas.
     supplied = {name: value for name, value in actuals.items() if name not in {*derived, "cash"}}
     planned = checks.check_option(then.option, against)
-    with_actuals = replace(then.option, figures={**then.figures, **supplied})
+    with_actuals = then.option.with_figures(supplied)
     actual = checks.check_option(with_actuals, against)
 
     known: dict[str, gate.Value] = {

@@ -1,5 +1,5 @@
 from datetime import date
-from typing import Any
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.db import transaction
@@ -7,23 +7,39 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import StrictFloat, StrictInt
+from pydantic import Field, StrictFloat, StrictInt
 
 from preferences.accounts import access
 from preferences.base.schemas import Body, Pages, Success
 from preferences.models import Stage, User, Venture
 from preferences.ventures import positions, services
-from preferences.ventures.schemas import VentureOut, VenturePositionOut, position_reply
+from preferences.ventures.schemas import (
+    VentureForecastOut,
+    VentureOut,
+    VenturePositionOut,
+    forecast_reply,
+    position_reply,
+)
 
 router = Router(tags=["ventures"])
 
 Amount = StrictInt | StrictFloat
+Monthly = Annotated[
+    Amount | None,
+    Field(
+        description="Left out, it stays as it stands in the position, which starts at 0.",
+        json_schema_extra={"default": 0},
+    ),
+]
 
 
 class BaselineIn(Body):
     cash: Amount
-    monthly_cost: Amount = 0
-    monthly_revenue: Amount = 0
+    monthly_cost: Monthly = None
+    monthly_revenue: Monthly = None
+    cost_growth_pct: Amount | None = None
+    revenue_growth_pct: Amount | None = None
+    revenue_by_month: list[Amount] | None = None
     as_of: date | None = None
     carry_over: list[UUID] = []
 
@@ -81,6 +97,11 @@ def update_venture(request: HttpRequest, venture_id: UUID, body: VentureChangesI
 @router.get("/ventures/{venture_id}/position", response=VenturePositionOut)
 def get_position(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
     return position_reply(access.owned_venture(access.person(request), venture_id))
+
+
+@router.get("/ventures/{venture_id}/forecast", response=VentureForecastOut)
+def get_forecast(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
+    return forecast_reply(access.owned_venture(access.person(request), venture_id))
 
 
 @router.post("/ventures/{venture_id}/baseline", response={201: VenturePositionOut})

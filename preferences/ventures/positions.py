@@ -1,36 +1,30 @@
-"""A venture's position: its baseline, plus what has been committed since."""
+"""A venture's position: its baseline rolled forward to today, with what has been committed."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
-from django.utils import timezone
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from preferences import ledger
+from preferences import gate, ledger
 from preferences.accounts import access
 from preferences.base.text import bounded_text
-from preferences.errors import Conflict, Refused
-from preferences.gate import LARGEST, ZERO, Position, to_decimal
-from preferences.models import (
-    Actor,
-    Baseline,
-    Chairman,
-    Closing,
-    Commitment,
-    Decision,
-    Venture,
-)
+from preferences.errors import Conflict
+from preferences.forecast import Change, Forecast, Outlook, by_day
+from preferences.gate import ZERO, Position
+from preferences.models import Actor, Baseline, Chairman, Closing, Commitment, Decision, Venture
 from preferences.state.ventures import is_killed
+from preferences.ventures import books
+from preferences.ventures.baselines import set_baseline as set_baseline
 
 
 @dataclass(frozen=True)
 class Portfolio:
     positions: dict[UUID, Position]
     killed: frozenset[UUID]
+    today: date
 
     @property
     def monthly_cost(self) -> Decimal:
@@ -40,38 +34,60 @@ class Portfolio:
     def position(self, venture: Venture | None) -> Position:
         """With no venture, the position of one that does not exist yet."""
         own = self.positions[venture.pk] if venture else Position()
-        counted = ZERO if venture and venture.pk in self.killed else own.monthly_cost
-        return replace(own, other_ventures_monthly_cost=self.monthly_cost - counted)
+        left_out = self.killed | {venture.pk} if venture else self.killed
+        others = [self.positions[pk] for pk in self.positions.keys() - left_out]
+        coming = by_day(
+            Change(change.at, change.cost)
+            for other in others
+            if other.outlook
+            for change in other.outlook.changes
+        )
+        return replace(
+            own,
+            other_ventures_monthly_cost=sum((other.monthly_cost for other in others), ZERO),
+            outlook=replace(own.outlook or Outlook(self.today), other_ventures=coming),
+        )
+
+    def forecast(self, venture: Venture) -> Forecast | None:
+        """None with no baseline. It needs no query."""
+        return gate.forecast_for(gate.GateInput({}, {}, self.positions[venture.pk]))
 
 
 def portfolio_of(chairman: Chairman, *, without: Decision | None = None) -> Portfolio:
-    """Every venture's position, in two queries. `without` is a decision about to be superseded."""
-    baseline = Baseline.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
-    amounts = ("cash", "monthly_cost", "monthly_revenue")
-    rows = chairman.ventures.values_list(
-        "pk",
-        is_killed(),
-        *(Subquery(baseline.values(name)[:1]) for name in amounts),
+    """Every venture's position, in three queries. `without` is about to be superseded."""
+    today = chairman.today()
+    latest = Baseline.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
+    ventures = list(
+        chairman.ventures.values_list("pk", is_killed(), Subquery(latest.values("pk")[:1]))
     )
+    in_force = Baseline.objects.filter(pk__in=[pk for _, _, pk in ventures if pk])
+    baselines = {baseline.venture_id: baseline for baseline in in_force}
+    since = min((baseline.as_of for baseline in baselines.values()), default=today)
+    ids = [venture_id for venture_id, _, _ in ventures]
+    rows = list(books.commitments_that_count(ids, since, Q(pk=without.pk) if without else None))
+    corrected = next((row for row in rows if without and row.pk == without.pk), None)
+    if corrected:
+        books.superseded(corrected, today)
+    commitments = books.by_venture(rows)
+
     positions = {}
-    killed = set()
-    for venture_id, was_killed, cash, cost, revenue in rows:
-        positions[venture_id] = Position(cash, cost or ZERO, revenue or ZERO)
-        if was_killed:
-            killed.add(venture_id)
-    for commitment in Commitment.objects.filter(venture__in=positions, closed_at=None):
-        if without is None or commitment.pk != without.pk:
-            was = positions[commitment.venture_id]
-            positions[commitment.venture_id] = Position(
-                None if was.cash is None else was.cash - commitment.one_off_cost,
-                was.monthly_cost + commitment.monthly_cost,
-                was.monthly_revenue + commitment.monthly_revenue,
-            )
-    return Portfolio(positions, frozenset(killed))
+    for venture_id in ids:
+        baseline = baselines.get(venture_id)
+        found = books.books_of(baseline, commitments.get(venture_id, ()), chairman)
+        cash, cost, revenue, outlook = found.on(today)
+        if without and without.venture_id == venture_id:
+            outlook = books.with_money_moved(outlook, without, corrected, baseline, chairman)
+        positions[venture_id] = Position(cash, cost, revenue, outlook=outlook)
+    killed = frozenset(venture_id for venture_id, was_killed, _ in ventures if was_killed)
+    return Portfolio(positions, killed, today)
 
 
 def position_of(venture: Venture) -> Position:
     return portfolio_of(venture.chairman).position(venture)
+
+
+def forecast_of(venture: Venture) -> Forecast | None:
+    return portfolio_of(venture.chairman).forecast(venture)
 
 
 def open_commitments(venture: Venture) -> QuerySet[Commitment]:
@@ -80,79 +96,39 @@ def open_commitments(venture: Venture) -> QuerySet[Commitment]:
 
 
 @transaction.atomic
-def set_baseline(
-    *,
-    venture: Venture,
-    cash: object,
-    monthly_cost: object = 0,
-    monthly_revenue: object = 0,
-    as_of: date | None = None,
-    carry_over: Collection[UUID] = (),
-    by: Actor,
-) -> Baseline:
-    """Start again from the books. It absorbs each open commitment that is not carried over."""
-    access.owned_venture(by.writer(), venture.pk)
-    chairman = venture.chairman.lock()
-    amounts = {
-        "cash": _amount("cash", cash, signed=True),
-        "monthly_cost": _amount("monthly_cost", monthly_cost),
-        "monthly_revenue": _amount("monthly_revenue", monthly_revenue),
-    }
-    as_of = as_of or chairman.today()
-    if as_of > chairman.today():
-        raise Refused("A baseline cannot be dated in the future.")
-    still_open = list(open_commitments(venture).values_list("pk", flat=True))
-    if strays := set(carry_over) - set(still_open):
-        raise Refused(f"{min(strays)} is not an open commitment of {venture}.")
-    absorbed = [pk for pk in still_open if pk not in carry_over]
-    baseline = Baseline(id=uuid4(), venture=venture, as_of=as_of, **amounts)
-    content = {
-        "venture_id": venture.pk,
-        "currency": chairman.currency,
-        "as_of": as_of,
-        "absorbed": absorbed,
-        "carried_over": [pk for pk in still_open if pk in carry_over],
-        **amounts,
-    }
-    entry = ledger.append(
-        chairman=chairman, kind="baseline", subject_id=baseline.pk, content=content, by=by
-    )
-    baseline.entry_number = entry.number
-    baseline.save()
-    venture.commitments.filter(closed_at=None).exclude(pk__in=carry_over).update(
-        closed_as=Closing.ABSORBED, closed_at=entry.created_at
-    )
-    return baseline
-
-
-@transaction.atomic
-def end_commitment(*, decision: Decision, reason: str = "", by: Actor) -> Commitment:
-    """Take a decision's money out of the position. The decision itself stays as it is."""
+def end_commitment(
+    *, decision: Decision, reason: str = "", spent: bool = False, by: Actor
+) -> Commitment:
+    """Stop a decision's monthly amounts. Its one-off money comes back unless it was `spent`."""
     access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
     commitment = Commitment.objects.filter(decision=decision).first()
     if commitment is None:
         raise Conflict("This decision committed no money.")
-    if commitment.closed_at:
-        raise Conflict(f"This commitment was already {commitment.get_closed_as_display().lower()}.")
-    commitment.closed_as = Closing.ENDED
-    commitment.closed_at = timezone.now()
+    if commitment.closed_as == Closing.ABSORBED and not spent:
+        raise Conflict(
+            "This commitment was already absorbed by a newer baseline, so it can only be ended "
+            "with its one-off money spent."
+        )
+    if commitment.closed_as in (Closing.ENDED, Closing.SUPERSEDED):
+        raise Conflict(f"This commitment was already {commitment.closed_as}.")
     commitment.closing_reason = bounded_text(reason, what="A reason", most=2000)
-    commitment.save()
-    ledger.append(
+    commitment.stopped_on = chairman.today()
+    commitment.spent = spent
+    entry = ledger.append(
         chairman=chairman,
         kind="commitment_ended",
         subject_id=decision.pk,
-        content={"venture_id": decision.venture_id, "reason": commitment.closing_reason},
+        content={
+            "venture_id": decision.venture_id,
+            "reason": commitment.closing_reason,
+            "stopped_on": commitment.stopped_on,
+            "spent": spent,
+        },
         by=by,
     )
+    commitment.closed_as = Closing.ENDED
+    commitment.closed_at = entry.created_at
+    commitment.stopped_in = entry.number
+    commitment.save()
     return commitment
-
-
-def _amount(name: str, value: object, *, signed: bool = False) -> Decimal:
-    amount = to_decimal(value)
-    if amount is None:
-        raise Refused(f"A baseline's {name} must be a number, no larger than {LARGEST:,}.")
-    if amount < 0 and not signed:
-        raise Refused(f"A baseline's {name} must be 0 or more.")
-    return amount

@@ -151,7 +151,8 @@ API = _table(
     (
         OWNER,
         """DELETE /tokens/{},
-        GET /ventures/{}/position, POST /invitations, DELETE /invitations/{},
+        GET /ventures/{}/position, GET /ventures/{}/forecast,
+        POST /invitations, DELETE /invitations/{},
         PATCH /ventures/{}, POST /ventures/{}/baseline, GET /ventures/{}/teammates,
         DELETE /ventures/{}/teammates/{}, PUT /ventures/{}/board, GET /preferences,
         GET /preferences/{}, PUT /preferences/{}, DELETE /preferences/{},

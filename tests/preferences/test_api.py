@@ -72,7 +72,9 @@ def test_checking_deciding_and_ending(ada, api, chairman):
     assert ada.get("/decisions?verdict=fail").json() == {"items": [decision], "count": 1}
     assert ada.get(f"/ventures/{venture_id}/position").json()["monthly_cost"] == 6000.5
     assert ada.post(f"/decisions/{decision['id']}/end", {}).json()["commitment"] == "ended"
-    assert ada.post(f"/ventures/{venture_id}/baseline", {"cash": 5}).json()["monthly_cost"] == 0
+    assert (
+        ada.post(f"/ventures/{venture_id}/baseline", {"cash": 5}).json()["monthly_cost"] == 1000.5
+    )
 
 
 @pytest.mark.parametrize(

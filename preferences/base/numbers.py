@@ -1,6 +1,7 @@
-"""The gate's arithmetic: exact decimals, to twelve places, whatever the caller's context."""
+"""Arithmetic on money: exact decimals, to twelve places, whatever the caller's context."""
 
 from collections.abc import Mapping
+from datetime import date
 from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from typing import Any
 
@@ -9,6 +10,7 @@ from preferences.base.amounts import json_number
 LARGEST = 10**15
 ZERO = Decimal(0)
 EXACT = Context(prec=80, rounding=ROUND_HALF_EVEN)
+CENT = Decimal("0.01")
 _STEP = Decimal("1e-12")
 # A boolean is also an int, so it comes first.
 _JSON_TYPES = {bool: "boolean", int | float: "number", str: "string", dict: "object", list: "array"}
@@ -22,8 +24,12 @@ def to_decimal(value: object) -> Decimal | None:
         value = Decimal(str(value))
     if not isinstance(value, Decimal) or not value.is_finite() or value.copy_abs() > LARGEST:
         return None
-    rounded = value.quantize(_STEP, context=EXACT)
-    return value if rounded == value else rounded
+    return rounded(value)
+
+
+def rounded(value: Decimal) -> Decimal:
+    nearest = value.quantize(_STEP, context=EXACT)
+    return value if nearest == value else nearest
 
 
 def quotient(numerator: Decimal, denominator: Decimal) -> Decimal:
@@ -45,9 +51,11 @@ def type_of(value: object) -> str | None:
 
 
 def json_ready(value: object) -> Any:
-    """The same data with JSON numbers for decimals, and lists for tuples."""
+    """The same data with JSON numbers for decimals, text for dates, and lists for tuples."""
     if isinstance(value, Decimal):
         return json_number(value)
+    if isinstance(value, date):
+        return value.isoformat()
     if isinstance(value, Mapping):
         return {key: json_ready(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
