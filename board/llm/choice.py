@@ -27,6 +27,10 @@ def _file() -> Path:
     return Path(settings.DATA_DIR, "model.json")
 
 
+def model_store() -> Path:
+    return Path(settings.DATA_DIR, "models")
+
+
 def saved_choice() -> ModelChoice | None:
     try:
         stored = json.loads(_file().read_text())
@@ -74,5 +78,4 @@ def open_model(choice: ModelChoice) -> Model:
         )
     from board.llm.local.adapter import LocalModel
 
-    store = settings.DATA_DIR / "models"
-    return LocalModel(name=choice.local_model, store=store, context_tokens=window)
+    return LocalModel(name=choice.local_model, store=model_store(), context_tokens=window)

@@ -11,7 +11,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from board.access import aperson
-from board.llm.choice import ModelChoice, variables_in_force
+from board.llm.choice import ModelChoice, model_store, variables_in_force
 from board.llm.current import model_status
 from board.llm.local import catalogue
 from board.model_settings import services
@@ -35,8 +35,11 @@ class SpeakerForm(forms.Form):
 
     @property
     def local_default(self) -> dict[str, str]:
-        name = catalogue.default_names()[0]
-        return {"name": name, "size": catalogue.DOWNLOAD_SIZES[name]}
+        names = catalogue.default_names(model_store())
+        size = catalogue.DOWNLOAD_SIZES.get(names[0], "already here")
+        if catalogue.CONVERTED in names[1:]:
+            size += f", or up to {catalogue.DOWNLOAD_SIZES[catalogue.CONVERTED]} if that is refused"
+        return {"name": names[0], "size": size}
 
     def choice(self) -> ModelChoice:
         return ModelChoice(**self.cleaned_data)

@@ -13,8 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-import xllamacpp
-
+from board.llm.local import catalogue
 from board.llm.local.weights import find_weights
 
 
@@ -22,14 +21,40 @@ def main() -> None:
     order = json.loads(sys.stdin.readline())
     parent_gone = threading.Thread(target=_exit_with_parent)
     parent_gone.start()
+    # Before the download, so that nobody waits for a model that cannot be run.
+    runtime = _runtime()
     name, weights = _first_available(order["names"], Path(order["store"]))
     _report("loading", name=name)
+    parameters = _parameters(runtime, weights, order)
+    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = _take_cores(name)
     try:
-        server = xllamacpp.Server(_parameters(weights, order))
+        server = runtime.Server(parameters)
     except RuntimeError:
         _fail(f"{name} could not be loaded. The file may be damaged, or too large for the memory.")
     _report("listening", name=name, url=server.listening_address)
     parent_gone.join()
+
+
+def _runtime() -> Any:
+    try:
+        import xllamacpp
+    except ImportError as error:
+        if "libgomp" in str(error):
+            _fail(
+                "The embedded model needs the system library libgomp, which is missing. "
+                "Install libgomp1 (Debian, Ubuntu) or libgomp (Fedora, Alpine)."
+            )
+        _fail(f"The embedded model's engine could not be started: {_reason(error)}.")
+    return xllamacpp
+
+
+def _take_cores(name: str) -> int:
+    """Every core, at low priority so that pages stay quick. A tiny model gains nothing by it."""
+    if catalogue.is_tiny(name):
+        return min(max(catalogue.cores() - 1, 1), 4)
+    if sys.platform != "win32":
+        os.nice(10)
+    return catalogue.cores()
 
 
 def _exit_with_parent() -> None:
@@ -56,11 +81,11 @@ def _reason(error: Exception) -> str:
     return (str(error).splitlines() or [type(error).__name__])[0].rstrip(".")
 
 
-def _parameters(weights: Path, order: dict[str, Any]) -> Any:
+def _parameters(runtime: Any, weights: Path, order: dict[str, Any]) -> Any:
     with weights.open("rb") as file:
         if file.read(4) != b"GGUF":
             _fail(f"{weights.name} is not a GGUF file.")
-    parameters = xllamacpp.CommonParams()
+    parameters = runtime.CommonParams()
     parameters.hostnames = ["127.0.0.1"]
     with socket.create_server(("127.0.0.1", 0)) as probe:
         parameters.port = probe.getsockname()[1]
@@ -73,7 +98,6 @@ def _parameters(weights: Path, order: dict[str, Any]) -> Any:
     parameters.cache_ram_mib = 512
     # Between batches the server notices a Stop, and shows that it is alive.
     parameters.n_batch = parameters.n_ubatch = 128
-    parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = order["cores"]
     parameters.verbosity = 0
     return parameters
 

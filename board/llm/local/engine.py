@@ -8,38 +8,16 @@ import secrets
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Emit, Heartbeat
+from board.llm.local.progress import EngineProgress
 
 # Shown in the terminal, where a person waits for the download.
 progress_log = logging.getLogger("boardroom.progress")
-
-_BUSY_STAGES = ("looking for", "downloading", "converting", "loading")
-
-
-@dataclass(frozen=True)
-class EngineProgress:
-    stage: str = "idle"
-    name: str = ""
-    done: int = 0
-    total: int = 0
-    url: str = ""
-    problem: str = ""
-
-    @property
-    def percent(self) -> int | None:
-        return 100 * self.done // self.total if self.total else None
-
-    @property
-    def activity(self) -> str:
-        if self.stage not in _BUSY_STAGES:
-            return ""
-        size = f": {self.done / 1e6:,.0f} of {self.total / 1e6:,.0f} MB" if self.total else ""
-        return f"{self.stage.capitalize()} {self.name}{size}"
 
 
 class Engine:
@@ -53,7 +31,6 @@ class Engine:
             "store": str(store),
             "key": self.key,
             "context_tokens": context_tokens,
-            "cores": cores(),
         }
         self._child: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
@@ -90,9 +67,9 @@ class Engine:
             if progress.stage in ("failed", "idle"):
                 raise ModelError(ErrorKind.MODEL, progress.problem)
             # A stalled download sends no heartbeat, so that the caller's silence timer ends it.
-            if progress != seen or progress.stage != "downloading":
+            if progress.done != seen or progress.stage != "downloading":
                 emit(Heartbeat())
-            seen = progress
+            seen = progress.done
             await asyncio.sleep(0.1)
         return progress.url
 
@@ -114,7 +91,7 @@ class Engine:
             if child is not self._child:
                 return
             before = self.progress
-            self.progress = progress
+            self.progress = progress = before.followed_by(progress, time.monotonic())
         # The terminal gets a line for each stage, and for each tenth of a download.
         old, new = ((seen.stage, (seen.percent or 0) // 10) for seen in (before, progress))
         if old != new and progress.stage != "looking for":
@@ -122,13 +99,14 @@ class Engine:
             progress_log.info(progress.activity or progress.problem or ready)
 
 
-def cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def _child_environment() -> dict[str, str]:
     """Python is told not to import from the working folder, so it needs this package's own."""
     paths = [str(Path(__file__).parents[3]), os.environ.get("PYTHONPATH", "")]
-    return {**os.environ, "PYTHONSAFEPATH": "1", "PYTHONPATH": os.pathsep.join(filter(None, paths))}
+    return {
+        # llama.cpp's threads spin while they wait for each other, which on a busy machine takes
+        # the core from the thread that they wait for.
+        "GOMP_SPINCOUNT": "5000",
+        **os.environ,
+        "PYTHONSAFEPATH": "1",
+        "PYTHONPATH": os.pathsep.join(filter(None, paths)),
+    }

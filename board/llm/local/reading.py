@@ -42,6 +42,8 @@ def with_examples(task: str, text: str) -> list[Json]:
 
 
 async def label_amounts(client: Client, text: str, amounts: Sequence[str]) -> list[AmountRole]:
+    if not amounts:
+        return []
     starts = [f"{' '.join(amount.split())} is " for amount in amounts]
     rules = (f"{grammar.literal(start)} {grammar.one_of(_ROLES)}" for start in starts)
     held = grammar.held_to(grammar.lines(*rules)) | {"temperature": 0}

@@ -30,7 +30,7 @@ def store(tmp_path_factory):
 def model(store):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
-            catalogue, "default_names", lambda: (str(store / "gone.gguf"), catalogue.TINY)
+            catalogue, "default_names", lambda _: (str(store / "gone.gguf"), catalogue.TINY)
         )
         model = LocalModel(name="", store=store, context_tokens=4096)
     run(model.engine.address(lambda _: None))
@@ -157,7 +157,12 @@ def test_a_model_that_cannot_be_had_names_the_cause(tmp_path, store, name, cause
 
 @pytest.mark.parametrize(
     ("name", "tiny"),
-    [(catalogue.TINY, True), ("Qwen3-0.6B", True), (catalogue.SMALL, False), ("Qwen-7B-1M", False)],
+    [
+        (catalogue.TINY, True),
+        ("Qwen3-0.6B", True),
+        (catalogue.CONVERTED, False),
+        ("Qwen-7B-1M", False),
+    ],
 )
 def test_a_tiny_model_is_known_by_its_name(name, tiny):
     assert catalogue.is_tiny(name) == tiny
