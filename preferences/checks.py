@@ -43,10 +43,12 @@ class Standing:
         option = gate.OptionInput(figures, tuple(not_applicable), schedule, no_money)
         return check_option(option, self.inputs)
 
-    def check_file(self, data: bytes, sheet: str = "") -> CheckedFile:
+    def check_file(self, data: bytes, sheet: str = "", encoding: str = "") -> CheckedFile:
         """A CSV, XLSX or JSON file with one proposal a row."""
         check = partial(check_option, against=self.inputs)
-        return check_figures_file(data, check=check, notation=self.notation, sheet=sheet)
+        return check_figures_file(
+            data, check=check, notation=self.notation, sheet=sheet, encoding=encoding
+        )
 
 
 def check_option(option: gate.OptionInput, against: gate.GateInput) -> gate.GateResult:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from enum import StrEnum
+from functools import cache
 
 POINT = "point"  # 1,234.50
 COMMA = "comma"  # 1.234,50
@@ -89,15 +90,50 @@ _WORDS: dict[str, tuple[str, ...]] = {
     "pound": _SIGNS["£"],
     "pounds": _SIGNS["£"],
     "yen": ("JPY",),
-    "rupees": ("INR", "PKR"),
+    **dict.fromkeys(("rs", "rs.", "₨", "rupee", "rupees"), ("INR", "PKR", "LKR", "NPR")),
+    **dict.fromkeys(("fr", "fr.", "sfr", "sfr.", "franc", "francs"), ("CHF",)),
+    **dict.fromkeys(("руб", "руб.", "р."), ("RUB",)),
+    **dict.fromkeys(("元", "圆", "rmb", "yuan"), ("CNY", "TWD", "HKD")),
+    **dict.fromkeys(('ש"ח', "ש״ח", "nis"), ("ILS",)),
+    "kr.": ("DKK", "SEK", "NOK", "ISK"),
+    "円": ("JPY",),
+    "원": ("KRW",),
+    "грн": ("UAH",),
+    "лв": ("BGN",),
+    "лв.": ("BGN",),
+    "บาท": ("THB",),
+    "đ": ("VND",),
+    "nt$": ("TWD",),
+    "mx$": ("MXN",),
+    "د.إ": ("AED",),
+    "ر.س": ("SAR",),
 }
-_MARKS = _SIGNS | _WORDS
+# In prose these mean something else as often as not, as in "R2" or "300 ft". So there they
+# count only in their own currency.
+_LOCAL: dict[str, tuple[str, ...]] = {
+    "r": ("ZAR",),
+    "rm": ("MYR",),
+    "rp": ("IDR",),
+    "rp.": ("IDR",),
+    "ft": ("HUF",),
+    "tl": ("TRY",),
+    "lei": ("RON",),
+    "ksh": ("KES",),
+    "tk": ("BDT",),
+    "s/": ("PEN",),
+}
+_MARKS = _SIGNS | _WORDS | _LOCAL
 _CODES = {code for codes in _MARKS.values() for code in codes} | {
     *("AED", "BDT", "BGN", "BHD", "CHF", "GHS", "HUF", "IDR", "JOD", "KES", "KWD", "MAD"),
     *("MYR", "PEN", "QAR", "RON", "RSD", "SAR", "ZAR"),
 }
 _SIGN_OF = {codes[0]: sign for sign, codes in _SIGNS.items()}
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "mio": 6, "million": 6, "bn": 9, "billion": 9}
+_SCALES |= {"lakh": 5, "lakhs": 5, "lac": 5, "lacs": 5, "crore": 7, "crores": 7, "cr": 7}
+_SCALES |= {"mio.": 6, "mrd": 9, "mrd.": 9, "тыс": 3, "тыс.": 3, "млн": 6, "млрд": 9}
+# No space follows these, and one amount may have several: 1億2000万.
+_MYRIADS = {"千": 3, "천": 3, "万": 4, "萬": 4, "만": 4, "百万": 6, "백만": 6, "千万": 7, "천만": 7}
+_MYRIADS |= {"億": 8, "亿": 8, "억": 8}
 _UNITS = dict.fromkeys(("%", "percent", "per cent", "pct"), Unit.PERCENT)
 _UNITS |= dict.fromkeys(("month", "months", "mo"), Unit.MONTHS)
 _UNIT_NAMES = {
@@ -113,30 +149,55 @@ def _any_of(words: Iterable[str]) -> str:
 
 
 _SCALE = rf"(?P<scale>{_any_of(_SCALES)})(?![^\W\d_])"
+_MYRIAD = _any_of(_MYRIADS)
+_MYRIAD_PART = re.compile(rf"([0-9]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?) ?({_MYRIAD}|) ?")
+_MYRIAD_SUM = re.compile(rf"(?<![0-9.,])(?:[0-9][0-9.,]*+ ?(?:{_MYRIAD}) ?)+(?:[0-9][0-9.,]*+)?")
+_PERIOD = re.compile(
+    r" ?(?:(?:/ ?|(?<![^\W\d])(?:a|per|each|every) )"
+    r"(?:(?P<month>month|mo|mth)|year|yr|annum|quarter|week|wk|day|hour|hr)"
+    r"|(?<![^\W\d])(?:(?P<monthly>monthly|pcm|p/m)|yearly|annually|weekly|daily|p\.a))\.?$",
+    re.IGNORECASE,
+)
 _UNIT = rf"(?P<unit>{_any_of(_UNITS)})"
 _MARK = rf"{_any_of(_MARKS)}|[a-z]{{3}}"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+])? ?(?P<before>{_MARK})? ?(?P<inner_sign>[-+])? ?"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?|[.,][0-9]+)(?:e(?P<exponent>[-+]?[0-9]{1,2}))?"
-    rf"(?:[.,]-)? ?(?:{_SCALE})? ?(?:{_UNIT}|(?P<after>{_MARK}))?(?P<last_sign>-)?",
+    rf"(?:[.,]--?|/[-=])? ?(?:{_SCALE})? ?(?:{_UNIT}|(?P<after>{_MARK}))?(?P<last_sign>-)?",
     re.IGNORECASE,
 )
-# In prose a currency code must be in capitals, or "try 5" would be five lira.
-_PROSE_MARK = rf"{_any_of(_MARKS)}|(?-i:{_any_of(_CODES)})"
 _GAP = "[ \u00a0\u202f\u2009]"
-_IN_PROSE = re.compile(
-    rf"(?<![\w.,])(?:(?<![\w%])[-−])?(?:(?:{_PROSE_MARK}){_GAP}?)?"
-    rf"(?>[0-9]{{1,3}}(?:(?:{_GAP}|['’])[0-9]{{3}}(?![0-9]))+(?:[.,][0-9]+)?"
-    r"|[0-9]+(?:[.,][0-9]+)*)"
-    rf"(?:{_GAP}?{_SCALE})?(?:{_GAP}?(?:{_UNIT}|(?:{_PROSE_MARK})(?![0-9])))?(?!\w)",
-    re.IGNORECASE,
-)
+# What makes a number part of a word. A footnote's mark does not, nor a script without spaces.
+_IN_WORD = r"[^\W¹²³⁰-⁹\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+
+
+@cache
+def _in_prose(currency: str) -> re.Pattern[str]:
+    local = (mark for mark, codes in _LOCAL.items() if currency in codes)
+    # A currency code must be in capitals, or "try 5" would be five lira.
+    mark = rf"{_any_of([*_SIGNS, *_WORDS, *local])}|(?-i:{_any_of(_CODES)})"
+    return re.compile(
+        rf"(?<!{_IN_WORD})(?<![.,])(?:(?<![\w%])[-−])?(?:(?:{mark}){_GAP}?)?"
+        rf"(?>(?:[0-9][0-9.,]{{0,20}}(?:{_MYRIAD})){{1,4}}(?:[0-9]{{1,4}}(?![0-9]))?"
+        rf"|[0-9]{{1,3}}(?:(?:{_GAP}|['’])[0-9]{{3}}(?![0-9])){{1,20}}(?:[.,][0-9]+)?"
+        r"|[0-9]+(?:[.,][0-9]+)*)"
+        rf"(?:{_GAP}?{_SCALE})?(?:{_GAP}?(?:{_UNIT}|(?:{mark})(?![0-9])))?(?!{_IN_WORD})",
+        re.IGNORECASE,
+    )
+
+
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")
-_TIDY = str.maketrans({"−": "-", "–": "-", "’": "'"})
+_TIDY = str.maketrans({"−": "-", "–": "-", "’": "'", "—": "-", "٫": ".", "٬": ",", "٪": "%"})
+_TIDY |= dict.fromkeys(map(ord, "\u200e\u200f\u061c"))  # Marks of direction.
 
 
 def parse_amount(
-    text: str, notation: Notation, unit: Unit | None = None, *, settled: bool = False
+    text: str,
+    notation: Notation,
+    unit: Unit | None = None,
+    *,
+    settled: bool = False,
+    monthly: bool = True,
 ) -> Decimal:
     """Read `$5,000`, `5k`, `1.234,50`, `60.000 €`, `(300)` or `15%`, or raise AmountError.
 
@@ -144,7 +205,19 @@ def parse_amount(
     is read by the notation. Money seldom has three decimals, so money that the notation would
     read that way is AmbiguousAmount, unless the caller has `settled` the format, as a file's
     other cells can.
+
+    Money may end in `a month` or `/mo`, unless the caller says that it is not `monthly`. Any
+    other period is refused, since nothing is converted.
     """
+    shown = text.strip()
+    period = _PERIOD.search(shown) if len(shown) <= _LONGEST_TEXT else None
+    if period and period.start() and unit is Unit.MONEY:
+        value = _parse(shown[: period.start()], notation, unit, settled)[0]
+        if not monthly:
+            raise AmountError(f"“{shown}” recurs, and this is a single amount.")
+        if not (period["month"] or period["monthly"]):
+            raise AmountError(f"“{shown}” is not by the month, and amounts are never converted.")
+        return value
     return _parse(text, notation, unit, settled)[0]
 
 
@@ -163,7 +236,7 @@ def format_shown_by(text: str) -> str | None:
 
 def find_amounts(text: str, notation: Notation) -> Iterator[FoundAmount]:
     """Every amount in free text, in order, but for those in another currency."""
-    for match in _IN_PROSE.finditer(text):
+    for match in _in_prose(notation.currency).finditer(text):
         try:
             value, unit = _parse(match[0], notation, None, False)
             yield FoundAmount((value,), unit or Unit.NUMBER, *match.span())
@@ -191,14 +264,17 @@ def json_number(value: Decimal) -> int | float:
     return int(value) if value == value.to_integral_value() else float(value)
 
 
-def format_number(value: Decimal, notation: Notation, *, places: int | None = None) -> str:
+def format_number(
+    value: Decimal, notation: Notation, *, places: int | None = None, unit: Unit | None = None
+) -> str:
     """Write a number that `parse_amount` reads back exactly, unless `places` rounds it."""
     if places is not None:
         value = value.quantize(Decimal(1).scaleb(-places), context=_WIDE)
     whole, _, fraction = f"{value or Decimal(0):,f}".partition(".")
     fraction = fraction.rstrip("0")
-    if len(fraction) == 3 and len(whole.lstrip("-")) <= 3 and whole.lstrip("-") != "0":
-        fraction += "0"  # 1.234 would look like a thousand and more.
+    could_be_thousands = len(fraction) == 3 and 0 < abs(int(value)) < 1000
+    if could_be_thousands and (unit in (None, Unit.MONEY) or notation.number_format is None):
+        fraction += "0"  # Money written 1.234 would be asked about. Nothing else is.
     if notation.number_format == COMMA:
         whole = whole.replace(",", ".")
     return f"{whole}{_decimal_mark(notation)}{fraction}" if fraction else whole
@@ -208,7 +284,7 @@ def format_amount(
     value: Decimal, notation: Notation, unit: Unit = Unit.MONEY, *, places: int | None = None
 ) -> str:
     """Write a number with its unit: `$5,000`, `60.000 €`, `15%` or `6 months`."""
-    number = format_number(value, notation, places=places)
+    number = format_number(value, notation, places=places, unit=unit)
     if unit is Unit.PERCENT:
         return f"{number}%"
     if unit is Unit.MONTHS:
@@ -243,10 +319,24 @@ def _tidy(text: str) -> tuple[str, bool]:
         char if unicodedata.category(char) == "No" else unicodedata.normalize("NFKC", char)
         for char in text
     )
-    tidy = " ".join(folded.translate(_TIDY).split())
+    folded = re.sub(r"\d", lambda digit: str(int(digit[0])), folded)  # Such as Arabic's own.
+    tidy = _MYRIAD_SUM.sub(_summed, " ".join(folded.translate(_TIDY).split())).strip()
     if bracketed := re.fullmatch(r"([^()0-9]*)\((.+)\)([^()0-9]*)", tidy):
         return " ".join("".join(bracketed.groups()).split()), True
     return tidy, False
+
+
+def _summed(match: re.Match[str]) -> str:
+    """1億2000万 in digits. It stays as it is, and so is refused, if it can be read another way."""
+    parts = _MYRIAD_PART.findall(match[0])
+    if _MYRIAD_PART.sub("", match[0]):
+        return match[0]
+    values = [Decimal(part.replace(",", "")).scaleb(_MYRIADS.get(word, 0)) for part, word in parts]
+    for (_, word), (digits, next_word), value in zip(parts, parts[1:], values[1:], strict=False):
+        # 3万5 is 35,000 in speech.
+        if value >= 10 ** _MYRIADS.get(word, 0) or (not next_word and len(digits) < 3):
+            return match[0]
+    return plain(sum(values, Decimal(0))) + " "
 
 
 def _read(digits: str, decimal_mark: str) -> Decimal | None:

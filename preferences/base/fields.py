@@ -46,17 +46,23 @@ class AmountFormField(forms.Field):
         super().__init__(widget=UnitInput(unit_label(unit or Unit.NUMBER, notation)), **options)
         self.notation = notation
         self.unit = unit
+        self.monthly = True
+
+    def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
+        # `$3,100/mo` in the box for a sum that is paid once would be counted once.
+        self.monthly = not any(word in field_name for word in ("one_off", "cash", "cac", "ltv"))
+        return super().get_bound_field(form, field_name)
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, int | float | Decimal):
-            return format_number(Decimal(str(value)), self.notation)
+            return format_number(Decimal(str(value)), self.notation, unit=self.unit)
         return value
 
     def to_python(self, value: Any) -> Decimal | None:
         if value is None or not str(value).strip():
             return None
         try:
-            return parse_amount(str(value), self.notation, self.unit)
+            return parse_amount(str(value), self.notation, self.unit, monthly=self.monthly)
         except AmountError as error:
             raise forms.ValidationError(str(error)) from error
 

@@ -144,7 +144,9 @@ def check_file(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     if form.is_valid():
         standing = checks.standing(chairman=venture.chairman, venture=venture)
         try:
-            checked = standing.check_file(form.content(), form.cleaned_data["sheet"])
+            checked = standing.check_file(
+                form.content(), form.cleaned_data["sheet"], form.cleaned_data["encoding"]
+            )
             passed = sum(row.result.verdict is Verdict.PASS for row in checked.rows)
             context |= {"checked": checked, "rows": checked.rows[:500], "passed": passed}
         except (Refused, TooLarge) as error:

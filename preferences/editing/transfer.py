@@ -55,11 +55,17 @@ class Preview:
 
 
 def preview_import(
-    *, chairman: Chairman, data: bytes, venture: Venture | None = None, sheet: str = ""
+    *,
+    chairman: Chairman,
+    data: bytes,
+    venture: Venture | None = None,
+    sheet: str = "",
+    encoding: str = "",
 ) -> Preview:
     """Writes nothing. `venture` is for a file with no venture column. Raises SheetProblems."""
     version = store.current_version(chairman)
-    lines, warnings = read_lines(data, chairman.notation, sheet)
+    lines, warnings = read_lines(data, chairman.notation, sheet, encoding)
+    notices = list(warnings)  # A wrong encoding may be why a venture is not known.
     if venture and any(line.venture is not None for line in lines):
         raise Refused("The file says which venture each row is for, so do not name one as well.")
     rows = chairman.preferences.exclude(source=Source.INFERRED)
@@ -88,7 +94,7 @@ def preview_import(
             if step.action != "keep" and line.warning:
                 warnings.append(f"{line.place}: {line.warning}")
     if problems:
-        raise SheetProblems(problems)
+        raise SheetProblems(problems + notices)
     return Preview(list(steps.values()), warnings, version)
 
 

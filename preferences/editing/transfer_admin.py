@@ -36,7 +36,10 @@ def import_page(request: HttpRequest, page: Callable[..., HttpResponse]) -> Http
             return _apply(request)
         if form.is_valid():
             preview = transfer.preview_import(
-                chairman=chairman, data=form.content(), sheet=form.cleaned_data["sheet"]
+                chairman=chairman,
+                data=form.content(),
+                sheet=form.cleaned_data["sheet"],
+                encoding=form.cleaned_data["encoding"],
             )
             ticket = uuid4().hex
             request.session[_PENDING] = [ticket, preview.version, preview.writes]

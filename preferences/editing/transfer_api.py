@@ -58,11 +58,14 @@ def import_preferences(
     venture_id: UUID | None = None,
     sheet: str = "",
     version: int | None = None,
+    encoding: str = "",
 ) -> dict[str, Any]:
     """Given a dry run's `version`, it is refused if a preference has changed since."""
     chairman, venture = access.own_scope(access.person(request), venture_id)
     data = file.read(MOST_BYTES + 1)
-    preview = transfer.preview_import(chairman=chairman, data=data, venture=venture, sheet=sheet)
+    preview = transfer.preview_import(
+        chairman=chairman, data=data, venture=venture, sheet=sheet, encoding=encoding
+    )
     if not dry_run:
         transfer.apply_import(
             writes=preview.writes,
@@ -83,10 +86,14 @@ def export_preferences(
 
 @router.post("/gate/evaluate-file", response=CheckedOut, auth=TokenAuth(reads_only=True))
 def evaluate_file(
-    request: HttpRequest, file: File[UploadedFile], venture_id: UUID | None = None, sheet: str = ""
+    request: HttpRequest,
+    file: File[UploadedFile],
+    venture_id: UUID | None = None,
+    sheet: str = "",
+    encoding: str = "",
 ) -> dict[str, Any]:
     chairman, venture = access.gate_scope(access.person(request), venture_id)
     standing = checks.standing(chairman=chairman, venture=venture)
-    checked = standing.check_file(file.read(MOST_BYTES + 1), sheet)
+    checked = standing.check_file(file.read(MOST_BYTES + 1), sheet, encoding)
     items = [row.as_json() for row in checked.rows]
     return {"items": items, "count": len(items), "warnings": checked.warnings}

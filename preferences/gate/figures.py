@@ -125,7 +125,7 @@ def parse_figure(name: str, text: str, notation: Notation) -> Value:
     """
     figure = FIGURES.get(name)
     if figure and figure.unit:
-        return parse_amount(text, notation, figure.unit)
+        return parse_amount(text, notation, figure.unit, monthly="monthly" in name)
     text = text.strip()
     if figure:
         return tuple(split_names(text))

@@ -4,6 +4,6 @@
 """
 
 from preferences.sheets.cells import MOST_BYTES, Cell, Row, Sheet, SheetError, SheetProblems
-from preferences.sheets.encodings import decode_text
+from preferences.sheets.encodings import ENCODINGS, decode
 from preferences.sheets.reading import read_sheets
 from preferences.sheets.writing import Format, write_table

@@ -6,24 +6,37 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
-from preferences.sheets.cells import MOST_BYTES, Cell, Sheet, SheetError, filled_rows
+from preferences.sheets.cells import (
+    EMPTY,
+    MOST_BYTES,
+    Cell,
+    Sheet,
+    SheetError,
+    check_width,
+    filled_rows,
+)
 
 SEPARATORS = ",;\t|"
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=([^"\r\n ])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 # A spreadsheet runs text that starts like this. An apostrophe before it keeps it text.
 FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]|'*[\t\r]")
 
 csv.field_size_limit(MOST_BYTES)
 
 
-def read_delimited(text: str, is_heading: Callable[[str], bool] | None) -> Sheet:
+def separator_of(text: str, is_heading: Callable[[str], bool] | None) -> str:
+    """Only the start of the text is looked at, so the cost does not grow with the file."""
     if declared := _DECLARED.match(text):
-        separator = declared[1]
+        return declared[1]
+    return max(SEPARATORS, key=lambda mark: _score(text[:200_000], mark, is_heading))
+
+
+def read_delimited(text: str, separator: str) -> Sheet:
+    if declared := _DECLARED.match(text):
         text = text[declared.end() :]
-    else:
-        separator = max(SEPARATORS, key=lambda mark: _score(text[:200_000], mark, is_heading))
     return Sheet("", filled_rows(_rows(text, separator)), separator)
 
 
@@ -39,7 +52,9 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[Cell]]]:
             return
         if fields and fields[-1].endswith(end):
             raise SheetError(f"Row {number} opens a quotation mark that is never closed.")
-        yield number, [Cell(_unescaped(field)) for field in fields]
+        check_width(len(fields))
+        if any(fields):
+            yield number, [Cell(_unescaped(field)) if field else EMPTY for field in fields]
 
 
 def _unescaped(field: str) -> str:
@@ -52,6 +67,7 @@ def _score(text: str, separator: str, is_heading: Callable[[str], bool] | None) 
     with suppress(csv.Error):
         rows.extend(islice(filter(any, _reader(text, separator)), 200))
     if is_heading and rows:
+        is_heading = cache(is_heading)
         header = max(rows, key=lambda row: (sum(map(is_heading, row[:300])), len(row)))
         if known := sum(map(is_heading, header[:300])):
             return known, len(header), sum(len(row) == len(header) for row in rows)

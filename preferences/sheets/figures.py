@@ -42,7 +42,7 @@ class CheckedFile:
 
 
 def check_figures_file(
-    data: bytes, *, check: Check, notation: Notation, sheet: str = ""
+    data: bytes, *, check: Check, notation: Notation, sheet: str = "", encoding: str = ""
 ) -> CheckedFile:
     """Each row is checked alone. If any is bad, SheetProblems names them all."""
     # An empty option's findings name every figure that a rule reads, and the type that it needs.
@@ -55,6 +55,7 @@ def check_figures_file(
         is_heading=partial(_is_heading, names),
         expected="the names of figures or their labels, such as monthly_cost or One-off cost",
         sheet=sheet,
+        encoding=encoding,
     )
     if not table.rows:
         raise SheetError("The file has no proposals: there is no row under a header.")
@@ -65,7 +66,7 @@ def check_figures_file(
     limits = {simple(text): key for key in keys for text in (gate.limit_label(key), key)}
     reader = _RowReader(table, columns, own, limits, amounts, [])
     unread = (name for name in columns if name not in names.values())
-    warnings = [f"No limit reads the column “{name}”." for name in unread]
+    warnings = table.notices + [f"No limit reads the column “{name}”." for name in unread]
     checked: list[CheckedRow] = []
     for row in table.rows:
         if row is not table.rows[0] and _TOTAL.fullmatch(reader.title(row)):
@@ -73,7 +74,7 @@ def check_figures_file(
         elif result := reader.check(row, check):
             checked.append(CheckedRow(row.number, reader.title(row) or table.place(row), result))
     if reader.problems:
-        raise SheetProblems(reader.problems)
+        raise SheetProblems(reader.problems + table.notices)
     return CheckedFile(checked, warnings)
 
 
@@ -171,7 +172,7 @@ class _RowReader:
         if cell.empty or (cell.text.casefold() in _NO_VALUE and kind is not str):
             return None
         if _unit(name) or kind is Decimal:
-            return self.amounts.read(cell, _unit(name))
+            return self.amounts.read(cell, _unit(name), monthly="monthly" in name)
         if name == NOT_APPLICABLE:
             return [self.limits.get(simple(str(item)), str(item)) for item in self._names(cell)]
         if name in gate.FIGURES:

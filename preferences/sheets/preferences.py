@@ -43,13 +43,16 @@ class Line:
     inferred: bool = False
 
 
-def read_lines(data: bytes, notation: Notation, sheet: str = "") -> tuple[list[Line], list[str]]:
+def read_lines(
+    data: bytes, notation: Notation, sheet: str = "", encoding: str = ""
+) -> tuple[list[Line], list[str]]:
     """Every row, good or bad, and warnings about the file as a whole."""
     table = read_table(
         data,
         is_heading=lambda text: simple(text[:60]) in _HEADINGS,
         expected="the columns key and value, and may have venture",
         sheet=sheet,
+        encoding=encoding,
         unfold=_from_map,
     )
     if not table.header.cells:
@@ -86,7 +89,7 @@ def _from_map(document: dict[str, Any]) -> Records:
 def _columns(table: Table) -> tuple[dict[str, int], list[str]]:
     columns: dict[str, int] = {}
     problems = []
-    warnings = []
+    warnings = table.notices
     for column, heading in table.headings:
         name = _HEADINGS.get(simple(heading))
         if name in columns:
@@ -162,7 +165,7 @@ def _value(key: str, cell: Cell, kind: str, amounts: Amounts, *, typed: bool = F
         return keys.parse_json(cell.text)
     if known:
         if known.unit:
-            return json_ready(amounts.read(cell, known.unit))
+            return json_ready(amounts.read(cell, known.unit, monthly="monthly" in key))
         return known.control.parse(cell.text, amounts.notation)
     if kind == "string":
         return cell.text

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
+from preferences.base.capped import run_capped
 from preferences.errors import TooLarge
 from preferences.sheets.cells import MOST_BYTES, Sheet, SheetError
-from preferences.sheets.delimited import read_delimited
-from preferences.sheets.encodings import decode_text
+from preferences.sheets.delimited import read_delimited, separator_of
+from preferences.sheets.encodings import decode
 from preferences.sheets.records import JSON_START, Unfold, read_records
 
 _FENCED = re.compile(r"```\w*\r?\n(.*)```", re.DOTALL)  # As copied from a chat.
@@ -18,28 +21,41 @@ _NOT_READ = {
 
 
 def read_sheets(
-    data: bytes, *, is_heading: Callable[[str], bool] | None = None, unfold: Unfold | None = None
+    data: bytes,
+    *,
+    is_heading: Callable[[str], bool] | None = None,
+    unfold: Unfold | None = None,
+    encoding: str = "",
+    run: Callable[..., Any] = run_capped,
 ) -> list[Sheet]:
     """The visible sheets of a CSV, XLSX or JSON file. Its content says which, not its name.
 
-    `is_heading` knows the expected headings, which settles a doubtful separator.
-    Raises SheetError or TooLarge.
+    `is_heading` knows the expected headings, which settles a doubtful separator. The cells are
+    built in the capped child, so `unfold` must be a module's own function. Code that is already
+    in that child passes `operator.call` as `run`. Raises SheetError or TooLarge.
     """
     if len(data) > MOST_BYTES:
         raise TooLarge("A file can be at most 25 MB.")
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        # openpyxl takes a quarter of a second to import, which every command would pay.
-        from preferences.sheets.workbook import read_workbook
-
-        return read_workbook(data)
+        return list(run(_read_workbook, data))
     for start, kind in _NOT_READ.items():
         if data.startswith(start):
             raise SheetError(f"The file is {kind}. Save it as XLSX, CSV or JSON.")
-    text = decode_text(data)
+    decoded = decode(data, encoding)
+    text = decoded.text
     if fenced := _FENCED.fullmatch(text.strip()):
         text = fenced[1]
     if not text.strip():
         raise SheetError("The file is empty.")
     if JSON_START.match(text):
-        return [read_records(text, unfold)]
-    return [read_delimited(text, is_heading)]
+        sheet = run(read_records, text, unfold)
+    else:
+        sheet = run(read_delimited, text, separator_of(text, is_heading))
+    return [replace(sheet, notice=decoded.notice)]
+
+
+def _read_workbook(data: bytes) -> list[Sheet]:
+    # openpyxl takes a quarter of a second to import, which only the child should pay.
+    from preferences.sheets.workbook import read_workbook
+
+    return read_workbook(data)

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from preferences.sheets.cells import Cell, Sheet, SheetError, filled_rows
+from preferences.errors import TooLarge
+from preferences.sheets.cells import MOST_ROWS, Cell, Sheet, SheetError, check_width, filled_rows
 
 FORMAT = 1
 Records = list[dict[str, Any]]
@@ -24,8 +25,11 @@ def read_records(text: str, unfold: Unfold | None = None) -> Sheet:
         found = _records_in(found, unfold)
     if not isinstance(found, list):
         raise SheetError("The JSON must be a list of objects.")
+    if len(found) > MOST_ROWS:
+        raise TooLarge(f"A sheet can have at most {MOST_ROWS:,} rows.")
     records = [_flattened(number, record) for number, record in enumerate(found, 1)]
     names = list(dict.fromkeys(name for record in records for name in record))
+    check_width(len(names))
     header = filled_rows([(0, [Cell(name) for name in names])])
     rows = (
         (number, [Cell(record.get(name)) for name in names])

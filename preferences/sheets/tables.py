@@ -62,14 +62,16 @@ class Amounts:
     notation: Notation
     settled: bool
 
-    def read(self, cell: Cell, unit: Unit | None) -> Decimal:
+    def read(self, cell: Cell, unit: Unit | None, *, monthly: bool = True) -> Decimal:
         """Raises AmountError."""
         if not isinstance(cell.value, Decimal):
             if dash := _ACCOUNTING_ZERO.fullmatch(visible(cell.text)):
                 return parse_amount(f"0 {dash[1] or dash[2]}", self.notation, unit)
             # `$5,000` is five thousand, even beside cells that have decimal commas.
             settled = self.settled and not re.search("[$£€]", cell.text)
-            return parse_amount(visible(cell.text), self.notation, unit, settled=settled)
+            return parse_amount(
+                visible(cell.text), self.notation, unit, settled=settled, monthly=monthly
+            )
         if cell.mark:
             # Only to refuse another unit or currency. A number's own text has a decimal point.
             parse_amount(cell.text, Notation(self.notation.currency, POINT), unit, settled=True)
@@ -83,6 +85,12 @@ class Table:
     rows: list[Row]
     # How many columns at the left need no heading. Data frames write their index in the first.
     unheaded: int = 1
+
+    @property
+    def notices(self) -> list[str]:
+        """What a person must be told of how the file was read, with its result or its problems."""
+        hidden = "The sheet has hidden rows or columns, and they were read too."
+        return [text for text in (self.sheet.notice, hidden * self.sheet.hides) if text]
 
     @property
     def headings(self) -> Iterator[tuple[int, str]]:
@@ -176,9 +184,10 @@ def read_table(
     expected: str,
     sheet: str = "",
     unfold: Unfold | None = None,
+    encoding: str = "",
 ) -> Table:
     """The one table whose header has known headings. `expected` describes them in a refusal."""
-    sheets = read_sheets(data, is_heading=is_heading, unfold=unfold)
+    sheets = read_sheets(data, is_heading=is_heading, unfold=unfold, encoding=encoding)
     if sheet:
         names = ", ".join(visible(found.name) for found in sheets if found.name) or "none"
         sheets = [found for found in sheets if found.name.casefold() == sheet.strip().casefold()]
@@ -193,7 +202,8 @@ def read_table(
         return tables[0]
     if sheets and sheets[0].from_json and not sheets[0].rows:
         return Table(sheets[0], Row(0, ()), [])
-    raise SheetError(f"No header row was found. It needs {expected}.")
+    notice = sheets[0].notice if sheets else ""
+    raise SheetError(f"No header row was found. It needs {expected}. {notice}".strip())
 
 
 def _table(sheet: Sheet, is_heading: Callable[[str], bool]) -> Table | None:

@@ -1,117 +1,138 @@
-"""XLSX, read as it is shown: a percentage as one, and a merged cell in each of its rows."""
+"""XLSX: its visible sheets, with a merged cell in each of its rows."""
 
-import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
-from decimal import Decimal
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 
-from preferences.base.amounts import is_currency, plain
 from preferences.errors import BoardroomError, TooLarge
-from preferences.sheets.cells import EMPTY, MOST_COLUMNS, Cell, Sheet, SheetError, filled_rows
+from preferences.sheets import office
+from preferences.sheets.cells import (
+    EMPTY,
+    MOST_COLUMNS,
+    Budget,
+    Cell,
+    Sheet,
+    SheetError,
+    check_width,
+    filled_rows,
+)
+from preferences.sheets.workbook_cells import shown_cell, value_cell
 
-MOST_UNPACKED = 250 * 1024 * 1024
 _LAST_ROW = 1_048_576
-_MERGE = re.compile(rb'mergeCell [^>]*?ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
+_MERGE = re.compile(rb'mergeCell [^<>]*?ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
-_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')
-_CURRENCY = re.compile(r'\[\$([^\]-]+)|"\s*([A-Z]{3})\s*"|(?<![\[_])([$€£¥₹₩₪₺₦₴₽₱₫฿])')
-_SHOWN_TEXT = re.compile(r'"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|([$€£¥])')
-_SCALE = re.compile(r"[$€£¥]? ?(k|m|mn|mio|bn|thousands?|millions?) ?[$€£¥]?", re.IGNORECASE)
+_ROW = re.compile(rb"<(\w+:|)row[ >]")
+_HIDDEN = re.compile(rb'<(?:\w+:)?(row|col)( [^<>]*?hidden="(?:1|true)"[^<>]*)>')
+_ATTRIBUTE = re.compile(rb' (r|min|max)="([0-9]{1,7})"')
+# A run of a cell's text that has a style of its own: that style, the opening tag, and the text.
+_RUN = re.compile(rb"(<(?:\w+:)?rPr>(?:<[^<>]*/>|\s){0,200}</(?:\w+:)?rPr>\s*)(<[^<>]*>)([^<]*)")
+_STRUCK = re.compile(rb'[<:]strike(?: val="(?:1|true)")? ?/>')
 
 
-def read_workbook(data: bytes) -> list[Sheet]:
+def read_workbook(data: bytes, *, as_shown: bool = False) -> list[Sheet]:
+    """`as_shown` gives each cell as its text on screen, and leaves out what is hidden."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
-                raise TooLarge("A file can be at most 250 MB unpacked.")
-            if "xl/workbook.xml" not in archive.namelist():
-                raise SheetError("This is not an XLSX workbook. Save it as XLSX or CSV.")
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions it drops.
-            return list(_visible_sheets(data))
-    except BoardroomError:
+            return list(_visible_sheets(data, as_shown))
+    except (BoardroomError, MemoryError):
         raise
     except Exception as error:  # openpyxl has no exception of its own for a damaged file.
         raise SheetError("The workbook is damaged and cannot be read. Save it again.") from error
 
 
-def _visible_sheets(data: bytes) -> Iterator[Sheet]:
+def _visible_sheets(data: bytes, as_shown: bool) -> Iterator[Sheet]:
+    file = office.usual_package(data, lambda xml: _RUN.sub(_run_as_seen, xml))
     # A load gives saved values or formulas. Both are needed to find a formula with no value.
-    values = _load(data, data_only=True)
-    formulas = _load(data, data_only=False)
+    values = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+    if "xl/workbook.xml" not in values.valid_files:
+        raise SheetError("This is not an XLSX workbook. Save it as XLSX or CSV.")
+    for name in values.valid_files:
+        if name.startswith("xl/worksheets/"):
+            _check_widths(values.archive.read(name))
+    formulas = ExcelReader(file, read_only=True, data_only=False, keep_links=False)
+    values.read()
+    formulas.read()
     paths = {sheet.name: part.target for sheet, part in values.parser.find_sheets()}
+    budget = Budget()
     for sheet in values.wb.worksheets:
         if sheet.sheet_state == "visible":
-            rows = _rows(sheet, formulas.wb[sheet.title], values.archive.read(paths[sheet.title]))
-            yield Sheet(sheet.title, filled_rows(rows))
+            xml = values.archive.read(paths[sheet.title])
+            rows = _rows(sheet, formulas.wb[sheet.title], xml, as_shown)
+            yield Sheet(sheet.title, filled_rows(rows, budget), hides=bool(_HIDDEN.search(xml)))
 
 
-def _load(data: bytes, *, data_only: bool) -> ExcelReader:
-    reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
-    reader.read()
-    return reader
+def _run_as_seen(run: re.Match[bytes]) -> bytes:
+    """openpyxl joins a cell's runs, which would make 9,000 with a raised 1 into 9,0001."""
+    style, tag, text = run.groups()
+    if _STRUCK.search(style):
+        text = b""
+    elif b'"superscript"' in style and b"&" not in text:
+        text = office.raised(text.decode()).encode()
+    elif b'"subscript"' in style and b"&" not in text:
+        text = office.lowered(text.decode()).encode()
+    return style + tag + text
 
 
-def _rows(sheet: Any, formulas: Any, xml: bytes) -> Iterator[tuple[int, list[Cell]]]:
+def _check_widths(xml: bytes) -> None:
+    """openpyxl builds all of a row's cells before it hands over the first."""
+    first = _ROW.search(xml)
+    tags = [b"<%sc%s" % (first[1], end) for end in (b" ", b">", b"/")] if first else []
+    starts = [row.start() for row in _ROW.finditer(xml)]
+    if len(starts) > _LAST_ROW:
+        raise TooLarge(f"A sheet ends at row {_LAST_ROW:,}.")
+    for start, end in pairwise([*starts, len(xml)]):
+        check_width(sum(xml.count(tag, start, end) for tag in tags))
+
+
+def _hidden(xml: bytes) -> tuple[set[int], set[int]]:
+    """The numbers of the hidden rows, and of the hidden columns from 0."""
+    rows = set()
+    columns: set[int] = set()
+    for tag, attributes in _HIDDEN.findall(xml):
+        found = {name: int(number) for name, number in _ATTRIBUTE.findall(attributes)}
+        if tag == b"row":
+            rows.add(found.get(b"r", 0))
+        else:
+            columns.update(range(found[b"min"] - 1, min(found[b"max"], MOST_COLUMNS)))
+    return rows, columns
+
+
+def _rows(
+    sheet: Any, formulas: Any, xml: bytes, as_shown: bool
+) -> Iterator[tuple[int, list[Cell]]]:
     # Read-only mode keeps memory flat but drops the merged ranges, so they come from the XML.
-    merges: dict[int, list[tuple[int, int]]] = {}
+    merges: dict[int, list[tuple[int, int, int]]] = {}
     for ref in _MERGE.findall(xml):
-        left, top, _, bottom = (edge or 0 for edge in range_boundaries(ref.decode()))
-        merges.setdefault(top, []).append((left - 1, bottom))
+        left, top, right, bottom = (edge or 0 for edge in range_boundaries(ref.decode()))
+        merges.setdefault(top, []).append((left - 1, right - left + 1, bottom))
+    hidden_rows, hidden_columns = _hidden(xml) if as_shown else (set(), set())
+    read = shown_cell if as_shown else value_cell
     sheet.reset_dimensions()  # Some programs state a size that is too small.
     formulas.reset_dimensions()
     written = formulas.iter_rows() if _FORMULA.search(xml) else None
-    del xml
     carried: dict[int, tuple[Cell, int]] = {}
     for number, row in enumerate(sheet.iter_rows(), 1):
         if number > _LAST_ROW:
             raise TooLarge(f"A sheet ends at row {_LAST_ROW:,}.")
         sources = next(written) if written else row
-        cells = [_cell(*pair) for pair in zip(row, sources, strict=True)]
+        cells = [
+            EMPTY if column in hidden_columns else read(*pair)
+            for column, pair in enumerate(zip(row, sources, strict=True))
+        ]
         if any(not cell.empty for cell in cells):
             for column, (cell, bottom) in carried.items():
                 if bottom >= number:
                     cells += [EMPTY] * (column + 1 - len(cells))
                     cells[column] = cell
-        for column, bottom in merges.get(number, ()):
+        for column, span, bottom in merges.get(number, ()):
             if column < min(len(cells), MOST_COLUMNS):
+                cells[column] = replace(cells[column], span=span)
                 carried[column] = cells[column], bottom
-        yield number, cells
-
-
-def _cell(cell: Any, source: Any) -> Cell:
-    value = cell.value
-    if value is None:
-        if source.data_type == "f" and cell.data_type not in ("s", "str"):
-            flaw = "holds a formula that was never worked out. Open the file and save it"
-            return Cell(flaw=flaw)
-        return EMPTY
-    if cell.data_type == "e":
-        return Cell(value, flaw=f"holds the error {value}")
-    if isinstance(value, datetime) and value.time() == time():
-        value = value.date()
-    if isinstance(value, date | time | timedelta):
-        return Cell(str(value))
-    if isinstance(value, bool | str):
-        return Cell(value)
-    # A spreadsheet shows 15 digits, and what lies past them is the noise of binary fractions.
-    number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
-    shown = cell.number_format or ""
-    if "%" in _LITERAL.sub("", shown):
-        return Cell(number * 100, "%")
-    first = shown.partition(";")[0]
-    words = "".join(map("".join, _SHOWN_TEXT.findall(first))).strip(" ()-")
-    # A comma after the digits divides what is shown, and then the number is already whole.
-    if (scale := _SCALE.fullmatch(words)) and not re.search(r"[0#],(?![0#])", first):
-        flaw = f"holds {plain(number)} but shows {plain(number)}{scale[1]}. Write the whole number"
-        return Cell(number, flaw=flaw)
-    if is_currency(words):
-        return Cell(number, words)
-    currency = _CURRENCY.search(shown)
-    return Cell(number, "".join(currency.groups("")) if currency else "")
+        if number not in hidden_rows:
+            yield number, cells

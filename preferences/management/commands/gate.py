@@ -22,6 +22,9 @@ class Command(BoardroomCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="CSV, XLSX or JSON; - for standard input")
         parser.add_argument("--sheet", default="", metavar="NAME", help="of a workbook")
+        parser.add_argument(
+            "--encoding", default="", metavar="NAME", help="of a text file, such as cp1250"
+        )
         for add_option in (add_user_option, add_venture_option, add_json_option):
             add_option(parser)
 
@@ -30,7 +33,9 @@ class Command(BoardroomCommand):
         venture = named_venture(user, options["venture"]) or only_venture(user)
         chairman, venture = access.gate_scope(user, venture.pk if venture else None)
         standing = checks.standing(chairman=chairman, venture=venture)
-        checked = standing.check_file(read_file(options["file"]), options["sheet"])
+        checked = standing.check_file(
+            read_file(options["file"]), options["sheet"], options["encoding"]
+        )
         passed = sum(row.result.verdict is Verdict.PASS for row in checked.rows)
         for warning in checked.warnings:
             self.stderr.write(warning)

@@ -40,6 +40,9 @@ class Command(ActionsCommand):
         importer.add_argument("file", metavar="FILE")
         importer.add_argument("--dry-run", action="store_true", help="only show what would change")
         importer.add_argument("--sheet", default="", metavar="NAME", help="of a workbook")
+        importer.add_argument(
+            "--encoding", default="", metavar="NAME", help="of a text file, such as cp1250"
+        )
         add_output_arguments(add("export", "write every preference as CSV, XLSX or JSON"))
         add("replay", "print the past verdicts that other limits would flip").add_argument(
             "changes", nargs="*", metavar="KEY=VALUE", help="KEY= takes the limit away"
@@ -114,7 +117,11 @@ class Command(ActionsCommand):
         chairman = self.chairman
         data = read_file(options.file)
         preview = transfer.preview_import(
-            chairman=chairman, data=data, venture=self.venture, sheet=options.sheet
+            chairman=chairman,
+            data=data,
+            venture=self.venture,
+            sheet=options.sheet,
+            encoding=options.encoding,
         )
         if not options.dry_run:
             transfer.apply_import(writes=preview.writes, version=preview.version, by=self.actor)

@@ -136,3 +136,49 @@ def test_what_is_written_reads_back_the_same(digits, places, notation, unit):
     value = Decimal(digits).scaleb(-places)
 
     assert parse_amount(format_amount(value, notation, unit), notation, unit) == value
+
+
+@pytest.mark.parametrize(
+    ("currency", "text", "value"),
+    [
+        ("INR", "Rs. 2,50,000", 250_000),
+        ("INR", "2.5 lakh", 250_000),
+        ("INR", "₹3 crore", 30_000_000),
+        ("INR", "₹7,000/-", 7000),
+        ("CHF", "Fr. 2'400.–", 2400),
+        ("JPY", "8000円", 8000),
+        ("JPY", "1億2000万円", 120_000_000),
+        ("KRW", "3천만원", 30_000_000),
+        ("CNY", "1.5万元", 15_000),
+        ("ZAR", "R7 000", 7000),
+        ("AED", "٥٬٠٠٠ د.إ", 5000),
+    ],
+)
+def test_money_is_read_as_it_is_written_in_its_own_country(currency, text, value):
+    assert parse_amount(text, Notation(currency), Unit.MONEY) == value
+    if text[0] != "٥":
+        assert [f.readings for f in find_amounts(f"({text})", Notation(currency))] == [(value,)]
+
+
+@pytest.mark.parametrize("text", ["3万5", "1万2億", "1,5万", "R5", "Rs 5", "5 a year", "5/week"])
+def test_what_would_need_a_guess_or_a_conversion_is_refused(text):
+    with pytest.raises(AmountError):
+        parse_amount(text, DOLLARS, Unit.MONEY)
+
+
+@pytest.mark.parametrize("text", ["3,100 a month", "$3,100/mo", "3.1k per month", "3100 monthly"])
+def test_only_a_monthly_amount_may_say_that_it_is_one(text):
+    assert parse_amount(text, DOLLARS, Unit.MONEY) == 3100
+    with pytest.raises(AmountError, match="recurs"):
+        parse_amount(text, DOLLARS, Unit.MONEY, monthly=False)
+
+
+def test_three_decimals_of_a_month_get_no_fourth():
+    notation = Notation("EUR", "comma")
+    assert format_amount(Decimal("1.125"), notation, Unit.MONTHS) == "1,125 months"
+    assert parse_amount("1,125 months", notation, Unit.MONTHS) == Decimal("1.125")
+
+
+def test_an_amount_is_found_before_a_footnote_and_in_a_script_without_spaces():
+    assert [f.readings for f in find_amounts("$9,000¹ for R2", DOLLARS)] == [(9000,)]
+    assert [f.readings for f in find_amounts("家賃は50万円です", Notation("JPY"))] == [(500_000,)]

@@ -1,20 +1,29 @@
 import io
+import operator
 import zipfile
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
+from preferences import sheets
 from preferences.errors import BoardroomError, TooLarge
-from preferences.sheets import Format, SheetError, read_sheets, write_table
+from preferences.sheets import Format, SheetError, write_table
+from preferences.sheets.office import usual_package
 from tests.preferences.sheets.files import as_csv, as_json, as_xlsx
 
 TABLE = [["name", "cost"], ["Café Müller", "60.000 €"], ["a, b; c", "12,5"]]
 
 
-def texts(data):
-    return [[cell.text for cell in row.cells] for row in read_sheets(data)[0].rows]
+read_sheets = partial(sheets.read_sheets, run=operator.call)  # A child for each would be slow.
+
+
+def texts(data, **options):
+    return [[cell.text for cell in row.cells] for row in read_sheets(data, **options)[0].rows]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -28,21 +37,64 @@ def test_a_workbook_and_json_give_the_same_cells():
     assert texts(as_xlsx(TABLE)) == texts(as_json(TABLE)) == TABLE
 
 
-@pytest.mark.parametrize(
-    ("encoding", "end"), [("cp1252", "\r\n"), ("cp850", "\r\n"), ("mac_roman", "\r")]
-)
+@pytest.mark.parametrize("encoding", ["cp1252", "cp850", "mac_roman"])
 @pytest.mark.parametrize(
     "name",
     ["Café", "Müller", "Bäckerei", "Größere Küche", "Crème brûlée", "Señor", "Façade", "Öl für"],
 )
-def test_the_western_code_pages_are_told_apart(encoding, end, name):
+def test_a_guess_is_shown_and_a_named_code_page_settles_it(encoding, name):
     table = [["name", "cost"], [name, "5"]]
-    assert texts(as_csv(table, ";", encoding, end)) == table
+    data = as_csv(table, ";", encoding)
+    assert f"which gives “{texts(data)[1][0]};5”. That is a guess" in read_sheets(data)[0].notice
+    assert texts(data, encoding=encoding) == table
 
 
-def test_windows_punctuation_is_not_taken_for_another_code_pages_letters():
-    table = [["name", "cost"], ["Ada’s “oven”—new… Brand™ 5 m²", "£5"]]
-    assert texts(as_csv(table, ";", "cp1252", "\r\n")) == table
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1250", ["Částka za měsíc", "Nájemné a služby"]),
+        ("cp1255", ["שכירות חודשית", "משכורות"]),
+        ("cp1256", ["الإيجار الشهري", "رواتب الموظفين"]),
+        ("cp1253", ["Μηνιαίο ενοίκιο", "Μισθοί"]),
+        ("gbk", ["每月房租", "员工工资"]),
+        ("cp932", ["毎月の家賃", "スタッフの給与"]),
+        ("cp949", ["월 임대료", "직원 급여"]),
+    ],
+)
+def test_other_code_pages_are_read_with_a_notice(encoding, words):
+    table = [[word, "5"] for word in words]
+    assert texts(as_csv(table, ";", encoding)) == table
+    assert words[0] in read_sheets(as_csv(table, ";", encoding))[0].notice
+    assert not read_sheets(as_csv(table, ";"))[0].notice
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", "punycode", "a\x00"])
+def test_an_unknown_encoding_is_refused(name):
+    with pytest.raises(SheetError, match="is not an encoding"):
+        read_sheets(b"a,b", encoding=name)
+
+
+def test_a_cells_text_is_read_as_it_is_seen():
+    def run(text, **style):
+        return TextBlock(InlineFont(**style), text)
+
+    marked = CellRichText("9,000", run("1", vertAlign="superscript"))
+    corrected = CellRichText(run("9,000", strike=True), "7,500")
+    assert texts(as_xlsx([[marked, corrected, "a_x000D_\nb"]])) == [["9,000¹", "7,500", "a\nb"]]
+
+
+def test_a_row_that_is_too_wide_is_refused_by_the_child():
+    wide = usual_package(
+        as_xlsx([["a"]]), lambda xml: xml.replace(b"</row>", b"<c/>" * 500_000 + b"</row>")
+    )
+    for data in (b"," * 24_000_000, wide.getvalue()):
+        with pytest.raises(TooLarge, match="1,000 columns"):
+            sheets.read_sheets(data)
+
+
+def test_a_file_has_a_budget_of_cells():
+    with pytest.raises(TooLarge, match="2,000,000 cells"):
+        read_sheets((b"," * 999 + b"1\n") * 2001)
 
 
 def test_a_cyrillic_code_page_is_not_taken_for_a_western_one():

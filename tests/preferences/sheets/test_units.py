@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from preferences.base.amounts import Notation
-from preferences.sheets import SheetError, decode_text
+from preferences.sheets import SheetError, decode
 from preferences.sheets.preferences import read_lines
 
 KEY = "budget.max_one_off"
@@ -73,4 +73,6 @@ def test_a_code_keeps_its_leading_zeros():
 @pytest.mark.parametrize("name", ["Café", "Müller", "Bäckerei", "Crème brûlée", "Ada’s façade"])
 def test_western_names_survive_a_mac_and_windows(name, encoding):
     text = f"title,monthly_cost\r{name},5\r"
-    assert decode_text(text.encode(encoding)) == text
+    guessed = decode(text.encode(encoding))
+    assert guessed.text == text or "That is a guess" in guessed.notice
+    assert decode(text.encode(encoding), encoding).text == text
