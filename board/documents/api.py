@@ -43,10 +43,11 @@ class MatchOut(PassageOut):
 
 @router.post("/ventures/{venture_id}/documents", response={201: DocumentOut})
 def add_document(
-    request: HttpRequest, venture_id: UUID, file: File[UploadedFile]
+    request: HttpRequest, venture_id: UUID, file: File[UploadedFile], encoding: str = ""
 ) -> Status[Document]:
     venture = venture_for(person(request), venture_id)
-    return Status(201, pack.add_upload(venture=venture, upload=file, by=actor_of(request)))
+    added = pack.add_upload(venture=venture, upload=file, by=actor_of(request), encoding=encoding)
+    return Status(201, added)
 
 
 @router.get("/ventures/{venture_id}/documents", response=list[DocumentOut])
@@ -76,6 +77,11 @@ def list_passages(request: HttpRequest, document_id: UUID) -> QuerySet[Passage]:
 @router.get("/documents/{document_id}/file", openapi_extra=sends("application/octet-stream"))
 def download_document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     return views.download(request, document_id)
+
+
+@router.post("/documents/{document_id}/reading", response=DocumentOut)
+def read_document_again(request: HttpRequest, document_id: UUID, encoding: str = "") -> Document:
+    return pack.read_again(document_id=document_id, encoding=encoding, by=actor_of(request))
 
 
 @router.delete("/documents/{document_id}", response=Success)

@@ -2,18 +2,20 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 from uuid import UUID
 
 import numpy as np
+from django.db.models import JSONField, TextField, Value
+from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
 from board.documents.folding import words_of
-from board.models.documents import HEAD, Document, IndexEntry, Wording
+from board.documents.terms import SHARED, STEM, Indexed, shelf_of, terms_of
+from board.models.documents import IndexEntry, Wording
 from preferences.models import Venture
 
-# A word's first letters stand in for its stem, in any language.
-_STEM = HEAD + 1
 _MOST_TERMS = 40
 _COMMON = frozenset(
     words_of("""a about an and are as at be but by can do does for from have how i if in is it
@@ -24,16 +26,11 @@ _SATURATION = 1.2
 _LENGTH_WEIGHT = 0.75
 
 
-def entries_for(document: Document, passages: Sequence[Sequence[str]]) -> list[IndexEntry]:
-    """`passages` has the folded words of each passage, in order."""
-    numbers = defaultdict(list)
-    for number, words in enumerate(passages, 1):
-        for word in words:
-            numbers[_stem(word)].append(number)
-    heads: dict[str, dict[str, list[int]]] = defaultdict(dict)
-    for stem, found in numbers.items():
-        heads[stem[:HEAD]][stem] = found
-    return [IndexEntry(document=document, head=head, stems=stems) for head, stems in heads.items()]
+def entries_for(document_id: UUID, indexed: Indexed) -> Iterator[dict[str, Any]]:
+    """The fields of each IndexEntry. Its JSON goes to the database as the child wrote it."""
+    for head, text in indexed.shelves.items():
+        stems = Cast(Value(text, TextField()), JSONField())
+        yield {"document_id": document_id, "head": head, "stems": stems}
 
 
 def best_matches(venture: Venture, question: str, *, most: int) -> list[tuple[UUID, int]]:
@@ -62,20 +59,33 @@ def best_matches(venture: Venture, question: str, *, most: int) -> list[tuple[UU
 def _places_of(terms: Sequence[str], starts: dict[UUID, int]) -> list[NDArray[np.int64]]:
     """For each term that occurs, its passages, counted through the whole pack from 0."""
     places = defaultdict(list)
-    entries = IndexEntry.objects.filter(document__in=starts, head__in={t[:HEAD] for t in terms})
+    related = defaultdict(list)
+    shelves = {term: shelf_of(term) for term in terms}
+    entries = IndexEntry.objects.filter(document__in=starts, head__in=set(shelves.values()))
     for document_id, head, stems in entries.values_list("document_id", "head", "stems"):
-        for term in terms:
-            # A term of just four letters finds every word that starts so: "rent" finds "rental".
-            for stem in stems if term == head and term.isalpha() else {term} & stems.keys():
-                places[term].append(np.array(stems[stem]) + starts[document_id] - 1)
-    return [np.concatenate(places[term]) for term in sorted(places)]
+        for term in (term for term in terms if shelves[term] == head):
+            for stem in stems if _is_word(term) else {term} & stems.keys():
+                # A term of just four letters finds every word that starts so: "rent", "rental".
+                same = stem == term or (len(term) == STEM - 1 and stem.startswith(term))
+                if same or _differ_by_an_ending(stem, term):
+                    found = np.array(stems[stem]) + starts[document_id] - 1
+                    (places if same else related)[term].append(found)
+    # Only a word that is nowhere as typed is looked for with or without an ending: "huset", "hus".
+    return [np.concatenate(found) for _, found in sorted((related | places).items())]
 
 
-def _stem(word: str) -> str:
-    return word[:_STEM] if word.isalpha() else word
+def _is_word(term: str) -> bool:
+    return len(term) >= SHARED and not term[0].isdigit()
+
+
+def _differ_by_an_ending(stem: str, term: str) -> bool:
+    shorter, longer = sorted((stem, term), key=len)
+    kept = shorter[: STEM - 1]
+    return len(kept) >= SHARED and longer.startswith(kept) and kept not in _COMMON
 
 
 def _terms(question: str) -> list[str]:
     words = (word for word in words_of(question) if word not in _COMMON)
-    singular = (word.removesuffix("s") if len(word) == _STEM else word for word in words)
-    return sorted(dict.fromkeys(map(_stem, singular)), key=len, reverse=True)[:_MOST_TERMS]
+    singular = [word.removesuffix("s") if len(word) == STEM else word for word in words]
+    terms = (term for term in terms_of(question, singular) if term not in _COMMON)
+    return sorted(dict.fromkeys(terms), key=len, reverse=True)[:_MOST_TERMS]

@@ -1,12 +1,16 @@
 """Checks what a member puts in quotation marks against the documents and the user's own words."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain, islice
+from uuid import UUID
 
-from django.db.models import F, TextField, Value
-from django.db.models.functions import Greatest, StrIndex, Substr
+from django.db.models import TextField, Value
+from django.db.models.functions import StrIndex
 
 from board.documents.folding import fold, words_of
+from board.documents.matching import Match, matches, parts_of, placings
 from board.documents.passages import passage_link
 from board.models import USER, Session
 from board.models.documents import Passage, Wording
@@ -14,27 +18,41 @@ from board.models.documents import Passage, Wording
 MOST_QUOTATIONS = 12
 # Anything shorter is a name or a figure of speech, unless it holds a number.
 _FEWEST_WORDS = 3
-# How much an ellipsis may leave out, in characters.
-_LONGEST_GAP = 400
+_LONGEST = 3000
+# How many stretches of the sources, and places in them, are read for one quotation.
+_MOST_STRETCHES = 20
+_MOST_MATCHES = 50
+# No alternative can pass its own opening mark, so no text is scanned twice.
 _QUOTED = re.compile(
-    r"""„([^„“”]+)[“”] | “([^“”]+)” | «([^«»]+)» | »([^«»]+)« | 「([^「」]+)」
-    | (?<![\w"])"([^"]+)"
-    | (?<!\w)['‘](\w(?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)
-    | ^((?:[ ]{0,3}>.*\n?)+)""",
+    r"""„([^„“”]++)[“”] | “([^“”]++)” | «([^«»]++)» | »([^«»]++)«
+    | 「([^「」]++)」 | 『([^『』]++)』
+    | (?<![\w"])"([^"]++)"
+    | (?<!\w)['‘](\w(?:[^'‘’\n]|(?<=\w)['’](?=\w))++)['’](?!\w)
+    | ^((?:[ ]{0,3}>.*\n?)++)""",
     re.VERBOSE | re.MULTILINE,
 )
-_GAP = re.compile(r"\[[^\]]*\]|…|\. ?\. ?\.")
+#: A match, its source and its link.
+_Found = tuple[Match, str, str]
 
 
 def check_quotations(session: Session, speech: str) -> list[dict[str, str]]:
-    """Each has its `text`, `status` (`found`, `not_found`, `not_checked`), `source` and `link`."""
+    """Each has its `text`, `status`, `source` and `link`.
+
+    The status is `found`, `shortened`, `not_found` or `not_checked`. A shortened one also has
+    `left_out`, the source's words that an ellipsis skips or that would turn it round.
+    """
     sources = _Sources(session)
     checked = []
     for index, text in enumerate(quotations_in(speech)):
-        found = sources.find(text) if index < MOST_QUOTATIONS else None
-        status = "found" if found else "not_found" if index < MOST_QUOTATIONS else "not_checked"
-        source, link = found or ("", "")
-        checked.append({"text": text, "status": status, "source": source, "link": link})
+        entry = {"text": text, "status": "not_checked", "source": "", "link": ""}
+        if index < MOST_QUOTATIONS and len(text) <= _LONGEST:
+            entry["status"] = "not_found"
+            if found := sources.find(text):
+                match, source, link = found
+                entry |= {"status": "found", "source": source, "link": link}
+                if match.left_out:
+                    entry |= {"status": "shortened", "left_out": " … ".join(match.left_out)}
+        checked.append(entry)
     return checked
 
 
@@ -53,64 +71,81 @@ def quotations_in(speech: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _start_of(parts: list[str], folded: str) -> int:
-    """Where the parts stand in order and near each other, or -1."""
-    start = -1
-    while (start := folded.find(f"{parts[0]} ", start + 1)) >= 0:
-        end = start + len(parts[0])
-        for part in parts[1:]:
-            if (at := folded.find(f"{part} ", end, end + _LONGEST_GAP + len(part))) < 0:
-                break
-            end = at + len(part)
-        else:
-            break
-    return start
-
-
 class _Sources:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._wordings: dict[UUID, str] = {}
 
-    def find(self, text: str) -> tuple[str, str] | None:
-        parts = [folded for part in _GAP.split(text) if (folded := fold(part))]
+    def find(self, text: str) -> _Found | None:
+        """A place that has it whole, or else the first that has it shortened."""
+        parts = parts_of(text)
         if not parts:
             return None
-        return self._in_documents(parts) or next(
-            (where for where, folded in self._said if _start_of(parts, folded) >= 0), None
-        )
+        shortened = None
+        for found in chain(self._in_documents(parts), self._in_own_words(parts)):
+            if not found[0].left_out:
+                return found
+            shortened = shortened or found
+        return shortened
 
-    def _in_documents(self, parts: list[str]) -> tuple[str, str] | None:
-        """The database finds the longest part, and only the text around it is fetched."""
+    def _in_documents(self, parts: list[str]) -> Iterator[_Found]:
+        """The folded wording tells where to look, and the passages there tell what is said."""
+        for document_id, name, passages in islice(self._stretches(parts), _MOST_STRETCHES):
+            text = "\n".join(passage.text for passage in passages)
+            for match in islice(matches(parts, text), _MOST_MATCHES):
+                start = 0
+                for passage in passages:
+                    start += len(passage.text) + 1
+                    if match.start < start:
+                        link = passage_link(document_id, passage.number)
+                        yield match, f"{name}, {passage.place}", link
+                        break
+
+    def _stretches(self, parts: list[str]) -> Iterator[tuple[UUID, str, list[Passage]]]:
         if self._session.venture_id is None:
-            return None
-        reach = sum(map(len, parts)) + _LONGEST_GAP * len(parts)
-        longest = Value(f"{max(parts, key=len)} ", TextField())
-        begins = Greatest(F("at") - reach, 1)
-        wordings = (
+            return
+        telling = Value(max(parts, key=len)[:80], TextField())
+        holders = (
             Wording.objects.filter(document__venture=self._session.venture_id)
-            .annotate(at=StrIndex("folded", longest))
+            .alias(at=StrIndex("folded", telling))
             .filter(at__gt=0)
-            .annotate(start=begins)
-            .annotate(around=Substr("folded", begins, 2 * reach))
             .order_by("-document__created_at")
         )
-        for document_id, name, start, around in wordings.values_list(
-            "document_id", "document__name", "start", "around"
-        ):
-            if (at := _start_of(parts, around)) >= 0:
-                before = Passage.objects.filter(document=document_id, offset__lt=start + at)
-                if passage := before.last():
-                    return f"{name}, {passage.place}", passage_link(document_id, passage.number)
-        return None
+        for document_id, name in holders.values_list("document_id", "document__name"):
+            passages = Passage.objects.filter(document=document_id)
+            read_to = -1
+            for starts in placings(parts, self._wording(document_id)):
+                end = starts[-1] + len(parts[-1])
+                if end <= read_to:
+                    continue
+                # The words on either side may be in the next passage.
+                first = passages.filter(offset__lte=max(starts[0] - 100, 0)).last()
+                around = passages.filter(number__gte=first.number if first else 1)
+                stretch = list(around.filter(offset__lte=end + 100)[:200])
+                read_to = stretch[-1].offset if stretch else end
+                yield document_id, name, stretch
+
+    def _wording(self, document_id: UUID) -> str:
+        if document_id not in self._wordings:
+            stored = Wording.objects.filter(document=document_id).values_list("folded", flat=True)
+            self._wordings[document_id] = stored.first() or ""
+        return self._wordings[document_id]
+
+    def _in_own_words(self, parts: list[str]) -> Iterator[_Found]:
+        holding = (said for said in self._said if next(placings(parts, said[0]), None))
+        for _, text, source, link in islice(holding, _MOST_STRETCHES):
+            for match in islice(matches(parts, text), _MOST_MATCHES):
+                yield match, source, link
 
     @cached_property
-    def _said(self) -> list[tuple[tuple[str, str], str]]:
+    def _said(self) -> list[tuple[str, str, str, str]]:
+        """Each text folded and as it is, with its source and link."""
         session = self._session
         rows = session.messages.filter(speaker=USER).order_by("-number")[:200]
         said = [
-            (("your own words", f"{session.get_absolute_url()}?from={n}#message-{n}"), text)
+            (text, "your own words", f"{session.get_absolute_url()}?from={n}#message-{n}")
             for n, text in rows.values_list("number", "text")
         ]
         if session.venture:
-            said.append((("the venture’s description", ""), session.venture.description))
-        return [(where, f"{fold(text)} ") for where, text in said]
+            said.append((session.venture.description, "the venture’s description", ""))
+        return [(f"{fold(text)} ", text, source, link) for text, source, link in said]

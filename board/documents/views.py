@@ -11,11 +11,13 @@ from django_htmx.middleware import HtmxDetails
 from board import access
 from board.documents import pack
 from board.documents.passages import matching_passages
+from board.documents.reading.kinds import TEXTS
 from board.models.documents import Document
 from preferences.accounts.access import actor_of, person, venture_for
 from preferences.base.downloads import attachment
-from preferences.errors import Conflict, Missing, Refused, TooLarge
+from preferences.errors import Conflict, Refused, TooLarge
 from preferences.models import Actor, Venture
+from preferences.sheets import ENCODINGS
 
 PASSAGES_A_PAGE = 200
 
@@ -59,7 +61,12 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
     at = request.GET.get("at", "")[:9]
     number = (int(at) - 1) // PASSAGES_A_PAGE + 1 if at.isdecimal() else request.GET.get("page")
     page = Paginator(found.passages.all(), PASSAGES_A_PAGE).get_page(number)
-    context = {"document": found, "page": page, "may_remove": access.may_remove(user, found)}
+    context = {
+        "document": found,
+        "page": page,
+        "may_remove": access.may_remove(user, found),
+        "encodings": ENCODINGS if found.kind in TEXTS else None,
+    }
     return render(request, "board/documents/document.html", context)
 
 
@@ -67,11 +74,19 @@ def document(request: HttpRequest, document_id: UUID) -> HttpResponse:
 def download(request: HttpRequest, document_id: UUID) -> HttpResponse:
     """Always an attachment of no known type, so that no browser runs what someone uploaded."""
     found = access.document_for(person(request), document_id)
+    data = pack.original(found)
+    return attachment(data, name=found.name, content_type="application/octet-stream")
+
+
+@require_POST
+def read_again(request: HttpRequest, document_id: UUID) -> HttpResponse:
+    encoding = request.POST.get("encoding", "")
     try:
-        with found.file.open("rb") as file:
-            return attachment(file.read(), name=found.name, content_type="application/octet-stream")
-    except FileNotFoundError:
-        raise Missing(f"The file of “{found}” is no longer in the uploads folder.") from None
+        pack.read_again(document_id=document_id, encoding=encoding, by=actor_of(request))
+        messages.success(request, "It was read again.")
+    except (Conflict, Refused, TooLarge) as error:
+        messages.error(request, f"Nothing was changed. {error}")
+    return redirect("document", document_id)
 
 
 @require_POST

@@ -5,9 +5,6 @@ from django.urls import reverse
 
 from preferences.models import User, Venture
 
-#: How many of a word's first characters the index files it under.
-HEAD = 4
-
 
 class Document(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -69,10 +66,10 @@ class Wording(models.Model):
 
 
 class IndexEntry(models.Model):
-    """Where a document has the words that start alike."""
+    """Where a document has the words that `board.documents.terms.shelf_of` gives one `head`."""
 
     document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="+")
-    head = models.CharField(max_length=HEAD)
+    head = models.CharField(max_length=4)
     stems = models.JSONField(help_text="From a stem to its passages' numbers, once for each use.")
 
     class Meta:

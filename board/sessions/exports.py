@@ -5,20 +5,19 @@ import re
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.text import slugify
 
 from board.models import Session, SessionEvent
 from board.sessions import transcript
 from board.sessions.schemas import MessageOut, PositionOut
 from board.streaming.events import TranscriptLine
-from preferences.base.downloads import MARKDOWN, attachment
+from preferences.base.downloads import MARKDOWN, attachment, file_name
 
 FORMAT = "boardroom-session"
 VERSION = 1
 
 
 def download(session: Session, extension: str) -> HttpResponse:
-    name = f"{slugify(session.title)[:50].strip('-') or 'session'}.{extension}"
+    name = file_name(session.title, extension, otherwise="session")
     if extension == "json":
         content = json.dumps(as_json(session), indent=2)
         return attachment(content, name=name, content_type="application/json")
@@ -51,23 +50,36 @@ def as_markdown(session: Session) -> str:
     standing = [line for line in lines if not line.replaced]
     if pinned := [line for line in lines if line.pinned]:
         parts.append("## Key insights")
-        parts += (f"**{_who(line)}**\n\n{_quoted(line.text)}" for line in pinned)
+        parts += (f"**{_who(line)}**\n\n{_speech(line)}" for line in pinned)
     parts.append("## Transcript")
     for entry in transcript.with_events(session, standing):
         parts += [f"*{entry}*"] if isinstance(entry, SessionEvent) else _message(entry)
     if replaced := [line for line in lines if line.replaced]:
         parts.append("## Replaced by a retry")
-        parts += (f"**{_who(line)}**\n\n{_quoted(line.text)}" for line in replaced)
+        parts += (f"**{_who(line)}**\n\n{_speech(line)}" for line in replaced)
     return "\n\n".join(parts) + "\n"
 
 
 def _message(line: TranscriptLine) -> list[str]:
-    parts = [f"### {_who(line)}", _quoted(line.text)]
+    parts = [f"### {_who(line)}", _speech(line)]
     if line.stance:
         parts.append(f"Position ({line.disposition}): {_inert(line.stance)}")
     if not line.complete:
         parts.append("*Cut short.*")
     return parts
+
+
+def _speech(line: TranscriptLine) -> str:
+    """With the mark of each quotation, so that an invented one is not passed on as sound."""
+    marks = []
+    for quotation in line.quotations:
+        mark = f"**{quotation['status'].replace('_', ' ').capitalize()}:** “{quotation['text']}”"
+        if source := quotation.get("source"):
+            mark += f" in {source}"
+        if left_out := quotation.get("left_out"):
+            mark += f", leaving out “{left_out}”"
+        marks.append(f"- {_inert(mark)}")
+    return "\n\n".join(filter(None, [_quoted(line.text), "\n".join(marks)]))
 
 
 def _inert(text: str) -> str:

@@ -1,6 +1,7 @@
 """Sending a file for the browser to save."""
 
 import tempfile
+import unicodedata
 from collections.abc import AsyncIterator, Callable
 from typing import IO
 
@@ -10,6 +11,16 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 MARKDOWN = "text/markdown; charset=utf-8"
+
+
+def file_name(title: str, extension: str, *, otherwise: str) -> str:
+    """The title's words in its own script, short enough for any file system."""
+    letters = (
+        letter if unicodedata.category(letter)[0] in "LMN" else " "
+        for letter in unicodedata.normalize("NFC", title).lower().replace("'", "").replace("’", "")
+    )
+    stem = "-".join("".join(letters).split())[:50].strip("-")
+    return f"{stem or otherwise}.{extension}"
 
 
 def attachment(content: bytes | str, *, name: str, content_type: str) -> HttpResponse:

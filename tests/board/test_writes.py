@@ -48,6 +48,7 @@ def writes_on_owned_rows(chairman, venture):
         seating.remove_member: member,
         seating.save_default_board: {"venture_id": venture.pk, "seats": DEFAULT_SEATS},
         pack.add_document: {"venture": venture, "name": "other.txt", "data": b"Another"},
+        pack.read_again: {"document_id": document.pk},
         pack.remove_document: {"document_id": document.pk},
         writing.create_proposal: {"venture": venture, "text": TEXT},
         writing.edit_proposal: proposal | {"text": TEXT},

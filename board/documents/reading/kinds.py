@@ -4,8 +4,8 @@ import io
 import zipfile
 from pathlib import PurePath
 
-from board.documents.reading.parts import MOST_UNPACKED
-from preferences.errors import Refused, TooLarge
+from preferences.errors import Refused
+from preferences.sheets.office import check_unpacked
 
 KINDS = {
     "pdf": "a PDF",
@@ -17,7 +17,7 @@ KINDS = {
     "txt": "plain text",
 }
 EXTENSIONS = {kind: kind for kind in KINDS} | {"markdown": "md", "tsv": "csv", "text": "txt"}
-_TEXTS = ("csv", "md", "txt")
+TEXTS = ("csv", "md", "txt")
 _OLDER = {"doc": "docx", "odt": "docx", "rtf": "docx", "pages": "docx", "ppt": "pptx"}
 _OLDER |= {"odp": "pptx", "key": "pptx", "xls": "xlsx", "ods": "xlsx", "numbers": "xlsx"}
 _FOLDERS = {"word/": "docx", "ppt/": "pptx", "xl/": "xlsx"}
@@ -44,7 +44,7 @@ def kind_named(name: str) -> str:
 
 def check_content(data: bytes, kind: str) -> None:
     found = _kind_held(data, kind)
-    if found is None and kind not in _TEXTS:
+    if found is None and kind not in TEXTS:
         raise Refused(
             f"It is named as {KINDS[kind]} but is not one. It may be damaged, or wrongly named."
         )
@@ -68,9 +68,8 @@ def _kind_held(data: bytes, named: str) -> str | None:
 
 def _kind_zipped(data: bytes) -> str:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_unpacked(archive)
         parts = archive.infolist()
-    if sum(part.file_size for part in parts) > MOST_UNPACKED:
-        raise TooLarge("A file can be at most 250 MB unpacked.")
     if any(part.flag_bits & 1 for part in parts):
         raise Refused("It is encrypted. Save a copy without the password, and add that.")
     for folder, kind in _FOLDERS.items():

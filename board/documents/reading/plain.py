@@ -1,23 +1,23 @@
-import re
+from itertools import groupby
 
-from board.documents.reading.parts import Reading, counted, passages_at
-from preferences.errors import Refused
-from preferences.sheets import SheetError, decode_text
+from board.documents.reading.parts import MOST_CHARACTERS, Reading, counted, passages_at
+from preferences.errors import TooLarge
+from preferences.sheets import decode
 
-_PARAGRAPH = re.compile(r"^.*\S.*(?:\n.*\S.*){0,19}", re.MULTILINE)
+_MOST_LINES = 20
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes, encoding: str) -> Reading:
     """A place is the line on which a paragraph starts."""
-    try:
-        text = re.sub(r"\r+\n|\r", "\n", decode_text(data))
-    except SheetError:
-        raise Refused("It is not text in any known encoding. Save it as UTF-8.") from None
+    decoded = decode(data, encoding)
+    text = decoded.text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if len(text) - text.count(" ") - text.count("\n") > MOST_CHARACTERS:
+        raise TooLarge(f"A document can hold at most {MOST_CHARACTERS:,} characters.")
+    lines = text.rstrip().split("\n")
     passages: list[tuple[str, str]] = []
-    line = 1
-    seen = 0
-    for paragraph in _PARAGRAPH.finditer(text):
-        line += text.count("\n", seen, paragraph.start())
-        seen = paragraph.start()
-        passages.extend(passages_at(f"line {line}", paragraph[0]))
-    return Reading(passages, counted(text.rstrip().count("\n") + 1, "line"))
+    for filled, run in groupby(enumerate(lines, 1), key=lambda line: bool(line[1].strip())):
+        paragraph = list(run) if filled else []
+        for start in range(0, len(paragraph), _MOST_LINES):
+            numbers, texts = zip(*paragraph[start : start + _MOST_LINES], strict=True)
+            passages.extend(passages_at(f"line {numbers[0]}", "\n".join(texts)))
+    return Reading(passages, counted(len(lines), "line"), decoded.notice)

@@ -1,47 +1,29 @@
-import io
-from collections.abc import Iterator
-from typing import Any
-
-from pptx import Presentation
-from pptx.shapes.group import GroupShape
-
-from board.documents.reading.parts import MOST_PAGES, Reading, counted, passages_at
+from board.documents.reading.drawings import drawn_lines
+from board.documents.reading.package import RELATED, Part
+from board.documents.reading.parts import MOST_PAGES, LeftOut, Reading, counted, passages_at
 from preferences.errors import TooLarge
 
 
-def read(data: bytes) -> Reading:
-    slides = Presentation(io.BytesIO(data)).slides
-    if (count := len(slides)) > MOST_PAGES:
+def read(data: bytes, encoding: str) -> Reading:
+    deck = Part.main(data)
+    links = deck.xml().findall("{*}sldIdLst/{*}sldId")
+    if (count := len(links)) > MOST_PAGES:
         raise TooLarge(f"A deck can have at most {MOST_PAGES:,} slides; this has {count:,}.")
     passages: list[tuple[str, str]] = []
-    for number, slide in enumerate(slides, 1):
-        passages.extend(passages_at(f"slide {number}", "\n".join(_lines(slide.shapes))))
-        if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame):
-            passages.extend(passages_at(f"slide {number}, notes", notes.text))
-    return Reading(passages, counted(count, "slide"))
-
-
-def _lines(shapes: Any) -> Iterator[str]:
-    for shape in shapes:
-        if isinstance(shape, GroupShape):
-            yield from _lines(shape.shapes)
-        elif shape.has_text_frame:
-            yield shape.text_frame.text
-        elif getattr(shape, "has_table", False):
-            for row in shape.table.rows:
-                yield " | ".join(" ".join(cell.text.split()) for cell in row.cells)
-        elif getattr(shape, "has_chart", False):
-            yield from _chart_lines(shape.chart)
-
-
-def _chart_lines(chart: Any) -> Iterator[str]:
-    try:
-        plots = [(list(plot.categories), list(plot.series)) for plot in chart.plots]
-    except (ValueError, NotImplementedError):  # python-pptx knows only the common charts.
-        yield "(A chart that could not be read.)"
-        return
-    for categories, all_series in plots:
-        for series in all_series:
-            points = zip(categories, series.values, strict=False)
-            values = "; ".join(f"{name}: {v:.15g}" for name, v in points if v is not None)
-            yield f"{series.name}. {values}"
+    left_out = LeftOut()
+    for number, link in enumerate(links, 1):
+        slide = deck.linked(link.get(f"{RELATED}id"))
+        xml = slide.xml()
+        left_out.place = place = f"slide {number}"
+        if xml.get("show") in ("0", "false"):
+            left_out.add("hidden slide")
+            continue
+        passages.extend(passages_at(place, "\n".join(drawn_lines(xml, slide, left_out))))
+        for comments in slide.all("comments"):
+            left_out.add("comment", len(comments.xml()))
+        for notes in slide.all("notesSlide"):
+            for shape in notes.xml().iter("{*}sp"):
+                if shape.find(".//{*}ph[@type='body']") is not None:
+                    text = "\n".join(drawn_lines(shape, notes, left_out))
+                    passages.extend(passages_at(f"{place}, notes", text))
+    return Reading(passages, counted(count, "slide"), left_out.warning)

@@ -1,12 +1,18 @@
+from importlib import import_module
+from itertools import product
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.test.client import MULTIPART_CONTENT
 
 from board.documents.pack import remove_document
 from board.documents.passages import matching_passages, passages_of
 from board.llm.tokens import estimate_tokens
+from board.models.documents import IndexEntry, Wording
 from board.prompts.pack import Pack, pack_for
 from preferences.errors import Conflict
 from preferences.models import Actor
@@ -124,3 +130,58 @@ def test_the_api_uploads_and_searches(api, venture, chairman):
     assert (added.status_code, added.json()["uploader"]) == (201, "ada")
     [match] = api(chairman.user).get(f"{path}/passages?q=rent").json()["items"]
     assert (match["place"], match["text"]) == ("row 2", "Item: Rent | Cost: 9000")
+
+
+SOUGHT = {
+    "camion": "El camión llega el lunes.",
+    "LODZ": "Sklep w Łodzi.",
+    "μισθος": "Ο μισθός είναι καλός.",
+    "إيجار": "ارتفع الإيجار هذا العام.",
+    "بالمخزن": "لدينا مخزن كبير.",
+    "שכירות": "והשכירות עלתה השנה.",
+    "임대료는": "월임대료가 올랐다.",
+    "家賃はいくら": "毎月の家賃が高い。",
+    "工资": "员工的工资很高。",
+    "किराया": "दुकान का किराया बढ़ा।",
+    "hus": "Huset är gammalt.",
+    "hyran": "Vår hyra stiger.",
+    "entrepot": "L'entrepôt est plein.",
+    "flow": "Our cash-flow is thin.",
+    "7500": "It costs $7,500¹.",
+}
+
+
+def test_a_word_is_found_whatever_accents_and_particles_it_has(add, venture):
+    add("many.md", "\n\n".join(["资金和工作，工厂的资产。", *SOUGHT.values()]))
+    best = {word: matching_passages(venture, word, tokens=500)[:1] for word in SOUGHT}
+    assert {word: found and found[0].text for word, found in best.items()} == SOUGHT
+
+
+def test_an_index_has_few_rows_however_many_words_differ(add):
+    add("words.txt", " ".join(map("".join, product(ascii_lowercase, repeat=3))))
+    assert IndexEntry.objects.count() <= 2048
+
+
+def test_documents_that_the_first_release_indexed_are_indexed_again(add, venture):
+    document = add("old.md", "Flour.\n\nEl camión llega.")
+    IndexEntry.objects.all().delete()
+    IndexEntry.objects.create(document=document, head="cami", stems={"camió": [2]})
+    Wording.objects.update(folded=" flour el camión llega ")
+    [path] = Path("board/migrations").glob("*_index_documents_again.py")
+    import_module(f"board.migrations.{path.stem}").index_again(apps, connection.schema_editor())
+    assert [found.number for found in matching_passages(venture, "camion", tokens=99)] == [2]
+    assert Wording.objects.get().folded == " flour el camion llega "
+
+
+def test_a_document_is_read_again_in_the_encoding_that_is_named(api, venture, chairman, teammate):
+    body = {"file": SimpleUploadedFile("a.txt", "Аренда".encode("cp1251"))}
+    program = api(chairman.user)
+    path = f"/ventures/{venture.pk}/documents?encoding=cp1252"
+    added = program.post(path, body, MULTIPART_CONTENT).json()
+    assert "(Windows-1252), which gives “Àðåíäà”" in added["warning"]
+    path = f"/documents/{added['id']}"
+    assert api(teammate).post(f"{path}/reading?encoding=cp1251").status_code == 403
+    assert program.post(f"{path}/reading?encoding=utf-8").status_code == 422
+    page = signed_in(chairman.user).post(f"{path}/read/", {"encoding": "cp1251"}, follow=True)
+    assert "which gives “Аренда”" in page.text
+    assert [found.text for found in matching_passages(venture, "аренда", tokens=99)] == ["Аренда"]

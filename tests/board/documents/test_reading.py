@@ -1,14 +1,17 @@
+import errno
 import io
 import zipfile
 
 import docx
 import pytest
+from django.core.files.base import ContentFile
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from reportlab.lib.pdfencrypt import StandardEncryption
 
-from board.documents.reading import child, parent
+from board.documents.reading.document import read
 from board.models.documents import Document
+from preferences.base import capped
 from preferences.errors import Refused, TooLarge
 from tests.board.documents.files import SCAN, deck, pdf, saved, word, workbook
 
@@ -96,12 +99,12 @@ def test_a_bad_file_is_refused_with_its_cause(add, name, settings, tmp_path):
 
 def test_a_pdf_that_only_restricts_printing_is_read():
     locked = pdf(LONG, encrypt=StandardEncryption("", "owner", canPrint=0))
-    assert child.read(locked, "pdf").passages == [("page 1", LONG)]
+    assert read(locked, "pdf").passages == [("page 1", LONG)]
 
 
 def test_what_could_not_be_read_is_named():
-    assert child.read(pdf(LONG, SCAN), "pdf").warning.endswith("cannot read: 2.")
-    assert "1 cell with" in child.read(workbook(["Rent", "=1+1"]), "xlsx").warning
+    assert read(pdf(LONG, SCAN), "pdf").warning.endswith("cannot read: 2.")
+    assert "1 cell with" in read(workbook(["Rent", "=1+1"]), "xlsx").warning
 
 
 def test_tracked_changes_are_read_as_accepted():
@@ -109,24 +112,36 @@ def test_tracked_changes_are_read_as_accepted():
     paragraph = document.add_paragraph("Rent is ")._p
     for change, text in (("del", "<w:delText>5</w:delText>"), ("ins", "<w:t>9</w:t>")):
         paragraph.append(parse_xml(f"<w:{change} {nsdecls('w')}><w:r>{text}</w:r></w:{change}>"))
-    assert child.read(saved(document), "docx").passages == [("paragraph 1", "Rent is 9")]
+    assert read(saved(document), "docx").passages == [("paragraph 1", "Rent is 9")]
 
 
 def test_a_long_paragraph_is_cut_between_words_and_loses_none():
     words = [f"word{n}" for n in range(2000)]
-    texts = [text for _, text in child.read(" ".join(words).encode(), "txt").passages]
+    texts = [text for _, text in read(" ".join(words).encode(), "txt").passages]
     assert " ".join(texts).split() == words
     assert max(map(len, texts)) < 1400
 
 
-def test_the_child_is_held_to_its_memory(monkeypatch):
-    monkeypatch.setattr(parent, "MEMORY", 60 * 1024**2)
-    assert parent.read_file(b"Small.", "txt").extent == "1 line"
-    with pytest.raises(TooLarge, match="60 MB of memory"):
-        parent.read_file(b"a\n\n" * 5_000_000, "txt")
+def test_the_child_is_held_to_its_memory(add, monkeypatch):
+    monkeypatch.setattr(capped, "MEMORY", 150 * 1024**2)
+    assert add("small.txt", "Small.").extent == "1 line"
+    with pytest.raises(TooLarge, match="150 MB of memory"):
+        add("large.txt", b"a\n\n" * 5_000_000)
 
 
-def test_the_child_is_held_to_its_time(monkeypatch):
-    monkeypatch.setattr(parent, "SECONDS", 0)
+def test_the_child_is_held_to_its_time(add, monkeypatch):
+    monkeypatch.setattr(capped, "SECONDS", 0)
     with pytest.raises(TooLarge, match="took over 0 seconds"):
-        parent.read_file(b"Small.", "txt")
+        add("small.txt", "Small.")
+
+
+def test_a_file_that_is_half_written_is_not_left(add, monkeypatch, settings, tmp_path):
+    def until_the_disk_is_full(self):
+        yield b"Sm"
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    settings.MEDIA_ROOT = tmp_path
+    monkeypatch.setattr(ContentFile, "chunks", until_the_disk_is_full)
+    with pytest.raises(OSError, match="No space"):
+        add("small.txt", "Small.")
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
