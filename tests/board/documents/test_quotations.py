@@ -7,7 +7,7 @@ from board.sessions.services import open_session
 from preferences.models import Actor
 from preferences.ventures import services as ventures
 from tests.board.documents.files import pdf
-from tests.board.sessions.test_library import talked
+from tests.board.sessions.test_library import long_session
 from tests.preferences.sheets.files import as_xlsx
 from tests.support.people import signed_in
 
@@ -113,7 +113,7 @@ def test_a_later_place_that_has_it_whole_is_preferred(add, chairman, venture):
 
 
 def test_the_marks_go_into_the_exports_and_key_insights(chairman):
-    session = talked(chairman.user)
+    session = long_session(chairman.user, 1)
     Session.objects.filter(pk=session.pk).update(title="Вторая пекарня?", pins_revision=1)
     speech = "It says “rent is free” and “One … shop, really” and “One … shop”."
     marks = check_quotations(session, speech)
