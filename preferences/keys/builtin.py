@@ -8,6 +8,7 @@ from preferences.keys.registry import KnownKey
 AUTO_PROCEED = "gate.auto_proceed"
 
 _MONEY = Number(Unit.MONEY, least=0)
+_MONTHLY = Number(Unit.MONEY, least=0, monthly=True)
 _MONTHS = Number(Unit.MONTHS, least=0)
 _SHARE = Number(Unit.PERCENT, least=0, most=100)
 
@@ -26,7 +27,7 @@ KEYS = (
     ),
     _limit(
         BUDGET,
-        _MONEY,
+        _MONTHLY,
         "The most that a venture may cost a month, counting what you have already approved.",
     ),
     _limit("budget.max_one_off", _MONEY, "The most that any one decision may spend up front."),
@@ -49,7 +50,7 @@ KEYS = (
         Number(least=0),
         "How many times over a customer must repay the cost of winning them.",
     ),
-    _limit(PORTFOLIO, _MONEY, "The most that all your ventures together may cost a month."),
+    _limit(PORTFOLIO, _MONTHLY, "The most that all your ventures together may cost a month."),
     KnownKey(
         AUTO_PROCEED,
         "Approve passing proposals for me",

@@ -54,6 +54,8 @@ class Number(Control):
     least: float | None = None
     most: float | None = None
     whole: bool = False
+    #: Whether money may be typed as `$3,100/mo`.
+    monthly: bool = False
 
     def error(self, value: Any) -> str | None:
         if to_decimal(value) is None:
@@ -66,7 +68,7 @@ class Number(Control):
         return format_amount(Decimal(str(value)), notation, self.unit)
 
     def parse(self, text: str, notation: Notation) -> Any:
-        return json_ready(parse_amount(text, notation, self.unit))
+        return json_ready(parse_amount(text, notation, self.unit, monthly=self.monthly))
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,12 @@ class Command(ActionsCommand):
     def do_baseline(self, options: Namespace) -> None:
         try:
             cash, cost, revenue = (
-                parse_amount(getattr(options, name), self.chairman.notation, Unit.MONEY)
+                parse_amount(
+                    getattr(options, name),
+                    self.chairman.notation,
+                    Unit.MONEY,
+                    monthly=name != "cash",
+                )
                 for name in AMOUNTS
             )
         except AmountError as error:
