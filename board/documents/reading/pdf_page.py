@@ -136,15 +136,21 @@ class PageText:
                 max(mark.left - base.right, base.left - self._letter(end - 1).right) < base.size / 2
             )
             lift = (mark.baseline - base.baseline) / base.size
-            if near and 0.15 < lift < 0.75 and (mark.size < base.size * 0.9 or lift > 0.25):
+            least = 0.15 if mark.size < base.size * 0.9 else 0.25
+            if near and least < lift < 0.75 and mark.size <= base.size:
                 self._shown[start:end] = [raised(self._plain[start:end])] + [""] * (end - start - 1)
                 if base.at < start:
                     self._shown[start - gap : start] = [""] * gap
-                    if self._plain[end : end + 2] == "\r\n" and end + 2 < len(self._plain):
-                        runs_on = abs(self._letter(end + 2).baseline - base.baseline) < 0.5
-                        self._shown[end : end + 2] = [" ", ""] if runs_on else ["\n", ""]
+                    self._rejoin(end, base)
                 return end
         return end if self._plain[start:end].isdigit() else start + 1
+
+    def _rejoin(self, end: int, base: Letter) -> None:
+        """Take back the line break that PDFium puts after a raised mark in the middle of a line."""
+        if self._plain[end : end + 2] == "\r\n" and end + 2 < len(self._plain):
+            following = self._letter(end + 2)
+            if abs(following.baseline - base.baseline) < 0.5:
+                self._shown[end : end + 2] = [" " * self._plain[end + 2].isalnum(), ""]
 
     def _letter(self, at: int) -> Letter:
         x = c_double()

@@ -108,11 +108,12 @@ def test_a_pdf_keeps_raised_marks_apart_and_drops_what_is_struck():
     lines = [
         "Flour is $3,500<super>1</super> a month, up 12<super>23</super> percent.",
         "Salt is <strike>$40</strike> $35, and <u>$20</u> by the sack.",
+        "H<sub>2</sub>O",
     ]
     style = getSampleStyleSheet()["Normal"]
     SimpleDocTemplate(file := io.BytesIO()).build([Paragraph(line, style) for line in lines])
     assert seen(file.getvalue(), "pdf") == (
-        ["Flour is $3,500¹ a month, up 12²³ percent.\nSalt is $35, and $20 by the sack."],
+        ["Flour is $3,500¹ a month, up 12²³ percent.\nSalt is $35, and $20 by the sack.\nH2O"],
         "Left out: 1 struck-out phrase (page 1).",
     )
 

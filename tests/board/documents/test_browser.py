@@ -37,3 +37,13 @@ def test_a_plan_is_uploaded_read_and_quoted(server, browse, claude, chairman, ve
     assert_accessible(page)
     page.get_by_role("link", name="Board pack of Bakery").click()
     assert_accessible(page)
+
+
+def test_a_message_in_hebrew_runs_from_right_to_left(server, browse, claude, chairman, venture):
+    session = open_session(by=Actor(chairman.user), venture_id=venture.pk)
+    page = browse(server.url + session.get_absolute_url(), chairman.user)
+    claude.say(speech("omar", "לא עכשיו."))
+    page.get_by_label("Your message").fill("כדאי לקנות תנור של Bosch?")
+    expect(page.get_by_label("Your message")).to_have_css("direction", "rtl")
+    page.keyboard.press("Enter")
+    expect(page.locator(".said .words")).to_have_css("direction", "rtl")

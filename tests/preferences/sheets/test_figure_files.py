@@ -174,3 +174,23 @@ def test_the_commands_import_limits_and_check_a_file(tmp_path):
     assert [row["verdict"] for row in json.loads(failing.stdout)] == ["pass", "fail"]
     assert len(absent.stderr.splitlines()) == 1
     assert "budget.max_monthly_usd,5000" in run("preferences", "export").stdout
+
+
+def test_the_page_and_the_api_show_a_guessed_encoding_and_take_another(chairman, venture, api):
+    def form(**fields):
+        data = as_csv([["title", "monthly_cost"], ["Новая печь", 5]], encoding="cp1251")
+        return {"file": SimpleUploadedFile("a.csv", data), **fields}
+
+    path = f"/gate/evaluate-file?venture_id={venture.pk}"
+    [warning] = api(chairman.user).post(path, form(), MULTIPART_CONTENT).json()["warnings"]
+    assert "(Windows-1251), which gives “Новая печь,5”. That is a guess" in warning
+    named = api(chairman.user).post(f"{path}&encoding=latin1", form(), MULTIPART_CONTENT)
+    assert named.json()["items"][0]["title"] == "Íîâàÿ ïå÷ü"
+    page = signed_in(chairman.user).post(f"/check/{venture.pk}/file/", form(encoding="cp1252"))
+    assert "which gives “Íîâàÿ ïå÷ü,5”" in page.text
+
+
+def test_a_one_off_cost_cannot_be_by_the_month(check):
+    assert check(b"monthly_cost\n$3100/mo") == check(b"monthly_cost\n3100")
+    with pytest.raises(SheetProblems, match="recurs"):
+        check(b"one_off_cost\n$3100/mo")
