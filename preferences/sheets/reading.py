@@ -26,7 +26,7 @@ def read_sheets(
     is_heading: Callable[[str], bool] | None = None,
     unfold: Unfold | None = None,
     encoding: str = "",
-    run: Callable[..., Any] = run_capped,
+    run: Callable[..., Any] | None = None,
 ) -> list[Sheet]:
     """The visible sheets of a CSV, XLSX or JSON file. Its content says which, not its name.
 
@@ -34,6 +34,7 @@ def read_sheets(
     built in the capped child, so `unfold` must be a module's own function. Code that is already
     in that child passes `operator.call` as `run`. Raises SheetError or TooLarge.
     """
+    run = run or run_capped
     if len(data) > MOST_BYTES:
         raise TooLarge("A file can be at most 25 MB.")
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):

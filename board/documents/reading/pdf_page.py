@@ -14,6 +14,8 @@ from board.documents.reading.parts import LeftOut
 from preferences.sheets.office import raised
 
 _LINE_END_HYPHENS = {"\x02": "-\n", "\ufffe": "-\n"}
+_LINE_BREAK = re.compile(r"(?<=\S)\r\n(?=\S)")
+_ON_ITS_SIDE = 1e6
 # PDFium may put a space or a line break before a raised mark.
 _NEAR_A_NUMBER = re.compile(r"\d+(?:\s{0,2}[^\W\d])?")
 
@@ -59,6 +61,7 @@ class PageText:
                 self._strike_by_line(Box(*drawn.get_bounds()))
 
     def text(self, left_out: LeftOut) -> str:
+        self._rejoin_lines()
         self._raise_marks()
         for at in self._struck:
             self._shown[at] = ""
@@ -130,7 +133,8 @@ class PageText:
                 break
             end += 1
         # A footnote's own mark has nothing before it, and stands before a word or a number.
-        neighbours = (at for at in (start - gap - 1, end) if 0 <= at < len(self._plain))
+        after = end + 2 * self._plain.startswith("\r\n", end)
+        neighbours = (at for at in (start - gap - 1, after) if 0 <= at < len(self._plain))
         for base in map(self._letter, neighbours):
             near = (
                 max(mark.left - base.right, base.left - self._letter(end - 1).right) < base.size / 2
@@ -141,16 +145,23 @@ class PageText:
                 self._shown[start:end] = [raised(self._plain[start:end])] + [""] * (end - start - 1)
                 if base.at < start:
                     self._shown[start - gap : start] = [""] * gap
-                    self._rejoin(end, base)
                 return end
         return end if self._plain[start:end].isdigit() else start + 1
 
-    def _rejoin(self, end: int, base: Letter) -> None:
-        """Take back the line break that PDFium puts after a raised mark in the middle of a line."""
-        if self._plain[end : end + 2] == "\r\n" and end + 2 < len(self._plain):
-            following = self._letter(end + 2)
-            if abs(following.baseline - base.baseline) < 0.5:
-                self._shown[end : end + 2] = [" " * self._plain[end + 2].isalnum(), ""]
+    def _rejoin_lines(self) -> None:
+        """PDFium breaks a line where its baseline shifts, as at a raised or lowered mark."""
+        for found in _LINE_BREAK.finditer(self._plain):
+            last = self._letter(found.start() - 1)
+            first = self._letter(found.end())
+            size = min(last.size, first.size)
+            gap = first.left - last.right
+            if (
+                size < _ON_ITS_SIDE
+                and abs(first.baseline - last.baseline) < size
+                and -1 < gap < size
+            ):
+                apart = gap > size / 5 or self._plain[first.at].isdigit()
+                self._shown[found.start() : found.end()] = [" " * apart, ""]
 
     def _letter(self, at: int) -> Letter:
         x = c_double()
@@ -162,7 +173,7 @@ class PageText:
         # Text on its side has no baseline to be raised from, which a vast size says.
         upright = abs(matrix.b) < 0.01 and size > 0
         right = self._source.get_charbox(at, loose=True)[2]
-        return Letter(y.value, x.value, right, size if upright else 1e6, at)
+        return Letter(y.value, x.value, right, size if upright else _ON_ITS_SIDE, at)
 
     @cached_property
     def _by_height(self) -> list[Letter]:

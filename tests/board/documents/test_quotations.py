@@ -40,6 +40,7 @@ def test_a_quotation_is_found_only_where_its_words_and_amounts_stand(add, chairm
     session = open_session(by=Actor(chairman.user), venture_id=venture.pk)
     checked = {text: check_quotations(session, f"It says “{text}”.")[0] for text in CASES}
     assert {text: each["source"] for text, each in checked.items()} == CASES
+    assert checked.pop("The lease runs … no break clause")["left_out"] == "for five years, with"
     assert all((each["status"] == "found") == bool(each["source"]) for each in checked.values())
     assert checked["we don’t expect growth"]["link"].endswith("?at=2#passage-2")
 

@@ -1,7 +1,5 @@
 import io
-import operator
 import zipfile
-from functools import partial
 
 import pytest
 from hypothesis import given
@@ -10,16 +8,14 @@ from openpyxl import load_workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
-from preferences import sheets
+from preferences.base import capped
+from preferences.base.capped import run_capped
 from preferences.errors import BoardroomError, TooLarge
-from preferences.sheets import Format, SheetError, write_table
+from preferences.sheets import Format, SheetError, read_sheets, reading, write_table
 from preferences.sheets.office import usual_package
 from tests.preferences.sheets.files import as_csv, as_json, as_xlsx
 
 TABLE = [["name", "cost"], ["Café Müller", "60.000 €"], ["a, b; c", "12,5"]]
-
-
-read_sheets = partial(sheets.read_sheets, run=operator.call)  # A child for each would be slow.
 
 
 def texts(data, **options):
@@ -89,7 +85,16 @@ def test_a_row_that_is_too_wide_is_refused_by_the_child():
     )
     for data in (b"," * 24_000_000, wide.getvalue()):
         with pytest.raises(TooLarge, match="1,000 columns"):
-            sheets.read_sheets(data)
+            read_sheets(data, run=run_capped)
+
+
+@pytest.mark.parametrize("save", [as_csv, as_json, as_xlsx])
+def test_cells_are_built_in_the_child(save, monkeypatch):
+    monkeypatch.setattr(reading, "run_capped", run_capped)
+    assert texts(save(TABLE)) == TABLE
+    monkeypatch.setattr(capped, "SECONDS", 0)
+    with pytest.raises(TooLarge, match="took over 0 seconds"):
+        read_sheets(save(TABLE))
 
 
 def test_a_file_has_a_budget_of_cells():
