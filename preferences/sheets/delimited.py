@@ -61,6 +61,11 @@ def _unescaped(field: str) -> str:
     return field[1:] if field.startswith("'") and FORMULA.match(field) else field
 
 
+def _only(text: str, separator: str) -> int:
+    """Where no row is split: a file of nothing but separators has that one, and else not commas."""
+    return 2 if not text.strip(f"{separator}\r\n") else separator != ","
+
+
 def _score(text: str, separator: str, is_heading: Callable[[str], bool] | None) -> tuple[int, ...]:
     """Rank a separator by the known headings that it gives, then by rows of equal width."""
     rows: list[list[str]] = []
@@ -73,4 +78,4 @@ def _score(text: str, separator: str, is_heading: Callable[[str], bool] | None) 
             return known, len(header), sum(len(row) == len(header) for row in rows)
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width, count = widths.most_common(1)[0] if widths else (0, 0)
-    return 0, count, separator != ",", width
+    return (0, count, separator != ",", width) if count else (0, 0, _only(text, separator))

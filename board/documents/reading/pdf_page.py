@@ -14,7 +14,7 @@ from board.documents.reading.parts import LeftOut
 from preferences.sheets.office import raised
 
 _LINE_END_HYPHENS = {"\x02": "-\n", "\ufffe": "-\n"}
-_LINE_BREAK = re.compile(r"(?<=\S)\r\n(?=\S)")
+_LINE_BREAK = re.compile(r"(?<=\S) ?\r\n ?(?=\S)")
 _ON_ITS_SIDE = 1e6
 # PDFium may put a space or a line break before a raised mark.
 _NEAR_A_NUMBER = re.compile(r"\d+(?:\s{0,2}[^\W\d])?")
@@ -161,7 +161,9 @@ class PageText:
                 and -1 < gap < size
             ):
                 apart = gap > size / 5 or self._plain[first.at].isdigit()
-                self._shown[found.start() : found.end()] = [" " * apart, ""]
+                self._shown[found.start() : found.end()] = [" " * apart] + [""] * (
+                    len(found[0]) - 1
+                )
 
     def _letter(self, at: int) -> Letter:
         x = c_double()
