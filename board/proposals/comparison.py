@@ -58,10 +58,15 @@ class Comparison:
         return any(reading.ratings_unconfirmed for reading in self.readings)
 
 
-def compare(proposal: Proposal, viewer: User) -> Comparison:
-    """Against the limits as they are now; or, once it is decided, as they were then."""
+def compare(proposal: Proposal, viewer: User, trying: Option | None = None) -> Comparison:
+    """Against the limits as they are now; or, once it is decided, as they were then.
+
+    `trying` is an option with a change that is not saved. It stands in for the stored one.
+    """
     standing = standing_of(proposal)
     options = list(proposal.options.all())
+    if trying:
+        options[options.index(trying)] = trying
     venture = proposal.venture
     chairs = access.chairs(viewer, proposal)
     criteria = fit.criteria_for(venture)

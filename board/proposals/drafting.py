@@ -95,7 +95,7 @@ def _prepare(session: Session, window: int) -> tuple[DraftShape, Question[BaseMo
     shape = DraftShape(
         checks.standing(chairman=chairman, venture=venture),
         fit.criteria_for(venture),
-        Tracer(sources, chairman.notation),
+        Tracer(sources, chairman.notation, chairman.today()),
         chairman.today(),
     )
     question = draft.full_question(session, talk, topic, shape.figures, shape.full(), window)

@@ -2,16 +2,20 @@
 
 An equal number is not enough: "$40k in the bank" does not state a revenue of 40,000. So the unit
 must agree, and the words around the number must not speak only of another figure. The cues are
-English. In another language the number and its unit decide.
+English. In another language the number and its unit decide. In a message, what the plan's reader
+takes an amount for counts too: last year's loss is no cost of the plan.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 
 from board.documents.folding import words_of
 from board.models.traced import Label, Traced
+from board.plans.reading.amounts import AmountRole, PlanAmount
+from board.plans.reading.plan import read_plan
 from preferences import gate
 from preferences.base.amounts import FoundAmount, Notation, Unit, find_amounts
 from preferences.base.text import clean_line
@@ -28,6 +32,14 @@ _CUES = {
     "drawdown_pct": r"\b(?:drawdown|los[es]|worst|at risk)",
     "gross_margin_pct": r"\bmargin",
     "breakeven_months": r"\b(?:break(?:s|ing)?[- ]?even|pay(?:s|ing)? ?back|pays? for itself)",
+}
+_PLAN_MONEY = {"monthly_cost", "monthly_revenue", "one_off_cost", "cash_in"}
+_MONEY_BY_ROLE = {
+    AmountRole.COST: {"monthly_cost", "one_off_cost"},
+    AmountRole.SAVING: {"monthly_cost"},
+    AmountRole.INCOME: {"monthly_revenue", "cash_in"},
+    AmountRole.OFFERED: {"cash_in"},
+    AmountRole.BACKGROUND: set(),
 }
 _NEXT_WORD = re.compile(r" (?:(?:new|more|extra|net|monthly) )*([^\W\d_]+)", re.IGNORECASE)
 # Nouns are endless, so these are the words after a number that do not say what it counts.
@@ -62,6 +74,8 @@ class Mention:
     #: The figures that the words around it speak of, likeliest first. Empty if they do not say.
     about: tuple[str, ...]
     is_saving: bool
+    #: How the plan's reader took it: once for each time that it starts. Empty in a document.
+    planned: tuple[PlanAmount, ...]
 
     @property
     def readings(self) -> tuple[Decimal, ...]:
@@ -73,6 +87,11 @@ class Mention:
         return next(filter(self.could_be, self.about), None)
 
     def could_be(self, name: str) -> bool:
+        role = self.planned[0].role if self.planned else None
+        if role and name in _PLAN_MONEY - _MONEY_BY_ROLE[role]:
+            return False
+        if name == "cash_in":
+            return role is not None and not self.planned[0].recurs
         figure = gate.FIGURES.get(name)
         bare = self.amount.unit is Unit.NUMBER
         if figure is None:
@@ -92,10 +111,12 @@ class Mention:
 
 
 class Tracer:
-    def __init__(self, sources: Sequence[SourceText], notation: Notation) -> None:
+    def __init__(self, sources: Sequence[SourceText], notation: Notation, today: date) -> None:
         """Of two sources that state a figure equally well, the earlier is credited."""
         self._sources = sources
-        self._mentions = [mention for source in sources for mention in _mentions(source, notation)]
+        self._mentions = [
+            mention for source in sources for mention in _mentions(source, notation, today)
+        ]
 
     def label(self, name: str, value: gate.Value) -> Traced:
         if isinstance(value, Decimal):
@@ -109,13 +130,19 @@ class Tracer:
                     return _stated(value, source, *span)
         return Traced(value, Label.ASSUMED)
 
+    def names_day(self, day: date) -> bool:
+        """Whether someone said that an amount starts or ends on this day."""
+        planned = (amount for mention in self._mentions for amount in mention.planned)
+        return any(day in (amount.starts_on, amount.ends_on) for amount in planned)
+
     def stated_for(self, name: str) -> list[Decimal]:
         """The numbers that people plainly gave for this figure, for a model that needs a list."""
         found = (m for m in self._mentions if m.likeliest == name)
         return list(dict.fromkeys(m.readings[-1 if m.is_saving else 0] for m in found))
 
 
-def _mentions(source: SourceText, notation: Notation) -> Iterator[Mention]:
+def _mentions(source: SourceText, notation: Notation, today: date) -> Iterator[Mention]:
+    plan = [] if source.is_document else read_plan(source.text, notation, today)
     for amount in find_amounts(source.text, notation):
         clause = _around(source.text, amount.start, amount.end, _CLAUSE_END).casefold()
         about = _spoken_of(clause, is_price=_is_price(source, amount))
@@ -123,7 +150,8 @@ def _mentions(source: SourceText, notation: Notation) -> Iterator[Mention]:
             row = _around(source.text, amount.start, amount.end, _SENTENCE_END).casefold()
             about = _spoken_of(row, is_price=False)
         saving = bool(re.search(r"\b(?:sav(?:es?|ing)|cuts?)\b", clause))
-        yield Mention(amount, source, tuple(about), saving)
+        planned = tuple(read for read in plan if read.start == amount.start)
+        yield Mention(amount, source, tuple(about), saving, planned)
 
 
 def _spoken_of(words: str, *, is_price: bool) -> list[str]:

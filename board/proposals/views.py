@@ -9,12 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from board.access import aperson, own_session, require_session_role, session_for
 from board.jobs.background import in_pool
 from board.llm.current import model_status
 from board.models import USER, Session
-from board.models.proposals import Drafting, Proposal, ProposalStatus
+from board.models.proposals import Drafting, Option, Proposal, ProposalStatus
 from board.prompts.proposals import open_proposal
 from board.proposals import access, deciding, drafting, writing
 from board.proposals.access import asked_proposal
@@ -123,10 +124,12 @@ def _panel(request: HttpRequest, session_id: UUID) -> HttpResponse:
     return render(request, "board/proposals/panel_body.html", context)
 
 
-def _comparison_context(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
+def _comparison_context(
+    request: HttpRequest, proposal_id: UUID, trying: Option | None = None
+) -> dict[str, Any]:
     user = person(request)
     proposal = asked_proposal(request, proposal_id)
-    comparison = compare(proposal, user)
+    comparison = compare(proposal, user, trying)
     chairs = access.chairs(user, proposal)
     own = proposal.author_id == user.pk
     return {
@@ -143,10 +146,21 @@ def _comparison_context(request: HttpRequest, proposal_id: UUID) -> dict[str, An
     }
 
 
-def _update(request: HttpRequest, proposal_id: UUID, **changed: Any) -> HttpResponse:
+def _update(
+    request: HttpRequest, proposal_id: UUID, trying: Option | None = None, **changed: Any
+) -> HttpResponse:
     """Only the parts that changed, so that whatever is being typed stays as it is."""
-    context = _comparison_context(request, proposal_id) | changed | {"live": True}
+    context = _comparison_context(request, proposal_id, trying) | changed | {"live": True}
     return render(request, "board/proposals/update.html", context)
+
+
+def _saved(request: HttpRequest, proposal: Proposal, **changed: Any) -> HttpResponse:
+    """An update names the new revision, so it is only for a page that showed the one before."""
+    before = str(proposal.revision - 1)
+    if request.POST.get("revision", before) != before:
+        messages.info(request, "That is saved. The proposal was also changed elsewhere.")
+        return HttpResponseClientRefresh()
+    return _update(request, proposal.pk, saved=True, **changed)
 
 
 @never_cache
@@ -174,29 +188,37 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 
 @require_POST
 def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
-    notation = asked_proposal(request, proposal_id).venture.chairman.notation
+    """Saves a figure. With `trying`, it only shows what the figure would do."""
+    proposal = asked_proposal(request, proposal_id)
+    by = actor_of(request)
+    access.require_author(by.user, proposal)
+    notation = proposal.venture.chairman.notation
     name = request.POST.get("figure", "")
     typed = request.POST.get("value", "").strip()
-    refusal = ""
+    changed: dict[str, Any] = {"edited": option_id, "name": name, "typed": typed}
     try:
         figures = {name: gate.parse_figure(name, clean_line(typed), notation) if typed else None}
-        writing.set_figures(
-            proposal_id=proposal_id, option_id=option_id, figures=figures, by=actor_of(request)
+        if "trying" in request.POST:
+            option = writing.with_figures(writing.option_of(proposal, option_id), figures, by.user)
+            return _update(request, proposal_id, option, unsaved=True, **changed)
+        proposal = writing.set_figures(
+            proposal_id=proposal_id, option_id=option_id, figures=figures, by=by
         )
     except (AmountError, Refused) as error:
         refusal = str(error)
         if isinstance(error, gate.FigureError) and error.figure == name:
             refusal = f"{gate.figure_label(name)} {error.rule}."
-    return _update(request, proposal_id, edited=option_id, name=name, refusal=refusal)
+        return _update(request, proposal_id, refusal=refusal, **changed)
+    return _saved(request, proposal, **changed)
 
 
 @require_POST
 def confirm(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
     name = request.POST.get("figure", "")
-    writing.confirm_values(
+    proposal = writing.confirm_values(
         proposal_id=proposal_id, option_id=option_id, names=[name], by=actor_of(request)
     )
-    return _update(request, proposal_id, edited=option_id, name=name)
+    return _saved(request, proposal, edited=option_id, name=name)
 
 
 @require_http_methods(["GET", "POST"])

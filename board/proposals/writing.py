@@ -92,11 +92,15 @@ def set_figures(
 ) -> Proposal:
     """Change some of one option's figures. None takes a figure away."""
     proposal = _open_to_edit(proposal_id, by)
-    option = option_of(proposal, option_id)
-    option.stored_figures = _figures({**option.figures, **figures}, option, by.user)
-    checks.check_option(option.gate_input, standing_of(proposal).inputs)
-    option.save()
+    with_figures(option_of(proposal, option_id), figures, by.user).save()
     return _revised(proposal)
+
+
+def with_figures(option: Option, figures: Mapping[str, object], by: User) -> Option:
+    """The option as `set_figures` would store it."""
+    option.stored_figures = _figures({**option.figures, **figures}, option, by)
+    checks.check_option(option.gate_input, standing_of(option.proposal).inputs)
+    return option
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
@@ -14,6 +14,15 @@ from preferences.base.amounts import (
     unit_label,
 )
 from preferences.errors import Conflict, Refused, TooLarge
+
+#: In the names of the fields that site.js copies to add a row, this stands for the row's index.
+BLANK_ROW = "__row__"
+
+
+def rows_sent(data: Mapping[str, Any] | None, field: str, *, least: int, most: int) -> int:
+    """How many rows a form has, with those that the page added. `field` has {} for the index."""
+    sent = [row + 1 for row in range(most) if field.format(row) in (data or {})]
+    return min(max([least, *sent]), most)
 
 
 class UnitInput(forms.TextInput):

@@ -165,8 +165,12 @@ class DecisionForm(forms.Form):
         help_text="One a line.",
         widget=forms.Textarea({"rows": 2}),
     )
-    # The page names the decision in advance, so that a double click records one.
-    decision_id = forms.UUIDField(widget=forms.HiddenInput)
+    # What check.js needs to take a note back. Only the notes are recorded.
+    applied = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def values(self) -> dict[str, Any]:
+        """The arguments for `record_decision`."""
+        return {name: value for name, value in self.cleaned_data.items() if name != "applied"}
 
     def clean_quick_fixes_applied(self) -> list[str]:
         lines = self.cleaned_data["quick_fixes_applied"].splitlines()

@@ -1,7 +1,7 @@
 """Checking figures and deciding, with no model involved."""
 
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -47,7 +47,7 @@ def check(request: HttpRequest, venture_id: UUID) -> HttpResponse:
 
     figures = figures_now()
     result = figures.result()
-    typed = request.POST.dict() or {"title": str(earlier or ""), "decision_id": str(uuid4())}
+    typed = request.POST.dict() or {"title": str(earlier or "")}
     form = DecisionForm(request.POST if recording else None, initial=typed)
     if recording and form.is_valid() and result:
         if decision := _record(request, venture, earlier, figures, form):
@@ -83,7 +83,6 @@ def _record(
     figures: FiguresForm,
     form: DecisionForm,
 ) -> Decision | None:
-    data = form.cleaned_data
     try:
         decision = decisions.record_decision(
             venture=venture,
@@ -92,18 +91,14 @@ def _record(
             supersedes=earlier,
             gate_version=request.POST.get("gate_version", ""),
             by=access.actor_of(request),
-            **data,
+            **form.values(),
         )
     except decisions.ReasonNeeded as error:
         form.add_error("override_reason", f"Give a reason to proceed despite: {error.labels}.")
         return None
     except (Conflict, Refused) as error:
-        twin = venture.decisions.filter(pk=data["decision_id"]).first()
-        if twin is None:
-            form.add_error(None, str(error))
-        else:
-            messages.info(request, "This was already recorded. To change it, supersede it.")
-        return twin
+        form.add_error(None, str(error))
+        return None
     messages.success(request, "The decision is recorded.")
     return decision
 

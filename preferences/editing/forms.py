@@ -36,7 +36,12 @@ class PreferenceForm(forms.Form):
         self.venture = venture
         self.editor = editor_for(key, chairman.notation)
         self.known = self.editor.known
-        self.in_force = store.get_preference(chairman=chairman, key=key, venture=venture)
+        rows = chairman.preferences.filter(preference_key=key).select_related("venture")
+        self.rows = {str(row.venture_id or ""): row for row in rows}
+        # Picking a venture that has its own value puts that value in the fields.
+        shown = self.rows.get(self.data.get("shown_for", ""))
+        self.shown_for = (shown and shown.venture) or venture
+        self.in_force = store.get_preference(chairman=chairman, key=key, venture=self.shown_for)
         self.start = self.in_force.value if self.in_force else self.known.default
         # A value stored before its key was known may not fit the key's control.
         control = self.known.control
@@ -59,11 +64,37 @@ class PreferenceForm(forms.Form):
                 required=False,
             )
 
+    def value_boxes(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name != "venture"]
+
+    @property
+    def replaced(self) -> Preference | None:
+        """The row that saving would overwrite."""
+        picked = self["venture"].value() if "venture" in self.fields else None
+        return self.rows.get(str(picked or (self.venture.pk if self.venture else "")))
+
+    @property
+    def replaces(self) -> str:
+        """The page sends this back, to say which value it showed as the one to be replaced."""
+        return self.replaced.updated_at.isoformat() if self.replaced else ""
+
+    def other_scopes(self) -> dict[str, "PreferenceForm"]:
+        """The form as it starts for each scope that has a value, by the picker's value for it."""
+        ventures = {"": None} | {name: row.venture for name, row in self.rows.items()}
+        return {
+            name: PreferenceForm(
+                None, chairman=self.chairman, key=self.key, venture=venture, fixed_scope=True
+            )
+            for name, venture in ventures.items()
+        }
+
     def save(self, by: Actor) -> store.Result[Preference] | None:
         """None if it was refused, with the reason among the form's errors."""
         if self.is_valid():
             with errors_into(self):
                 key, value, venture = self._chosen(self.cleaned_data)
+                if self.replaced and self.data.get("replaces", self.replaces) != self.replaces:
+                    raise Conflict("This would replace a value that you have not seen. Save again.")
                 result = store.set_preference(
                     chairman=self.chairman,
                     key=key,

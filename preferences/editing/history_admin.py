@@ -69,6 +69,13 @@ class HistoryAdmin(RoleAdmin[PreferenceChange]):
         return self.row_button(change, "revert")
 
     def revert(self, request: HttpRequest, change: PreferenceChange) -> HttpResponse:
+        latest = change.chairman.changes.filter(
+            preference_key=change.preference_key, venture=change.venture
+        ).latest("version")
+        if latest != change and request.POST.get("latest") != str(latest.pk):
+            title = f"Revert {keys.key_label(change.preference_key)}?"
+            page = "preferences/preference/revert"
+            return self.page(request, page, title=title, change=change, latest=latest)
         result = store.revert_change(change=change, by=access.actor_of(request))
         if result.error:
             messages.error(request, result.error)

@@ -7,7 +7,7 @@ from django import forms
 
 from preferences import gate
 from preferences.base.amounts import AmountError, Notation, format_number, parse_amount
-from preferences.base.fields import AmountFormField, DayField, SuggestingInput
+from preferences.base.fields import BLANK_ROW, AmountFormField, DayField, SuggestingInput, rows_sent
 from preferences.gate import ORDERINGS, show
 from preferences.models import Decision, OutcomeResult, Review
 from preferences.outcomes.services import MOST_TRIPWIRES, TripwireSpec
@@ -19,6 +19,8 @@ class PlanForm(forms.Form):
     """A review date and tripwires. `preferences/outcomes/review_plan_fields.html` renders it."""
 
     review_date = DayField(label="Review it on", help_text="It comes back on the home page then.")
+
+    most = MOST_TRIPWIRES
 
     def __init__(
         self,
@@ -42,11 +44,11 @@ class PlanForm(forms.Form):
         self.has_tripwires = bool(known) or any(
             value for name, value in (data or {}).items() if name.startswith("wire_figure")
         )
-        self.count = min(len(known) + 2, MOST_TRIPWIRES)
+        self.count = rows_sent(data, "wire_figure_{}", least=len(known) + 2, most=self.most)
         self.wires: list[TripwireSpec] = []
         labels = [figure.label for figure in _NUMBERS.values()]
         comparisons = [(op, gate.OPERATORS[op]) for op in ("<", ">", "<=", ">=")]
-        for row in range(self.count):
+        for row in (*range(self.count), BLANK_ROW):
             self.fields |= {
                 f"wire_figure_{row}": forms.CharField(
                     label="Reopen if", required=False, widget=SuggestingInput(labels)
@@ -68,8 +70,10 @@ class PlanForm(forms.Form):
         self.names |= {figure.label.casefold(): name for name, figure in _NUMBERS.items()}
 
     def rows(self) -> Iterator[list[forms.BoundField]]:
-        for row in range(self.count):
-            yield [self[f"wire_{part}_{row}"] for part in ("figure", "op", "value", "date")]
+        return map(self.row, range(self.count))
+
+    def row(self, row: int | str = BLANK_ROW) -> list[forms.BoundField]:
+        return [self[f"wire_{part}_{row}"] for part in ("figure", "op", "value", "date")]
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -1,4 +1,4 @@
-// What every page does: the phone menu, confirmations, double clicks, and failed htmx requests.
+// What every page does: the phone menu, confirmations, double clicks, more rows, failed requests.
 
 const menu = document.querySelector(".menu-button");
 menu?.addEventListener("click", () => {
@@ -31,6 +31,19 @@ document.addEventListener(
   },
   { capture: true },
 );
+
+// "Add another" copies the template before it, numbered as the next of its container's rows.
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-adds-to]");
+  if (!button) return;
+  const rows = document.getElementById(button.dataset.addsTo);
+  const blank = button.previousElementSibling.innerHTML;
+  const count = rows.childElementCount;
+  const row = blank.replaceAll("__row__", count).replaceAll("__number__", count + 1);
+  rows.insertAdjacentHTML("beforeend", row);
+  rows.lastElementChild.querySelector("input").focus();
+  button.hidden = count + 1 >= Number(button.dataset.most);
+});
 
 /** The sentence that explains why an htmx request failed. */
 export function reasonFor(xhr) {

@@ -14,13 +14,17 @@ DESKTOP, PHONE = {"width": 1440, "height": 900}, {"width": 375, "height": 740}
 expect.set_options(timeout=15_000)
 
 
+def chromium_path(browser_type):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), browser_type.executable_path)
+
+
 @pytest.fixture(scope="session")
 def chromium():
     # Playwright keeps an event loop in this thread, which Django would take for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
     with sync_playwright() as playwright:
-        names = ("chromium", "chromium-browser", "google-chrome")
-        path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
+        path = chromium_path(playwright.chromium)
         if not Path(path).exists():
             pytest.skip("NO BROWSER: install Chromium, or run `playwright install chromium`")
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])

@@ -9,6 +9,7 @@ from board.proposals import writing
 from preferences.models import Actor
 from preferences.ventures import positions
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
+from tests.board.proposals.test_story import DRAFT
 from tests.board.session_page.test_page import expect_idle, opened, send, words
 from tests.support.browser import assert_accessible
 from tests.support.people import signed_in
@@ -184,3 +185,15 @@ def test_a_venture_with_no_baseline_is_said_to_count_as_zero(propose, chairman, 
     api(chairman.user).post(f"/ventures/{proposal.venture_id}/baseline", {"cash": 40_000})
 
     assert "has no baseline" not in client.get(proposal.get_absolute_url()).text
+
+
+def test_drafting_options_keeps_the_focus_on_its_button(server, browse, claude, chairman, venture):
+    meeting = Meeting(server, chairman.user, venture_id=str(venture.pk))
+    claude.say(speech("omar", "Who bakes?"))
+    meeting.send("A second shop costs $9k a month.")
+    page = opened(browse, meeting)
+    claude.answer(DRAFT)
+
+    page.get_by_role("button", name="Draft options").press("Enter")
+
+    expect(page.get_by_role("button", name="Draft again")).to_be_focused()

@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -8,7 +9,8 @@ from preferences.base.amounts import COMMA, Notation
 
 
 def trace(text, name, value, notation=None, **source):
-    tracer = Tracer([SourceText(text, CONVERSATION, "ada", **source)], notation or Notation())
+    sources = [SourceText(text, CONVERSATION, "ada", **source)]
+    tracer = Tracer(sources, notation or Notation(), date(2026, 12, 31))
     return tracer.label(name, value if isinstance(value, tuple) else Decimal(value))
 
 
@@ -32,6 +34,10 @@ def test_a_chairman_who_writes_thousands_with_a_point_is_understood():
         ("It costs $9k a month.", "one_off_cost", 9000),
         ("A salesperson costs 4,500 a month.", "monthly_revenue", 4500),
         ("We have $40k in the bank.", "one_off_cost", 40000),
+        ("Last year we lost $700 on flour.", "one_off_cost", 700),
+        ("We already spent $700 on the sign.", "one_off_cost", 700),
+        ("A competitor pays $700 a month.", "monthly_cost", 700),
+        ("The bank offers a loan of $50,000.", "one_off_cost", 50000),
         ("We have 12 tables.", "breakeven_months", 12),
         ("We have 12 tables.", "cac", 12),
         ("We have 9000 customers.", "monthly_cost", 9000),

@@ -1,9 +1,8 @@
-from uuid import uuid4
-
 import pytest
 
 from preferences.models import Decision
 from preferences.ventures import positions
+from tests.config.test_once import token_of
 from tests.support.people import signed_in
 
 BUDGET = "budget.max_monthly_usd"
@@ -17,17 +16,17 @@ def ada(chairman):
 def filled_in(client, url, **figures):
     """The form as it would be sent after its verdict was shown."""
     shown = client.post(url, figures, headers={"HX-Request": "true"}).context["result"]
-    decided = {"title": "Hire", "decision": "proceed", "decision_id": uuid4(), "record": ""}
+    decided = {"title": "Hire", "decision": "proceed", "record": ""}
     return figures | decided | {"gate_version": shown["gate_version"]}
 
 
 def test_sending_the_form_twice_records_one_decision(ada, venture):
     url = f"/check/{venture.pk}/"
-    form = filled_in(ada, url, monthly_cost="3k")
+    form = filled_in(ada, url, monthly_cost="3k") | token_of(ada.get(url))
 
     replies = [ada.post(url, form) for _ in range(2)]
 
-    assert {reply.url for reply in replies} == {Decision.objects.get().get_absolute_url()}
+    assert {reply["Location"] for reply in replies} == {Decision.objects.get().get_absolute_url()}
 
 
 def test_a_changed_limit_shows_the_new_verdict_and_keeps_what_was_typed(ada, venture, limit):
