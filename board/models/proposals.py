@@ -9,7 +9,8 @@ from django.utils import timezone
 from board.models.jobs import Job
 from board.models.session import Session
 from board.models.traced import Traced, restore, values_of
-from preferences.gate import OptionInput
+from preferences.forecast import Line
+from preferences.gate import SUMMED, OptionInput
 from preferences.models import Decision, User, Venture
 
 LETTERS = "ABCD"
@@ -89,6 +90,8 @@ class Option(models.Model):
     risks = models.JSONField(default=list)
     stored_figures = models.JSONField(default=dict)
     stored_impact = models.JSONField(default=dict)
+    stored_schedule = models.JSONField(default=list, help_text="Its sums are among the figures.")
+    no_money = models.BooleanField(default=False)
     not_applicable = models.JSONField(default=list)
     engineering = models.JSONField(default=dict, help_text="A recommendation's fields.")
 
@@ -111,7 +114,14 @@ class Option(models.Model):
 
     @property
     def gate_input(self) -> OptionInput:
-        return OptionInput(values_of(self.figures), tuple(self.not_applicable))
+        figures = values_of(self.figures)
+        if self.stored_schedule:  # The sums are kept for their labels. The gate adds its own.
+            figures = {name: value for name, value in figures.items() if name not in SUMMED}
+        return OptionInput(figures, tuple(self.not_applicable), self.schedule, self.no_money)
+
+    @property
+    def schedule(self) -> tuple[Line, ...]:
+        return tuple(map(Line.restore, self.stored_schedule))
 
     @property
     def impact(self) -> dict[str, Traced]:

@@ -87,6 +87,9 @@ def with_computed(given: Mapping[str, Traced], result: gate.GateResult) -> dict[
         value = result.figures[name]
         if name == "cash" and result.inputs.position.cash is not None:
             figures[name] = Traced(value, Label.COMPUTED, "the baseline, less what is committed")
+        elif name in gate.SUMMED and name not in given:
+            why = "no money is involved" if result.inputs.no_money else "the sum of its lines"
+            figures[name] = Traced(value, Label.COMPUTED, why)
         else:
             figures[name] = given.get(name) or Traced(
                 value, Label.COMPUTED, gate.FIGURES[name].formula

@@ -7,6 +7,7 @@ from board.models.proposals import Proposal, ProposalStatus
 from board.prompts.requests import render_prompt
 from preferences import checks, gate
 from preferences.checks import check_option
+from preferences.decisions.display import describe_line
 from preferences.errors import Refused
 
 
@@ -53,6 +54,9 @@ def describe_options(proposal: Proposal) -> list[OptionDescription]:
             f" ({traced.label})"
             for name, traced in option.figures.items()
         ]
+        figures += [describe_line(line, standing.notation) for line in option.schedule]
+        if option.no_money:
+            figures.append("No money is involved")
         text = (option.letter, option.title, option.summary, option.risks)
         described.append(OptionDescription(*text, figures, verdict.value, obstacles))
     return described

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Router, Status
 from ninja.pagination import paginate
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from board.access import session_for
 from board.jobs.background import in_pool
@@ -30,7 +30,7 @@ from board.proposals.votes.tally import Tally, tallies_of
 from preferences import gate
 from preferences.accounts.access import actor_of, person, venture_for
 from preferences.base.schemas import Body, Pages, Success, sends
-from preferences.decisions.schemas import DecisionOut
+from preferences.decisions.schemas import SCHEDULE, DecisionOut
 from preferences.errors import Conflict
 from preferences.models import Decision, Ruling, User
 from preferences.outcomes.api import TripwireIn
@@ -47,6 +47,8 @@ class OptionIn(Body):
     impact: dict[str, Any] = {}
     not_applicable: list[str] = []
     engineering: dict[str, Any] = {}
+    schedule: list[dict[str, Any]] = Field([], description=SCHEDULE)
+    no_money: StrictBool = False
 
     def text(self) -> writing.OptionText:
         risks = self.risks.splitlines() if isinstance(self.risks, str) else self.risks

@@ -10,8 +10,9 @@ from board.proposals.comparison import Comparison, OptionReading
 from coordinator.scoring.fit import fit_band
 from preferences import gate
 from preferences.base.amounts import Notation, Unit, format_number, unit_label
+from preferences.decisions.advice import DRAWDOWN, drawdown_to_offer, fixes_for
+from preferences.forecast import Line
 
-_ALWAYS_SHOWN = ("monthly_cost", "monthly_revenue", "one_off_cost")
 _HEADROOM = Decimal("1.08")
 
 
@@ -41,12 +42,20 @@ class GaugeBar:
 
 
 @dataclass(frozen=True)
+class Remedy:
+    """A change that makes a finding pass: a figure to type in, or else other lines."""
+
+    advice: str
+    row: FigureRow | None
+    schedule: Sequence[Line] = ()
+
+
+@dataclass(frozen=True)
 class Gauge:
     finding: gate.Finding
     bar: GaugeBar | None
-    #: The figure to change so that it passes, with the new value typed in, and what that does.
-    fix: FigureRow | None
-    advice: str
+    remedies: list[Remedy]
+    computed_drawdown: FigureRow | None
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,12 @@ class Column:
     backers: list[Ballot]
     #: Whether the last vote was held on this option at all.
     voted_on: bool
+
+    @property
+    def fixed_names(self) -> Sequence[str]:
+        """The figures that have no box here, since they follow from the rest of the option."""
+        option = self.reading.option
+        return gate.SUMMED if option.stored_schedule or option.no_money else ()
 
     @property
     def guesses(self) -> list[FigureRow]:
@@ -92,7 +107,11 @@ def columns_of(comparison: Comparison) -> list[Column]:
             Column(
                 reading,
                 rows=[_row(name, reading.figures.get(name), notation) for name in names],
-                computed=[row for row in derived if row.name not in (*reading.figures, "cash")],
+                computed=[
+                    row
+                    for row in derived
+                    if row.name not in (*reading.figures, *gate.SUMMED, "cash")
+                ],
                 gauges=[_gauge(f, result, findings) for f in result.findings] if result else [],
                 backers=tally.backers(reading.option.pk) if tally else [],
                 voted_on=bool(tally and tally.cast and reading.option.pk in tally.titles),
@@ -103,7 +122,7 @@ def columns_of(comparison: Comparison) -> list[Column]:
 
 def _names(comparison: Comparison, findings: Sequence[gate.Finding]) -> list[str]:
     """The figures that any option has, or that a limit would read."""
-    names = dict.fromkeys(_ALWAYS_SHOWN)
+    names = dict.fromkeys(gate.SUMMED)
     for reading in comparison.readings:
         names |= dict.fromkeys(reading.figures)
     for finding in findings:
@@ -127,13 +146,22 @@ def _gauge(
     finding: gate.Finding, result: gate.GateResult, all_findings: Sequence[gate.Finding]
 ) -> Gauge:
     notation = result.inputs.notation
-    fix = finding.fix
     bar = _bar(finding, [peer for peer in all_findings if peer.key == finding.key], notation)
-    # More cash is not a change to the option.
-    if not (fix and fix.possible) or fix.figure == "cash" or finding.status != gate.Status.BREACH:
-        return Gauge(finding, bar, None, "")
+    fixes = fixes_for(finding) if finding.status == gate.Status.BREACH else []
+    offered = None
+    if (computed := drawdown_to_offer(result, finding)) is not None:
+        offered = _row(DRAWDOWN, Traced(computed, Label.COMPUTED), notation)
+    return Gauge(finding, bar, [_remedy(fix, result) for fix in fixes], offered)
+
+
+def _remedy(fix: gate.Fix, result: gate.GateResult) -> Remedy:
+    inputs = result.inputs
+    advice = gate.advise(fix, inputs.notation)
+    if fix.starts_on or fix.line is not None:
+        lines = inputs.with_option(fix.applied_to(inputs)).lines
+        return Remedy(advice, None, lines)
     fixed = Traced(gate.number(result.figures, fix.figure) + fix.change, Label.STATED)
-    return Gauge(finding, bar, _row(fix.figure, fixed, notation), gate.advise(fix, notation))
+    return Remedy(advice, _row(fix.figure, fixed, inputs.notation))
 
 
 def _bar(

@@ -10,7 +10,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from board.models.proposals import Option, Proposal, ProposalStatus
-from board.models.traced import values_of
 from board.proposals import access, fit, replacing
 from board.proposals.minutes import record
 from board.proposals.writing import RATINGS, mark_confirmed, standing_of
@@ -138,7 +137,7 @@ def decide_proposal(
         raise Refused("The proposal has no option with that id.")
     chosen = options[choice.option_id] if choice.option_id else None
     if chosen is None and choice.decision == Ruling.PROCEED:
-        raise Refused("To proceed, choose an option. To turn them all down, pause or pivot.")
+        raise Refused("To proceed, choose an option. To turn them all down, decline.")
     for option in options.values():
         names = choice.confirmed if option is chosen else {RATINGS} & set(choice.confirmed)
         mark_confirmed(option, names, by.user)
@@ -181,7 +180,7 @@ def _auto_approved_option(proposal: Proposal) -> Option | None:
         return None
     try:
         # Whether a limit applies is the chairman's to judge, so the author's marks do not count.
-        unmarked = replace(option.gate_input, not_applicable=())
+        unmarked = replace(option.gate_input, not_applicable=(), no_money=False)
         verdict = check_option(unmarked, standing_of(proposal).inputs).verdict
     except Refused:
         return None
@@ -199,8 +198,7 @@ def _record(
     decision = record_decision(
         venture=proposal.venture,
         title=title,
-        figures=values_of(option.figures) if option else {},
-        not_applicable=option.not_applicable if option else (),
+        **vars(option.gate_input if option else gate.OptionInput({})),
         decision=choice.decision,
         override_reason=choice.override_reason,
         gate_version=choice.gate_version if option else None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -20,8 +20,10 @@ from board.proposals.writing import OptionText, ProposalText
 from preferences import gate
 from preferences.checks import Standing
 from preferences.errors import Refused
+from preferences.forecast import AMOUNTS, Line
 
 _LISTS = ("technologies", "vendors")
+_MOST_LINES = 6
 _NO_COST = dict.fromkeys(
     ("monthly_cost", "one_off_cost"), Traced(Decimal(0), Label.COMPUTED, "no change costs nothing")
 )
@@ -50,12 +52,21 @@ class DraftShape:
     def full(self) -> type[BaseModel]:
         figure = _object("Figure", name=_one_of[tuple(self.figures)], value=float)
         rating = _object("Rating", criterion=_one_of[tuple(self.criteria)], rating=float)
+        line = _object(
+            "Line",
+            label=prose(60),
+            starts_on=prose(10),
+            ends_on=prose(10),
+            **dict.fromkeys(AMOUNTS, float),
+        )
+        lines = Field(default=[], json_schema_extra={"maxItems": _MOST_LINES})
         option = _object(
             "Option",
             title=prose(writing.LONGEST_TITLE),
             summary=prose(600),
             risks=_list_of(prose(200), most=4),
             figures=_list_of(figure, most=len(self.figures)),
+            schedule=Annotated[list[line], lines],  # type: ignore[valid-type]
             technologies=_list_of(prose(60), most=8),
             vendors=_list_of(prose(60), most=8),
             impact=_list_of(rating, most=len(self.criteria)),
@@ -86,10 +97,7 @@ class DraftShape:
             figures |= {name: names[:20] for name in _LISTS if (names := option[name])}
             impact = {rating["criterion"]: rating["rating"] for rating in option["impact"]}
             options.append(self._option(option | {"figures": figures, "impact": impact}))
-        by = None
-        with suppress(ValueError):
-            by = date.fromisoformat(written["success_by"])
-        ahead = by if by and by > self.today else None
+        ahead = self._day_ahead(written["success_by"])
         return ProposalText(written["question"], options, written["success_test"], ahead)
 
     def _option(self, written: Mapping[str, Any]) -> OptionText:
@@ -107,7 +115,46 @@ class DraftShape:
         if written["changes_nothing"]:
             figures |= _NO_COST
         risks = written["risks"][: writing.MOST_RISKS]
-        return OptionText(written["title"], written["summary"], risks, figures, impact)
+        if lines := self._lines(written["schedule"]):
+            figures |= self._labelled_sums(lines)
+        text = (written["title"], written["summary"], risks)
+        return OptionText(*text, figures, impact, schedule=lines)
+
+    def _lines(self, written: Sequence[Mapping[str, Any]]) -> tuple[Line, ...]:
+        """Empty if one of them cannot be, since the rest would not be the whole plan."""
+        lines = [
+            {**line, **{name: self._day_ahead(line[name]) for name in ("starts_on", "ends_on")}}
+            for line in written
+        ]
+        try:
+            return gate.clean_schedule(lines, self.today)
+        except Refused:
+            return ()
+
+    def _labelled_sums(self, lines: Sequence[Line]) -> dict[str, Traced]:
+        """A sum stands for its lines. It is a guess if any amount in it is, or any date."""
+        traced = {
+            name: [
+                self.tracer.label(name, value) for line in lines if (value := getattr(line, name))
+            ]
+            for name in AMOUNTS
+        }
+        days = [day for line in lines for day in (line.starts_on, line.ends_on) if day]
+        is_dated = all(map(self.tracer.names_day, days))
+        sums = {}
+        for name, total in gate.sums(lines).items():
+            parts = [*traced[name], *traced["cash_in"]]
+            is_stated = is_dated and traced[name] and not any(part.unconfirmed for part in parts)
+            sums[name] = (
+                replace(parts[0], value=total) if is_stated else Traced(total, Label.ASSUMED)
+            )
+        return sums
+
+    def _day_ahead(self, text: str) -> date | None:
+        with suppress(ValueError):
+            day = date.fromisoformat(text)
+            return day if day > self.today else None
+        return None
 
 
 def _list_of(kind: Any, *, most: int, least: int = 0) -> Any:

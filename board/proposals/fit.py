@@ -56,14 +56,14 @@ def engineering_fit_of(option: Option, venture: Venture) -> Alignment | None:
 def learn_from(proposal: Proposal, decision: Decision, by: Actor) -> None:
     """Going ahead with one option over others is evidence, on ratings that a person stands behind.
 
-    Pausing or killing an option says nothing of which one the chairman prefers.
+    Pausing, declining or killing an option says nothing of which one the chairman prefers.
     """
     rated = {
         option.pk: _ratings(option)
         for option in proposal.options.all()
         if option.impact and not any(rating.unconfirmed for rating in option.impact.values())
     }
-    goes_ahead = decision.decision not in (Ruling.KILL, Ruling.PAUSE)
+    goes_ahead = decision.decision not in (Ruling.KILL, Ruling.PAUSE, Ruling.DECLINE)
     if not goes_ahead or proposal.chosen_id not in rated or len(rated) < 2:
         return
     shared = set.intersection(*map(set, rated.values())) & set(criteria_for(proposal.venture))

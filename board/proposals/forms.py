@@ -24,6 +24,7 @@ _MEANINGS = {
     Ruling.FIX: "change it first",
     Ruling.PIVOT: "take another direction",
     Ruling.PAUSE: "not now",
+    Ruling.DECLINE: "no to this, and the venture goes on",
     Ruling.KILL: "end the whole venture",
 }
 
@@ -53,16 +54,12 @@ class OptionForm(forms.Form):
         self.letter = letter
         self.option = option
         self.criteria = criteria
-        start = None
         impact = values_of(option.impact) if option else {}
         if option:
             self.initial = {"id": option.pk, "title": option.title, "summary": option.summary}
             self.initial["risks"] = "\n".join(option.risks)
-            given = values_of(option.figures).items()
-            figures = {name: list(v) if isinstance(v, tuple) else v for name, v in given}
-            start = gate.GateInput(figures, {}, not_applicable=option.not_applicable)
-        self.figures = FiguresForm(data, standing=standing, start=start)
-        self.figures.prefix = letter
+        start = option.gate_input if option else None
+        self.figures = FiguresForm(data, standing=standing, start=start, prefix=letter)
         for name in criteria:
             self.fields[_rating(name)] = forms.DecimalField(
                 label=gate.figure_label(name),
@@ -96,16 +93,19 @@ class OptionForm(forms.Form):
         option = self.option
         figures = values_of(option.figures) if option else {}
         kept = {name: v for name, v in figures.items() if name not in self.figures.field_of}
+        typed = self.figures.option()
         impact: dict[str, object] = {**values_of(option.impact)} if option else {}
         return OptionText(
             data["title"],
             data["summary"],
             data["risks"].splitlines(),
-            kept | self.figures.figures(),
+            {**kept, **typed.figures},
             impact | {name: data[_rating(name)] for name in self.criteria},
-            self.figures.marked(),
+            typed.not_applicable,
             option.engineering if option else {},
             option.pk if option else None,
+            typed.schedule,
+            typed.no_money,
         )
 
 

@@ -20,6 +20,7 @@ from preferences.gate import json_ready
 from preferences.models import User
 from preferences.state import decisions, ventures
 from preferences.state.decisions import DecisionStatus
+from preferences.ventures.schemas import LineOut
 
 
 class TracedOut(Schema):
@@ -37,6 +38,8 @@ class OptionOut(Schema):
     summary: str
     risks: list[str]
     figures: dict[str, Any]
+    schedule: list[LineOut]
+    no_money: bool
     impact: dict[str, Any]
     not_applicable: list[str]
     engineering: dict[str, Any]
@@ -154,9 +157,10 @@ def _option(reading: OptionReading) -> dict[str, Any]:
     option = reading.option
     result = reading.result
     figures = with_computed(reading.figures, result) if result else reading.figures
-    plain = ("id", "title", "summary", "risks", "not_applicable", "engineering")
+    plain = ("id", "title", "summary", "risks", "not_applicable", "engineering", "no_money")
     return {name: getattr(option, name) for name in plain} | {
-        "figures": json_ready(values_of(reading.figures)),
+        "figures": json_ready(option.gate_input.figures),
+        "schedule": option.schedule,
         "impact": json_ready(values_of(option.impact)),
         "figure_labels": {name: json_ready(asdict(traced)) for name, traced in figures.items()},
         "impact_labels": {

@@ -9,6 +9,7 @@ proposal = [
     path("delete/", views.delete, name="proposal-delete"),
     path("options/<uuid:option_id>/figure/", views.figure, name="proposal-figure"),
     path("options/<uuid:option_id>/confirm/", views.confirm, name="proposal-confirm"),
+    path("options/<uuid:option_id>/remedy/", views.remedy, name="proposal-remedy"),
     path("vote/", views.vote, name="proposal-vote"),
     path("vote/stop/", views.stop_vote, name="proposal-stop-vote"),
     path("submit/", views.submit, name="proposal-submit"),

@@ -213,6 +213,33 @@ def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResp
 
 
 @require_POST
+def remedy(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
+    """Applies advice that changes an option's lines, if it is still the advice."""
+    context = _comparison_context(request, proposal_id)
+    proposal = context["proposal"]
+    option = writing.option_of(proposal, option_id)
+    offered = (
+        remedy
+        for gauge in context["columns"][option.number].gauges
+        for remedy in gauge.remedies
+        if remedy.schedule and remedy.advice == request.POST.get("advice")
+    )
+    access.require_author(person(request), proposal)
+    if chosen := next(offered, None):
+        writing.reschedule(
+            proposal_id=proposal_id,
+            option_id=option_id,
+            schedule=chosen.schedule,
+            revision=proposal.revision,
+            by=actor_of(request),
+        )
+        messages.success(request, f"Option {option.letter} is changed: {chosen.advice}.")
+    else:
+        messages.warning(request, "That advice no longer holds, so nothing was changed.")
+    return redirect(proposal)
+
+
+@require_POST
 def confirm(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
     name = request.POST.get("figure", "")
     proposal = writing.confirm_values(

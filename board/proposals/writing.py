@@ -43,6 +43,9 @@ class OptionText:
     engineering: Mapping[str, Any] = field(default_factory=dict)
     #: In an edit, the option that this rewrites.
     id: UUID | None = None
+    #: Beside a schedule, a `Traced` cost or revenue only gives its label to the lines' sum.
+    schedule: gate.Schedule = ()
+    no_money: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,8 +83,7 @@ def edit_proposal(
 ) -> Proposal:
     """Replace the whole text. With `revision`, refuse if it was edited since that was read."""
     proposal = _open_to_edit(proposal_id, by)
-    if revision not in (None, proposal.revision):
-        raise Conflict("The proposal was changed elsewhere since you opened it.")
+    _require_revision(proposal, revision)
     proposal.revision += 1
     return _write(proposal, text, by.user)
 
@@ -98,9 +100,30 @@ def set_figures(
 
 def with_figures(option: Option, figures: Mapping[str, object], by: User) -> Option:
     """The option as `set_figures` would store it."""
+    _require_no_sums(figures if option.stored_schedule else {})
     option.stored_figures = _figures({**option.figures, **figures}, option, by)
     checks.check_option(option.gate_input, standing_of(option.proposal).inputs)
     return option
+
+
+@transaction.atomic
+def reschedule(
+    *,
+    proposal_id: UUID,
+    option_id: UUID,
+    schedule: gate.Schedule,
+    by: Actor,
+    revision: int | None = None,
+) -> Proposal:
+    """Give one option other lines, in place of its schedule or of its plain amounts."""
+    proposal = _open_to_edit(proposal_id, by)
+    _require_revision(proposal, revision)
+    option = option_of(proposal, option_id)
+    rest = {name: value for name, value in option.figures.items() if name not in gate.SUMMED}
+    _set_money(option, rest, schedule, by.user)
+    checks.check_option(option.gate_input, standing_of(proposal).inputs)
+    option.save()
+    return _revised(proposal)
 
 
 @transaction.atomic
@@ -156,6 +179,11 @@ def _open_to_edit(proposal_id: UUID, by: Actor) -> Proposal:
     return proposal
 
 
+def _require_revision(proposal: Proposal, revision: int | None) -> None:
+    if revision not in (None, proposal.revision):
+        raise Conflict("The proposal was changed elsewhere since you opened it.")
+
+
 def _revised(proposal: Proposal) -> Proposal:
     proposal.revision += 1
     proposal.save()
@@ -201,10 +229,31 @@ def _fill(option: Option, text: OptionText, by: User) -> None:
     option.title = required_line(text.title, what="Its title", most=LONGEST_TITLE)
     option.summary = bounded_text(text.summary, what="Its summary", most=LONGEST_SUMMARY)
     option.risks = [bounded_text(risk, what="A risk", most=LONGEST_RISK) for risk in risks]
-    option.stored_figures = _figures(text.figures, option, by)
+    _set_money(option, text.figures, text.schedule, by)
+    option.no_money = text.no_money
     option.stored_impact = _labelled(text.impact, _ratings(text.impact), option.impact, by)
     option.not_applicable = sorted(set(text.not_applicable))
     option.engineering = fit.checked_engineering(text.engineering)
+
+
+def _set_money(
+    option: Option, figures: Mapping[str, object], schedule: gate.Schedule, by: User
+) -> None:
+    lines = gate.clean_schedule(schedule, option.proposal.venture.chairman.today())
+    given = dict(figures)
+    if lines:
+        _require_no_sums(figures)
+        for name, total in gate.sums(lines).items():
+            label = figures.get(name)
+            given[name] = replace(label, value=total) if isinstance(label, Traced) else total
+    option.stored_figures = _figures(given, option, by)
+    option.stored_schedule = [line.stored() for line in lines]
+
+
+def _require_no_sums(figures: Mapping[str, object]) -> None:
+    for name in gate.SUMMED:
+        if not isinstance(figures.get(name), Traced | None):
+            raise gate.FigureError(name, "comes from the schedule, so it cannot be given as well")
 
 
 def _figures(given: Mapping[str, object], option: Option, by: User) -> dict[str, Any]:

@@ -1,6 +1,6 @@
-"""A verdict and a time, as both templates and the admin's lists show them."""
+"""A verdict, a time and a dated line, as both templates and the admin's lists show them."""
 
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.utils import dateformat
@@ -8,6 +8,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from preferences import gate
+from preferences.base.amounts import Notation, format_amount
+from preferences.forecast import Line
 from preferences.models import Chairman
 
 TONES_AND_LABELS = {
@@ -28,3 +30,27 @@ def badge(verdict_or_status: str) -> SafeString:
 
 def moment(when: datetime, chairman: Chairman) -> str:
     return dateformat.format(when.astimezone(ZoneInfo(chairman.time_zone)), "j M Y, H:i T")
+
+
+def describe_line(line: Line, notation: Notation) -> str:
+    """Such as "Engineer: costs $14,000 a month, from 1 March 2027"."""
+    cost, revenue, once, cash_in = (
+        format_amount(abs(amount), notation)
+        for amount in (line.monthly_cost, line.monthly_revenue, line.one_off_cost, line.cash_in)
+    )
+    ramp = f", built up over {line.ramp_months} months" if (line.ramp_months or 0) > 1 else ""
+    parts = [
+        line.cash_in and f"brings in {cash_in} once",
+        line.one_off_cost and f"costs {once} once",
+        line.monthly_cost and f"{'costs' if line.monthly_cost > 0 else 'saves'} {cost} a month",
+        line.monthly_revenue
+        and f"{'earns' if line.monthly_revenue > 0 else 'loses'} {revenue} a month{ramp}",
+    ]
+    start = f"from {_day(line.starts_on)}" if line.starts_on else "starting at once"
+    end = f" until {_day(line.ends_on)}" if line.ends_on else ""
+    text = f"{', '.join(part for part in parts if part) or 'no money'}, {start}{end}"
+    return f"{line.label}: {text}" if line.label else text[0].upper() + text[1:]
+
+
+def _day(day: date) -> str:
+    return dateformat.format(day, "j F Y")

@@ -1,22 +1,24 @@
+import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.utils.text import capfirst
 
 from preferences import gate
 from preferences.base.amounts import format_number
 from preferences.base.fields import AmountFormField
-from preferences.checks import Standing
+from preferences.checks import Standing, check_option
+from preferences.decisions import advice
+from preferences.decisions.schedule_form import ScheduleForm
 from preferences.errors import Refused
 from preferences.gate import advise, number
 from preferences.models import Ruling
 
-_ALWAYS_ASKED = ("monthly_cost", "monthly_revenue", "one_off_cost")
 _HELP = {
-    "monthly_cost": "A saving is negative.",
-    "monthly_revenue": "Left empty, it counts as 0.",
-    "one_off_cost": "Enter 0 if there is none.",
+    "drawdown_pct": "The most of today’s cash that it uses up in its first year.",
     "cash": "In the bank today, since there is no baseline.",
     "technologies": "With commas between, or “none”.",
     "vendors": "With commas between, or “none”.",
@@ -25,30 +27,37 @@ _HELP = {
 
 @dataclass(frozen=True)
 class Shortcut:
-    """What a finding's Apply button types into the form."""
+    """What a finding's button types into the form, by field id. Only a fix leaves a note."""
 
-    field_id: str
-    text: str
-    note: str
+    verb: str
+    typed: Mapping[str, str]
+    note: str = ""
+
+    @property
+    def as_json(self) -> str:
+        return json.dumps(self.typed)
 
 
-class FiguresForm(forms.Form):
-    """An option's figures. Those that the limits in force read are `asked`; the rest `others`."""
+class FiguresForm(ScheduleForm):
+    """An option's money and figures. Those that a limit reads are `asked`; the rest `others`."""
 
     def __init__(
         self,
         data: Mapping[str, Any] | None,
         *,
         standing: Standing,
-        start: gate.GateInput | None = None,
+        start: gate.GateInput | gate.OptionInput | None = None,
+        prefix: str | None = None,
     ) -> None:
-        super().__init__(data)
+        option = start.option if isinstance(start, gate.GateInput) else start
+        self.start = option or gate.OptionInput({})
+        super().__init__(data, notation=standing.notation, start=self.start, prefix=prefix)
         self.standing = standing
-        self.start = start
-        self.field_of: dict[str, str] = {}
-        self.needed = set(_ALWAYS_ASKED)
+        self.field_of = {name: name for name in gate.SUMMED}
+        self.needed: set[str] = set()
         for name, figure in gate.FIGURES.items():
-            if not figure.formula and (name != "cash" or standing.position.cash is None):
+            is_known = figure.formula or (name == "cash" and standing.position.cash is not None)
+            if not is_known and name not in gate.SUMMED:
                 self._add(name, name, self._known_field(figure))
         optional = []
         for finding in standing.check({}).findings:
@@ -64,7 +73,7 @@ class FiguresForm(forms.Form):
             label="Does not apply to this option",
             help_text="A tick counts only while the figure is empty, and it is kept on record.",
             choices=optional,
-            initial=start and start.not_applicable,
+            initial=self.start.not_applicable,
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )
@@ -73,8 +82,8 @@ class FiguresForm(forms.Form):
         field.label = gate.figure_label(figure)
         field.required = False
         field.help_text = _HELP.get(figure, "")
-        value = self.start.figures.get(figure) if self.start else None
-        field.initial = (", ".join(value) or "none") if isinstance(value, list) else value
+        value = self.start.figures.get(figure)
+        field.initial = (", ".join(value) or "none") if isinstance(value, list | tuple) else value
         self.fields[name] = field
         self.field_of[figure] = name
 
@@ -93,51 +102,72 @@ class FiguresForm(forms.Form):
             return forms.CharField()
         return AmountFormField(self.standing.notation, unit=None)
 
-    def asked(self) -> Iterator[forms.BoundField]:
-        return (self[name] for figure, name in self.field_of.items() if figure in self.needed)
+    def asked(self) -> list[forms.BoundField]:
+        return self._beside_the_money(needed=True)
 
     def others(self) -> list[forms.BoundField]:
-        return [self[name] for figure, name in self.field_of.items() if figure not in self.needed]
+        return self._beside_the_money(needed=False)
 
-    def figures(self) -> dict[str, object]:
-        figures = {}
+    def _beside_the_money(self, *, needed: bool) -> list[forms.BoundField]:
+        return [
+            self[name]
+            for figure, name in self.field_of.items()
+            if figure not in gate.SUMMED and (figure in self.needed) == needed
+        ]
+
+    def option(self) -> gate.OptionInput:
+        """What was sent, which must be valid, or else what the form starts with."""
+        if not self.is_bound:
+            figures = self.start.figures.items()
+            return replace(
+                self.start,
+                figures={name: value for name, value in figures if name in self.field_of},
+                not_applicable=tuple(self.optional.keys() & set(self.start.not_applicable)),
+            )
+        schedule = [row.as_line() for row in self.scheduled_rows()]
+        typed = {}
         for figure, name in self.field_of.items():
-            value = self.cleaned_data[name]
+            value = None if schedule and figure in gate.SUMMED else self.cleaned_data[name]
             if isinstance(value, str) and value and figure in gate.FIGURES:
-                value = gate.parse_figure(figure, value, self.standing.notation)
+                value = gate.parse_figure(figure, value, self.notation)
             if value is not None and value != "":
-                figures[figure] = value
-        return figures
-
-    def marked(self) -> list[str]:
-        return [key for key in self.cleaned_data["not_applicable"] if key in self.optional]
+                typed[figure] = value
+        no_money = self.cleaned_data["no_money"]
+        marked = [] if no_money else self.cleaned_data["not_applicable"]
+        applicable = tuple(key for key in marked if key in self.optional)
+        return gate.OptionInput(typed, applicable, schedule, no_money)
 
     def result(self) -> gate.GateResult | None:
         """None if a figure is invalid, with the reason among the form's errors."""
         if self.is_bound and not self.is_valid():
             return None
         try:
-            if self.is_bound:
-                return self.standing.check(self.figures(), self.marked())
-            start = self.start or gate.GateInput({}, {})
-            figures = {
-                name: value for name, value in start.figures.items() if name in self.field_of
-            }
-            return self.standing.check(figures, self.optional.keys() & set(start.not_applicable))
+            return check_option(self.option(), self.standing.inputs)
         except Refused as error:
-            if self.is_bound:
+            if self.is_bound and isinstance(error, gate.ScheduleError):
+                self.blame(error)
+            elif self.is_bound:
                 self.add_error(None, str(error))
             return None
 
-    def shortcut(self, result: gate.GateResult, finding: gate.Finding) -> Shortcut | None:
-        fix = finding.fix
-        notation = self.standing.notation
-        # More cash is not a change to the option.
-        if not (fix and fix.possible) or fix.figure == "cash" or fix.figure not in self.field_of:
-            return None
-        text = format_number(number(result.figures, fix.figure) + fix.change, notation)
-        note = advise(fix, notation)
-        return Shortcut(f"id_{self.field_of[fix.figure]}", text, note[0].upper() + note[1:])
+    def shortcuts(self, result: gate.GateResult, finding: gate.Finding) -> Iterator[Shortcut]:
+        for fix in advice.fixes_for(finding):
+            fixed = fix.applied_to(result.inputs)
+            if fix.starts_on or fix.line is not None:
+                typed = self.retyped(result.inputs.lines, result.inputs.with_option(fixed).lines)
+            else:
+                typed = self._typed(fix.figure, number(result.figures, fix.figure) + fix.change)
+            if typed:
+                verb = "Start later" if fix.starts_on else "Apply"
+                yield Shortcut(verb, typed, capfirst(advise(fix, self.notation)))
+        if (computed := advice.drawdown_to_offer(result, finding)) is not None:
+            verb = f"Use {gate.show(advice.DRAWDOWN, computed, self.notation)}, from the forecast"
+            yield Shortcut(verb, self._typed(advice.DRAWDOWN, computed))
+
+    def _typed(self, figure: str, value: Decimal) -> dict[str, str]:
+        if figure not in self.field_of:
+            return {}
+        return {self[self.field_of[figure]].auto_id: format_number(value, self.notation)}
 
 
 class _AnyChoices(forms.MultipleChoiceField):
@@ -150,7 +180,7 @@ class DecisionForm(forms.Form):
     decision = forms.ChoiceField(
         label="Your decision",
         choices=Ruling,
-        help_text="Only Proceed commits the money. Kill is for the whole venture.",
+        help_text="Only Proceed commits the money. Decline is no to this, and the venture goes on.",
         widget=forms.RadioSelect,
     )
     override_reason = forms.CharField(

@@ -63,6 +63,7 @@ def check(request: HttpRequest, venture_id: UUID) -> HttpResponse:
         "position": figures.standing.position,
         "may_decide": venture.chairman.user_id == user.pk,
         "has_other_ventures": access.ventures_of(user).filter(archived_at=None).count() > 1,
+        "lines": result.inputs.lines if result else (),
         "result": result and _with_shortcuts(figures, result),
     }
     page = "preferences/decisions/check.html"
@@ -72,7 +73,7 @@ def check(request: HttpRequest, venture_id: UUID) -> HttpResponse:
 def _with_shortcuts(figures: FiguresForm, result: GateResult) -> dict[str, Any]:
     shown = result.as_json()
     for entry, finding in zip(shown["findings"], result.findings, strict=True):
-        entry["shortcut"] = figures.shortcut(result, finding)
+        entry["shortcuts"] = list(figures.shortcuts(result, finding))
     return shown
 
 
@@ -86,8 +87,7 @@ def _record(
     try:
         decision = decisions.record_decision(
             venture=venture,
-            figures=figures.figures(),
-            not_applicable=figures.marked(),
+            **vars(figures.option()),
             supersedes=earlier,
             gate_version=request.POST.get("gate_version", ""),
             by=access.actor_of(request),
@@ -115,8 +115,10 @@ def decision(request: HttpRequest, decision_id: UUID) -> HttpResponse:
 def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     by = access.actor_of(request)
     found = access.decision_for(by.user, decision_id)
-    positions.end_commitment(decision=found, reason=request.POST.get("reason", ""), by=by)
-    messages.success(request, "The commitment has ended, and no longer counts in the position.")
+    reason = request.POST.get("reason", "")
+    spent = request.POST.get("spent") != "no"
+    positions.end_commitment(decision=found, reason=reason, spent=spent, by=by)
+    messages.success(request, "The commitment has ended, and its monthly amounts stop today.")
     return redirect(found)
 
 

@@ -9,15 +9,16 @@ from preferences import gate
 from preferences.accounts import access
 from preferences.audit import past
 from preferences.base.amounts import Notation, format_amount
-from preferences.decisions.display import badge, moment
+from preferences.decisions.display import badge, describe_line, moment
 from preferences.gate import exact
 from preferences.ledger import verify
-from preferences.models import Decision, User, WaiverUse
+from preferences.models import Commitment, Decision, User, WaiverUse
 from preferences.waivers import services as waivers
 
 register = template.Library()
 register.filter("badge", badge)
 register.filter("moment", moment)
+register.filter("in_words", describe_line)
 register.filter("limit_label", gate.limit_label)
 register.filter("then_and_now", past.then_and_now)
 register.filter("seal", verify.seal_of)
@@ -26,6 +27,13 @@ register.filter("seal", verify.seal_of)
 @register.filter
 def money(amount: Decimal | None, notation: Notation) -> str:
     return "unknown" if amount is None else format_amount(amount, notation)
+
+
+@register.filter
+def has_one_off_money(commitment: Commitment) -> bool:
+    """Whether ending it could bring money back. What a baseline has absorbed is spent."""
+    once = any(line.one_off_cost or line.cash_in for line in commitment.schedule)
+    return once and not commitment.closed_as
 
 
 @register.filter

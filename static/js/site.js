@@ -13,7 +13,11 @@ const here = [...document.querySelectorAll(".masthead nav a")]
 here?.setAttribute("aria-current", "page");
 
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  const { submitter, target: form } = event;
+  const choice = submitter?.matches("[data-confirms-choice]")
+    ? form.querySelector("[data-confirm]:checked")
+    : null;
+  const question = (choice ?? submitter)?.dataset.confirm ?? form.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 
@@ -43,6 +47,16 @@ document.addEventListener("click", ({ target }) => {
   rows.insertAdjacentHTML("beforeend", row);
   rows.lastElementChild.querySelector("input").focus();
   button.hidden = count + 1 >= Number(button.dataset.most);
+});
+
+// An empty row is no row. It stays in the form, hidden, so that the others keep their names.
+document.addEventListener("click", ({ target }) => {
+  const row = target.closest("[data-removes]")?.closest("fieldset");
+  if (!row) return;
+  for (const box of row.querySelectorAll("input")) box.value = "";
+  row.dispatchEvent(new Event("input", { bubbles: true }));
+  row.hidden = true;
+  document.querySelector(`[data-adds-to="${row.parentElement.id}"]`).focus();
 });
 
 /** The sentence that explains why an htmx request failed. */

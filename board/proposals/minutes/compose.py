@@ -23,7 +23,8 @@ from board.proposals.minutes.blocks import (
 )
 from preferences import gate, keys
 from preferences.base.amounts import Notation, format_amount
-from preferences.decisions.display import TONES_AND_LABELS
+from preferences.decisions.display import TONES_AND_LABELS, describe_line
+from preferences.forecast import Line
 from preferences.ledger import signing
 from preferences.models import Decision, Ruling
 from preferences.state.decisions import state_of
@@ -55,7 +56,7 @@ def minutes_of(decision: Decision) -> Minutes:
     blocks = [
         *_superseded(decision, zone),
         *_decision(decided, attached, inputs.notation, zone),
-        *_options(attached),
+        *_options(attached, inputs.notation),
         *_limits(inputs),
         *_votes(attached, zone),
         Heading("The record"),
@@ -88,6 +89,8 @@ def _without_a_proposal(
         "verdict": decided["verdict"],
         "findings": decided["findings"],
         "figures": record.figure_rows(with_computed(typed, result), inputs.notation),
+        "schedule": [line.stored() for line in inputs.lines],
+        "no_money": inputs.no_money,
     }
     return {
         "question": decided["title"],
@@ -142,7 +145,7 @@ def _superseded(decision: Decision, zone: ZoneInfo) -> Iterator[Block]:
         yield Statement(title, lines, "yellow", tag="No longer stands")
 
 
-def _options(attached: Mapping[str, Any]) -> Iterator[Block]:
+def _options(attached: Mapping[str, Any], notation: Notation) -> Iterator[Block]:
     options = attached["options"]
     yield Heading("The options" if len(options) > 1 else "The option")
     if len(options) > 1:
@@ -155,6 +158,10 @@ def _options(attached: Mapping[str, Any]) -> Iterator[Block]:
             yield TextBlock(option["summary"])
         if risks := option["risks"]:
             yield TextBlock(" ".join(r if r[-1] in ".!?" else f"{r}." for r in risks), lead="Risks")
+        for line in option.get("schedule", ()):  # Format 1 had no schedules.
+            yield TextBlock(f"{describe_line(Line.restore(line), notation)}.", lead="Planned")
+        if option.get("no_money"):
+            yield TextBlock("No money is involved.")
         if rows := [_figure(figure) for figure in option["figures"]]:
             yield TableBlock.of(
                 ("Figure", "Value", "Label", "Source"), rows, (0.24, 0.18, 0.15, 0.43)

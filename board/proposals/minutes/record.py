@@ -81,6 +81,8 @@ def _option(option: Option, standing: Standing) -> dict[str, Any]:
         "verdict": verdict.value,
         "findings": findings,
         "figures": figure_rows(figures, standing.notation),
+        "schedule": option.stored_schedule,
+        "no_money": option.no_money,
     }
 
 

@@ -22,7 +22,13 @@ def digest_of(proposal: Proposal, options: Sequence[Option]) -> str:
         [option.pk, option.title, option.summary, option.risks, values_of(option.figures)]
         for option in options
     ]
-    asked = [proposal.question, proposal.success_test, proposal.success_by, put]
+    asked: list[object] = [proposal.question, proposal.success_test, proposal.success_by, put]
+    # Only where there are any, so that a vote from before there were dates does not go stale.
+    asked += [
+        [option.pk, option.stored_schedule, option.no_money]
+        for option in options
+        if option.stored_schedule or option.no_money
+    ]
     return hashlib.sha256(canonical(asked)).hexdigest()
 
 

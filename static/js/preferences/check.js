@@ -8,11 +8,11 @@ const applied = document.getElementById("id_applied");
 const readApplied = () => JSON.parse(applied.value || "{}");
 const check = () => form.querySelector("#figures").dispatchEvent(new Event("input"));
 
-function note(advice) {
+function note(typed, words) {
   const all = readApplied();
-  all[advice.field] = { text: advice.text, notes: [...(all[advice.field]?.notes ?? []), advice.note] };
+  for (const [id, text] of typed) all[id] = { text, notes: [...(all[id]?.notes ?? []), words] };
   applied.value = JSON.stringify(all);
-  notes.value = `${notes.value}\n${advice.note}`.trim();
+  notes.value = `${notes.value}\n${words}`.trim();
 }
 
 function dropNotesThatNoLongerHold() {
@@ -27,13 +27,17 @@ function dropNotesThatNoLongerHold() {
 }
 
 document.addEventListener("click", ({ target }) => {
-  const advice = target.closest("[data-field]")?.dataset;
+  const advice = target.closest("[data-types]")?.dataset;
   if (!advice) return;
-  const field = document.getElementById(advice.field);
-  if (field.value === advice.text) return;
-  field.value = advice.text;
-  field.focus({ preventScroll: true });
-  if (notes) note(advice);
+  const typed = Object.entries(JSON.parse(advice.types));
+  if (typed.every(([id, text]) => document.getElementById(id).value === text)) return;
+  for (const [id, text] of typed) {
+    const field = document.getElementById(id);
+    field.value = text;
+    field.closest("details")?.toggleAttribute("open", true);
+    field.focus({ preventScroll: true });
+  }
+  if (notes && advice.note) note(typed, advice.note);
   check();
 });
 
@@ -46,7 +50,7 @@ form.addEventListener("submit", ({ submitter, defaultPrevented }) => {
 // Back brings what was typed, beside a verdict from before the last decision. The next decision
 // needs its own title, so that one press cannot commit the same money again.
 addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
   if (history.state?.sent) form.elements.title.value = "";
-  const [visit] = performance.getEntriesByType("navigation");
-  if (persisted || visit.type === "back_forward") setTimeout(check);
+  check();
 });

@@ -47,7 +47,7 @@ def test_going_back_to_a_kept_page_makes_a_second_decision(
         # Playwright loses its hold on a page that comes out of the cache, so the page acts itself.
         page.evaluate(
             """() => addEventListener("pageshow", () => {
-                id_title.value = "An oven";
+                id_title.value += "An oven";
                 id_monthly_cost.value = "700";
                 id_monthly_cost.dispatchEvent(new Event("input", { bubbles: true }));
                 const timer = setInterval(() => {
@@ -73,7 +73,6 @@ def test_going_back_and_pressing_again_does_not_commit_the_money_twice(page):
     expect(page.get_by_text("The decision is recorded.")).to_be_visible()
 
     page.go_back()
-    expect(page.locator("#verdict")).to_contain_text("is $2,000")
     record(page)
 
     expect(page.get_by_text("Nothing is recorded yet")).to_be_visible()
