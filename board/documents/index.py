@@ -58,8 +58,8 @@ def best_matches(venture: Venture, question: str, *, most: int) -> list[tuple[UU
 
 def _places_of(terms: Sequence[str], starts: dict[UUID, int]) -> list[NDArray[np.int64]]:
     """For each term that occurs, its passages, counted through the whole pack from 0."""
-    places = defaultdict(list)
-    related = defaultdict(list)
+    places: dict[str, list[NDArray[np.int64]]] = defaultdict(list)
+    related: dict[str, list[NDArray[np.int64]]] = defaultdict(list)
     shelves = {term: shelf_of(term) for term in terms}
     entries = IndexEntry.objects.filter(document__in=starts, head__in=set(shelves.values()))
     for document_id, head, stems in entries.values_list("document_id", "head", "stems"):

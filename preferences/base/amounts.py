@@ -188,7 +188,7 @@ def _in_prose(currency: str) -> re.Pattern[str]:
 
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")
 _TIDY = str.maketrans({"−": "-", "–": "-", "’": "'", "—": "-", "٫": ".", "٬": ",", "٪": "%"})
-_TIDY |= dict.fromkeys(map(ord, "\u200e\u200f\u061c"))  # Marks of direction.
+_TIDY |= dict.fromkeys(map(ord, "\u200e\u200f\u061c"), "")  # Marks of direction.
 
 
 def parse_amount(
