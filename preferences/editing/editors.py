@@ -1,6 +1,7 @@
 """The form fields for each kind of control, and the way back from them to a value."""
 
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,15 +19,19 @@ from preferences.gate import (
     ORDERINGS,
     exact,
     figure_label,
+    join_names,
     json_ready,
     parse_figure,
     show,
     snake_case,
+    split_names,
 )
 from preferences.keys import type_of, words
 from preferences.models import ValueType
 
 Fields = dict[str, forms.Field]
+
+_LIST_HELP = "Part names with commas or lines. Put quotes around one that has a comma in it."
 
 
 def _lines(label: str, initial: str, help_text: str = "") -> forms.Field:
@@ -94,11 +99,11 @@ class ChoiceEditor(Editor):
 
 class ListEditor(Editor):
     def fields(self, value: Any) -> Fields:
-        return {"value": _lines(self.known.label, "\n".join(value or []), "One name a line.")}
+        names = join_names(value or [], "\n")
+        return {"value": _lines(self.known.label, names, _LIST_HELP)}
 
     def value(self, data: Mapping[str, Any]) -> Any:
-        lines = [line.strip() for line in data["value"].splitlines() if line.strip()]
-        return lines if len(lines) > 1 else self.known.control.parse(data["value"], self.notation)
+        return self.known.control.parse(data["value"], self.notation)
 
 
 class WeightsEditor(Editor):
@@ -154,7 +159,7 @@ class RuleEditor(Editor):
             "op": forms.ChoiceField(label="Must be", initial=rule["op"], choices=OPERATORS.items()),
             "limit": forms.CharField(
                 initial=self._limit_text(rule),
-                help_text="A number, yes or no, or text. Put semicolons between several.",
+                help_text="A number, yes or no, or text. Put commas or semicolons between several.",
             ),
             "on_breach": forms.ChoiceField(
                 label="If it is broken",
@@ -169,8 +174,17 @@ class RuleEditor(Editor):
     def _limit_text(self, rule: Mapping[str, Any]) -> str:
         self.stored_figure = rule["figure"]
         limit = exact(rule["limit"])
-        items = limit if isinstance(limit, list) else [limit]
-        return "; ".join(show(rule["figure"], item, self.notation) for item in items)
+        if not isinstance(limit, list):
+            return show(rule["figure"], limit, self.notation)
+        return join_names((show(rule["figure"], item, self.notation) for item in limit), "; ")
+
+    def _items(self, figure: str, text: str) -> list[Any]:
+        parts = split_names(text) or [text]
+        if len(parts) == 1 and re.fullmatch(r"\d+(,\d+)+", text):
+            raise ValueError(
+                f"{text} could be one number or several. Put a semicolon after each number."
+            )
+        return [parse_figure(figure, part, self.notation) for part in parts]
 
     def value(self, data: Mapping[str, Any]) -> Any:
         labelled = {figure_label(name).casefold(): name for name in (*FIGURES, self.stored_figure)}
@@ -185,8 +199,7 @@ class RuleEditor(Editor):
         elif op == "==":
             limit = parse_figure(figure, data["limit"], self.notation)
         else:
-            parts = data["limit"].replace(", ", ";").split(";")
-            limit = [parse_figure(figure, part, self.notation) for part in parts if part.strip()]
+            limit = self._items(figure, data["limit"])
         rule = {"figure": figure, "op": op, "limit": json_ready(limit)}
         return rule | {"on_breach": data["on_breach"], "enabled": data["enabled"]}
 

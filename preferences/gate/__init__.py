@@ -33,7 +33,14 @@ from preferences.gate.limits import (
     is_limit,
     limit_label,
 )
-from preferences.gate.names import fold, is_legal_form, read_directive, snake_case, split_names
+from preferences.gate.names import (
+    fold,
+    is_legal_form,
+    join_names,
+    read_directive,
+    snake_case,
+    split_names,
+)
 from preferences.gate.results import (
     LATER_START,
     Finding,

@@ -13,7 +13,7 @@ from preferences.gate.limits import CASH, LIMITS, RULE_PREFIX, STACK, VENDORS, L
 from preferences.gate.money import Money
 from preferences.gate.names import fold, read_directive
 from preferences.gate.results import Finding, FindingCode, GateResult, Status, Verdict
-from preferences.gate.rules import exact, holds, offenders
+from preferences.gate.rules import exact, holds, itemised, offenders
 from preferences.gate.sentences import describe
 
 _CASH = LimitKind(CASH, "", "cash_after", ">=", always_applies=True)
@@ -70,7 +70,10 @@ def _finding(kind: LimitKind, bound: Any, limit: Limit, money: Money, excuses: b
     figures = money.figures
     actual = money.actual(kind.key, kind.figure)
     try:
-        seen = _missing(kind, inputs, figures) if actual is None else _compare(kind, actual, bound)
+        if actual is None:
+            seen = _missing(kind, inputs, figures)
+        else:
+            seen = _compare(kind, actual, bound, inputs)
     except FigureError as error:
         # A mere suggestion must not stop an option from being checked.
         if not limit.inferred:
@@ -133,7 +136,7 @@ def _missing(kind: LimitKind, inputs: GateInput, figures: Mapping[str, Value]) -
     return _Observation(Status.UNKNOWN, code, absent)
 
 
-def _compare(kind: LimitKind, actual: Value, bound: Any) -> _Observation:
+def _compare(kind: LimitKind, actual: Value, bound: Any, inputs: GateInput) -> _Observation:
     if kind.key == STACK:
         assert isinstance(actual, tuple)
         allowed, banned = read_directive(bound)
@@ -147,6 +150,8 @@ def _compare(kind: LimitKind, actual: Value, bound: Any) -> _Observation:
             return _Observation(Status.BREACH, FindingCode.VENDORS_UNLISTED, unlisted)
         code = FindingCode.VENDORS_APPROVED if actual else FindingCode.NO_VENDORS
         return _Observation(Status.OK, code)
+    if inputs.format > 1:  # Format 1 took a text whole, and its decisions keep their verdicts.
+        actual, bound = itemised(actual, kind.op, bound)
     if holds(kind.figure, actual, kind.op, bound):
         return _Observation(Status.OK, FindingCode.WITHIN)
     return _Observation(Status.BREACH, FindingCode.OUTSIDE)

@@ -1,12 +1,30 @@
 """Names of vendors, technologies and figures, as people type them."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 _LEGAL_FORM = re.compile(
     r"(?i:inc|incorporated|llc|llp|ltd|corp|gmbh|plc|pbc|pty ltd|l\.l\.c|s\.a|l\.p|b\.v|n\.v)\.?"
     r"|Co\.|Limited"
 )
+_LIST_ITEM = re.compile(
+    r"""
+    [ \t]*
+    (?: ["“] (?P<quoted> [^"“”\r\n]+ ) ["”] [ \t]*
+      | (?<! \d, ) (?P<amount>  # The whole of a run of digits and commas, or none of it.
+          [^\w\s,;]{0,2}
+          (?: \d{1,3} (?: ,\d{3} ){1,6} (?: \.\d+ )? | \d [\d.]{0,24} ,\d+ ) (?! ,\d )
+          [ ]? [kKmM]? [ ]? [^\w\s,;]?
+        ) [ \t]*
+      | (?P<bare> [^,;，；、\r\n]* )
+    )
+    (?P<separator> [,;，；、\r\n] | \Z )
+    """,
+    re.VERBOSE,
+)
+_LEADING_CONJUNCTION = re.compile(r"^(?:and|or) +")
+_CONJUNCTION = re.compile(r" (?:and|or|&|/) ")
 _CLAUSES = re.compile(r"[;\r\n]")
 _ITEMS = re.compile(r",|(?<![^\s,])and(?![^\s,])")
 _NEGATED = re.compile(r"(?:no|not|never) (.+)")
@@ -28,15 +46,43 @@ def is_legal_form(text: str) -> bool:
 
 
 def split_names(text: str) -> list[str]:
-    """A typed list. The comma in "Stripe, Inc." separates nothing, and "none" is no names."""
+    """The one reading of a typed list. Commas, semicolons and line breaks part its items.
+
+    A comma parts nothing in "Stripe, Inc.", in "1,000" or between quotes, and "none" is no names.
+    """
     if fold(text) == "none":
         return []
     names: list[str] = []
-    for clause in re.split(r"[;\n]", text):
-        parts = (part.strip() for part in clause.split(","))
-        for place, part in enumerate(filter(None, parts)):
-            names.append(f"{names.pop()}, {part}" if place and is_legal_form(part) else part)
+    after_comma = False
+    for match in _LIST_ITEM.finditer(text):
+        name = (match["quoted"] or match["amount"] or match["bare"]).strip()
+        if after_comma and match["bare"] and is_legal_form(name):
+            names[-1] += f", {name}"
+        elif name:
+            names.append(_LEADING_CONJUNCTION.sub("", name) if names and match["bare"] else name)
+        after_comma = bool(name) and match["separator"] == ","
     return names
+
+
+def join_names(names: Iterable[str], separator: str = ", ") -> str:
+    """A list as it was understood. A name is quoted where it could be taken for several."""
+    return separator.join(f"“{name}”" if _needs_quotes(name) else name for name in names)
+
+
+def _needs_quotes(name: str) -> bool:
+    return split_names(f"{name}, {name}") != [name, name] or fold(name) == "none"
+
+
+@lru_cache(maxsize=1024)
+def names_within(text: str) -> tuple[str, ...]:
+    """Each name that a text could stand for. "Iran and Cuba" may be one or two, so it gives three.
+
+    A ban is held against all of them, so that a doubt stops an option and never passes it.
+    """
+    names = []
+    for name in split_names(text) or [text]:
+        names += [name, *_CONJUNCTION.split(" ".join(name.split()))]
+    return tuple(dict.fromkeys(names))
 
 
 @lru_cache(maxsize=256)

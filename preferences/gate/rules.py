@@ -16,7 +16,7 @@ from preferences.gate.figures import (
     figure_label,
     show,
 )
-from preferences.gate.names import fold
+from preferences.gate.names import fold, join_names, names_within, split_names
 
 OPERATORS: Mapping[str, str] = {
     "<=": "at most",
@@ -67,13 +67,36 @@ def offenders(figure: str, actual: Value, op: str, limit: Any) -> list[Value]:
     return [value for value in values if (_comparable(value) in listed) == (op == "not_in")]
 
 
+def itemised(actual: Value, op: str, limit: Any) -> tuple[Value, Any]:
+    """The figure and the limit, with each text read as the list that it may be."""
+    names = (actual,) if isinstance(actual, str) else actual
+    if op not in ("in", "not_in") or not isinstance(names, tuple):
+        return actual, limit
+    if op == "not_in":
+        return tuple(part for name in names for part in names_within(name)), _banned(limit)
+    allowed = {fold(item) for item in limit if isinstance(item, str)}
+    items: list[str] = []
+    for name in names:
+        items += [name] if fold(name) in allowed else split_names(name) or [name]
+    return tuple(items), limit
+
+
+def _banned(limit: list[Any]) -> list[Any]:
+    parts = (names_within(item) if isinstance(item, str) else [item] for item in limit)
+    return [part for several in parts for part in several]
+
+
 def _comparable(value: Value) -> tuple[type, Value]:
     return type(value), fold(value) if isinstance(value, str) else value
 
 
 def describe_rule(rule: Mapping[str, Any], notation: Notation) -> str:
     figure = rule["figure"]
-    limit = show(figure, exact(rule["limit"]), notation)
+    bound = exact(rule["limit"])
+    limit = show(figure, bound, notation)
+    if bound and isinstance(bound, list):
+        items = _banned(bound) if rule["op"] == "not_in" else bound
+        limit = join_names(show(figure, item, notation) for item in items)
     text = f"{figure_label(figure)} must be {OPERATORS[rule['op']]} {limit}"
     if rule.get("on_breach") == "kill":
         text += ", or kill review"

@@ -12,6 +12,7 @@ from preferences.base.amounts import Notation, Unit, format_amount, parse_amount
 from preferences.gate import (
     LARGEST,
     describe_rule,
+    join_names,
     json_ready,
     range_error,
     rule_error,
@@ -121,7 +122,7 @@ class NameList(Control):
         return None if named else "must be a list of names"
 
     def show(self, value: Any, notation: Notation) -> str:
-        return ", ".join(value) or "none"
+        return join_names(value) or "none"
 
     def parse(self, text: str, notation: Notation) -> Any:
         return parse_json(text) if text.lstrip().startswith("[") else split_names(text)
