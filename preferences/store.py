@@ -328,11 +328,11 @@ class _Slot:
         )
         if was or now:
             content = {"key": self.key, "venture_id": row.venture_id, "preference_id": row.pk}
-            content["version"] = change.version
+            step = {"action": action, "version": change.version, "before": was, "after": now}
             ledger.append(
                 chairman=self.chairman,
                 kind="preference",
                 subject_id=change.pk,
-                content=content | {"action": action, "before": was, "after": now},
+                content=content | step,
                 by=self.by,
             )

@@ -68,7 +68,7 @@ class InvitedOnlyAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 def set_email(*, email: str, by: Actor) -> None:
     user = by.writer()
     user.email = email
-    user.save(update_fields=["email"])
+    user.save(update_fields=["email"])  # type: ignore[misc]
 
 
 def ask_to_confirm(*, email: str, by: Actor) -> None:

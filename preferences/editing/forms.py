@@ -117,7 +117,9 @@ class PreferenceForm(forms.Form):
         if self.is_valid():
             with errors_into(self):
                 key, value, venture = self._chosen(self.cleaned_data)
-                replay = Replay(chairman=self.chairman, changes={key: value}, venture=venture)
+                replay = Replay(
+                    chairman=self.chairman, changes={key: value}, venture=venture, as_saved=True
+                )
         if replay is None:
             return None
         flips = iter(replay)

@@ -50,8 +50,8 @@ def mismatches(mirror: Mirror, chairman: str, derived: Mapping[str, Derived]) ->
                 for key in derived
                 for found in mismatches(mirror, chairman, {key: derived[key]})
             ]
-        what = f"differs from its {mirror.noun}'s row, which is unreadable"
-        return [Mismatch(key, found.number, what) for key, found in derived.items()]
+        unreadable = f"differs from its {mirror.noun}'s row, which is unreadable"
+        return [Mismatch(key, found.number, unreadable) for key, found in derived.items()]
     return [
         Mismatch(key, found.number, what)
         for key, found in derived.items()

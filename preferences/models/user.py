@@ -22,7 +22,7 @@ class UserManager(auth_models.UserManager["User"]):
         email = Coalesce(
             models.Subquery(address), models.Value(""), output_field=models.CharField()
         )
-        return super().get_queryset().alias(email=email)
+        return super().get_queryset().alias(email=email)  # type: ignore[no-redef]
 
 
 class User(auth_models.AbstractUser):
@@ -46,7 +46,7 @@ class User(auth_models.AbstractUser):
         constraints = [models.UniqueConstraint(Lower("username"), name="one_account_per_name")]
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if fields := options.get("update_fields"):
             options["update_fields"] = set(fields) - {"email"}
         super().save(**options)
@@ -56,7 +56,7 @@ class User(auth_models.AbstractUser):
                 EmailAddress.objects.create(user=self, email=self._unsaved_email, primary=True)
             self._unsaved_email = None
 
-    @property  # type: ignore[override]
+    @property
     def email(self) -> str:
         """Kept only in allauth's table, which resets read: a second copy could outlive a change."""
         if self._unsaved_email is not None:

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from preferences.accounts import chairmen
 from preferences.decisions.display import moment
 from preferences.models import Actor
-from preferences.store import get_preference
+from preferences.store import get_preference, set_preference
 from tests.support.browser import assert_accessible
 
 BUDGET = "budget.max_monthly_usd"
@@ -47,6 +47,10 @@ def test_a_chairman_imports_a_limit_and_tries_a_tighter_one(server, browse, reco
     expect(page.locator("#replay")).to_contain_text("1 of 3 verdicts would flip")
     assert_accessible(page)
     assert get_preference(chairman=chairman, key=BUDGET).value == 6000
+
+    set_preference(chairman=chairman, venture=record[0].venture, key=BUDGET, value=9000).unwrap()
+    page.get_by_role("button", name="Try on past decisions").click()
+    expect(page.locator("#replay")).to_contain_text("No verdict would flip, of 3")
 
 
 def test_a_decision_has_one_date_and_its_venture_on_every_page(
