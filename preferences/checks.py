@@ -9,11 +9,11 @@ from preferences.base.amounts import Notation
 from preferences.base.text import clean_line
 from preferences.errors import Refused
 from preferences.limits import resolve_limits
-from preferences.models import Chairman, Decision, Venture
+from preferences.models import Chairman, Decision, User, Venture
 from preferences.sheets.figures import CheckedFile, check_figures_file
 from preferences.store import Resolved
 from preferences.validation import is_key
-from preferences.ventures import positions
+from preferences.ventures import confidential, positions
 from preferences.waivers import services as waivers
 
 
@@ -25,6 +25,8 @@ class Standing:
     position: gate.Position
     notation: Notation
     waivers: Collection[gate.Waiver] = ()
+    #: Whether its results keep quiet on what the other ventures cost.
+    hides_others: bool = False
 
     @property
     def inputs(self) -> gate.GateInput:
@@ -40,15 +42,21 @@ class Standing:
         schedule: gate.Schedule = (),
         no_money: bool = False,
     ) -> gate.GateResult:
-        option = gate.OptionInput(figures, tuple(not_applicable), schedule, no_money)
-        return check_option(option, self.inputs)
+        return self.result_of(gate.OptionInput(figures, tuple(not_applicable), schedule, no_money))
+
+    def result_of(self, option: gate.OptionInput) -> gate.GateResult:
+        return self._shown(option, self.inputs)
 
     def check_file(self, data: bytes, sheet: str = "", encoding: str = "") -> CheckedFile:
         """A CSV, XLSX or JSON file with one proposal a row."""
-        check = partial(check_option, against=self.inputs)
+        check = partial(self._shown, against=self.inputs)
         return check_figures_file(
             data, check=check, notation=self.notation, sheet=sheet, encoding=encoding
         )
+
+    def _shown(self, option: gate.OptionInput, against: gate.GateInput) -> gate.GateResult:
+        result = check_option(option, against)
+        return confidential.without_other_ventures(result) if self.hides_others else result
 
 
 def check_option(option: gate.OptionInput, against: gate.GateInput) -> gate.GateResult:
@@ -60,7 +68,11 @@ def check_option(option: gate.OptionInput, against: gate.GateInput) -> gate.Gate
 
 
 def standing(
-    *, chairman: Chairman, venture: Venture | None = None, supersedes: Decision | None = None
+    *,
+    chairman: Chairman,
+    venture: Venture | None = None,
+    supersedes: Decision | None = None,
+    viewer: User | None = None,
 ) -> Standing:
     """Today's limits and position, as they are once the superseded decision has stopped."""
     if supersedes and (venture is None or supersedes.venture_id != venture.pk):
@@ -70,4 +82,5 @@ def standing(
         positions.portfolio_of(chairman, without=supersedes).position(venture),
         chairman.notation,
         waivers.for_gate(venture),
+        hides_others=viewer is not None and not confidential.sees_portfolio(viewer, chairman),
     )

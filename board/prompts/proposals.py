@@ -9,6 +9,7 @@ from preferences import checks, gate
 from preferences.checks import check_option
 from preferences.decisions.display import describe_line
 from preferences.errors import Refused
+from preferences.ventures.confidential import sees_portfolio, without_other_ventures
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ def describe_options(proposal: Proposal) -> list[OptionDescription]:
             verdict = gate.Verdict.INCOMPLETE
             obstacles = [str(error)]
         else:
+            # The author reads what the board says of it, in the session and in ballots.
+            if not sees_portfolio(proposal.author, proposal.venture.chairman):
+                result = without_other_ventures(result)
             verdict = result.verdict
             sentences = (f.sentence for f in result.findings if f.key in result.risks)
             obstacles = list(dict.fromkeys(sentences))

@@ -86,6 +86,10 @@ class ConfirmIn(Body):
     confirmed: list[str] = Field(description="Names of figures, and `impact` for the ratings.")
 
 
+class ExcerptIn(Body):
+    excerpt: str = Field(description="As it stands in `figure_labels`.")
+
+
 class ReturnNoteIn(Body):
     note: str = ""
 
@@ -166,6 +170,13 @@ def confirm_values(
         proposal_id=proposal_id, option_id=option_id, names=body.confirmed, by=actor_of(request)
     )
     return proposal_reply(edited, person(request))
+
+
+@router.post("/proposals/{proposal_id}/remove-excerpt", response=ProposalOut)
+def remove_excerpt(request: HttpRequest, proposal_id: UUID, body: ExcerptIn) -> dict[str, Any]:
+    by = actor_of(request)
+    edited = writing.remove_excerpt(proposal_id=proposal_id, excerpt=body.excerpt, by=by)
+    return proposal_reply(edited, by.user)
 
 
 @router.post("/proposals/{proposal_id}/submit", response=ProposalOut)

@@ -13,6 +13,7 @@ from preferences import gate
 from preferences.checks import Standing, check_option
 from preferences.errors import Refused
 from preferences.models import User
+from preferences.ventures.confidential import without_other_ventures
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,12 @@ class Comparison:
     def ratings_unconfirmed(self) -> bool:
         return any(reading.ratings_unconfirmed for reading in self.readings)
 
+    @property
+    def excerpts(self) -> list[Traced]:
+        """One figure for each passage that is quoted."""
+        figures = (traced for reading in self.readings for traced in reading.figures.values())
+        return list({traced.excerpt: traced for traced in figures if traced.excerpt}.values())
+
 
 def compare(proposal: Proposal, viewer: User, trying: Option | None = None) -> Comparison:
     """Against the limits as they are now; or, once it is decided, as they were then.
@@ -79,6 +86,8 @@ def compare(proposal: Proposal, viewer: User, trying: Option | None = None) -> C
             result = check_option(option.gate_input, against)
         except Refused as error:
             problem = str(error)
+        if result and not chairs:
+            result = without_other_ventures(result)
         business = fit.fit_of(option, venture) if chairs else None
         engineering = fit.engineering_fit_of(option, venture) if chairs else None
         unknown = [name for name in option.impact if name not in criteria]

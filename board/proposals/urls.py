@@ -12,6 +12,7 @@ proposal = [
     path("options/<uuid:option_id>/remedy/", views.remedy, name="proposal-remedy"),
     path("vote/", views.vote, name="proposal-vote"),
     path("vote/stop/", views.stop_vote, name="proposal-stop-vote"),
+    path("excerpts/remove/", views.remove_excerpt, name="proposal-remove-excerpt"),
     path("submit/", views.submit, name="proposal-submit"),
     path("withdraw/", views.withdraw, name="proposal-withdraw"),
     path("return/", views.send_back, name="proposal-return"),

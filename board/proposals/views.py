@@ -271,6 +271,14 @@ def submit(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
 
 
 @require_POST
+def remove_excerpt(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    excerpt = request.POST.get("excerpt", "")
+    edited = writing.remove_excerpt(proposal_id=proposal_id, excerpt=excerpt, by=actor_of(request))
+    messages.success(request, "The excerpt is removed.")
+    return redirect(edited)
+
+
+@require_POST
 def withdraw(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     return redirect(deciding.withdraw_proposal(proposal_id=proposal_id, by=actor_of(request)))
 

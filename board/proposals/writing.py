@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from board.access import get_or_missing
+from board.access import get_or_missing, locked_session
 from board.models import Session
 from board.models.proposals import LETTERS, Option, Proposal, ProposalStatus
 from board.models.traced import FORM, Label, Traced, store
@@ -68,6 +68,8 @@ def create_proposal(
     venture = venture_for(by.writer(), venture.pk)
     if session and (session.owner_id, session.venture_id) != (by.user.pk, venture.pk):
         raise Refused("That session is about another venture.")
+    if session:
+        locked_session(by.user, session.pk)
     if venture.archived_at:
         raise Conflict(f"{venture} is archived. Restore it before proposing anything.")
     proposal = Proposal(venture=venture, author=by.user, session=session, drafted_by=drafted_by)
@@ -141,6 +143,21 @@ def delete_proposal(*, proposal_id: UUID, by: Actor) -> None:
     proposal = _open_to_edit(proposal_id, by)
     replacing.restore_earlier(proposal)
     proposal.delete()
+
+
+@transaction.atomic
+def remove_excerpt(*, proposal_id: UUID, excerpt: str, by: Actor) -> Proposal:
+    """Take these words from beside every figure. Such a figure then counts as entered by hand."""
+    proposal = _open_to_edit(proposal_id, by)
+    for option in proposal.options.all():
+        entered = {
+            name: Traced(traced.value, Label.STATED, FORM, author=by.user.username)
+            for name, traced in option.figures.items()
+            if traced.excerpt and traced.excerpt == excerpt
+        }
+        option.stored_figures = store(option.figures | entered)
+        option.save()
+    return _revised(proposal)
 
 
 def mark_confirmed(option: Option, names: Collection[str], by: User) -> None:

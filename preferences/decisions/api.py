@@ -53,9 +53,9 @@ def evaluate_gate(request: HttpRequest, body: GateIn) -> dict[str, Any]:
     user = access.person(request)
     chairman, venture = access.gate_scope(user, body.venture_id)
     earlier = access.decision_for(user, body.supersedes) if body.supersedes else None
-    standing = checks.standing(chairman=chairman, venture=venture, supersedes=earlier)
+    standing = checks.standing(chairman=chairman, venture=venture, supersedes=earlier, viewer=user)
     option = OptionInput(body.figures, body.not_applicable, body.schedule, body.no_money)
-    return checks.check_option(option, standing.inputs).as_json()
+    return standing.result_of(option).as_json()
 
 
 @router.post("/decisions", response={201: DecisionOut})

@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 from preferences import gate
 from preferences.base.amounts import format_number
 from preferences.base.fields import AmountFormField
-from preferences.checks import Standing, check_option
+from preferences.checks import Standing
 from preferences.decisions import advice
 from preferences.decisions.schedule_form import ScheduleForm
 from preferences.errors import Refused
@@ -142,7 +142,7 @@ class FiguresForm(ScheduleForm):
         if self.is_bound and not self.is_valid():
             return None
         try:
-            return check_option(self.option(), self.standing.inputs)
+            return self.standing.result_of(self.option())
         except Refused as error:
             if self.is_bound and isinstance(error, gate.ScheduleError):
                 self.blame(error)

@@ -42,7 +42,9 @@ def check(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     recording = "record" in request.POST and not HtmxDetails(request)
 
     def figures_now() -> FiguresForm:
-        standing = checks.standing(chairman=venture.chairman, venture=venture, supersedes=earlier)
+        standing = checks.standing(
+            chairman=venture.chairman, venture=venture, supersedes=earlier, viewer=user
+        )
         return FiguresForm(request.POST or None, standing=standing, start=start)
 
     figures = figures_now()
@@ -139,7 +141,9 @@ def check_file(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     form = SheetForm(request.POST, request.FILES) if request.method == "POST" else SheetForm()
     context: dict[str, Any] = {"venture": venture, "form": form}
     if form.is_valid():
-        standing = checks.standing(chairman=venture.chairman, venture=venture)
+        standing = checks.standing(
+            chairman=venture.chairman, venture=venture, viewer=access.person(request)
+        )
         try:
             checked = standing.check_file(
                 form.content(), form.cleaned_data["sheet"], form.cleaned_data["encoding"]

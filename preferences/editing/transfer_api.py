@@ -93,7 +93,7 @@ def evaluate_file(
     encoding: str = "",
 ) -> dict[str, Any]:
     chairman, venture = access.gate_scope(access.person(request), venture_id)
-    standing = checks.standing(chairman=chairman, venture=venture)
+    standing = checks.standing(chairman=chairman, venture=venture, viewer=access.person(request))
     checked = standing.check_file(file.read(MOST_BYTES + 1), sheet, encoding)
     items = [row.as_json() for row in checked.rows]
     return {"items": items, "count": len(items), "warnings": checked.warnings}

@@ -54,6 +54,7 @@ def writes_on_owned_rows(chairman, venture):
         writing.edit_proposal: proposal | {"text": TEXT},
         writing.set_figures: option | {"figures": {}},
         writing.confirm_values: option | {"names": []},
+        writing.remove_excerpt: proposal | {"excerpt": "Words"},
         writing.delete_proposal: proposal,
         deciding.submit_proposal: proposal,
         deciding.withdraw_proposal: proposal,

@@ -26,8 +26,9 @@ from preferences.base.amounts import Notation, format_amount
 from preferences.decisions.display import TONES_AND_LABELS, describe_line
 from preferences.forecast import Line
 from preferences.ledger import signing
-from preferences.models import Decision, Ruling
+from preferences.models import Decision, Ruling, User
 from preferences.state.decisions import state_of
+from preferences.ventures import confidential
 
 # In the minutes an option "passes" or "fails", where a badge has the bare word.
 _VERBS = {"pass": "Passes", "fail": "Fails"}
@@ -39,7 +40,7 @@ _TINY_VOTE = "It is a tiny model, whose votes and forecasts deserve little weigh
 _CAVEATS = {"stale": "stale", "model_is_tiny": "tiny model"}
 
 
-def minutes_of(decision: Decision) -> Minutes:
+def minutes_of(decision: Decision, reader: User | None = None) -> Minutes:
     entry = decision.entry
     content = entry.document["content"]
     decided = content["decision"]
@@ -47,6 +48,8 @@ def minutes_of(decision: Decision) -> Minutes:
     inputs = gate.GateInput.restore(decided["gate_inputs"], decided["preference_snapshot"])
     if attached.get("kind") != record.KIND:
         attached = _without_a_proposal(decided, inputs, decision.chairman.time_zone)
+    if reader and not confidential.sees_portfolio(reader, decision.chairman):
+        attached = {**attached, "options": list(map(_without_total, attached["options"]))}
     zone = ZoneInfo(attached["time_zone"])
     receipt: list[Row] = [
         ["Ledger entry", str(entry.number)],
@@ -69,6 +72,19 @@ def minutes_of(decision: Decision) -> Minutes:
     ]
     dateline = f"{_moment(decided['created_at'], zone)}, at the {decided['lifecycle_stage']} stage"
     return Minutes(content["venture_name"], attached["question"], dateline, entry.number, blocks)
+
+
+def _without_total(option: Mapping[str, Any]) -> Mapping[str, Any]:
+    findings = [
+        finding
+        | {
+            "sentence": confidential.sentence_without_total(
+                finding["key"], gate.Status(finding["status"]), finding["sentence"]
+            )
+        }
+        for finding in option["findings"]
+    ]
+    return {**option, "findings": findings}
 
 
 def _without_a_proposal(

@@ -15,7 +15,8 @@ from preferences.outcomes import services as outcomes
 
 @require_GET
 def download_minutes(request: HttpRequest, decision_id: UUID, extension: str) -> HttpResponse:
-    minutes = minutes_of(minuted_decision(access.person(request), decision_id))
+    user = access.person(request)
+    minutes = minutes_of(minuted_decision(user, decision_id), user)
     name = f"minutes-{minutes.entry_number}.{extension}"
     if extension == "pdf":
         return attachment(as_pdf(minutes), name=name, content_type="application/pdf")
@@ -26,7 +27,7 @@ def download_minutes(request: HttpRequest, decision_id: UUID, extension: str) ->
 def minutes_page(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     user = access.person(request)
     decision = minuted_decision(user, decision_id)
-    minutes = minutes_of(decision)
+    minutes = minutes_of(decision, user)
     context = {
         "decision": decision,
         "minutes": minutes,

@@ -32,7 +32,7 @@ class Command(BoardroomCommand):
         user = named_user(options["user"])
         venture = named_venture(user, options["venture"]) or only_venture(user)
         chairman, venture = access.gate_scope(user, venture.pk if venture else None)
-        standing = checks.standing(chairman=chairman, venture=venture)
+        standing = checks.standing(chairman=chairman, venture=venture, viewer=user)
         checked = standing.check_file(
             read_file(options["file"]), options["sheet"], options["encoding"]
         )
