@@ -14,6 +14,7 @@ urlpatterns = [
     path("decisions/<uuid:decision_id>/review/", outcomes.review, name="review"),
     path("decisions/<uuid:decision_id>/review.ics", outcomes.calendar, name="review-calendar"),
     path("decisions/<uuid:decision_id>/uphold/", outcomes.uphold, name="uphold"),
+    path("decisions/<uuid:decision_id>/clear-flag/", outcomes.clear_flag, name="clear-flag"),
     path("decisions/<uuid:decision_id>/keep/", decisions.keep, name="keep-decision"),
     path("check/<uuid:venture_id>/file/", decisions.check_file, name="check-file"),
     path("audit/", audit.decisions, name="audit"),

@@ -12,6 +12,8 @@ from board.home.scorecard import Score, scorecard
 from board.proposals.schemas import ProposalSummaryOut
 from preferences.accounts.access import actor_of, chairman_of, person
 from preferences.base.schemas import Body, Pages
+from preferences.state.schemas import DecisionStateOut, VentureStateOut
+from preferences.state.ventures import VentureState
 
 router = Router(tags=["home"])
 
@@ -38,9 +40,10 @@ class HealthOut(Schema):
     position: PositionNowOut
     runway_months: float | None
     baseline_date: date | None
+    state: VentureState
 
 
-class JoinedOut(Schema):
+class JoinedOut(VentureStateOut):
     id: UUID
     name: str
 
@@ -50,7 +53,7 @@ class SpendOut(Schema):
     cap: float | None
 
 
-class RecentOut(Schema):
+class RecentOut(DecisionStateOut):
     id: UUID
     venture_id: UUID
     title: str

@@ -10,8 +10,9 @@ from django.db.models import OuterRef, Subquery
 from preferences import gate
 from preferences.checks import Standing
 from preferences.limits import limits_in_force, resolve_limits
-from preferences.models import Baseline, Chairman, Decision, Ruling, Venture
+from preferences.models import Baseline, Chairman, Venture
 from preferences.outcomes import services as outcomes
+from preferences.state.ventures import VentureState, state_of, with_state
 from preferences.ventures import positions
 from preferences.waivers.services import for_gate
 
@@ -34,7 +35,7 @@ class VentureHealth:
     runway_text: str
     baseline_date: date | None
     stale: bool
-    killed: bool
+    state: VentureState
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,8 @@ def spend_of(chairman: Chairman, portfolio: positions.Portfolio) -> Spend:
 
 def health_of(chairman: Chairman, portfolio: positions.Portfolio) -> list[VentureHealth]:
     baseline = Baseline.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
-    latest = Decision.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
-    ventures = chairman.ventures.filter(archived_at=None, pk__in=portfolio.positions).annotate(
-        baseline_date=Subquery(baseline.values("as_of")[:1]),
-        last_verdict=Subquery(latest.values("verdict")[:1]),
-        last_ruling=Subquery(latest.values("decision")[:1]),
-    )
+    current = chairman.ventures.filter(archived_at=None, pk__in=portfolio.positions)
+    ventures = with_state(current).annotate(baseline_date=Subquery(baseline.values("as_of")[:1]))
     reopened = list(outcomes.reopened(chairman))
     found = []
     for venture in ventures:
@@ -72,8 +69,8 @@ def health_of(chairman: Chairman, portfolio: positions.Portfolio) -> list[Ventur
             for review in reopened
             if review.decision.venture_id == venture.pk
         ]
-        if venture.last_verdict == gate.Verdict.KILL and venture.last_ruling != Ruling.KILL:
-            alarms.append("Its latest decision flagged it for kill review.")
+        if state_of(venture) is VentureState.FLAGGED:
+            alarms.append("It is flagged for kill review.")
         found.append(_health(venture, portfolio, venture.baseline_date, alarms))
     return found
 
@@ -129,5 +126,5 @@ def _health(
         ),
         baseline_date=as_of,
         stale=stale,
-        killed=killed,
+        state=state_of(venture),
     )

@@ -12,6 +12,7 @@ from board.models.proposals import ProposalStatus
 from board.proposals.access import inbox_of, proposals_of
 from preferences.models import Chairman, Source, User, Waiver
 from preferences.outcomes import services as outcomes
+from preferences.state.ventures import VentureState, going_on, open_flags
 from preferences.waivers import services as waivers
 
 WAIVER_NOTICE = timedelta(days=14)
@@ -35,6 +36,7 @@ class Need:
 
 # Most pressing first, which is the order of the list.
 _TONES_AND_LABELS = {
+    "flagged": ("red", "Kill review"),
     "reopened": ("red", "Reopened"),
     "proposal": ("yellow", "To decide"),
     "returned": ("yellow", "Returned"),
@@ -50,7 +52,7 @@ _TONES_AND_LABELS = {
 def needs_of(user: User, ventures: Sequence[VentureHealth]) -> list[Need]:
     found = list(_proposals(user))
     if user.is_chairman:
-        found += [*_reviews(user.chairman), *_waivers(user.chairman)]
+        found += [*_flags(user.chairman), *_reviews(user.chairman), *_waivers(user.chairman)]
         found += _housekeeping(user.chairman, ventures)
     return sorted(found, key=lambda need: list(_TONES_AND_LABELS).index(need.kind))
 
@@ -68,13 +70,20 @@ def _proposals(user: User) -> Iterator[Need]:
             f"{proposal.venture} · {whose}",
             proposal.get_absolute_url(),
         )
-    own = proposals_of(user).filter(author=user, venture__archived_at=None)
+    own = proposals_of(user).filter(author=user, venture__in=going_on())
     for proposal in own.filter(status=ProposalStatus.DRAFT).exclude(venture__chairman__user=user):
         detail = f"{proposal.venture} · Your draft, which the chairman cannot see yet"
         yield Need("draft", proposal.question, detail, proposal.get_absolute_url())
     for proposal in own.filter(status=ProposalStatus.RETURNED):
         detail = f"{proposal.venture} · {proposal.note}"
         yield Need("returned", proposal.question, detail, proposal.get_absolute_url())
+
+
+def _flags(chairman: Chairman) -> Iterator[Need]:
+    flags = open_flags().filter(chairman=chairman, venture__in=going_on())
+    for decision in flags.select_related("venture"):
+        detail = f"{decision.venture} · It breached a kill limit. Does the venture go on?"
+        yield Need("flagged", decision.title, detail, decision.get_absolute_url())
 
 
 def _reviews(chairman: Chairman) -> Iterator[Need]:
@@ -98,7 +107,7 @@ def _waivers(chairman: Chairman) -> Iterator[Need]:
     today = chairman.today()
     ending = Waiver.objects.filter(
         venture__chairman=chairman,
-        venture__archived_at=None,
+        venture__in=going_on(),
         ending=None,
         ends_on__range=(today, today + WAIVER_NOTICE),
     )
@@ -114,7 +123,7 @@ def _housekeeping(chairman: Chairman, ventures: Sequence[VentureHealth]) -> Iter
         yield Need("suggestions", title, detail, reverse("admin:index"))
     for venture in ventures:
         link = reverse("admin:preferences_venture_change", args=[venture.id])
-        if venture.killed:
+        if venture.state is VentureState.KILLED:
             continue
         if venture.baseline_date is None:
             detail = "Runway cannot be checked until the cash is known"

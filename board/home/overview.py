@@ -8,6 +8,8 @@ from board.models.proposals import Proposal
 from board.proposals.access import submissions_of
 from preferences.accounts import access
 from preferences.models import Decision, User, Venture
+from preferences.state import decisions as decision_states
+from preferences.state import ventures as venture_states
 from preferences.ventures import positions
 
 RECENT = 6
@@ -32,13 +34,13 @@ def overview_for(user: User) -> Overview:
         portfolio = positions.portfolio_of(user.chairman)
         ventures = health_of(user.chairman, portfolio)
         spend = spend_of(user.chairman, portfolio)
-    decisions = access.decisions_of(user).select_related("venture", "chairman__user", "review")
+    decisions = access.decisions_of(user).select_related("venture", "chairman__user")
     joined = user.joined_ventures.filter(archived_at=None).select_related("chairman__user")
     return Overview(
         needs=needs_of(user, ventures),
         ventures=ventures,
-        joined=list(joined),
+        joined=list(venture_states.with_state(joined)),
         spend=spend,
-        decisions=list(decisions[:RECENT]),
+        decisions=list(decision_states.with_state(decisions)[:RECENT]),
         submissions=list(submissions_of(user).select_related("decision")[:RECENT]),
     )

@@ -58,7 +58,7 @@ def scorecard(chairman: Chairman) -> list[Score]:
         decision__decision=Ruling.PROCEED,
         decision__review__result__in=[OutcomeResult.MET, OutcomeResult.NOT_MET],
     ).order_by("-decision__entry_number")
-    scores: dict[str, Score] = {}
+    scores: dict[tuple[str, str], Score] = {}
     for proposal in settled.select_related("decision__review").prefetch_related(
         "options", "votes__ballots"
     ):
@@ -71,7 +71,9 @@ def scorecard(chairman: Chairman) -> list[Score]:
                 decision.pk, decision.title, chance, met, ballot.choice == proposal.chosen_id
             )
             blank = Score(ballot.member, ballot.name, ballot.role, ballot.colour, [])
-            scores.setdefault(ballot.member, blank).calls.append(call)
+            # A member whom a teammate wrote is not the chairman's member of that name.
+            writer = ballot.written_by if ballot.written_by != decision.decided_by_name else ""
+            scores.setdefault((ballot.member, writer), blank).calls.append(call)
     return sorted(scores.values(), key=lambda score: (score.brier, -score.count, score.name))
 
 

@@ -10,6 +10,7 @@ from preferences.audit.search import with_words
 from preferences.decisions.display import badge, moment
 from preferences.errors import Forbidden
 from preferences.models import Decision
+from preferences.state.decisions import state_of, with_state
 
 
 @admin.register(Decision)
@@ -22,7 +23,7 @@ class DecisionAdmin(RoleAdmin[Decision]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Decision]:
         found = access.decisions_of(access.person(request))
-        return found.select_related("venture", "chairman", "superseded_by")
+        return with_state(found.select_related("venture", "chairman"))
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Decision], search_term: str
@@ -43,11 +44,8 @@ class DecisionAdmin(RoleAdmin[Decision]):
 
     @admin.display(description="Decision", ordering="decision")
     def ruling(self, decision: Decision) -> str:
-        notes = {
-            "overridden": decision.overridden,
-            "superseded": hasattr(decision, "superseded_by"),
-        }
-        return ", ".join([decision.get_decision_display(), *filter(notes.get, notes)])
+        overridden = ["overridden"] if decision.overridden else []
+        return ", ".join([decision.get_decision_display(), *overridden, *state_of(decision).marks])
 
     def who(self, decision: Decision) -> str:
         return decision.decided_by_name or "The system"

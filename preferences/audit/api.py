@@ -29,6 +29,7 @@ from preferences.ledger.offline import kept_outside, verify_export
 from preferences.models import Chairman, Decision, LedgerEntry, Ruling, Scope, Venture
 from preferences.sheets import Format
 from preferences.sheets.downloads import MEDIA_TYPES
+from preferences.state.decisions import with_state
 
 router = Router(tags=["audit"])
 _READS_ONLY = TokenAuth(reads_only=True)
@@ -188,7 +189,7 @@ def list_chairmen(request: HttpRequest) -> QuerySet[Chairman]:
 @paginate(Pages)
 def search_decisions(request: HttpRequest, query: Query[FiltersIn]) -> QuerySet[Decision]:
     found = find_decisions(access.person(request), query.filters)
-    return found.select_related("commitment", "superseded_by")
+    return with_state(found)
 
 
 @router.get("/audit/decisions/export", openapi_extra=sends(*MEDIA_TYPES))

@@ -24,8 +24,15 @@ _HEADINGS = {
     "waiver": "Waiver granted",
     "waiver_reviewed": "Decision left to stand, after its waiver",
     "decision_upheld": "Decision left to stand, after reopening",
+    "kill_flag_cleared": "Venture left to go on, after its kill review",
 }
-_ABOUT_A_DECISION = ("decision", "commitment_ended", "decision_upheld", "review_planned")
+_ABOUT_A_DECISION = (
+    "decision",
+    "commitment_ended",
+    "decision_upheld",
+    "review_planned",
+    "kill_flag_cleared",
+)
 
 
 @dataclass(frozen=True)

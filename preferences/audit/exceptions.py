@@ -14,6 +14,7 @@ from preferences.audit.past import Timeline
 from preferences.audit.search import Filters, find_decisions, walk
 from preferences.checks import check_option
 from preferences.models import Decision, Ruling, User
+from preferences.state.decisions import with_state
 
 LOOSENED_WITHIN = timedelta(days=30)
 
@@ -56,7 +57,9 @@ def find_exceptions(
     """Newest first. `ground` and the filters' key keep the decisions that have such a reason."""
     key = filters.key
     found = find_decisions(user, replace(filters, key=None)).filter(decision=Ruling.PROCEED)
-    found = found.select_related("venture", "chairman__user").prefetch_related("outcomes")
+    found = (
+        with_state(found).select_related("venture", "chairman__user").prefetch_related("outcomes")
+    )
     timelines: dict[UUID, Timeline] = {}
     for decision in walk(found, after):
         if decision.chairman_id not in timelines:

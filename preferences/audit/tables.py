@@ -10,6 +10,7 @@ from preferences.audit.exceptions import Flagged
 from preferences.audit.search import walk
 from preferences.models import Decision, LedgerEntry
 from preferences.sheets import Format, write_table
+from preferences.state.decisions import state_of, with_state
 
 _ABOUT: dict[str, Callable[[Decision], Any]] = {
     "id": lambda decision: str(decision.pk),
@@ -34,8 +35,10 @@ def write_decisions(file: IO[bytes], kind: Format, decisions: QuerySet[Decision]
     entry = LedgerEntry.objects.filter(
         chairman=OuterRef("chairman"), number=OuterRef("entry_number")
     )
-    found = decisions.select_related("venture", "chairman__user").annotate(
-        entry_hash=Subquery(entry.values("hash"))
+    found = (
+        with_state(decisions)
+        .select_related("venture", "chairman__user")
+        .annotate(entry_hash=Subquery(entry.values("hash")))
     )
     nested = kind is Format.JSON
     rest = _NESTED if nested else (*gate.FIGURES, "other_figures", "findings", "limits")
@@ -47,12 +50,18 @@ def write_decisions(file: IO[bytes], kind: Format, decisions: QuerySet[Decision]
             decision.supersedes_id and str(decision.supersedes_id),
         ]
         if nested:
-            return values + [getattr(decision, column) for column in _NESTED]
-        values += _flat(decision)
+            return values + [getattr(decision, column) for column in _NESTED] + _state(decision)
+        values += _flat(decision) + _state(decision)
         return ["; ".join(value) if isinstance(value, list) else value for value in values]
 
-    header = [*_ABOUT, *_COLUMNS, "supersedes", *rest]
+    header = [*_ABOUT, *_COLUMNS, "supersedes", *rest, "state", "superseded_by", "waived"]
     write_table(file, kind, "decisions", header, map(row, walk(found)))
+
+
+def _state(decision: Decision) -> list[Any]:
+    state = state_of(decision)
+    later = str(state.superseded_by.pk) if state.superseded_by else None
+    return [state.status.value, later, list(state.waived)]
 
 
 def _flat(decision: Decision) -> list[Any]:

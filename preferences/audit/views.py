@@ -31,9 +31,10 @@ from preferences.ledger.verify import verify_database
 from preferences.models import Decision, User
 from preferences.sheets import Format
 from preferences.sheets.downloads import asked_format
+from preferences.state.decisions import with_state
 
 PAGE = 50
-_NOT_LISTED = ("findings", "figures", "gate_inputs", "preference_snapshot", "search_text")
+_NOT_LISTED = ("figures", "gate_inputs", "preference_snapshot", "search_text")
 
 
 def _audit_page(view: Callable[[HttpRequest, User], HttpResponseBase]) -> Any:
@@ -79,7 +80,7 @@ def decisions(request: HttpRequest, user: User) -> HttpResponseBase:
         return files.decisions_file(request, form.filters, kind)
     found = older_than(find_decisions(user, form.filters), _after(request, user))
     # A join would let SQLite choose to sort every row.
-    found = found.defer(*_NOT_LISTED).prefetch_related("venture", "chairman__user")
+    found = with_state(found).defer(*_NOT_LISTED).prefetch_related("venture", "chairman__user")
     rows = list(found[: PAGE + 1])
     last = rows[PAGE - 1] if len(rows) > PAGE else None
     return _render(request, "decisions", form=form, rows=rows[:PAGE], last=last)

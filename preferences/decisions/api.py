@@ -14,6 +14,7 @@ from preferences.base.schemas import Body, Pages
 from preferences.decisions.schemas import SCHEDULE, DecisionOut, GateOut
 from preferences.gate import OptionInput, Verdict
 from preferences.models import Decision, Ruling
+from preferences.state.decisions import with_state
 from preferences.ventures import positions
 
 router = Router(tags=["decisions"])
@@ -78,7 +79,7 @@ def list_decisions(
         found = found.filter(venture=venture_id)
     if verdict:
         found = found.filter(verdict=verdict)
-    return found.select_related("commitment", "superseded_by")
+    return with_state(found)
 
 
 @router.get("/decisions/{decision_id}", response=DecisionOut)

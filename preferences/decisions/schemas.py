@@ -10,6 +10,7 @@ from pydantic import Field
 from preferences.base.schemas import Number
 from preferences.gate import Schedule, Status, Verdict
 from preferences.models import Decision, Health, Ruling, Scope, Stage
+from preferences.state.schemas import DecisionStateOut
 from preferences.ventures.schemas import ForecastOut, LineOut
 
 SCHEDULE = (
@@ -53,7 +54,7 @@ class GateOut(Schema):
     forecast: ForecastOut | None = None
 
 
-class DecisionOut(GateOut):
+class DecisionOut(DecisionStateOut, GateOut):
     id: UUID
     chairman_id: UUID
     venture_id: UUID
@@ -73,7 +74,6 @@ class DecisionOut(GateOut):
     decided_by: str | None = Field(description="Null when the system decided.")
     token_id: UUID | None
     supersedes: UUID | None = Field(validation_alias="supersedes_id")
-    superseded_by: UUID | None
     commitment: str | None = Field(description="open, ended, superseded or absorbed; else null.")
     entry_number: int
     created_at: datetime
@@ -97,10 +97,6 @@ class DecisionOut(GateOut):
     @staticmethod
     def resolve_decided_by(decision: Decision) -> str | None:
         return decision.decided_by_name or None
-
-    @staticmethod
-    def resolve_superseded_by(decision: Decision) -> UUID | None:
-        return decision.superseded_by.pk if hasattr(decision, "superseded_by") else None
 
     @staticmethod
     def resolve_commitment(decision: Decision) -> str | None:

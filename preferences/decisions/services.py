@@ -23,6 +23,8 @@ from preferences.models import (
     User,
     Venture,
 )
+from preferences.outcomes import services as outcomes
+from preferences.state.ventures import killed_by
 from preferences.waivers import services as waivers
 
 MOST_FIXES = 50
@@ -126,6 +128,8 @@ def record_decision(
     _write(row, attachment, committed)
     commitments.move_money(row, committed)
     waivers.note_uses(decision=row, result=result)
+    if supersedes:
+        outcomes.carry_plan_over(correction=row, by=Author(by, token))
     return row
 
 
@@ -163,6 +167,8 @@ def _check_system_may(venture: Venture, decision: str, result: GateResult) -> No
         raise Conflict(f"The system decides only when {AUTO_PROCEED} is on.")
     if decision != Ruling.PROCEED or result.verdict is not Verdict.PASS:
         raise Conflict("The system can only proceed, and only with an option that passes.")
+    if killed_by(venture):
+        raise Conflict(f"{venture} is killed, and only its chairman can revive it.")
 
 
 def _write(

@@ -18,6 +18,7 @@ from preferences.decisions.uploads import SheetForm
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.gate import GateResult, Verdict
 from preferences.models import Decision, Venture
+from preferences.outcomes import services as outcomes
 from preferences.ventures import positions
 from preferences.waivers import services as waivers
 
@@ -38,7 +39,7 @@ def check(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     venture = access.venture_to_act_on(user, venture_id)
     earlier_id = id_in_query(request, "supersedes")
     earlier = access.decision_for(user, earlier_id) if earlier_id else None
-    start = earlier.inputs if earlier else None
+    start = outcomes.option_to_decide_again(earlier) if earlier else None
     recording = "record" in request.POST and not HtmxDetails(request)
 
     def figures_now() -> FiguresForm:

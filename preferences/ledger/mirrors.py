@@ -238,6 +238,7 @@ def _answer_review(table: DerivedTable, entry: Entry) -> None:
         "result": entry.content["result"],
         "due_on": entry.content["next_review_date"],
         "review_date": entry.content.get("review_date", UNKNOWN),
+        "reopened_at": None,
     }
     if entry.content["crossed"]:
         changes |= {"reopened_at": entry.at, "upheld_reason": ""}
@@ -250,6 +251,11 @@ def _uphold(table: DerivedTable, entry: Entry) -> None:
 
 def _set_tripwires(table: DerivedTable, entry: Entry) -> None:
     table.put(entry.subject, *entry.content["tripwires"])
+
+
+def _move_tripwires(table: DerivedTable, entry: Entry) -> None:
+    if "tripwires" in entry.content:  # In the first release an outcome moved none.
+        table.put(entry.content["decision_id"], *entry.content["tripwires"])
 
 
 def _record_outcome(table: DerivedTable, entry: Entry) -> None:
@@ -313,7 +319,10 @@ MIRRORS = (
         {"review_planned": _plan_review, "outcome": _answer_review, "decision_upheld": _uphold},
     ),
     Mirror(
-        Tripwire, "review__decision__chairman", {"review_planned": _set_tripwires}, key="review_id"
+        Tripwire,
+        "review__decision__chairman",
+        {"review_planned": _set_tripwires, "outcome": _move_tripwires},
+        key="review_id",
     ),
     Mirror(Outcome, "decision__chairman", {"outcome": _record_outcome}, stamps=()),
 )

@@ -10,9 +10,12 @@ from pydantic import Field
 
 from preferences.accounts import access
 from preferences.base.schemas import Body, Number, Pages, sends
-from preferences.models import Outcome, OutcomeResult, Review
+from preferences.models import Outcome, OutcomeResult, Review, Venture
+from preferences.outcomes import kill_flags
 from preferences.outcomes import services as outcomes
 from preferences.outcomes.calendar_file import calendar_file
+from preferences.state.decisions import DecisionStatus, state_of, with_state
+from preferences.ventures.schemas import VentureOut
 
 router = Router(tags=["outcomes"])
 
@@ -79,6 +82,11 @@ class DecisionReviewOut(Schema):
     reopened_at: datetime.datetime | None
     upheld_reason: str
     outcomes: list[OutcomeOut] = Field(validation_alias="decision.outcomes")
+    decision_state: DecisionStatus
+
+    @staticmethod
+    def resolve_decision_state(review: Review) -> DecisionStatus:
+        return state_of(review.decision).status
 
     @staticmethod
     def resolve_result(review: Review) -> str | None:
@@ -97,7 +105,7 @@ def list_reviews(
     else:
         found = Review.objects.filter(decision__in=access.decisions_of(user))
         found = found.select_related("decision").order_by("-decision__created_at")
-    return found.prefetch_related("tripwires", "decision__outcomes")
+    return with_state(found, "decision").prefetch_related("tripwires", "decision__outcomes")
 
 
 @router.get("/decisions/{decision_id}/review", response=DecisionReviewOut)
@@ -135,3 +143,11 @@ def record_outcome(request: HttpRequest, decision_id: UUID, body: OutcomeIn) -> 
 def uphold_decision(request: HttpRequest, decision_id: UUID, body: UpholdIn) -> Review:
     decision = access.decision_for(access.person(request), decision_id)
     return outcomes.uphold(decision=decision, reason=body.reason, by=access.actor_of(request))
+
+
+@router.post("/decisions/{decision_id}/clear-flag", response=VentureOut)
+def clear_flag(request: HttpRequest, decision_id: UUID, body: UpholdIn) -> Venture:
+    """Let the venture go on, although this decision breached a kill limit."""
+    decision = access.decision_for(access.person(request), decision_id)
+    kill_flags.clear_flag(decision=decision, reason=body.reason, by=access.actor_of(request))
+    return decision.venture

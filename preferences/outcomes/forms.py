@@ -64,7 +64,8 @@ class PlanForm(forms.Form):
                 f"wire_figure_{row}": gate.figure_label(wire.figure),
                 f"wire_op_{row}": wire.op,
                 f"wire_value_{row}": format_number(wire.value, notation),
-                f"wire_date_{row}": wire.date,
+                # Left empty, it takes the review's date, wherever that is moved to.
+                f"wire_date_{row}": None if wire.date == wire.review.review_date else wire.date,
             }
         self.names = {gate.figure_label(wire.figure).casefold(): wire.figure for wire in known}
         self.names |= {figure.label.casefold(): name for name, figure in _NUMBERS.items()}

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
@@ -24,14 +25,17 @@ from preferences.models import (
     Outcome,
     OutcomeResult,
     Review,
+    Ruling,
     Tripwire,
 )
 from preferences.outcomes.crossings import crossings
+from preferences.state.ventures import going_on
 
 MOST_TRIPWIRES = 10
 MOST_ACTUALS = 50
 LATEST_YEAR = 2999
 ASK_AGAIN_AFTER = timedelta(days=30)
+_GOES_ON = (Ruling.PROCEED, Ruling.PIVOT, Ruling.FIX)
 
 
 class AlreadyRecorded(Conflict):
@@ -81,24 +85,60 @@ def plan_review(
     answered = _dates(review) - {day for day in dates if review.due_on and day >= review.due_on}
     review.review_date = review_date
     review.due_on = min(dates - answered, default=None)
+    _save_plan(review, wires, by or Author())
+    decision.review = review
+    return review
+
+
+def carry_plan_over(*, correction: Decision, by: Author) -> None:
+    """Call it in the transaction that records a correction: what was watched is watched still."""
+    earlier = Review.objects.filter(decision=correction.supersedes_id).first()
+    if earlier is None or correction.decision not in _GOES_ON:
+        return
+    wires = list(earlier.tripwires.all())
+    if not (wires or earlier.due_on):
+        return
+    today = correction.chairman.today()
+    ahead = earlier.review_date if earlier.review_date and earlier.review_date > today else None
+    review_date = ahead or today + ASK_AGAIN_AFTER
+    due_on = min([review_date, *(wire.date for wire in wires if wire.date > today)])
+    review = Review(decision=correction, review_date=review_date, due_on=due_on)
+    copies = [Tripwire(review=review, **_columns(wire)) for wire in wires]
+    _save_plan(review, copies, by)
+
+
+def option_to_decide_again(decision: Decision) -> gate.OptionInput:
+    """The decision's option, with the latest outcome's figures in place of the planned ones."""
+    latest = decision.outcomes.first()
+    actuals = latest.actuals if latest else {}
+    # Code derives some figures, and cash is the venture's own.
+    not_typed = {"cash", *(name for name, figure in gate.FIGURES.items() if figure.formula)}
+    typed = {name: value for name, value in actuals.items() if name not in not_typed}
+    return decision.inputs.option.with_figures(typed)
+
+
+def _columns(wire: Tripwire) -> dict[str, Any]:
+    return model_to_dict(wire, ["figure", "op", "value", "date"])
+
+
+def _save_plan(review: Review, wires: Sequence[Tripwire], by: Author) -> None:
+    decision = review.decision
     review.save()
     review.tripwires.all().delete()
     Tripwire.objects.bulk_create(wires)
     ledger.append(
-        chairman=chairman,
+        chairman=decision.chairman,
         kind="review_planned",
         subject_id=decision.pk,
         content={
             "venture_id": decision.venture_id,
             "success_test": review.success_test,
-            "review_date": review_date,
+            "review_date": review.review_date,
             "due_on": review.due_on,
-            "tripwires": [model_to_dict(wire, ["figure", "op", "value", "date"]) for wire in wires],
+            "tripwires": [_columns(wire) for wire in wires],
         },
-        by=by or Author(),
+        by=by,
     )
-    decision.review = review
-    return review
 
 
 @transaction.atomic
@@ -113,6 +153,8 @@ def record_outcome(
     outcome_id: UUID | None = None,
 ) -> Outcome:
     """An actual figure that crosses a tripwire or a limit reopens the decision.
+
+    The latest outcome counts, so one that crosses nothing closes it again.
 
     "Too early" brings the decision back: on `next_review_date`, or on the review date if that
     is still ahead, or else in 30 days. An `outcome_id` is recorded at most once.
@@ -141,6 +183,8 @@ def record_outcome(
     )
     ahead = review.review_date is not None and review.review_date > today
     if next_review_date:
+        if ahead:  # A tripwire whose date has come already counts, and goes on counting.
+            review.tripwires.filter(date=review.review_date).update(date=next_review_date)
         review.review_date = next_review_date
     elif result == OutcomeResult.TOO_EARLY and not ahead:
         review.review_date = today + ASK_AGAIN_AFTER
@@ -160,6 +204,7 @@ def record_outcome(
             "crossed": outcome.crossed,
             "review_date": review.review_date,
             "next_review_date": review.due_on,
+            "tripwires": [_columns(wire) for wire in review.tripwires.order_by("pk")],
         },
         by=by,
     )
@@ -167,8 +212,8 @@ def record_outcome(
     outcome.created_at = entry.created_at
     outcome.save()
     review.result = outcome.result
+    review.reopened_at = entry.created_at if outcome.crossed else None
     if outcome.crossed:
-        review.reopened_at = entry.created_at
         review.upheld_reason = ""
     review.save()
     decision.review = review
@@ -204,8 +249,8 @@ def review_of(decision: Decision) -> Review:
 
 
 def live_reviews() -> QuerySet[Review]:
-    """Those of decisions that still stand, on ventures that are not archived."""
-    found = Review.objects.filter(decision__superseded_by=None, decision__venture__archived_at=None)
+    """Those of decisions that still stand, on ventures that are neither killed nor archived."""
+    found = Review.objects.filter(decision__superseded_by=None, decision__venture__in=going_on())
     return found.select_related("decision__venture", "decision__chairman__user")
 
 

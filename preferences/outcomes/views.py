@@ -14,7 +14,7 @@ from preferences.accounts import access
 from preferences.base.fields import errors_into
 from preferences.gate import show
 from preferences.models import Decision, Outcome
-from preferences.outcomes import services
+from preferences.outcomes import kill_flags, services
 from preferences.outcomes.calendar_file import calendar_file
 from preferences.outcomes.forms import OutcomeForm, PlanForm
 
@@ -61,9 +61,9 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
         "plan": plan,
         "form": form,
         "own": access.is_decider(user, decision),
-        "is_due": found.due_on is not None and found.due_on <= decision.chairman.today(),
+        "is_due": services.reviews_due(decision.chairman).filter(pk=decision.pk).exists(),
         "history": [(outcome, _compared(decision, outcome)) for outcome in history],
-        "crossed": next((outcome.crossed for outcome in history if outcome.crossed), []),
+        "crossed": history[0].crossed if history else [],
     }
     return render(request, "preferences/outcomes/review.html", context)
 
@@ -96,3 +96,13 @@ def uphold(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     services.uphold(decision=decision, reason=request.POST.get("reason", ""), by=by)
     messages.success(request, "The decision stands, and your reason is on record.")
     return redirect("review", decision.pk)
+
+
+@login_required
+@require_POST
+def clear_flag(request: HttpRequest, decision_id: UUID) -> HttpResponse:
+    by = access.actor_of(request)
+    decision = access.decision_for(by.user, decision_id)
+    kill_flags.clear_flag(decision=decision, reason=request.POST.get("reason", ""), by=by)
+    messages.success(request, "The flag is cleared, and your reason is on record.")
+    return redirect(decision)

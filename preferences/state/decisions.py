@@ -39,7 +39,8 @@ class DecisionState:
         marks = ["on a waiver"] if self.waived else []
         if later := self.superseded_by:
             again = hasattr(later, "superseded_by")
-            marks.append(f"superseded {'more than once' if again else f'by {_ruling(later)}'}")
+            how = "more than once" if again else f"by a decision to {later.decision}"
+            marks.append(f"superseded {how}")
         elif self.status is not DecisionStatus.STANDS:
             marks.append(self.status.value)
         return marks
@@ -55,7 +56,8 @@ class DecisionState:
 
 def with_state(rows: QuerySet[Row], path: str = "") -> QuerySet[Row]:
     """`state_of` costs no query for these decisions, or for those at `path` from these rows."""
-    return rows.select_related(*(f"{path}__{name}" if path else name for name in _RELATED))
+    # A join would let SQLite choose to sort every row.
+    return rows.prefetch_related(*(f"{path}__{name}" if path else name for name in _RELATED))
 
 
 def state_of(decision: Decision) -> DecisionState:
@@ -71,7 +73,3 @@ def state_of(decision: Decision) -> DecisionState:
     findings = decision.findings if decision.decision == Ruling.PROCEED else []
     waived = tuple(finding["key"] for finding in findings if finding["status"] == Status.WAIVED)
     return DecisionState(status, later, waived)
-
-
-def _ruling(decision: Decision) -> str:
-    return f"a decision to {decision.decision}"

@@ -10,14 +10,14 @@ from preferences.models import Closing, Decision, LedgerEntry, Ruling, Venture
 #: The ledger entry by which a chairman lets a flagged venture go on. Its subject is the decision.
 FLAG_CLEARED = "kill_flag_cleared"
 # Either of these answers a breach of a kill limit at once: the venture ends, or the option does.
-_ANSWERS = (Ruling.KILL, "decline")
+_ANSWERS = (Ruling.KILL, Ruling.DECLINE)
 
 
 class VentureState(TextChoices):
     """Where several hold, the first counts."""
 
-    KILLED = "killed"
     ARCHIVED = "archived"
+    KILLED = "killed"
     FLAGGED = "flagged", "Flagged for kill review"
     ACTIVE = "active"
 
@@ -42,7 +42,7 @@ def open_flags() -> QuerySet[Decision]:
     That is: it is superseded, its commitment is ended, the venture is killed after it, or the
     chairman clears the flag with a reason. An unrelated decision deals with nothing.
     """
-    cleared = LedgerEntry.objects.filter(subject_id=OuterRef("pk"), kind=FLAG_CLEARED)
+    cleared = clearings().filter(subject_id=OuterRef("pk"))
     later_kills = _kills_and_proceeds().filter(
         venture=OuterRef("venture"), decision=Ruling.KILL, entry_number__gt=OuterRef("entry_number")
     )
@@ -55,6 +55,10 @@ def open_flags() -> QuerySet[Decision]:
     )
 
 
+def clearings() -> QuerySet[LedgerEntry]:
+    return LedgerEntry.objects.filter(kind=FLAG_CLEARED)
+
+
 def with_state(ventures: QuerySet[Venture]) -> QuerySet[Venture]:
     """`state_of` costs no query for these."""
     flagged = Exists(open_flags().filter(venture=OuterRef("pk")))
@@ -62,19 +66,19 @@ def with_state(ventures: QuerySet[Venture]) -> QuerySet[Venture]:
 
 
 def state_of(venture: Venture) -> VentureState:
+    if venture.archived_at:
+        return VentureState.ARCHIVED
     if not hasattr(venture, "killed"):
         venture = with_state(Venture.objects.all()).get(pk=venture.pk)
     known = vars(venture)
     if known["killed"]:
         return VentureState.KILLED
-    if venture.archived_at:
-        return VentureState.ARCHIVED
     return VentureState.FLAGGED if known["flagged"] else VentureState.ACTIVE
 
 
 def going_on() -> QuerySet[Venture]:
     """Neither killed nor archived. Only these ask anything of their chairman."""
-    return Venture.objects.filter(~is_killed(), archived_at=None)
+    return Venture.objects.filter(~is_killed(), archived_at=None).order_by()
 
 
 def _kills_and_proceeds() -> QuerySet[Decision]:

@@ -10,9 +10,10 @@ from preferences.accounts import access
 from preferences.accounts.role_admin import RoleAdmin, chairman_of
 from preferences.base.fields import errors_into
 from preferences.models import Venture
+from preferences.state.ventures import state_of, with_state
 from preferences.ventures import positions, services
 from preferences.ventures.forms import BaselineForm, VentureForm
-from preferences.ventures.overview import kill_reviews, values_in_force
+from preferences.ventures.overview import values_in_force
 from preferences.waivers import services as waivers
 
 PAGE = "admin:preferences_venture_change"
@@ -30,7 +31,7 @@ class VentureAdmin(RoleAdmin[Venture]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Venture]:
         own = chairman_of(request).ventures.order_by("created_at")
-        return own.annotate(decision_count=Count("decisions"))
+        return with_state(own).annotate(decision_count=Count("decisions"))
 
     @admin.display(description="On record", ordering="decision_count")
     def decided(self, venture: Any) -> str:
@@ -39,7 +40,7 @@ class VentureAdmin(RoleAdmin[Venture]):
 
     @admin.display(ordering="archived_at")
     def state(self, venture: Venture) -> str:
-        return "Archived" if venture.archived_at else "Active"
+        return str(state_of(venture).label)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         chairman_of(request)  # Anyone else is refused before they see the form.
@@ -73,7 +74,6 @@ class VentureAdmin(RoleAdmin[Venture]):
             baseline=venture.baselines.first(),
             commitments=positions.open_commitments(venture),
             waivers=waivers.in_force(venture),
-            kill_review=kill_reviews(venture.chairman).get(venture.pk),
         )
 
     def baseline(self, request: HttpRequest, venture: Venture) -> HttpResponse:

@@ -12,6 +12,7 @@ from pydantic import Field, StrictFloat, StrictInt
 from preferences.accounts import access
 from preferences.base.schemas import Body, Pages, Success
 from preferences.models import Stage, User, Venture
+from preferences.state.ventures import with_state
 from preferences.ventures import positions, services
 from preferences.ventures.schemas import (
     VentureForecastOut,
@@ -76,7 +77,7 @@ def create_venture(request: HttpRequest, body: VentureIn) -> Status[Venture]:
 @router.get("/ventures", response=list[VentureOut])
 @paginate(Pages)
 def list_ventures(request: HttpRequest) -> QuerySet[Venture]:
-    return access.ventures_of(access.person(request))
+    return with_state(access.ventures_of(access.person(request)))
 
 
 @router.get("/ventures/{venture_id}", response=VentureOut)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest
 
 from preferences import gate, keys, store
 from preferences.accounts import access
-from preferences.models import Chairman, Decision, Ruling, Scope, Source, Venture
+from preferences.models import Chairman, Scope, Source, Venture
+from preferences.state.ventures import state_of, with_state
 from preferences.ventures import positions
 from preferences.waivers import services as waivers
 
@@ -54,14 +54,6 @@ def values_in_force(chairman: Chairman, venture: Venture | None) -> list[InForce
     ]
 
 
-def kill_reviews(chairman: Chairman) -> dict[UUID, Decision]:
-    """By venture, its latest decision, where that breached a kill limit and did not end it."""
-    latest = Decision.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
-    ids = chairman.ventures.values_list(Subquery(latest.values("pk")[:1]))
-    flagged = Decision.objects.filter(pk__in=ids, verdict=gate.Verdict.KILL)
-    return {decision.venture_id: decision for decision in flagged.exclude(decision=Ruling.KILL)}
-
-
 def overview(request: HttpRequest) -> dict[str, Any]:
     user = access.person(request)
     if not user.is_chairman:
@@ -80,11 +72,10 @@ def overview(request: HttpRequest) -> dict[str, Any]:
         .select_related("venture")
         .order_by("preference_key"),
         "ventures": [
-            (venture, portfolio.position(venture), venture.pk in portfolio.killed)
-            for venture in chairman.ventures.filter(archived_at=None)
+            (venture, portfolio.position(venture), state_of(venture))
+            for venture in with_state(chairman.ventures.filter(archived_at=None))
             if venture.pk in portfolio.positions
         ],
         "portfolio": portfolio,
-        "kill_reviews": kill_reviews(chairman),
         "waiver_reviews": waivers.reviews_due(chairman)[:20],
     }

@@ -10,10 +10,11 @@ from pydantic import Field
 
 from preferences.base.schemas import Number
 from preferences.models import Baseline, Stage, Venture
+from preferences.state.schemas import VentureStateOut
 from preferences.ventures import positions
 
 
-class VentureOut(Schema):
+class VentureOut(VentureStateOut):
     id: UUID
     name: str
     description: str

@@ -23,6 +23,7 @@ from preferences.models import (
     WaiverReview,
     WaiverUse,
 )
+from preferences.state.ventures import is_killed
 from preferences.validation import check_key, named
 
 
@@ -87,12 +88,15 @@ def note_uses(*, decision: Decision, result: gate.GateResult) -> None:
 
 
 def reviews_due(chairman: Chairman) -> QuerySet[WaiverUse]:
-    """Decisions whose waiver has ended, until each is kept, superseded or has its money ended."""
+    """Decisions whose waiver has ended, until each is kept, superseded or has its money ended.
+
+    A killed venture has none.
+    """
     ended = Q(waiver__ending__isnull=False) | Q(waiver__ends_on__lt=chairman.today())
     kept = WaiverReview.objects.filter(waiver=OuterRef("waiver"), decision=OuterRef("decision"))
     return (
         WaiverUse.objects.filter(ended, ~Exists(kept), waiver__venture__chairman=chairman)
-        .filter(decision__superseded_by=None)
+        .filter(~is_killed("decision__venture"), decision__superseded_by=None)
         .exclude(decision__commitment__closed_as=Closing.ENDED)
         .select_related("decision", "waiver__venture")
         .order_by("pk")

@@ -16,6 +16,7 @@ from preferences.management.files import add_output_arguments, format_of, write_
 from preferences.management.filters import add_filter_options, filters_from
 from preferences.management.names import only_venture
 from preferences.models import Decision, Ruling
+from preferences.state.decisions import state_of, with_state
 from preferences.ventures import positions
 
 
@@ -74,14 +75,14 @@ class Command(ActionsCommand):
 
     def do_list(self, options: Namespace) -> None:
         found = find_decisions(self.user, filters_from(options, self.venture))
-        found = found.select_related("chairman", "venture", "commitment", "superseded_by")
+        found = with_state(found.select_related("chairman", "venture"))
         rows = (
             (
                 row.pk,
                 row.chairman.day_of(row.created_at),
                 row.venture,
                 row.verdict,
-                row.decision,
+                _ruling(row),
                 row,
             )
             for row in found
@@ -103,7 +104,7 @@ class Command(ActionsCommand):
 
     def _show(self, decision: Decision) -> None:
         data = as_json(DecisionOut, decision)
-        lines = [f"{decision.pk}  {decision.decision}: {decision}", _findings(data)]
+        lines = [f"{decision.pk}  {_ruling(decision)}: {decision}", _findings(data)]
         if decision.override_reason:
             lines.append(f"Reason: {decision.override_reason}")
         self.reply(data, "\n".join(lines))
@@ -123,6 +124,10 @@ class Command(ActionsCommand):
             except AmountError as error:
                 raise Refused(f"The figure {name}: {error}") from error
         return figures
+
+
+def _ruling(decision: Decision) -> str:
+    return ", ".join([decision.decision, *state_of(decision).marks])
 
 
 def _findings(result: dict[str, Any]) -> str:

@@ -8,6 +8,7 @@ from preferences.base.amounts import AmountError, Unit, format_amount, parse_amo
 from preferences.errors import Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.models import NumberFormat, Role, Stage, Venture
+from preferences.state.ventures import state_of, with_state
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
 from preferences.ventures.schemas import VentureOut, VenturePositionOut, position_reply
@@ -46,11 +47,8 @@ class Command(ActionsCommand):
         settings.add_argument("--time-zone", metavar="NAME")
 
     def do_list(self, options: Namespace) -> None:
-        found = access.ventures_of(self.user)
-        rows = (
-            (venture.name, venture.stage, "archived" if venture.archived_at else "")
-            for venture in found
-        )
+        found = with_state(access.ventures_of(self.user))
+        rows = ((venture.name, venture.stage, state_of(venture).value) for venture in found)
         self.reply_list(VentureOut, found, table(rows, "No ventures yet."))
 
     def do_create(self, options: Namespace) -> None:

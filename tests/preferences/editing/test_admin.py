@@ -303,15 +303,17 @@ def test_with_no_limit_the_waiver_page_says_what_to_do(ada, venture, limit):
     assert "Waive it" in ada.get(f"{ROOT}/waiver/add/").text
 
 
-def test_a_venture_is_flagged_for_kill_review_until_its_next_decision(ada, venture, limit, decide):
+def test_a_venture_is_flagged_for_kill_review_until_that_is_dealt_with(ada, venture, limit, decide):
     def flagged():
         pages = ("/admin/", f"{ROOT}/venture/{venture.pk}/change/")
         return ["Flagged for kill review" in ada.get(page).text for page in pages]
 
     limit(DRAWDOWN, 15)
-    decide({"drawdown_pct": 40}, decision="pause")
+    breach = decide({"drawdown_pct": 40}, decision="pause")
     assert flagged() == [True, True]
     decide({"drawdown_pct": 10})
+    assert flagged() == [True, True]
+    decide({"drawdown_pct": 10}, supersedes=breach)
     assert flagged() == [False, False]
 
 
