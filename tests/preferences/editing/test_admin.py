@@ -169,7 +169,7 @@ def test_a_baseline_shows_what_it_absorbs(ada, venture, decide):
     unpaid = decide({"one_off_cost": 1500})
     page = f"{ROOT}/venture/{venture.pk}/baseline/"
     assert "A new oven: 0 € a month, 1.500 € once" in ada.get(page).text
-    books = {"monthly_cost": "5k", "monthly_revenue": "0", "as_of": "2020-01-01"}
+    books = {"monthly_cost": "5k", "monthly_revenue": "0", "as_of": venture.chairman.today()}
 
     assert "not in EUR" in ada.post(page, books | {"cash": "$5"}).text
     ada.post(page, books | {"cash": "60.000 €", "carry_over": unpaid.pk})
