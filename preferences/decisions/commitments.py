@@ -31,7 +31,7 @@ def move_money(decision: Decision, committed: Mapping[str, Any] | None) -> None:
         running = Commitment.objects.filter(closed_as__in=["", Closing.ABSORBED])
         running.filter(decision=decision.supersedes).update(
             closed_as=Closing.SUPERSEDED,
-            closed_at=decision.created_at,
+            closed_at=decision.entry.created_at,
             stopped_on=decision.gate_inputs["outlook"]["today"],
             stopped_in=decision.entry_number,
         )

@@ -177,6 +177,21 @@ def test_a_baseline_shows_what_it_absorbs(ada, venture, decide):
     assert positions.position_of(venture).cash == 58500
 
 
+def test_a_baseline_takes_growth_or_a_season(ada, venture):
+    page = f"{ROOT}/venture/{venture.pk}/baseline/"
+    books = {"cash": "60k", "as_of": venture.chairman.today()}
+    ada.post(page, books | {"monthly_cost": "5k", "revenue_growth_pct": "7%"})
+    assert 'value="7"' in ada.get(page).text
+    seasonal = books | {"revenue_by_month": "\t".join(["1,500"] * 11 + ["9k"])}
+
+    assert "Empty this" in ada.post(page, seasonal | {"monthly_revenue": "1"}).text
+    assert "not 2" in ada.post(page, books | {"revenue_by_month": "1; 2"}).text
+    ada.post(page, seasonal)
+
+    last = venture.baselines.first()
+    assert (last.monthly_cost, last.revenue_growth_pct, last.season[-2:]) == (5000, 0, (1500, 9000))
+
+
 def test_only_the_superuser_invites_an_auditor_and_manages_accounts(ada, venture, stranger):
     page, sam = f"{ROOT}/invitation/add/", signed_in(stranger.user)
 
