@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from preferences import gate
 from preferences.base.amounts import AmountError, Notation, Unit, parse_amount
 from preferences.errors import Refused
 from preferences.keys import Checkbox, NameList
+from preferences.sheets import schedules
 from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems
 from preferences.sheets.tables import Amounts, Table, read_table, simple, visible
 
@@ -44,11 +45,13 @@ class CheckedFile:
 def check_figures_file(
     data: bytes, *, check: Check, notation: Notation, sheet: str = "", encoding: str = ""
 ) -> CheckedFile:
-    """Each row is checked alone. If any is bad, SheetProblems names them all."""
+    """Each proposal is checked alone. If any is bad, SheetProblems names them all."""
     # An empty option's findings name every figure that a rule reads, and the type that it needs.
     findings = check(gate.OptionInput({})).findings
     own = {rule.figure: _kind(rule.limit) for rule in findings if rule.figure not in gate.FIGURES}
     names = {simple(name): name for name in (*own, *gate.FIGURES, TITLE, NOT_APPLICABLE)}
+    dated = {name: name for name in schedules.COLUMNS} | schedules.HEADINGS
+    names = {simple(heading): name for heading, name in dated.items()} | names
     names = {simple(figure.label): name for name, figure in gate.FIGURES.items()} | names
     table = read_table(
         data,
@@ -65,14 +68,21 @@ def check_figures_file(
     keys = [*(finding.key for finding in findings), *gate.LIMITS]
     limits = {simple(text): key for key in keys for text in (gate.limit_label(key), key)}
     reader = _RowReader(table, columns, own, limits, amounts, [])
-    unread = (name for name in columns if name not in names.values())
+    unread = (name for name in columns if name not in {*names.values(), *reader.schedule_columns})
     warnings = table.notices + [f"No limit reads the column “{name}”." for name in unread]
-    checked: list[CheckedRow] = []
+    proposals: list[list[Row]] = []
     for row in table.rows:
         if row is not table.rows[0] and _TOTAL.fullmatch(reader.title(row)):
             warnings.append(f"{table.place(row)} is a total, and was left out.")
-        elif result := reader.check(row, check):
-            checked.append(CheckedRow(row.number, reader.title(row) or table.place(row), result))
+        elif proposals and reader.continues(proposals[-1][0], row):
+            proposals[-1].append(row)
+        else:
+            proposals.append([row])
+    checked = [
+        CheckedRow(rows[0].number, reader.title(rows[0]) or table.place(rows[0]), result)
+        for rows in proposals
+        if (result := reader.check(rows, check))
+    ]
     if reader.problems:
         raise SheetProblems(reader.problems + table.notices)
     return CheckedFile(checked, warnings)
@@ -83,7 +93,7 @@ def _kind(limit: object) -> type:
 
 
 def _unit(name: str) -> Unit | None:
-    return gate.FIGURES[name].unit if name in gate.FIGURES else None
+    return gate.FIGURES[name].unit if name in gate.FIGURES else schedules.UNITS.get(name)
 
 
 def _is_heading(names: Mapping[str, str], text: str) -> bool:
@@ -145,25 +155,67 @@ class _RowReader:
     def title(self, row: Row) -> str:
         return visible(row.cell(self.columns.get(TITLE)).text)[:200]
 
-    def check(self, row: Row, check: Check) -> gate.GateResult | None:
-        if problem := self.table.shape_problem(row):
-            self.problems.append(problem)
+    @cached_property
+    def schedule_columns(self) -> set[str]:
+        """A figure that one of the chairman's rules reads stays a figure, whatever its name."""
+        found = (self.columns.keys() & schedules.COLUMNS) - self.own.keys()
+        return (found | {schedules.LABEL}) - self.own.keys() if found else found
+
+    def continues(self, first: Row, row: Row) -> bool:
+        """Whether a row is one more line of the proposal that `first` began."""
+        if schedules.LABEL not in self.schedule_columns or not self.title(first):
+            return False
+        labelled = not row.cell(self.columns.get(schedules.LABEL)).empty
+        return labelled and self.title(row) in ("", self.title(first))
+
+    def check(self, rows: list[Row], check: Check) -> gate.GateResult | None:
+        if misshapen := list(filter(None, map(self.table.shape_problem, rows))):
+            self.problems.extend(misshapen)
             return None
         before = len(self.problems)
-        figures = {}
+        try:
+            result = check(self._option(rows))
+        except gate.ScheduleError as error:
+            row = rows[error.line or 0] if len(rows) > 1 else rows[0]
+            self._refuse(row, error.field or schedules.SCHEDULE, error)
+        except Refused as error:
+            self._refuse(
+                rows[0], error.figure if isinstance(error, gate.FigureError) else "", error
+            )
+        return result if len(self.problems) == before else None
+
+    def _refuse(self, row: Row, name: str, why: object) -> None:
+        self.problems.append(f"{self.table.place(row, self.columns.get(name))}: {why}")
+
+    def _option(self, rows: list[Row]) -> gate.OptionInput:
+        values = [self._values(row) for row in rows]
+        lines = schedules.lines_of(values, self.own)
+        in_lines = {name for line in lines for name in line}
+        whole: dict[str, Any] = {}
+        for row, found in zip(rows, values, strict=True):
+            for name in found.keys() - in_lines:
+                if whole.setdefault(name, found[name]) != found[name]:
+                    self._refuse(row, name, "It differs from an earlier line of the same proposal.")
+        rest = {name: whole.pop(name) for name in self.schedule_columns & whole.keys()}
+        if lines and rest.get(schedules.SCHEDULE):
+            self._refuse(rows[0], schedules.SCHEDULE, "Give a schedule or dates, not both.")
+        marked = tuple(whole.pop(NOT_APPLICABLE, ()))
+        return gate.OptionInput(
+            dict(sorted(whole.items())),
+            marked,
+            lines or rest.get(schedules.SCHEDULE, ()),
+            rest.get(schedules.NO_MONEY, False),
+        )
+
+    def _values(self, row: Row) -> dict[str, Any]:
+        values = {}
         for name, column in self.columns.items():
             try:
                 if name != TITLE and (value := self._value(name, row.cell(column))) is not None:
-                    figures[name] = value
+                    values[name] = value
             except ValueError as error:
-                self.problems.append(f"{self.table.place(row, column)}: {visible(str(error))}")
-        marked = figures.pop(NOT_APPLICABLE, ())
-        try:
-            result = check(gate.OptionInput(dict(sorted(figures.items())), tuple(marked)))
-        except Refused as error:
-            at = self.columns.get(error.figure) if isinstance(error, gate.FigureError) else None
-            self.problems.append(f"{self.table.place(row, at)}: {error}")
-        return result if len(self.problems) == before else None
+                self._refuse(row, name, visible(str(error)))
+        return values
 
     def _value(self, name: str, cell: Cell) -> Any:
         if cell.flaw:
@@ -171,6 +223,8 @@ class _RowReader:
         kind = self.own.get(name)
         if cell.empty or (cell.text.casefold() in _NO_VALUE and kind is not str):
             return None
+        if name in self.schedule_columns:
+            return schedules.read_cell(name, cell, self.amounts)
         if _unit(name) or kind is Decimal:
             return self.amounts.read(cell, _unit(name), monthly="monthly" in name)
         if name == NOT_APPLICABLE:

@@ -91,7 +91,7 @@ class BaselineForm(forms.Form):
         if commitments:
             self.fields["carry_over"] = forms.TypedMultipleChoiceField(
                 label="Carry over what is not yet paid",
-                help_text="The figures above absorb what had started by that day, unless you tick it.",
+                help_text="The figures above absorb what had started by then, unless ticked.",
                 choices=commitments,
                 coerce=UUID,
                 required=False,

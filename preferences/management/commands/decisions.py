@@ -7,13 +7,12 @@ from preferences import checks, decisions, gate
 from preferences.accounts import access
 from preferences.audit.search import find_decisions
 from preferences.audit.tables import write_decisions
-from preferences.base.amounts import AmountError, Notation
-from preferences.base.text import clean_line
+from preferences.base.amounts import Notation
 from preferences.decisions.schemas import DecisionOut
-from preferences.errors import Refused
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.management.files import add_output_arguments, format_of, write_file
 from preferences.management.filters import add_filter_options, filters_from
+from preferences.management.lines import read_figures, read_line
 from preferences.management.names import only_venture
 from preferences.models import Decision, Ruling
 from preferences.state.decisions import state_of, with_state
@@ -36,6 +35,15 @@ class Command(ActionsCommand):
                 "figures", nargs="+", default=[], metavar="NAME=VALUE", help="monthly_cost=3k"
             )
             figures.required = False  # With nargs="*", figures could not follow an option.
+            parser.add_argument(
+                "--line",
+                nargs="+",
+                action="append",
+                default=[],
+                metavar="NAME=VALUE",
+                help="a line of the schedule: starts_on=2027-03-01 monthly_cost=14k",
+            )
+            parser.add_argument("--no-money", action="store_true", help="no money is involved")
             parser.add_argument("--not-applicable", action="append", default=[], metavar="KEY")
             parser.add_argument("--supersedes", metavar="ID", help="the decision that it corrects")
         add_filter_options(add("list", "print decisions, newest first"))
@@ -43,15 +51,18 @@ class Command(ActionsCommand):
         add_output_arguments(export)
         add_filter_options(export)
         add("show", "print one decision").add_argument("id", metavar="ID")
-        end = add("end", "take a decision's money out of the position")
+        end = add("end", "stop a decision's monthly amounts")
         end.add_argument("id", metavar="ID")
         end.add_argument("--reason", default="")
+        end.add_argument("--spent", action="store_true", help="its one-off money stays spent")
 
     def do_check(self, options: Namespace) -> None:
         venture = self.venture or only_venture(self.user)
         chairman, venture = access.gate_scope(self.user, venture.pk if venture else None)
         standing = checks.standing(chairman=chairman, venture=venture, supersedes=self._earlier())
-        result = standing.check(self._figures(chairman.notation), options.not_applicable)
+        result = standing.check(
+            **self._money(chairman.notation), not_applicable=options.not_applicable
+        )
         data = result.as_json()
         scope = f"For {venture}" if venture else "For no venture, so under the global limits alone"
         self.reply(data, f"{scope}\n{_findings(data)}")
@@ -62,7 +73,7 @@ class Command(ActionsCommand):
         decision = decisions.record_decision(
             venture=self.own_venture(),
             title=options.title,
-            figures=self._figures(self.chairman.notation),
+            **self._money(self.chairman.notation),
             decision=options.decision,
             override_reason=options.reason,
             not_applicable=options.not_applicable,
@@ -99,7 +110,9 @@ class Command(ActionsCommand):
 
     def do_end(self, options: Namespace) -> None:
         decision = access.decision_for(self.user, an_id(options.id))
-        positions.end_commitment(decision=decision, reason=options.reason, by=self.actor)
+        positions.end_commitment(
+            decision=decision, reason=options.reason, spent=options.spent, by=self.actor
+        )
         self.reply(as_json(DecisionOut, decision), f"Ended the commitment of “{decision}”.")
 
     def _show(self, decision: Decision) -> None:
@@ -113,17 +126,12 @@ class Command(ActionsCommand):
         text = self.options.supersedes
         return access.decision_for(self.user, an_id(text)) if text else None
 
-    def _figures(self, notation: Notation) -> dict[str, object]:
-        figures: dict[str, object] = {}
-        for pair in self.options.figures:
-            name, equals, text = clean_line(pair).partition("=")
-            if not equals or name in figures:
-                raise Refused(f"Give each figure once, as NAME=VALUE, not “{clean_line(pair)}”.")
-            try:
-                figures[name] = gate.parse_figure(name, text, notation)
-            except AmountError as error:
-                raise Refused(f"The figure {name}: {error}") from error
-        return figures
+    def _money(self, notation: Notation) -> dict[str, Any]:
+        return {
+            "figures": read_figures(self.options.figures, notation),
+            "schedule": [read_line(pairs, notation) for pairs in self.options.line],
+            "no_money": self.options.no_money,
+        }
 
 
 def _ruling(decision: Decision) -> str:

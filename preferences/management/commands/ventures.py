@@ -4,14 +4,22 @@ from decimal import Decimal
 
 from preferences.accounts import access, chairmen, links
 from preferences.accounts.api import ChairmanOut
-from preferences.base.amounts import AmountError, Unit, format_amount, parse_amount
+from preferences.base.amounts import AmountError, Notation, Unit, format_amount, parse_amount
 from preferences.errors import Refused
+from preferences.forecast import Forecast
+from preferences.gate import show_actual
 from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
 from preferences.models import NumberFormat, Role, Stage, Venture
 from preferences.state.ventures import state_of, with_state
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
-from preferences.ventures.schemas import VentureOut, VenturePositionOut, position_reply
+from preferences.ventures.schemas import (
+    VentureForecastOut,
+    VentureOut,
+    VenturePositionOut,
+    forecast_reply,
+    position_reply,
+)
 
 AMOUNTS = ("cash", "monthly_cost", "monthly_revenue")
 
@@ -28,15 +36,23 @@ class Command(ActionsCommand):
         for parser in (create, update):
             parser.add_argument("--description")
             parser.add_argument("--stage", choices=Stage.values)
-        baseline = add("baseline", "set the baseline, which absorbs the open commitments")
+        baseline = add("baseline", "set the baseline, which absorbs what has started")
         baseline.add_argument("--cash", required=True, metavar="AMOUNT")
-        baseline.add_argument("--monthly-cost", default="0", metavar="AMOUNT")
-        baseline.add_argument("--monthly-revenue", default="0", metavar="AMOUNT")
+        kept = "left out, it stays as it stands"
+        for side in ("cost", "revenue"):
+            baseline.add_argument(
+                f"--monthly-{side}", default=0, metavar="AMOUNT", help=f"{kept}, from 0 at first"
+            )
+            baseline.add_argument(f"--{side}-growth", metavar="PERCENT", help=f"a month; {kept}")
+        baseline.add_argument(
+            "--revenue-by-month", nargs="+", metavar="AMOUNT", help="twelve, from January"
+        )
         baseline.add_argument("--as-of", type=date.fromisoformat, metavar="YYYY-MM-DD")
         baseline.add_argument(
             "--carry-over", nargs="+", default=[], metavar="ID", help="decisions not yet paid"
         )
         add("position", "print the baseline plus the commitments")
+        add("forecast", "print the cash of the next 24 months")
         add("archive", "close a venture to new decisions")
         add("restore", "open an archived venture again")
         invite = add("invite", "print an invitation link")
@@ -71,23 +87,24 @@ class Command(ActionsCommand):
         self.reply(as_json(VentureOut, venture), f"Saved {venture}.")
 
     def do_baseline(self, options: Namespace) -> None:
-        try:
-            cash, cost, revenue = (
-                parse_amount(
-                    getattr(options, name),
-                    self.chairman.notation,
-                    Unit.MONEY,
-                    monthly=name != "cash",
-                )
-                for name in AMOUNTS
-            )
-        except AmountError as error:
-            raise Refused(str(error)) from error
+        def read(text: object, unit: Unit, *, monthly: bool = True) -> Decimal | None:
+            notation = self.chairman.notation
+            if not isinstance(text, str):
+                return None  # It was not typed, so the position keeps its own.
+            try:
+                return parse_amount(text, notation, unit, monthly=monthly)
+            except AmountError as error:
+                raise Refused(str(error)) from error
+
+        season = options.revenue_by_month
         positions.set_baseline(
             venture=self.own_venture(),
-            cash=cash,
-            monthly_cost=cost,
-            monthly_revenue=revenue,
+            cash=read(options.cash, Unit.MONEY, monthly=False),
+            monthly_cost=read(options.monthly_cost, Unit.MONEY),
+            monthly_revenue=read(options.monthly_revenue, Unit.MONEY),
+            cost_growth_pct=read(options.cost_growth, Unit.PERCENT),
+            revenue_growth_pct=read(options.revenue_growth, Unit.PERCENT),
+            revenue_by_month=season and [read(text, Unit.MONEY) for text in season],
             as_of=options.as_of,
             carry_over=[an_id(text) for text in options.carry_over],
             by=self.actor,
@@ -108,6 +125,14 @@ class Command(ActionsCommand):
         )
         data = as_json(VenturePositionOut, position_reply(venture))
         self.reply(data, f"{totals}\n{commitments}".strip())
+
+    def do_forecast(self, options: Namespace) -> None:
+        venture = self.own_venture()
+        forecast = positions.forecast_of(venture)
+        text = "Cash is unknown. Set a baseline."
+        if forecast:
+            text = _forecast_text(forecast, venture.chairman.notation)
+        self.reply(as_json(VentureForecastOut, forecast_reply(venture)), text)
 
     def do_archive(self, options: Namespace) -> None:
         self._archive(self.own_venture(), True)
@@ -133,3 +158,14 @@ class Command(ActionsCommand):
         ventures.set_archived(venture=venture, archived=archived, by=self.actor)
         done = "Archived" if archived else "Restored"
         self.reply(as_json(VentureOut, venture), f"{done} {venture}.")
+
+
+def _forecast_text(forecast: Forecast, notation: Notation) -> str:
+    runway = show_actual("runway_months", forecast.runway_months, notation)
+    runs_out = f", until {forecast.runs_out_on}" if forecast.runs_out_on else ""
+    names = ("cost", "revenue", "one_off_cost", "cash_in", "cash")
+    months = (
+        (f"{row.month:%Y-%m}", *(format_amount(getattr(row, name), notation) for name in names))
+        for row in forecast.months
+    )
+    return f"Runway: {runway}{runs_out}\n{table([('month', *names), *months])}"

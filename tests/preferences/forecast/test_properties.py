@@ -121,7 +121,7 @@ def test_the_highest_cost_and_the_drawdown_agree_with_it_too(seed):
 
     highest = max(day.cost for day in days if first <= day.day <= last)
     assert float(result.figures["total_monthly_cost"]) == pytest.approx(highest)
-    drawdown = min(-min(turns) / cash_today * 100, 100)
+    drawdown = min(-min(turns) / max(cash_today, 1e-9) * 100, 100)
     assert float(result.forecast.drawdown_pct) == pytest.approx(drawdown, abs=CENT)
 
 

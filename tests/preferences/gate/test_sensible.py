@@ -94,8 +94,9 @@ def test_a_later_start_is_advised_beside_the_cut():
     (finding,) = studio(NOTHING | {"monthly_cost": 28_000}, growth=7).findings
 
     assert finding.fix.figure == "monthly_cost"
-    assert finding.later_start.starts_on == date(2027, 2, 15)
-    assert finding.sentence.endswith("Or start 46 days later, on 15 February 2027.")
+    # Nine months on, 212,493 would be left, which pays the hires for 7.59 of them.
+    assert finding.later_start.starts_on == date(2027, 2, 13)
+    assert finding.sentence.endswith("Or start 44 days later, on 13 February 2027.")
 
 
 @pytest.mark.parametrize(("typed", "understated"), [(25, None), (24.99, 30)])

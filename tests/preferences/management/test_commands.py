@@ -79,3 +79,22 @@ def test_a_mistake_on_a_new_data_folder_is_one_line(tmp_path):
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.endswith(f"Monthly budget ({BUDGET}): “lots” is not a number.\n")
     assert done.stderr.count("\n") == 1
+
+
+def test_a_schedule_and_a_loan_are_typed_as_lines(venture):
+    run("ventures", "baseline", "--cash", "90k", "--monthly-cost", "5k", "--cost-growth", "1%")
+    assert run("ventures", "baseline", "--cash", "90k", "--json")["monthly_cost"] == 5000
+    loan = ["--line", "label=Bank", "amount=150k", "yearly_rate_pct=10%", "term_months=36"]
+    year = venture.chairman.today().year + 1
+    hire = ["--line", "monthly_cost=14k", f"starts_on=1 March {year}"]
+
+    made = run("decisions", "record", "proceed", "Grow", *loan, *hire, "--json")
+
+    assert [line["monthly_cost"] for line in made["schedule"]] == [4840.08, 14_000]
+    assert made["schedule"][1]["starts_on"] == f"{year}-03-01"
+    assert made["forecast"]["runs_out_on"] in run("ventures", "forecast")
+    run("decisions", "end", made["id"], "--spent")
+    assert run("ventures", "forecast", "--json")["forecast"]["cash_today"] == 240_000
+    assert run("decisions", "record", "decline", "No", "--no-money", "--json")["no_money"]
+    with pytest.raises(CommandError, match=r"starts_on.*two dates"):
+        run("decisions", "check", "--line", "starts_on=03/01/2027")

@@ -194,3 +194,32 @@ def test_a_one_off_cost_cannot_be_by_the_month(check):
     assert check(b"monthly_cost\n$3100/mo") == check(b"monthly_cost\n3100")
     with pytest.raises(SheetProblems, match="recurs"):
         check(b"one_off_cost\n$3100/mo")
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx, as_json])
+def test_labelled_rows_are_the_lines_of_one_proposal(chairman, venture, save):
+    year = chairman.today().year + 1
+    rows = [
+        ["Title", "Label", "Starts", "Monthly cost", "Money in", "Drawdown", "No money"],
+        ["Two hires", "First", f"{year}-03-01", "14k", "", 10, ""],
+        ["", "Second", f"1 June {year}", 15_000, 500, "", ""],
+        ["Oven", "", "", 300, "", "", "no"],
+        ["New name", "", "", "", "", "", "yes"],
+    ]
+    standing = checks.standing(chairman=chairman, venture=venture)
+
+    checked = standing.check_file(save(rows))
+
+    hires, oven, name = (row.result.inputs for row in checked.rows)
+    assert [(line.label, line.starts_on.month, line.cash_in) for line in hires.lines] == [
+        ("First", 3, 0),
+        ("Second", 6, 500),
+    ]
+    assert (hires.figures, oven.figures) == ({"drawdown_pct": 10}, {"monthly_cost": 300})
+    assert (oven.lines, name.no_money, checked.warnings) == ((), True, [])
+    rows[1][2] = f"03/01/{year}"
+    rows[2][4:6] = -1, 11
+    with pytest.raises(SheetProblems) as refusal:
+        standing.check_file(save(rows))
+    causes = ("two dates", "differs from an earlier line", "cash_in must be 0 or more")
+    assert all(cause in text for cause, text in zip(causes, refusal.value.problems, strict=True))
