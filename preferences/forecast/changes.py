@@ -57,9 +57,15 @@ def by_day(changes: Iterable[Change]) -> tuple[Change, ...]:
     """One change for each day that has any, at its start."""
     sums: dict[int, Change] = {}
     for change in changes:
-        at = change.at | 1
-        earlier = sums.get(at, Change(at))
-        sums[at] = Change(at, *(a + b for a, b in zip(earlier[1:], change[1:], strict=True)))
+        at, cost, revenue, paid, received = change
+        if earlier := sums.get(at | 1):
+            cost += earlier.cost
+            revenue += earlier.revenue
+            paid += earlier.paid
+            received += earlier.received
+        if earlier or not at & 1:
+            change = Change(at | 1, cost, revenue, paid, received)
+        sums[at | 1] = change
     return tuple(sums[at] for at in sorted(sums) if any(sums[at][1:]))
 
 

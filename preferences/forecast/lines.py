@@ -39,10 +39,12 @@ class Line:
             return self.ends_on
         return day_of(self.start(today) + self.ramp_months * MONTH)
 
-    def delayed(self, days: int, today: date) -> Self:
+    def delayed(self, days: int, today: date) -> "Line":
         delay = timedelta(days)
         ends_on = self.ends_on and self.ends_on + delay
-        return replace(self, starts_on=self.first_day(today) + delay, ends_on=ends_on)
+        # Not by `replace`, which is slow enough to show in the search for a later start.
+        amounts = self.monthly_cost, self.monthly_revenue, self.one_off_cost, self.cash_in
+        return Line(self.label, self.first_day(today) + delay, ends_on, *amounts, self.ramp_months)
 
     def as_json(self) -> dict[str, Any]:
         """As the API takes and gives it."""
