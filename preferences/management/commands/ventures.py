@@ -22,6 +22,7 @@ from preferences.ventures.schemas import (
 )
 
 AMOUNTS = ("cash", "monthly_cost", "monthly_revenue")
+SAME = "same"
 
 
 class Command(ActionsCommand):
@@ -38,12 +39,11 @@ class Command(ActionsCommand):
             parser.add_argument("--stage", choices=Stage.values)
         baseline = add("baseline", "set the baseline, which absorbs what has started")
         baseline.add_argument("--cash", required=True, metavar="AMOUNT")
-        kept = "left out, it stays as it stands"
         for side in ("cost", "revenue"):
             baseline.add_argument(
-                f"--monthly-{side}", default=0, metavar="AMOUNT", help=f"{kept}, from 0 at first"
+                f"--monthly-{side}", default="0", metavar="AMOUNT", help=f"{SAME} keeps it as it is"
             )
-            baseline.add_argument(f"--{side}-growth", metavar="PERCENT", help=f"a month; {kept}")
+            baseline.add_argument(f"--{side}-growth", metavar="PERCENT", help="a month")
         baseline.add_argument(
             "--revenue-by-month", nargs="+", metavar="AMOUNT", help="twelve, from January"
         )
@@ -87,16 +87,17 @@ class Command(ActionsCommand):
         self.reply(as_json(VentureOut, venture), f"Saved {venture}.")
 
     def do_baseline(self, options: Namespace) -> None:
-        def read(text: object, unit: Unit, *, monthly: bool = True) -> Decimal | None:
+        def read(text: str | None, unit: Unit, *, monthly: bool = True) -> Decimal | None:
             notation = self.chairman.notation
-            if not isinstance(text, str):
-                return None  # It was not typed, so the position keeps its own.
+            if text is None or text == SAME:
+                return None
             try:
                 return parse_amount(text, notation, unit, monthly=monthly)
             except AmountError as error:
                 raise Refused(str(error)) from error
 
         season = options.revenue_by_month
+        before = positions.position_of(self.own_venture())
         positions.set_baseline(
             venture=self.own_venture(),
             cash=read(options.cash, Unit.MONEY, monthly=False),
@@ -109,6 +110,9 @@ class Command(ActionsCommand):
             carry_over=[an_id(text) for text in options.carry_over],
             by=self.actor,
         )
+        for side in ("cost",) if season else ("cost", "revenue"):
+            if getattr(options, f"monthly_{side}") == "0" and getattr(before, f"monthly_{side}"):
+                self.stderr.write(f"The monthly {side} is now 0. --monthly-{side} {SAME} keeps it.")
         self.do_position(options)
 
     def do_position(self, options: Namespace) -> None:
