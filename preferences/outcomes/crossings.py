@@ -9,6 +9,7 @@ from preferences import checks, gate
 from preferences.models import Decision, Review
 
 _NOT_BINDING = (gate.Status.ADVISORY, gate.Status.WAIVED)
+_OUTSIDE = (gate.Status.BREACH, gate.Status.NO_WORSE)
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def crossings(
             sentence = f"{wire.describe(standing.notation)}: it is {shown}."
             yield Crossing("tripwire", wire.figure, sentence)
 
-    accepted = {old.key: old for old in planned.findings if old.status is gate.Status.BREACH}
+    accepted = {old.key: old for old in planned.findings if old.status in _OUTSIDE}
     for finding in actual.findings:
         if finding.figure in derived & actuals.keys():
             finding = _as_reported(finding, actuals[finding.figure], against)

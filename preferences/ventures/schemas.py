@@ -6,7 +6,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from ninja import Schema
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from preferences.base.schemas import Number
 from preferences.models import Baseline, Stage, Venture
@@ -50,7 +50,8 @@ class LineOut(Schema):
     ramp_months: int | None
 
 
-class MonthOut(Schema):
+class MonthOut(BaseModel):
+    # Not a Schema, whose look-up of each field adds up over 24 months of 100 decisions.
     month: str
     cost: Number
     revenue: Number

@@ -13,6 +13,7 @@ from preferences.errors import Conflict, Refused
 from preferences.gate import BUDGET, PORTFOLIO, RUNWAY
 from preferences.ledger.verify import verify_database
 from preferences.models import Actor, Commitment
+from preferences.outcomes.services import record_outcome
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
 
@@ -228,3 +229,15 @@ def test_sensible_decisions_are_no_exceptions_and_an_understated_one_is(studio, 
 
     assert (flagged.decision, [why.ground for why in flagged.reasons]) == (hidden, ["understated"])
     assert studio.on(12, 31, 2026)[1] == 87_000
+
+
+def test_actual_figures_are_held_against_a_dated_plan_and_a_breach_it_knew(studio, limit, decide):
+    limit(BUDGET, 80_000)
+    cut = decide({}, schedule=[{"monthly_cost": -1000, "starts_on": "2027-02-01"}])
+
+    def crossed(**actuals):
+        outcome = record_outcome(decision=cut, result="mixed", actuals=actuals, by=studio.by)
+        return [crossing["key"] for crossing in outcome.crossed]
+
+    assert crossed(total_monthly_cost=87_000) == []
+    assert crossed(monthly_cost=500) == [BUDGET]
