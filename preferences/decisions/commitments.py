@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from preferences import gate
-from preferences.forecast import AMOUNTS, Line, net_of
+from preferences.forecast import AMOUNTS, net_of
 from preferences.models import Closing, Commitment, Decision
 
 
@@ -13,8 +13,7 @@ def columns_for(result: gate.GateResult) -> dict[str, Any] | None:
     outlook = result.inputs.position.outlook
     assert outlook is not None
     schedule = result.inputs.lines
-    plain = Line("", None, None, *(gate.number(result.figures, name) for name in gate.SUMMED))
-    lines = net_of(schedule or [plain], outlook.paid, outlook.received)
+    lines = net_of(schedule or [gate.plain_line(result.figures)], outlook.paid, outlook.received)
     if not any(getattr(line, name) for line in lines for name in AMOUNTS):
         return None
     changes = (line.last_change_on(outlook.today) for line in lines)

@@ -60,6 +60,7 @@ from preferences.gate.schedule import (
     Schedule,
     ScheduleError,
     clean_schedule,
+    plain_line,
     sums,
 )
 from preferences.gate.sentences import advise, describe_comparison

@@ -9,7 +9,7 @@ from preferences.forecast.projection import CostPeriod
 from preferences.gate.figures import FigureError, Value, clean_figures, derive, number
 from preferences.gate.inputs import GateInput
 from preferences.gate.limits import BUDGET, CASH, PORTFOLIO, RUNWAY
-from preferences.gate.schedule import SUMMED, ScheduleError, sums
+from preferences.gate.schedule import SUMMED, ScheduleError, plain_line, sums
 
 
 class Money:
@@ -34,8 +34,7 @@ class Money:
         position = self.position
         outlook = position.outlook
         assert outlook is not None
-        amounts = (number(self.figures, name) for name in SUMMED)
-        lines = self.schedule or (Line("", None, None, *amounts),)
+        lines = self.schedule or (plain_line(self.figures),)
         return Projection(
             number(self.figures, "cash"),
             position.monthly_cost,

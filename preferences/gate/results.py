@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import Any
 
 from preferences.base.numbers import EXACT, ZERO, json_ready
-from preferences.forecast import Forecast, Line, forecast_of
+from preferences.forecast import Forecast, forecast_of
 from preferences.gate.figures import Value, clean_figures, number
 from preferences.gate.inputs import GateInput, OptionInput
 from preferences.gate.limits import limit_label
 from preferences.gate.money import Money
-from preferences.gate.schedule import SUMMED
+from preferences.gate.schedule import SUMMED, plain_line
 
 LATER_START = "starts_on"  # As a fix's figure, whose change is then in days.
 
@@ -100,7 +100,7 @@ class Fix:
         if self.figure == LATER_START:
             assert inputs.position.outlook is not None
             today = inputs.position.outlook.today
-            lines = lines or [Line("", None, None, *(number(figures, name) for name in SUMMED))]
+            lines = lines or [plain_line(figures)]
             return replace(
                 option,
                 figures={name: value for name, value in figures.items() if name not in SUMMED},

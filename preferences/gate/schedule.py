@@ -8,7 +8,7 @@ from typing import Any
 
 from preferences.base.numbers import LARGEST, ZERO, quotient, to_decimal
 from preferences.forecast import AMOUNTS, Line, loan
-from preferences.gate.figures import FigureError, is_text
+from preferences.gate.figures import FigureError, Value, is_text, number
 
 MOST_LINES = 24
 LONGEST_LABEL = 200
@@ -45,6 +45,12 @@ def clean_schedule(schedule: Schedule, today: date | None) -> tuple[Line, ...]:
     if today is None:
         raise ScheduleError("needs a position with an outlook, which says what day it is")
     return tuple(_LineReader(place, today).read(line) for place, line in enumerate(schedule))
+
+
+def plain_line(figures: Mapping[str, Value]) -> Line:
+    """What plain figures mean: one line that starts now and never ends."""
+    cost, revenue, once = (number(figures, name) for name in SUMMED)
+    return Line(monthly_cost=cost, monthly_revenue=revenue, one_off_cost=once)
 
 
 def sums(lines: Sequence[Line]) -> dict[str, Decimal]:

@@ -148,7 +148,7 @@ def _use_waivers(table: DerivedTable, entry: Entry) -> None:
 # Baselines and commitments. These are the columns that the first release's entries leave empty.
 
 _FLAT = {"cost_growth_pct": "0", "revenue_growth_pct": "0", "revenue_by_month": []}
-_UNDATED = {"lines": [], "agreed_on": None, "last_change_on": None}
+_UNDATED: Row = {"lines": [], "agreed_on": None, "last_change_on": None}
 _OPEN = {"closed_as": "", "closed_at": None, "closing_reason": ""}
 _RUNNING = {"stopped_on": None, "stopped_in": None, "spent": False}
 

@@ -1,12 +1,13 @@
 import json
 from decimal import Decimal
+from typing import Any
 
 from django.db import migrations, models
 
 import preferences.models.fields
 
 
-def fill_carried_over(apps, schema_editor):
+def fill_carried_over(apps: Any, schema_editor: Any) -> None:
     """Until now only a baseline's ledger entry said which commitments it left on top of it."""
     database = schema_editor.connection.alias
     entries = apps.get_model("preferences", "LedgerEntry").objects.using(database)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -25,7 +26,7 @@ def commitments_that_count(
     counts = Q(closed_at=None) | (also or Q())
     if since:
         counts |= Q(stopped_on__gte=since) | Q(last_change_on__gte=since)
-    found = Commitment.objects.filter(counts, venture__in=ventures)
+    found: QuerySet[Any] = Commitment.objects.filter(counts, venture__in=ventures)
     return found.annotate(
         decided_in=F("decision__entry_number"), decided_at=F("decision__created_at")
     ).order_by("decided_in")

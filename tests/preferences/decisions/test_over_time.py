@@ -236,7 +236,7 @@ def test_actual_figures_are_held_against_a_dated_plan_and_a_breach_it_knew(studi
     cut = decide({}, schedule=[{"monthly_cost": -1000, "starts_on": "2027-02-01"}])
 
     def crossed(**actuals):
-        outcome = record_outcome(decision=cut, result="mixed", actuals=actuals, by=studio.by)
+        outcome = record_outcome(decision=cut, result="not_met", actuals=actuals, by=studio.by)
         return [crossing["key"] for crossing in outcome.crossed]
 
     assert crossed(total_monthly_cost=87_000) == []
