@@ -92,7 +92,7 @@ class Column:
 
 
 def columns_of(comparison: Comparison) -> list[Column]:
-    notation = comparison.standing.notation
+    inputs = comparison.standing.inputs
     tally = comparison.tally
     findings = [
         f for reading in comparison.readings if reading.result for f in reading.result.findings
@@ -102,11 +102,11 @@ def columns_of(comparison: Comparison) -> list[Column]:
     for reading in comparison.readings:
         result = reading.result
         every = with_computed(reading.figures, result) if result else {}
-        derived = [_row(name, traced, notation) for name, traced in every.items()]
+        derived = [_row(name, traced, inputs) for name, traced in every.items()]
         columns.append(
             Column(
                 reading,
-                rows=[_row(name, reading.figures.get(name), notation) for name in names],
+                rows=[_row(name, reading.figures.get(name), inputs) for name in names],
                 computed=[
                     row
                     for row in derived
@@ -133,13 +133,14 @@ def _names(comparison: Comparison, findings: Sequence[gate.Finding]) -> list[str
     return in_order(names)
 
 
-def _row(name: str, traced: Traced | None, notation: Notation) -> FigureRow:
+def _row(name: str, traced: Traced | None, inputs: gate.GateInput) -> FigureRow:
+    notation = inputs.notation
     known = gate.FIGURES.get(name)
-    unit = unit_label((known and known.unit) or Unit.NUMBER, notation)
-    text = typed = gate.show_actual(name, traced.value, notation) if traced else ""
+    unit = (known and known.unit) or inputs.units.get(name, Unit.NUMBER)
+    text = typed = gate.show_actual(name, traced.value, notation, unit) if traced else ""
     if traced and isinstance(traced.value, Decimal):
         typed = format_number(traced.value, notation)
-    return FigureRow(name, gate.figure_label(name), unit, traced, text, typed)
+    return FigureRow(name, gate.figure_label(name), unit_label(unit, notation), traced, text, typed)
 
 
 def _gauge(
@@ -150,7 +151,7 @@ def _gauge(
     fixes = fixes_for(finding) if finding.status == gate.Status.BREACH else []
     offered = None
     if (computed := drawdown_to_offer(result, finding)) is not None:
-        offered = _row(DRAWDOWN, Traced(computed, Label.COMPUTED), notation)
+        offered = _row(DRAWDOWN, Traced(computed, Label.COMPUTED), result.inputs)
     return Gauge(finding, bar, [_remedy(fix, result) for fix in fixes], offered)
 
 
@@ -161,7 +162,7 @@ def _remedy(fix: gate.Fix, result: gate.GateResult) -> Remedy:
         lines = inputs.with_option(fix.applied_to(inputs)).lines
         return Remedy(advice, None, lines)
     fixed = Traced(gate.number(result.figures, fix.figure) + fix.change, Label.STATED)
-    return Remedy(advice, _row(fix.figure, fixed, inputs.notation))
+    return Remedy(advice, _row(fix.figure, fixed, inputs))
 
 
 def _bar(
@@ -176,9 +177,10 @@ def _bar(
     # One far-off option must not squeeze the limit against the edge for all of them.
     scale = min(longest, 4 * limit) * _HEADROOM
     length = min(max(actual / scale, Decimal(0)), Decimal(1)) if isinstance(actual, Decimal) else 1
+    bound = gate.show_actual(finding.figure, limit, notation, finding.unit)
     return GaugeBar(
         f"{length:.1%}",
         f"{limit / scale:.1%}",
-        gate.show_actual(finding.figure, actual, notation),
-        f"{gate.OPERATORS[finding.op]} {gate.show_actual(finding.figure, limit, notation)}",
+        gate.show_actual(finding.figure, actual, notation, finding.unit),
+        f"{gate.OPERATORS[finding.op]} {bound}",
     )

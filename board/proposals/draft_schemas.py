@@ -59,7 +59,7 @@ class DraftShape:
             ends_on=prose(10),
             **dict.fromkeys(AMOUNTS, float),
         )
-        lines = Field(default=[], json_schema_extra={"maxItems": _MOST_LINES})
+        lines: Any = Field(default=[], json_schema_extra={"maxItems": _MOST_LINES})
         option = _object(
             "Option",
             title=prose(writing.LONGEST_TITLE),

@@ -65,7 +65,7 @@ class FiguresForm(ScheduleForm):
             self.needed.update((known and known.sources) or [finding.figure])
             if finding.figure not in self.field_of and known is None:
                 field_name = f"own_{finding.figure.encode().hex()}"
-                self._add(finding.figure, field_name, self._own_field(finding.limit))
+                self._add(finding.figure, field_name, self._own_field(finding))
             if finding.key not in gate.LIMITS or not gate.LIMITS[finding.key].always_applies:
                 optional.append((finding.key, finding.label))
         self.optional = dict(optional)
@@ -94,13 +94,14 @@ class FiguresForm(ScheduleForm):
             else forms.CharField()
         )
 
-    def _own_field(self, limit: Any) -> forms.Field:
+    def _own_field(self, finding: gate.Finding) -> forms.Field:
+        limit = finding.limit
         sample = next(iter(limit), "") if isinstance(limit, list) else limit
         if isinstance(sample, bool):
             return forms.NullBooleanField()
         if isinstance(sample, str):
             return forms.CharField()
-        return AmountFormField(self.standing.notation, unit=None)
+        return AmountFormField(self.standing.notation, finding.unit)
 
     def asked(self) -> list[forms.BoundField]:
         return self._beside_the_money(needed=True)

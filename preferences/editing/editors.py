@@ -11,7 +11,14 @@ from typing import Any
 from django import forms
 
 from preferences import keys
-from preferences.base.amounts import Notation, format_number, parse_amount, unit_label
+from preferences.base.amounts import (
+    Notation,
+    Unit,
+    find_amounts,
+    format_number,
+    parse_amount,
+    unit_label,
+)
 from preferences.base.fields import SuggestingInput, UnitInput
 from preferences.gate import (
     FIGURES,
@@ -22,6 +29,7 @@ from preferences.gate import (
     join_names,
     json_ready,
     parse_figure,
+    rule_unit,
     show,
     snake_case,
     split_names,
@@ -175,7 +183,7 @@ class RuleEditor(Editor):
         self.stored_figure = rule["figure"]
         limit = exact(rule["limit"])
         if not isinstance(limit, list):
-            return show(rule["figure"], limit, self.notation)
+            return show(rule["figure"], limit, self.notation, rule_unit(rule))
         return join_names((show(rule["figure"], item, self.notation) for item in limit), "; ")
 
     def _items(self, figure: str, text: str) -> list[Any]:
@@ -201,6 +209,10 @@ class RuleEditor(Editor):
         else:
             limit = self._items(figure, data["limit"])
         rule = {"figure": figure, "op": op, "limit": json_ready(limit)}
+        if figure not in FIGURES and isinstance(limit, Decimal):
+            found = next(find_amounts(data["limit"], self.notation), None)
+            if found and found.unit is not Unit.NUMBER:
+                rule["unit"] = found.unit.value
         return rule | {"on_breach": data["on_breach"], "enabled": data["enabled"]}
 
 

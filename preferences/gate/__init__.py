@@ -51,7 +51,15 @@ from preferences.gate.results import (
     Verdict,
     forecast_for,
 )
-from preferences.gate.rules import OPERATORS, ORDERINGS, describe_rule, exact, holds, rule_error
+from preferences.gate.rules import (
+    OPERATORS,
+    ORDERINGS,
+    describe_rule,
+    exact,
+    holds,
+    rule_error,
+    rule_unit,
+)
 from preferences.gate.schedule import (
     LINE_FIELDS,
     LOAN_FIELDS,

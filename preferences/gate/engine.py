@@ -13,7 +13,7 @@ from preferences.gate.limits import CASH, LIMITS, RULE_PREFIX, STACK, VENDORS, L
 from preferences.gate.money import Money
 from preferences.gate.names import fold, read_directive
 from preferences.gate.results import Finding, FindingCode, GateResult, Status, Verdict
-from preferences.gate.rules import exact, holds, itemised, offenders
+from preferences.gate.rules import exact, holds, itemised, offenders, rule_unit
 from preferences.gate.sentences import describe
 
 _CASH = LimitKind(CASH, "", "cash_after", ">=", always_applies=True)
@@ -53,7 +53,8 @@ def _checks(limits: Mapping[str, Limit]) -> Iterator[tuple[LimitKind, Any, Limit
     for key in sorted(key for key in limits if key.startswith(RULE_PREFIX)):
         rule = limits[key].value
         if rule.get("enabled", True):
-            kind = LimitKind(key, "", rule["figure"], rule["op"], rule.get("on_breach") == "kill")
+            kills = rule.get("on_breach") == "kill"
+            kind = LimitKind(key, "", rule["figure"], rule["op"], kills, unit=rule_unit(rule))
             yield kind, exact(rule["limit"]), limits[key]
 
 
@@ -105,6 +106,7 @@ def _finding(kind: LimitKind, bound: Any, limit: Limit, money: Money, excuses: b
         fix=fix,
         code=seen.code,
         op=kind.op,
+        unit=kind.unit,
         names=seen.names,
         problem=seen.problem,
         waived_until=waiver.ends_on if waiver else None,

@@ -97,25 +97,28 @@ def figure_label(name: str) -> str:
     return FIGURES[name].label if name in FIGURES else name.replace("_", " ").capitalize()
 
 
-def show(name: str, value: object, notation: Notation) -> str:
-    """A figure's value, or a limit on it, as a person would write it."""
+def show(name: str, value: object, notation: Notation, unit: Unit | None = None) -> str:
+    """A figure's value, or a limit on it, as a person would write it.
+
+    `unit` is the one that a rule gives to a figure of the chairman's own.
+    """
     if isinstance(value, Decimal):
         if name == "runway_months" and value < 0:
             return "used up"
         figure = FIGURES.get(name)
-        return format_amount(value, notation, (figure and figure.unit) or Unit.NUMBER)
+        return format_amount(value, notation, (figure and figure.unit) or unit or Unit.NUMBER)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list | tuple):
-        return ", ".join(show(name, item, notation) for item in value) or "none"
+        return ", ".join(show(name, item, notation, unit) for item in value) or "none"
     return str(value)
 
 
-def show_actual(name: str, value: object, notation: Notation) -> str:
+def show_actual(name: str, value: object, notation: Notation, unit: Unit | None = None) -> str:
     """The same, with a ratio cut to two decimals. Rounding up could make a breach look met."""
     if name in _RATIOS and isinstance(value, Decimal):
         value = value.quantize(Decimal("0.01"), ROUND_DOWN, EXACT)
-    return show(name, value, notation)
+    return show(name, value, notation, unit)
 
 
 def parse_figure(name: str, text: str, notation: Notation) -> Value:

@@ -8,10 +8,11 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Self
 
-from preferences.base.amounts import Notation, plain
+from preferences.base.amounts import Notation, Unit, plain
 from preferences.base.numbers import ZERO, json_ready, type_of
 from preferences.forecast import Line, Outlook
 from preferences.gate.figures import clean_figures
+from preferences.gate.limits import RULE_PREFIX
 from preferences.gate.schedule import SUMMED, Schedule, clean_schedule, with_total
 
 FORMAT = 2
@@ -104,6 +105,12 @@ class GateInput:
         """The schedule in the gate's own types. Raises FigureError."""
         outlook = self.position.outlook
         return clean_schedule(self.schedule, outlook.today if outlook else None)
+
+    @property
+    def units(self) -> dict[str, Unit]:
+        """Those that the rules give to the chairman's own figures."""
+        rules = (limit.value for key, limit in self.limits.items() if key.startswith(RULE_PREFIX))
+        return {rule["figure"]: Unit(rule["unit"]) for rule in rules if "unit" in rule}
 
     @property
     def option(self) -> OptionInput:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from preferences.base.amounts import Unit
+
 RULE_PREFIX = "rules."
 CASH = "cash"  # The key of the one finding that needs no limit.
 BUDGET = "budget.max_monthly_usd"
@@ -20,6 +22,7 @@ class LimitKind:
     op: str
     kills: bool = False
     always_applies: bool = False  # Nobody may mark it as not applicable.
+    unit: Unit | None = None  # Of a rule on a figure of the chairman's own.
 
 
 LIMITS: Mapping[str, LimitKind] = {

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from preferences.base.amounts import Unit
 from preferences.base.numbers import EXACT, ZERO, json_ready
 from preferences.forecast import Forecast, forecast_of
 from preferences.gate.figures import Value, clean_figures, number
@@ -134,6 +135,7 @@ class Finding:
     # These are not in `as_json`, which decisions store and the ledger hashes.
     code: FindingCode = FindingCode.WITHIN
     op: str = ""
+    unit: Unit | None = None  # Where a rule gives one to a figure of the chairman's own.
     names: tuple[str, ...] = ()  # The missing figures, or the vendors or technologies at fault.
     problem: str = ""  # Why the figure is UNREADABLE.
     waived_until: date | None = None

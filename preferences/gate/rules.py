@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from preferences.base.amounts import Notation
+from preferences.base.amounts import Notation, Unit
 from preferences.base.numbers import to_decimal
 from preferences.gate.figures import (
     FIGURES,
@@ -33,7 +33,7 @@ ORDERINGS: Mapping[str, Callable[[Decimal, Decimal], bool]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-_FIELDS = ("figure", "op", "limit", "on_breach", "enabled")
+_FIELDS = ("figure", "op", "limit", "on_breach", "enabled", "unit")
 _KINDS: Mapping[type, str] = {Decimal: "a number", bool: "a boolean", str: "text"}
 
 
@@ -90,10 +90,14 @@ def _comparable(value: Value) -> tuple[type, Value]:
     return type(value), fold(value) if isinstance(value, str) else value
 
 
+def rule_unit(rule: Mapping[str, Any]) -> Unit | None:
+    return Unit(rule["unit"]) if "unit" in rule else None
+
+
 def describe_rule(rule: Mapping[str, Any], notation: Notation) -> str:
     figure = rule["figure"]
     bound = exact(rule["limit"])
-    limit = show(figure, bound, notation)
+    limit = show(figure, bound, notation, rule_unit(rule))
     if bound and isinstance(bound, list):
         items = _banned(bound) if rule["op"] == "not_in" else bound
         limit = join_names(show(figure, item, notation) for item in items)
@@ -119,6 +123,8 @@ def rule_error(rule: object) -> str | None:
         return "must have fail or kill as its on_breach"
     if not isinstance(rule.get("enabled", True), bool):
         return "must have true or false as its enabled"
+    if rule.get("unit", Unit.NUMBER) not in list(Unit):
+        return f"must have one of these as its unit: {', '.join(Unit)}"
     return _limit_error(name, op, exact(rule["limit"]))
 
 

@@ -68,8 +68,9 @@ def describe_comparison(finding: Finding, notation: Notation) -> str:
     subject = "Monthly cost over all ventures" if finding.key == PORTFOLIO else figure_label(name)
     verb = "are" if isinstance(finding.actual, tuple) else "is"
     link = "and the limit is" if finding.code is FindingCode.WITHIN else "but must be"
-    rule = f"{OPERATORS[finding.op]} {show(name, finding.limit, notation)}"
-    return f"{subject} {verb} {show_actual(name, finding.actual, notation)}, {link} {rule}"
+    rule = f"{OPERATORS[finding.op]} {show(name, finding.limit, notation, finding.unit)}"
+    actual = show_actual(name, finding.actual, notation, finding.unit)
+    return f"{subject} {verb} {actual}, {link} {rule}"
 
 
 def _still_to_go(finding: Finding, notation: Notation) -> str:

@@ -64,8 +64,8 @@ def _as_reported(finding: gate.Finding, value: Decimal, against: gate.GateInput)
         value += against.position.other_ventures_monthly_cost
     if gate.holds(finding.figure, value, finding.op, finding.limit):
         return replace(finding, status=gate.Status.OK)
-    shown = gate.show(finding.figure, value, against.notation)
-    limit = gate.show(finding.figure, finding.limit, against.notation)
+    shown = gate.show(finding.figure, value, against.notation, finding.unit)
+    limit = gate.show(finding.figure, finding.limit, against.notation, finding.unit)
     sentence = f"{finding.label}: it is {shown}, but must be {gate.OPERATORS[finding.op]} {limit}."
     return replace(finding, status=gate.Status.BREACH, actual=value, sentence=sentence)
 

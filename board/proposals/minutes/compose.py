@@ -104,7 +104,7 @@ def _without_a_proposal(
         "risks": [],
         "verdict": decided["verdict"],
         "findings": decided["findings"],
-        "figures": record.figure_rows(with_computed(typed, result), inputs.notation),
+        "figures": record.figure_rows(with_computed(typed, result), inputs),
         "schedule": [line.stored() for line in inputs.lines],
         "no_money": inputs.no_money,
     }

@@ -12,7 +12,6 @@ from board.models.proposals import Option, Proposal
 from board.models.traced import Traced, with_computed
 from board.proposals.votes.tally import Tally, tallies_of
 from preferences import gate
-from preferences.base.amounts import Notation
 from preferences.base.text import clean_line
 from preferences.checks import Standing, check_option
 from preferences.errors import Refused
@@ -80,19 +79,19 @@ def _option(option: Option, standing: Standing) -> dict[str, Any]:
         "risks": option.risks,
         "verdict": verdict.value,
         "findings": findings,
-        "figures": figure_rows(figures, standing.notation),
+        "figures": figure_rows(figures, standing.inputs),
         "schedule": option.stored_schedule,
         "no_money": option.no_money,
     }
 
 
-def figure_rows(figures: Mapping[str, Traced], notation: Notation) -> list[dict[str, Any]]:
+def figure_rows(figures: Mapping[str, Traced], inputs: gate.GateInput) -> list[dict[str, Any]]:
     return [
         asdict(traced)
         | {
             "name": name,
             "title": gate.figure_label(name),
-            "text": gate.show_actual(name, traced.value, notation),
+            "text": gate.show_actual(name, traced.value, inputs.notation, inputs.units.get(name)),
             "label": traced.label.value,
         }
         for name, traced in figures.items()
