@@ -92,6 +92,6 @@ def with_computed(given: Mapping[str, Traced], result: gate.GateResult) -> dict[
             figures[name] = Traced(value, Label.COMPUTED, why)
         else:
             figures[name] = given.get(name) or Traced(
-                value, Label.COMPUTED, gate.FIGURES[name].formula
+                value, Label.COMPUTED, result.inputs.formula(name)
             )
     return figures

@@ -46,9 +46,10 @@ def describe_line(line: Line, notation: Notation) -> str:
         line.monthly_revenue
         and f"{'earns' if line.monthly_revenue > 0 else 'loses'} {revenue} a month{ramp}",
     ]
-    start = f"from {_day(line.starts_on)}" if line.starts_on else "starting at once"
-    end = f" until {_day(line.ends_on)}" if line.ends_on else ""
-    text = f"{', '.join(part for part in parts if part) or 'no money'}, {start}{end}"
+    days = {"from": line.starts_on, "until": line.ends_on}
+    when = " ".join(f"{word} {_day(day)}" for word, day in days.items() if day)
+    money = " and ".join(part for part in parts if part) or "no money"
+    text = f"{money}, {when or 'starting at once'}"
     return f"{line.label}: {text}" if line.label else text[0].upper() + text[1:]
 
 

@@ -40,6 +40,7 @@ class Figure:
     over: int | None = None
     formula: str = ""  # Set for a derived figure.
     sources: tuple[str, ...] = ()
+    dated_formula: str = ""  # How it is derived where money moves with time.
 
     def range_error(self, value: Decimal) -> str | None:
         if self.over is not None and value <= self.over:
@@ -67,6 +68,7 @@ FIGURES: Mapping[str, Figure] = {
             Unit.MONEY,
             formula="the venture's monthly cost + the option's",
             sources=("monthly_cost",),
+            dated_formula="the highest monthly cost while the option runs",
         ),
         Figure(
             "cash_after",
@@ -74,6 +76,7 @@ FIGURES: Mapping[str, Figure] = {
             Unit.MONEY,
             formula="cash − one-off costs",
             sources=("cash", "one_off_cost"),
+            dated_formula="the forecast's cash just after the last one-off amount",
         ),
         Figure(
             "runway_months",
@@ -81,6 +84,7 @@ FIGURES: Mapping[str, Figure] = {
             Unit.MONTHS,
             formula="cash afterwards ÷ (total monthly cost − total monthly revenue)",
             sources=("monthly_cost", "cash", "one_off_cost"),
+            dated_formula="the time until the forecast's cash falls below zero",
         ),
         Figure(
             "ltv_cac",

@@ -11,7 +11,7 @@ from typing import Any, Self
 from preferences.base.amounts import Notation, Unit, plain
 from preferences.base.numbers import ZERO, json_ready, type_of
 from preferences.forecast import Line, Outlook
-from preferences.gate.figures import clean_figures
+from preferences.gate.figures import FIGURES, clean_figures
 from preferences.gate.limits import RULE_PREFIX
 from preferences.gate.schedule import SUMMED, Schedule, clean_schedule, with_total
 
@@ -115,6 +115,14 @@ class GateInput:
     @property
     def option(self) -> OptionInput:
         return OptionInput(*(getattr(self, part.name) for part in fields(OptionInput)))
+
+    def formula(self, name: str) -> str:
+        """In words, how the gate derives this figure here. Empty for one that is given."""
+        if name not in FIGURES:
+            return ""
+        outlook = self.position.outlook
+        is_dated = self.schedule or (outlook and not outlook.steady)
+        return (FIGURES[name].dated_formula if is_dated else "") or FIGURES[name].formula
 
     def with_option(self, option: OptionInput) -> Self:
         return replace(self, **vars(option))

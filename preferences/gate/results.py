@@ -135,13 +135,14 @@ class Finding:
     # These are not in `as_json`, which decisions store and the ledger hashes.
     code: FindingCode = FindingCode.WITHIN
     op: str = ""
-    unit: Unit | None = None  # Where a rule gives one to a figure of the chairman's own.
     names: tuple[str, ...] = ()  # The missing figures, or the vendors or technologies at fault.
     problem: str = ""  # Why the figure is UNREADABLE.
     waived_until: date | None = None
     # These two are in `as_json` where they are set.
     later_start: Fix | None = None  # It passes too, and may be the `fix` itself.
     understated: Decimal | None = None  # The computed drawdown, where the typed one is far under.
+    # Not in `as_json`: the sentence has it.
+    unit: Unit | None = None  # Where a rule gives one to a figure of the chairman's own.
 
     @property
     def label(self) -> str:

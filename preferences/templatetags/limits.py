@@ -52,7 +52,7 @@ def figures_then(decision: Decision) -> list[dict[str, Any]]:
     rows = []
     for name in [*gate.FIGURES, *sorted(decision.figures.keys() - gate.FIGURES.keys())]:
         if name in decision.figures:
-            formula = gate.FIGURES[name].formula if name in gate.FIGURES else ""
+            formula = decision.inputs.formula(name)
             unit = decision.inputs.units.get(name)
             text = gate.show_actual(name, exact(decision.figures[name]), notation, unit)
             rows.append({"label": gate.figure_label(name), "text": text, "formula": formula})

@@ -175,7 +175,7 @@ def _options(attached: Mapping[str, Any], notation: Notation) -> Iterator[Block]
         if risks := option["risks"]:
             yield TextBlock(" ".join(r if r[-1] in ".!?" else f"{r}." for r in risks), lead="Risks")
         for line in option.get("schedule", ()):  # Format 1 had no schedules.
-            yield TextBlock(f"{describe_line(Line.restore(line), notation)}.", lead="Planned")
+            yield TextBlock(f"{describe_line(Line.restore(line), notation)}.")
         if option.get("no_money"):
             yield TextBlock("No money is involved.")
         if rows := [_figure(figure) for figure in option["figures"]]:

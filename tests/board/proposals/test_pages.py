@@ -11,7 +11,7 @@ from preferences.ventures import positions
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 from tests.board.proposals.test_story import DRAFT
 from tests.board.session_page.test_page import expect_idle, opened, send, words
-from tests.support.browser import assert_accessible
+from tests.support.browser import PHONE, assert_accessible
 from tests.support.people import signed_in
 from tests.support.stand_in import speech
 from tests.support.talk import Meeting
@@ -197,3 +197,20 @@ def test_drafting_options_keeps_the_focus_on_its_button(server, browse, claude, 
     page.get_by_role("button", name="Draft options").press("Enter")
 
     expect(page.get_by_role("button", name="Draft again")).to_be_focused()
+
+
+def test_on_a_phone_the_minutes_break_no_figure(server, browse, propose, decide, limit, chairman):
+    limit("budget.max_one_off", 1_250_000_000.5)
+    url = f"{server.url}/decisions/{decide(propose(STALL), 0).pk}/minutes/"
+
+    page = browse(url, chairman.user, viewport=PHONE)
+
+    lines = page.get_by_role("cell", name="$1,250,000,000.50", exact=True).evaluate(
+        """(cell) => {
+            const text = document.createRange();
+            text.selectNodeContents(cell);
+            return text.getClientRects().length;
+        }"""
+    )
+    assert lines == 1
+    assert_accessible(page)

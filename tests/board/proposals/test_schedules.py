@@ -84,6 +84,7 @@ def test_the_lines_are_committed_and_in_the_minutes(propose, decide, hires, chai
     assert positions.position_of(venture).monthly_cost == 1000
     assert f"Driver: costs $2,000 a month, from {hires.schedule[1].starts_on.day} " in minutes
     assert "No money is involved." in minutes
+    assert "The highest monthly cost while the option runs" in minutes
 
 
 @pytest.mark.parametrize(
