@@ -53,13 +53,13 @@ class Process:
         self.url = f"http://127.0.0.1:{self.port}"
         pin = [] if core is None else ["taskset", "-c", core]
         self._command = [str(part).format(port=self.port) for part in (*pin, *command)]
-        self._cwd = cwd
+        self.cwd = cwd
         self._user = user
 
     def start(self) -> Self:
         with self.log.open("a") as log:
             self._process = subprocess.Popen(
-                self._command, env=self.env, cwd=self._cwd, user=self._user, stdout=log, stderr=log
+                self._command, env=self.env, cwd=self.cwd, user=self._user, stdout=log, stderr=log
             )
         deadline = time.monotonic() + 120
         while not self._is_ready():
@@ -111,7 +111,7 @@ def boardroom(scratch: Path, model: Process, core: int | None = None, **env: str
 
 def run_command(server: Process, *arguments: str) -> str:
     command = [sys.executable, "manage.py", *arguments]
-    return subprocess.check_output(command, env=server.env, cwd=ROOT, text=True).strip()
+    return subprocess.check_output(command, env=server.env, cwd=server.cwd, text=True).strip()
 
 
 def redis(scratch: Path) -> Process:

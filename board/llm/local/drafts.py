@@ -38,7 +38,6 @@ async def write_draft(client: Client, subject: DraftSubject) -> Json:
     asked = render("draft", subject=subject, words=words, advice=() if tiny else subject.advice)
     messages = [message("system", render("draft_system", tiny=tiny)), message("user", asked)]
     rules = {part: grammar.sentence([start]) for part, start in _STARTS.items()}
-    rules["question"] = grammar.sentence([_STARTS["question"]], end='"?"')
     if own := _ASKED.search(" ".join(words.split())):
         rules["question"] = grammar.literal(own[0])
     if tiny:
@@ -55,7 +54,7 @@ async def write_draft(client: Client, subject: DraftSubject) -> Json:
 
     figures = {figure.name: await _value(client, messages, figure) for figure in subject.stated}
     cash = {name: value for name, value in figures.items() if name == "cash"}
-    action = str(capfirst(said["question"].split(" ", 2)[2].rstrip("?")))
+    action = str(capfirst(said["question"].split(" ", 2)[2].rstrip("?.!")))
     options = {"going ahead": _option(action, said["ahead"], rest("ahead_risk"), figures)}
     if not tiny:
         smaller = _option("Start smaller", rest("smaller"), rest("smaller_risk"), cash)

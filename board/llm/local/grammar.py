@@ -4,22 +4,25 @@ A small model writes far better prose than JSON. Left quite free, it runs on, in
 copies tags and names from its prompt.
 """
 
+import calendar
 import json
 import re
 from collections.abc import Iterable
 
 from board.llm.interface import Json
 
-#: The rest of a sentence after its first words, without its last mark.
-REST = '" " words'
+#: A paragraph, for a language whose sentences code can neither start nor count.
+ANY_LANGUAGE = r"word ([ ,;.?!\u3001\u3002\uff0c\uff01\uff1f]+ word)* [.?!\u3002\uff01\uff1f]"
 
 _MOST_FIGURES = 80
-# A span of time keeps its unit, so that "6 months" does not also allow "6 years" or "6 shops".
+# A span keeps its unit and a year its month, or "6 months" would also allow "6 shops".
 _FIGURE = re.compile(
-    r"[$€£¥₹]?\d(?:[\d,.]*\d)?(?:%|[km]\b| (?:day|week|month|year)s?\b)?", re.IGNORECASE
+    rf"(?:{'|'.join(calendar.month_name[1:])}) \d{{4}}\b"
+    r"|[$€£¥₹]?\d(?:[\d,.]*\d)?(?:%|[km]\b| (?:day|week|month|year)s?\b)?",
+    re.IGNORECASE,
 )
 # No digit, currency sign, mark-up or colon, which rules out tags, lists and "Omar:".
-_LETTER = r"""[^\x00-\x40\x5b-\x60\x7b-\xbf€₹‹›“”。？！]"""
+_LETTER = r"[^\x00-\x40\x5b-\x60\x7b-\xbf\u2000-\u2bff\u3000-\u303f\uff00-\uff20]"
 _ENGLISH = re.compile(
     r"\b(?:the|and|should|we|our|my|you|is|it|to|of|for|what|how|that|this|with|can|are|have)\b",
     re.IGNORECASE,
@@ -34,10 +37,14 @@ def one_of(texts: Iterable[str]) -> str:
     return f"({' | '.join(map(literal, texts))})"
 
 
-def sentence(openings: Iterable[str] = (), end: str = '"."') -> str:
-    """One sentence, which starts with one of `openings` if there are any."""
+def sentence(openings: Iterable[str] = ()) -> str:
+    """One sentence, which starts with one of `openings` if there are any.
+
+    Forcing a mark or a length that the model is not heading for makes it run on for ever. So a
+    question is had by its first word, and not by its last mark.
+    """
     openings = list(openings)
-    return f"{one_of(openings)} {REST} {end}" if openings else f"words {end}"
+    return f"{one_of(openings)} gap words [.?!]" if openings else "words [.?!]"
 
 
 def lines(*rules: str) -> str:
@@ -51,12 +58,13 @@ def held_to(root: str, given: str = "") -> Json:
     rules = (
         # Some models open every reply with a line break.
         f'root ::= "\\n"? {root}',
-        'words ::= word ([,;]? " " word){1,40}',
-        f"word ::= [¿¡]? letter (letter | ['/-])*{figure}",
+        "words ::= word (gap word)*",
+        'gap ::= [,;]? " "',
+        f"word ::= [¿¡]? letter (letter | ['’/-])*{figure}",
         f"letter ::= {_LETTER}",
     )
     # A lone space comes before a digit. If the grammar then forbids that, half a word follows.
-    bias = [] if any(figure[0].isdigit() for figure in figures) else [[" ", -8]]
+    bias = [] if re.search(r" \d", f" {' '.join(figures)}") else [[" ", -8]]
     return {"grammar": "\n".join(rules), "logit_bias": bias}
 
 

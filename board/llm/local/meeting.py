@@ -80,7 +80,7 @@ class Meeting:
                 messages, held, SPEECH_TOKENS, usage=usage, on_text=spoken.add
             )
             parser.field_end("speech")
-            position = self._position(cue, before, spoken.text, grammar.lines_of(reply)[-1])
+            position = self._position(cue, before, spoken.text, reply)
             self._stances.append(position.stance)
             parser.call_json(json.dumps(asdict(position)))
         except ModelError as error:
@@ -91,16 +91,20 @@ class Meeting:
             parser.end_call()
 
     def _position(
-        self, cue: Cue, before: MemberPosition | None, speech: str, last_line: str
+        self, cue: Cue, before: MemberPosition | None, speech: str, reply: str
     ) -> MemberPosition:
         """A member's advice is their stance, and unless they are for it, their point is a worry."""
         if before and cue.news == News.NONE:
             return replace(before, changed_because="")
-        point, *rest = _SENTENCE_BREAK.split(speech.strip())
-        stance = rest[0] if rest else point
+        first, *rest = _SENTENCE_BREAK.split(speech.strip())
+        second = rest[0] if rest else first
         if cue.chairs:
-            return MemberPosition(stance)
-        side = cue.side or speeches.VERDICTS[last_line]
+            return MemberPosition(second)
+        # News is met with a reaction first, and the advice follows.
+        stance, point = (second, first) if before else (first, second)
+        if before and cue.news == News.GOOD:
+            point = before.concern
+        side = cue.side or speeches.VERDICTS[grammar.lines_of(reply)[-1]]
         concern = "" if side == Disposition.SUPPORTIVE else point
         changed = before and side != before.disposition
         because = _MENTION.sub("", self._conversation.turns[-1].text) if changed else ""

@@ -4,6 +4,7 @@ Reading is what takes the time, and the server keeps what it has read. So the ru
 the talk come first, the same for every member, and the few words for one member come last.
 """
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -16,9 +17,12 @@ from board.llm.local.wording import message, render
 
 #: Everyone is told these. The other topics go to the members whose lens looks at them.
 SHARED_TOPICS = ("cash", "runway", "limit")
-_SHARED_OF_CHECK = ("plan", "verdict", "breach")
+_SHARED_OF_CHECK = ("plan", "verdict", "breach", "runway", "limit")
 _MOST_OWN_FACTS = 2
 VERDICTS = {f"On balance, I am {words}.": side for side, words in SIDES.items()}
+_REACTIONS = {News.GOOD: "That helps, because", News.BAD: "That worries me, because"}
+_UNMOVED = "I still think"
+_ASKS_OPENLY = re.compile(r"\b(?:how|what|when|where|which|who|why)\b[^.?!]*\?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,14 +62,17 @@ def shared_messages(conversation: Conversation, finished: Sequence[Turn]) -> lis
 def messages_for(conversation: Conversation, cue: Cue) -> list[Json]:
     *finished, turn = conversation.turns
     setting = conversation.setting
+    is_question = _asks_openly(conversation)
     request = render(
         "speech",
-        member=cue.member,
         voice=cue.voice,
         chairs=cue.chairs,
         occasion=setting.occasion,
-        facts=_own_facts(conversation, cue.voice),
-        said_before=_said_before(cue.member, finished) if setting.asked else "",
+        facts=() if cue.news in _REACTIONS else _own_facts(conversation, cue.voice),
+        said_before=_said_before(cue.member, finished) if is_question and setting.asked else "",
+        is_question=is_question,
+        checked=bool(turn.check_facts),
+        breaks=bool(texts_on(["breach"], turn.check_facts)),
         heard=cue.heard if setting.occasion == "roundtable" else (),
         side=SIDES[cue.side] if cue.side else "",
         news=cue.news,
@@ -80,7 +87,7 @@ def tiny_messages_for(conversation: Conversation, cue: Cue) -> list[Json]:
     """A tiny model follows no instruction after the question, and it reads fast enough."""
     facts = [*texts_on(_SHARED_OF_CHECK, _last_check(conversation)), *_shared_facts(conversation)]
     setting = conversation.setting
-    system = render("speech_tiny", member=cue.member, voice=cue.voice, setting=setting, facts=facts)
+    system = render("speech_tiny", voice=cue.voice, setting=setting, facts=facts)
     messages = [message("system", system)]
     unanswered: list[str] = []
     for turn in conversation.turns:
@@ -88,33 +95,42 @@ def tiny_messages_for(conversation: Conversation, cue: Cue) -> list[Json]:
         if own := _said_before(cue.member, [turn]):
             messages += [message("user", "\n\n".join(unanswered)), message("assistant", own)]
             unanswered = []
-    return [*messages, message("user", "\n\n".join([*unanswered, *cue.heard[: 9 * cue.chairs]]))]
+    if cue.chairs:
+        unanswered += cue.heard
+    return [*messages, message("user", "\n\n".join(unanswered))]
 
 
 def form_for(conversation: Conversation, cue: Cue, *, tiny: bool) -> str:
-    """A point, advice and a question, then on a line that is not shown, the side taken."""
-    turns = conversation.turns
-    voice = cue.voice
-    english = tiny or grammar.is_english(" ".join(turn.text for turn in turns))
-    # They take turns, since the model would pick its favourite every time.
-    openings = [voice.openings[(turns[-1].number - 1) % len(voice.openings)]]
-    if occasion := voice.occasions.get(conversation.setting.occasion):
-        openings = [occasion]
-    elif not tiny:
-        openings = []
-    if not english:
-        said = r"[^\n<\[*#:0-9]+"
+    """The speech, and then on a line that is not shown, the side if it is the model's to take."""
+    if tiny or grammar.is_english(" ".join(turn.text for turn in conversation.turns)):
+        said = ' " " '.join(map(grammar.sentence, _openings(conversation, cue, tiny)))
     else:
-        first = grammar.sentence(openings)
-        question = grammar.sentence(end='"?"')
-        if conversation.setting.occasion == "crisis":
-            sentences = [first, grammar.sentence()]
-        elif cue.chairs:
-            sentences = [first, question]
-        else:
-            sentences = [first, grammar.sentence(voice.advice), question]
-        said = ' " " '.join(sentences)
-    return said if cue.side or cue.chairs else grammar.lines(said, grammar.one_of(VERDICTS))
+        said = grammar.ANY_LANGUAGE
+    return said if cue.chairs or cue.side else grammar.lines(said, grammar.one_of(VERDICTS))
+
+
+def _openings(conversation: Conversation, cue: Cue, tiny: bool) -> list[Sequence[str]]:
+    """For each sentence, the words that it may start with. With none, it starts as it likes."""
+    voice = cue.voice
+    occasion = conversation.setting.occasion
+    # They take turns, since the model would pick its favourite every time.
+    spoken = sum(bool(_said_before(cue.member, [turn])) for turn in conversation.turns)
+    point = [voice.openings[spoken % len(voice.openings)]]
+    if cue.chairs and occasion:
+        return [[voice.occasions[occasion]], () if occasion == "crisis" else voice.questions]
+    if cue.chairs:
+        return [point, voice.questions] if tiny else [(), point]
+    if cue.news in _REACTIONS:
+        return [[_REACTIONS[cue.news]], voice.advice, voice.questions]
+    if _asks_openly(conversation) and not tiny:
+        return [voice.advice, (), voice.questions]
+    return [[_UNMOVED] if cue.side else voice.advice, point, voice.questions]
+
+
+def _asks_openly(conversation: Conversation) -> bool:
+    """Whether a later message asks something that is no matter of yes or no, nor a new plan."""
+    *earlier, turn = conversation.turns
+    return bool(earlier and not turn.check_facts and _ASKS_OPENLY.search(turn.text))
 
 
 def _founders(turn: Turn) -> str:

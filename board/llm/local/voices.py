@@ -19,13 +19,14 @@ class Voice:
     looks_at: str
     openings: Sequence[str]
     advice: Sequence[str]
+    questions: Sequence[str]
     occasions: Mapping[str, str] = field(default_factory=dict)
 
 
 def voice_of(member: Persona) -> Voice:
     if written := table("voices").get(member.key):
         return Voice(**written)
-    about = (f"Your role: {member.role}", member.worldview, member.bias, member.voice)
+    about = (member.role, member.worldview, member.bias, member.voice)
     return Voice(
         character=". ".join(part.rstrip(".") for part in about if part),
         point=f"what matters most to you as {member.role}",
@@ -34,6 +35,7 @@ def voice_of(member: Persona) -> Voice:
         looks_at=f"their view as {member.role}",
         openings=("The way I see it,", "What matters most to me is"),
         advice=("I would",),
+        questions=("What", "How", "Who", "Have you"),
     )
 
 

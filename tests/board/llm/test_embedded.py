@@ -3,6 +3,8 @@
 import os
 import re
 import signal
+from dataclasses import replace
+from typing import get_args
 
 import pytest
 import requests
@@ -11,9 +13,25 @@ from pydantic import BaseModel
 
 from board.llm.claude.adapter import ClaudeModel
 from board.llm.errors import ModelError
-from board.llm.interface import Question, SpeechFinished, SpeechStarted, TextDelta, Usage
-from board.llm.local import catalogue
+from board.llm.interface import (
+    AmountRole,
+    Disposition,
+    DraftSubject,
+    MemberPosition,
+    PastSpeech,
+    Question,
+    SpeechFinished,
+    SpeechStarted,
+    StatedFigure,
+    TextDelta,
+    Turn,
+    Usage,
+)
+from board.llm.local import catalogue, grammar, meeting
 from board.llm.local.adapter import LocalModel
+from board.llm.local.client import Client
+from board.llm.local.drafts import write_draft
+from board.llm.local.reading import News
 from board.prompts.requests import talk_for
 from tests.support.server import Server, new_data_folder, wait_for
 from tests.support.talk import QUESTION, briefing_for, run
@@ -68,7 +86,7 @@ def test_a_new_installation_downloads_the_model_and_the_board_meets(tmp_path, br
         assert len(set(speakers)) == 3
         assert page.locator("#board-overview .stance").count() >= 2
         expect(page.locator("#model-status")).to_contain_text("its advice is weak")
-        assert re.search(r"Downloading \S+: \d+ of 269 MB", server.output)
+        assert re.search(r"Downloading \S+: 0 of 271 MB", server.output)
 
 
 def test_a_model_that_stands_in_says_so(model):
@@ -88,16 +106,93 @@ def test_a_direct_question_is_answered_by_that_member_with_no_invented_figure(mo
     assert all(usage.output_tokens for usage in of(Usage, events))
 
 
-def test_the_path_for_larger_models_gives_a_valid_position(model, monkeypatch):
+@pytest.fixture
+def as_if_larger(monkeypatch):
+    """The 135M model takes the larger models' path, which holds it to their form."""
     monkeypatch.setattr(catalogue, "is_tiny", lambda _: False)
+    # Left to itself, so small a model may never end a sentence.
+    ends = [[mark, 6] for mark in ".?"]
+    held_to = grammar.held_to
+    monkeypatch.setattr(grammar, "held_to", lambda *rules: held_to(*rules) | {"logit_bias": ends})
 
-    events = discuss(model, "@victoria should I open a second shop?")
 
-    (end,) = of(SpeechFinished, events)
-    assert end.complete
-    assert end.position.stance
-    assert end.position.disposition != "neutral"
-    assert len(of(Usage, events)) == 1
+def test_members_after_the_first_read_only_their_own_few_words(model, as_if_larger):
+    events = discuss(model, QUESTION, venture="A bakery by the station. " * 20)
+
+    first, *others = of(Usage, events)
+    assert len(others) == 2
+    assert all(usage.input_tokens < 70 < usage.cache_read_tokens for usage in others)
+    assert first.input_tokens > 150
+    _, *members = of(SpeechFinished, events)
+    assert all(end.position.stance and end.position.disposition != "neutral" for end in members)
+    assert "On balance" not in "".join(event.text for event in of(TextDelta, events))
+
+
+def test_what_was_read_ahead_is_not_read_again(model, as_if_larger):
+    talk = talk_for(briefing_for("@omar a shop?", venture="A dairy on the coast. " * 40))
+    events = []
+
+    run(model.warm(replace(talk, turns=())))
+    run(model.discuss(talk, events.append))
+
+    (usage,) = of(Usage, events)
+    assert usage.input_tokens < 80
+    assert usage.cache_read_tokens > 240
+
+
+def test_reading_ahead_downloads_nothing(tmp_path, as_if_larger):
+    absent = LocalModel(name=catalogue.TINY, store=tmp_path, context_tokens=0)
+
+    run(absent.warm(talk_for(briefing_for())))
+
+    assert absent.engine.progress.stage == "idle"
+
+
+@pytest.mark.parametrize(("news", "side"), [(News.NONE, "opposed"), (News.GOOD, "cautious")])
+def test_a_position_moves_only_on_news(model, as_if_larger, monkeypatch, news, side):
+    async def read(*arguments, **options):
+        return news
+
+    monkeypatch.setattr(meeting, "news_in", read)
+    against = MemberPosition("Wait.", "No staff.", Disposition.OPPOSED)
+    earlier = [Turn(1, "A shop?", "", (PastSpeech("omar", "Omar", "Wait.", "", against),))]
+
+    (end,) = of(SpeechFinished, discuss(model, "@omar It is free.", earlier=earlier))
+
+    assert end.position.disposition == side
+    assert end.position.changed_because == ("It is free." if news == News.GOOD else "")
+
+
+def test_a_larger_model_labels_each_amount(model, as_if_larger):
+    roles = run(model.label_amounts(QUESTION, ["$40k", "$9,000", "$40k"], lambda _: None))
+
+    assert len(roles) == 3
+    assert set(roles) <= set(get_args(AmountRole))
+
+
+def test_a_tiny_model_labels_none(model):
+    assert run(model.label_amounts(QUESTION, ["$40k"], lambda _: None)) is None
+
+
+def test_a_larger_model_drafts_three_rated_options_on_the_founders_figures(model, as_if_larger):
+    stated = (StatedFigure("monthly_cost", "Monthly cost", (9000.0, 40_000.0)),)
+    subject = DraftSubject("Bakery", QUESTION, ("Wait.",), stated, ("growth",))
+
+    written = run(write_draft(Client(model.engine, lambda _: None), subject))
+
+    ahead, smaller, waiting = written["options"]
+    assert ahead["title"] == "Open a second shop for $9,000 a month"
+    assert ahead["figures"][0]["value"] in stated[0].values
+    assert (smaller["figures"], waiting["changes_nothing"]) == ([], True)
+    assert [len(option["impact"]) for option in written["options"]] == [1, 1, 1]
+
+
+def test_a_message_in_another_language_gets_no_english_opening(model, as_if_larger):
+    events = discuss(model, "@omar ¿Debería abrir una segunda panadería este año?")
+
+    words = "".join(event.text for event in of(TextDelta, events))
+    assert words
+    assert "This month, test" not in words
 
 
 class Verdict(BaseModel):
