@@ -49,7 +49,8 @@ class Engine:
                 text=True,
                 errors="replace",
                 # Ctrl+C must reach only the server, which lets running exchanges finish.
-                start_new_session=True,
+                # Not a new session, which Linux may schedule apart, whatever its priority.
+                process_group=0,
             )
             threading.Thread(target=self._follow, args=[child], daemon=True).start()
 
