@@ -1,6 +1,6 @@
 """Begins an attempt: the user's message is stored, and the session is this process's to answer."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 from uuid import UUID
 
@@ -9,12 +9,16 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from board import access
+from board.exchange.checks import check_message
 from board.exchange.store import Claim
 from board.jobs import allowance, lease
 from board.llm.material import material
 from board.members import memory, seating
 from board.members.cues import Cues, read_cues
-from board.models import USER, Exchange, ExchangeStatus, Message, Session, TaylorState
+from board.models import USER, Exchange, ExchangeStatus, Message, PlanCheck, Session, TaylorState
+from board.plans import stored as plans
+from board.plans.check_facts import check_facts
+from board.plans.preview import is_settled
 from board.prompts import requests, terms
 from board.prompts.briefing import brief
 from board.prompts.pack import pack_for
@@ -23,6 +27,7 @@ from board.sessions import recovery, transcript
 from board.sessions import services as sessions
 from board.streaming.events import ExchangeChanged, MessageStored, TranscriptLine
 from board.streaming.hub import hub
+from preferences import gate
 from preferences.base.text import bounded_text, clean_line
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.models import Actor
@@ -80,7 +85,10 @@ def _claim_message(session_id: UUID, text: str, cues: Cues, by: Actor) -> tuple[
         session.search_title = session.title.casefold()
         session.save(update_fields=["title", "search_title"])
     _answer_on_taylor(session, cues, by)
-    return _begin(Claim(session, exchange, after=message.number), cues)
+    against = plans.inputs_for(session)
+    if not cues.crisis:
+        check_message(session, message, against)
+    return _begin(Claim(session, exchange, after=message.number), cues, against)
 
 
 def _answer_on_taylor(session: Session, cues: Cues, by: Actor) -> None:
@@ -106,11 +114,13 @@ def _claim_retry(asked: Message, cues: Cues, by: Actor) -> tuple[Claim, Briefing
     exchange.status = ExchangeStatus.RUNNING
     exchange.stop_requested = False
     exchange.error_kind = exchange.error_message = ""
+    exchange.tool_calls = []
     _take_lease(exchange, by)
     if exchange.messages.standing().exclude(speaker=USER).update(replaced=True):
         memory.forget_replaced(session=session, exchange_id=exchange.pk)
         sessions.revise_transcript(session.pk)
-    return _begin(Claim(session, exchange, after=transcript.last_number(session)), cues)
+    claim = Claim(session, exchange, after=transcript.last_number(session))
+    return _begin(claim, cues, plans.inputs_for(session))
 
 
 def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
@@ -118,6 +128,7 @@ def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
     assert claim.session.venture is not None
     turn = briefing.turns[-1]
     pack = pack_for(claim.session.venture, turn.text, tokens=min(window // 5, _MOST_PACK_TOKENS))
+    claim.figures.add_pack(pack.excerpts)
     if not pack.passages:
         return replace(briefing, documents=pack.whole)
     reminder = f"{turn.reminder}\n{material(pack.passages, 'documents')}".strip()
@@ -142,18 +153,47 @@ def _take_lease(exchange: Exchange, by: Actor) -> None:
     exchange.save()
 
 
-def _begin(claim: Claim, cues: Cues) -> tuple[Claim, Briefing]:
+def _begin(claim: Claim, cues: Cues, against: gate.GateInput) -> tuple[Claim, Briefing]:
     session = claim.session
     if session.private_from is None and (cues.crisis or session.taylor == TaylorState.IN):
         session.private_from = claim.exchange.number
         session.save(update_fields=["private_from"])
-    briefing = brief(session, seating.board_of(session), cues)
-    unlocks = claim.exchange.number == terms.terms_for(claim.session).direct_after
-    claim.exchange.reminder = requests.reminder_for(briefing, unlocks=unlocks)
-    claim.exchange.save(update_fields=["reminder"])
+    facts = plans.brief_of(session, against)
+    briefing = brief(session, seating.board_of(session), cues, facts)
+    if (told := [list(astuple(fact)) for fact in facts]) != session.last_brief:
+        session.first_brief = session.first_brief or told
+        session.last_brief = told
+        session.save(update_fields=["first_brief", "last_brief"])
+    claim.figures.add_briefing(briefing)
+
+    briefing = tell(claim, briefing, None if cues.crisis else plans.last_users_check(session))
     begun = ExchangeChanged(claim.exchange, claim.after, claim.session)
     transaction.on_commit(partial(hub.publish_from_thread, claim.session.pk, begun))
-    return claim, _with_reminder(briefing, claim.exchange.reminder)
+    return claim, briefing
+
+
+def tell(claim: Claim, briefing: Briefing, check: PlanCheck | None) -> Briefing:
+    """Add the reminder to the open message, with the check if the board has yet to hear of it."""
+    exchange = claim.exchange
+    is_new = check is not None and check.exchange_id == exchange.pk
+    result = plans.result_of(check) if check and (is_new or not check.heard) else None
+    facts = check_facts(result) if result else ()
+    if check and result:
+        claim.session.plan_checks.filter(pk=check.pk, revision=check.revision).update(heard=True)
+
+    unlocks = exchange.number == terms.terms_for(claim.session).direct_after
+    parts = [requests.reminder_for(briefing, unlocks=unlocks)]
+    is_unsettled = is_new and check and not is_settled(plans.amounts_in(check))
+    if result or is_unsettled:
+        parts.append(requests.render_prompt("check", facts=facts, changed=not is_new))
+    reminder = "\n".join(filter(None, parts))
+    verdict = result.verdict.value if result else ""
+    exchange.if_held().update(
+        reminder=reminder, check_facts=list(map(astuple, facts)), check_verdict=verdict
+    )
+    *earlier, last = briefing.turns
+    last = replace(last, reminder=reminder, check_facts=facts, check_verdict=verdict)
+    return replace(briefing, turns=(*earlier, last), plan_is_unsettled=bool(is_unsettled))
 
 
 def _with_reminder(briefing: Briefing, reminder: str) -> Briefing:

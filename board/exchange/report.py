@@ -3,12 +3,14 @@
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing
 from typing import Any
+from uuid import UUID
 
 from board.exchange.follow import WholeMessage, follow
 from board.exchange.run import Run
 from board.exchange.store import Claim
 from board.jobs.background import in_pool
 from board.models import Message
+from board.plans.schemas import PlanCheckOut, checks_out
 from board.sessions.schemas import ErrorOut, MessageOut, PositionOut, ReplyOut
 from board.streaming.events import TextAppended, TranscriptLine
 
@@ -17,17 +19,35 @@ StreamEvent = tuple[str, dict[str, Any]]
 
 async def reply_of(run: Run) -> ReplyOut:
     await run.finished()
-    speeches = await in_pool(_speeches, run.claim)
+    speeches, checks = await in_pool(lambda: (_speeches(run.claim), _checks(run.claim)))
     ending = run.ending
     error = ErrorOut(kind=ending.error.kind, message=str(ending.error)) if ending.error else None
     return ReplyOut(
-        session_id=run.claim.session.pk, status=ending.status, error=error, messages=speeches
+        session_id=run.claim.session.pk,
+        status=ending.status,
+        error=error,
+        messages=speeches,
+        checks=checks,
     )
 
 
 async def events_of(run: Run) -> AsyncIterator[StreamEvent]:
     claim = run.claim
     speaker = ""
+    sent: set[UUID] = set()
+    revision = 0
+
+    async def new_checks(now: int) -> AsyncIterator[StreamEvent]:
+        nonlocal revision
+        if now > revision:
+            revision = now
+            for check in await in_pool(_checks, claim):
+                if check.id not in sent:
+                    sent.add(check.id)
+                    yield "check", check.model_dump(mode="json")
+
+    async for event in new_checks(claim.session.checks_revision):
+        yield event
     async with aclosing(follow(claim.session.pk, after=claim.after)) as updates:
         async for update in updates:
             if isinstance(update, TextAppended):
@@ -38,8 +58,11 @@ async def events_of(run: Run) -> AsyncIterator[StreamEvent]:
                 speaker = update.line.speaker
                 for event in _events_in(update.line, update.seen):
                     yield event
-            elif not (update.exchange and update.exchange.still_runs(claim.exchange)):
-                break
+            else:
+                async for event in new_checks(update.session.checks_revision):
+                    yield event
+                if not (update.exchange and update.exchange.still_runs(claim.exchange)):
+                    break
     yield "done", (await reply_of(run)).model_dump(mode="json")
 
 
@@ -63,3 +86,7 @@ def _speeches(claim: Claim) -> list[MessageOut]:
         MessageOut.model_validate(TranscriptLine.of(message))
         for message in spoken.order_by("number")
     ]
+
+
+def _checks(claim: Claim) -> list[PlanCheckOut]:
+    return checks_out(claim.session.plan_checks.filter(exchange_id=claim.exchange.pk))

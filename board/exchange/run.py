@@ -11,14 +11,17 @@ from django.conf import settings
 
 from board.exchange import store
 from board.exchange.batch_writer import batch_writer
-from board.exchange.claim import add_documents
+from board.exchange.claim import add_documents, tell
+from board.exchange.model_checks import CheckTool, label_amounts
 from board.exchange.recorder import Recorder
 from board.exchange.window import fitted_talk
 from board.jobs import lease
 from board.jobs.background import DATABASE_DOWN, in_pool, spawn
 from board.jobs.model_calls import use_model
 from board.llm.errors import ErrorKind, ModelError
+from board.llm.interface import Emit, Model
 from board.models import ExchangeStatus
+from board.plans.stored import last_users_check
 from board.prompts.requests import Briefing
 
 logger = logging.getLogger(__name__)
@@ -61,6 +64,11 @@ class Run:
         recorder = self._recorder
         session = self.claim.session
         async with use_model(user_id=session.owner_id, on_event=recorder.record) as (model, emit):
+            if briefing.plan_is_unsettled:
+                briefing = await self._with_labels(briefing, model, emit)
+            briefing = replace(
+                briefing, tools=(CheckTool(self.claim, briefing.board, recorder).tool,)
+            )
             if session.venture:
                 window = await model.context_tokens()
                 briefing = await in_pool(add_documents, self.claim, briefing, window)
@@ -76,6 +84,13 @@ class Run:
                     if error.kind != ErrorKind.TOO_LONG or not can_shorten:
                         raise
                     talk = replace(talk, turns=talk.turns[len(talk.turns) // 2 :])
+
+    async def _with_labels(self, briefing: Briefing, model: Model, emit: Emit) -> Briefing:
+        self._recorder.purpose = "labels"
+        check = await in_pool(last_users_check, self.claim.session)
+        check = check and await label_amounts(check, briefing.turns[-1].text, model, emit)
+        self._recorder.purpose = "summary"
+        return await in_pool(tell, self.claim, briefing, check) if check else briefing
 
     async def _store_until_done(self) -> None:
         with lease.renewing(self.claim.exchange, on_lost=self.stop):

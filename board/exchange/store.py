@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 from django.db import connection, transaction
 
 from board.documents.quotations import check_quotations
+from board.exchange.sources import SessionFigures
 from board.jobs import allowance
 from board.llm.errors import ModelError
 from board.llm.interface import Usage
@@ -27,6 +28,10 @@ class Claim:
     exchange: Exchange
     #: The number of the last message before this attempt's speeches.
     after: int
+
+    @cached_property
+    def figures(self) -> SessionFigures:
+        return SessionFigures(self.session)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +88,8 @@ def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, aft
     ended = copy(claim.exchange)  # Watchers in this process still hold the running one.
     if sessions.advance(session.pk) and ended.end(ending.status, ending.error):
         hints: list[events.Hint] = [events.MessageStored(line) for line in _store(claim, lines)]
-        memory.take_notes(session=session, exchange_id=ended.pk, facts=ending.facts)
+        facts = {at: fact for at, fact in ending.facts.items() if claim.figures.vouches_for(fact)}
+        memory.take_notes(session=session, exchange_id=ended.pk, facts=facts)
         changed = _apply_tools(session, ending)
         hints.append(events.SessionChanged() if changed else events.ExchangeChanged(ended, after))
         transaction.on_commit(partial(hub.publish_from_thread, session.pk, *hints))
@@ -101,12 +107,7 @@ def _apply_tools(session: Session, ending: Ending) -> bool:
 
 
 def _store(claim: Claim, lines: Sequence[TranscriptLine]) -> list[TranscriptLine]:
-    checked = [
-        line
-        if line.speaking
-        else replace(line, quotations=check_quotations(claim.session, line.text))
-        for line in lines
-    ]
+    checked = [line if line.speaking else _checked(claim, line) for line in lines]
     place = {"session_id": claim.session.pk, "exchange_id": claim.exchange.pk}
     Message.objects.bulk_create(
         [Message(**place, **vars(line), search_text=line.text.casefold()) for line in checked],
@@ -115,3 +116,12 @@ def _store(claim: Claim, lines: Sequence[TranscriptLine]) -> list[TranscriptLine
         update_fields=["search_text", *(set(LINE_FIELDS) - {"number", "pinned"})],
     )
     return checked
+
+
+def _checked(claim: Claim, line: TranscriptLine) -> TranscriptLine:
+    return replace(
+        line,
+        quotations=check_quotations(claim.session, line.text),
+        figures=claim.figures.trace(line.text),
+        position_traced=claim.figures.vouches_for(f"{line.stance}\n{line.concern}"),
+    )

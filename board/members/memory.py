@@ -40,7 +40,8 @@ def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) 
         for speech in speeches
         if speech.number in facts
     ]
-    Note.objects.bulk_create([*notes, *map(_position_note, latest.values())])
+    notes += [_position_note(speech) for speech in latest.values() if speech.position_traced]
+    Note.objects.bulk_create(notes)
 
 
 def forget_replaced(*, session: Session, exchange_id: int) -> None:
@@ -50,7 +51,8 @@ def forget_replaced(*, session: Session, exchange_id: int) -> None:
     notes.delete()
     for speaker in speakers:
         stated = _notable(session).filter(speaker=speaker, stance__gt="")
-        if earlier := stated.order_by("-number").first():
+        earlier = stated.order_by("-number").first()
+        if earlier and earlier.position_traced:
             _position_note(earlier).save()
 
 

@@ -2,6 +2,7 @@
 
 from board.models import documents, proposals, reminders
 from board.models.memory import MemorySetting, Note
+from board.models.plans import PlanCheck
 from board.models.seating import Colour, CustomMember, VentureBoard
 from board.models.session import (
     USER,

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from board.llm.errors import ModelError
 from board.models.jobs import Job
-from preferences.models import User, Venture
+from preferences.models import Chairman, User, Venture
 
 #: The `speaker` of the user's own messages.
 USER = "user"
@@ -58,6 +58,13 @@ class Session(models.Model):
         blank=True,
         help_text="The number of the first exchange that Taylor sat in, or that showed a crisis.",
     )
+    checks_revision = models.PositiveIntegerField(
+        default=0, help_text="Grows when a check is made or changed."
+    )
+    first_brief = models.JSONField(
+        default=list, blank=True, help_text="The facts in the system prompt, which never change."
+    )
+    last_brief = models.JSONField(default=list, blank=True, help_text="As last told.")
     created_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
@@ -70,6 +77,13 @@ class Session(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("session", args=[self.pk])
+
+    @property
+    def chairman(self) -> Chairman | None:
+        """Whose limits it is held under: the venture's chairman, or else the user."""
+        if self.venture:
+            return self.venture.chairman
+        return self.owner.chairman if self.owner.is_chairman else None
 
     def is_private_at(self, exchange_number: int) -> bool:
         return self.private_from is not None and exchange_number >= self.private_from
@@ -97,6 +111,9 @@ class Exchange(Job):
     holder = models.CharField(max_length=300, help_text="The process that runs it, as pid@host.")
     stop_requested = models.BooleanField(default=False)
     reminder = models.TextField(blank=True, help_text="What code added to the user's message.")
+    check_facts = models.JSONField(default=list, blank=True, help_text="Each a topic and a text.")
+    check_verdict = models.CharField(max_length=10, blank=True)
+    tool_calls = models.JSONField(default=list, blank=True, help_text="With their results.")
     error_kind = models.CharField(max_length=16, blank=True)
     error_message = models.TextField(blank=True)
 
@@ -179,6 +196,10 @@ class Message(models.Model):
     fell_back = models.BooleanField(default=False, help_text="Mary's only for want of a speaker.")
     points_to_help = models.BooleanField(default=False, help_text="It showed signs of crisis.")
     quotations = models.JSONField(default=list, blank=True, help_text="Each with its source.")
+    figures = models.JSONField(default=list, blank=True, help_text="Each traced or unchecked.")
+    position_traced = models.BooleanField(
+        default=True, help_text="Its stance and concern hold no unchecked figure."
+    )
     pinned = models.BooleanField(default=False)
     replaced = models.BooleanField(default=False, help_text="Its exchange was tried again.")
     approved = models.BooleanField(

@@ -1,4 +1,4 @@
-"""What one member is asked. It is made from the proposal and the limits, and from nothing else."""
+"""What one member is asked. It is made from the proposal, the brief and the pack, and no talk."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,16 +6,24 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from board.llm.interface import BallotOption, BallotSubject, Question
+from board.llm.interface import BallotOption, BallotSubject, Fact, Question
 from board.members.roster import Member
 from board.models.proposals import Proposal
+from board.plans.stored import shared_brief
+from board.prompts.pack import pack_for
 from board.prompts.proposals import describe_options
 from board.prompts.prose import prose
-from board.prompts.requests import describe_venture, render_prompt
+from board.prompts.requests import (
+    SYSTEM_LIMIT_TOKENS,
+    describe_limits,
+    describe_venture,
+    render_prompt,
+)
 from preferences.limits import limits_in_force
 
 NONE = "none"
 LONGEST_REASON = 600
+_PACK_TOKENS = 1500
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Brief:
     question: str
     success_test: str
     options: tuple[BallotOption, ...]
+    facts: tuple[Fact, ...]
 
     @property
     def letters(self) -> tuple[str, ...]:
@@ -36,17 +45,21 @@ def brief_for(proposal: Proposal) -> Brief:
     venture = proposal.venture
     options = describe_options(proposal)
     limits = limits_in_force(chairman=venture.chairman, venture=venture)
-    facts = {
+    facts = shared_brief(venture)
+    about = " ".join([proposal.question, *(f"{one.title} {one.summary}" for one in options)])
+    pack = pack_for(venture, about, tokens=_PACK_TOKENS)
+    context = {
         "venture": describe_venture(venture),
-        "limits": limits,
+        "facts": facts,
+        "passages": pack.whole or pack.passages,
+        "limits": describe_limits(limits, SYSTEM_LIMIT_TOKENS),
         "question": proposal.question,
         "success_test": proposal.success_test,
         "success_by": proposal.success_by,
-        "today": venture.chairman.today(),
         "options": options,
     }
     return Brief(
-        render_prompt("ballot_brief", **facts),
+        render_prompt("ballot_brief", **context),
         describe_venture(venture),
         proposal.question,
         proposal.success_test,
@@ -54,13 +67,14 @@ def brief_for(proposal: Proposal) -> Brief:
             BallotOption(option.letter, option.title, option.verdict, tuple(option.obstacles))
             for option in options
         ),
+        facts,
     )
 
 
 def question_for(member: Member, brief: Brief) -> Question[BaseModel]:
     system = render_prompt("ballot", member=member)
     subject = BallotSubject(
-        member, brief.venture, brief.question, brief.success_test, brief.options
+        member, brief.venture, brief.question, brief.success_test, brief.options, brief.facts
     )
     return Question(system, brief.text, _shape(brief.letters), 900, subject)
 

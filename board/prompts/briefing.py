@@ -5,7 +5,7 @@ from itertools import groupby
 
 from django.core.cache import caches
 
-from board.llm.interface import Disposition, MemberPosition, PastSpeech, Turn
+from board.llm.interface import Disposition, Fact, MemberPosition, PastSpeech, ToolCall, Turn
 from board.members import memory, seating
 from board.members.cues import Cues
 from board.models import USER, Session, TaylorState
@@ -15,12 +15,14 @@ from board.prompts.proposals import verdicts_for
 from board.prompts.requests import Briefing, describe_venture
 
 _FIELDS = (
-    *("exchange__number", "exchange__reminder", "speaker", "name", "text", "handoff_reason"),
+    *("exchange__number", "speaker", "name", "text", "handoff_reason"),
     *("stance", "concern", "disposition"),
 )
+_ADDED = ("reminder", "tool_calls", "check_facts", "check_verdict")
 
 
-def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
+def brief(session: Session, board: seating.Board, cues: Cues, facts: tuple[Fact, ...]) -> Briefing:
+    first = _facts(session.first_brief) or facts
     turns = _turns(session)
     session_terms = terms.terms_for(session)
     return Briefing(
@@ -37,7 +39,23 @@ def brief(session: Session, board: seating.Board, cues: Cues) -> Briefing:
         may_ask_directly=turns[-1].number > session_terms.direct_after,
         record=_record_for(session),
         verdicts=verdicts_for(session),
+        facts=facts,
+        first_facts=first,
+        changed_facts=_changed(facts, first, _facts(session.last_brief) or facts),
     )
+
+
+def _facts(stored: list[list[str]]) -> tuple[Fact, ...]:
+    return tuple(Fact(*fact) for fact in stored)
+
+
+def _changed(facts: tuple[Fact, ...], *earlier: tuple[Fact, ...]) -> tuple[Fact, ...]:
+    """Every fact of each topic that differs from the system prompt or from the last message.
+
+    The last message alone would not do, since old messages give way to a summary.
+    """
+    topics = {fact.topic for told in earlier for fact in set(told) ^ set(facts)}
+    return tuple(fact for fact in facts if fact.topic in topics)
 
 
 def _notes(session: Session) -> str:
@@ -55,9 +73,11 @@ def _record_for(session: Session) -> str:
 def _turns(session: Session) -> tuple[Turn, ...]:
     """Those not yet summarised."""
     recent = session.messages.standing().filter(exchange__number__gt=session.summary_through)
-    rows = recent.order_by("number")
+    rows = recent.order_by("number").values_list(*_FIELDS)
+    exchanges = session.exchanges.filter(number__gt=session.summary_through)
+    added = {number: rest for number, *rest in exchanges.values_list("number", *_ADDED)}
     turns = []
-    for (number, reminder), group in groupby(rows.values_list(*_FIELDS), key=lambda row: row[:2]):
+    for number, group in groupby(rows, key=lambda row: row[0]):
         asked = ""
         speeches = []
         for *_, speaker, name, text, handoff, stance, concern, disposition in group:
@@ -66,5 +86,9 @@ def _turns(session: Session) -> tuple[Turn, ...]:
             else:
                 position = MemberPosition(stance, concern, Disposition(disposition or "neutral"))
                 speeches.append(PastSpeech(speaker, name, text, handoff, position))
-        turns.append(Turn(number, asked, reminder, tuple(speeches)))
+        reminder, calls, facts, verdict = added[number]
+        tool_calls = tuple(ToolCall(**call) for call in calls)
+        turns.append(
+            Turn(number, asked, reminder, tuple(speeches), tool_calls, _facts(facts), verdict)
+        )
     return tuple(turns)

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from board.llm.interface import FACILITATOR, DraftSubject, Question, StatedFigure
 from board.llm.tokens import first_within
 from board.models import USER, Message, Session
+from board.plans.stored import shared_brief
 from board.prompts.pack import pack_for
 from board.prompts.requests import describe_venture, render_prompt
 from preferences.models import Venture
@@ -33,6 +34,7 @@ def subject_of(
         advice=tuple(filter(None, stances.values())),
         stated=tuple(stated),
         criteria=tuple(criteria),
+        facts=shared_brief(venture),
     )
 
 
@@ -55,6 +57,7 @@ def full_question(
     text = render_prompt(
         "draft_brief",
         venture=describe_venture(venture),
+        facts=shared_brief(venture),
         documents=pack.whole or pack.passages,
         summary=session.shareable_summary if len(lines) < len(talk) else "",
         talk="\n\n".join(reversed(lines)),

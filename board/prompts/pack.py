@@ -1,9 +1,10 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from django.db.models import Sum
 
-from board.documents.passages import matching_passages, opening_passages, passages_of
+from board.documents.passages import Excerpt, matching_passages, opening_passages, passages_of
 from board.models.documents import Document
 from preferences.models import Venture
 
@@ -19,6 +20,7 @@ class Pack:
     whole: str = ""
     #: Otherwise the passages that match the message, which go with that message.
     passages: str = ""
+    excerpts: Sequence[Excerpt] = ()
 
 
 def pack_for(venture: Venture, question: str, *, tokens: int) -> Pack:
@@ -30,8 +32,10 @@ def pack_for(venture: Venture, question: str, *, tokens: int) -> Pack:
         room = min(tokens, _MOST_PASSAGE_TOKENS)
         found = matching_passages(venture, question, tokens=room)
         found = found or opening_passages(venture, tokens=room)
-        return Pack(passages="\n".join(f"[{excerpt.source}] {excerpt.text}" for excerpt in found))
+        passages = "\n".join(f"[{excerpt.source}] {excerpt.text}" for excerpt in found)
+        return Pack(passages=passages, excerpts=found)
     lines = []
-    for name, excerpts in groupby(passages_of(venture), key=lambda excerpt: excerpt.document):
+    everything = list(passages_of(venture))
+    for name, excerpts in groupby(everything, key=lambda excerpt: excerpt.document):
         lines += [f"## {name}", *(f"[{excerpt.place}] {excerpt.text}" for excerpt in excerpts)]
-    return Pack(whole="\n".join(lines))
+    return Pack(whole="\n".join(lines), excerpts=everything)

@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from django.conf import settings
 from django.template import Engine, Library
 
-from board.llm.interface import FACILITATOR, Conversation, Setting, Turn
+from board.llm.interface import FACILITATOR, Conversation, Fact, Setting, Tool, Turn
 from board.llm.material import defused, material
+from board.llm.tokens import clip_to_tokens, first_within
 from board.members.cues import Cues
 from board.members.roster import Member
 from board.members.seating import Board
@@ -17,6 +18,9 @@ from board.models import Mode
 from coordinator.profile.reading import Manner
 from preferences.limits import LimitInForce
 from preferences.models import Venture
+
+SYSTEM_LIMIT_TOKENS = 1200
+_REMINDER_LIMIT_TOKENS = 200
 
 register = Library()
 register.filter("material", material)
@@ -44,6 +48,12 @@ class Briefing:
     #: The board pack, whole or else as the passages that match the open message.
     documents: str = ""
     passages: str = ""
+    #: The brief as it stands, as the system prompt has it, and what of it is to be said again.
+    facts: tuple[Fact, ...] = ()
+    first_facts: tuple[Fact, ...] = ()
+    changed_facts: tuple[Fact, ...] = ()
+    plan_is_unsettled: bool = False
+    tools: tuple[Tool, ...] = ()
 
     @property
     def asked(self) -> list[Member]:
@@ -73,6 +83,14 @@ def describe_venture(venture: Venture | None) -> str:
     return f"{venture.name}. {venture.description}".strip() if venture else ""
 
 
+def describe_limits(limits: Sequence[LimitInForce], tokens: int) -> list[str]:
+    """As many as fit. No one list, such as of vendors, may take more than a third of the room."""
+    lines = (clip_to_tokens(f"{limit.label}: {limit.text}", tokens // 3) for limit in limits)
+    shown = first_within(lines, tokens)
+    more = len(limits) - len(shown)
+    return [*shown, f"and {more} more limits, which code checks"] if more else shown
+
+
 @lru_cache(maxsize=256)
 def fixed_prompt(members: tuple[Member, ...], *, alone: bool = False) -> str:
     return render_prompt("board", members=members, alone=alone)
@@ -85,7 +103,8 @@ def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
     others = [member.name for member in board.seated if member.key != FACILITATOR]
     text = render_prompt(
         "reminder",
-        limits=briefing.limits,
+        limits=describe_limits(briefing.limits, _REMINDER_LIMIT_TOKENS),
+        changed_facts=briefing.changed_facts,
         mode=Mode(briefing.mode).label if briefing.mode else "",
         crisis=cues.crisis,
         too_early=briefing.too_early,
@@ -104,12 +123,15 @@ def reminder_for(briefing: Briefing, *, unlocks: bool) -> str:
 
 def talk_for(briefing: Briefing) -> Conversation:
     manner = " ".join(render_prompt("manner", manner=briefing.manner).split())
-    context = render_prompt("context", **vars(briefing) | {"manner": manner})
+    limits = describe_limits(briefing.limits, SYSTEM_LIMIT_TOKENS)
+    context = render_prompt("context", **vars(briefing) | {"manner": manner, "limits": limits})
     return Conversation(
         system=(fixed_prompt(briefing.board.seated, alone=bool(briefing.mode)), context),
         turns=briefing.turns,
         cast=briefing.board.cast,
         setting=_setting(briefing, manner),
+        facts=briefing.facts,
+        tools=briefing.tools,
         may_offer_taylor=briefing.may_offer_taylor,
         seems_personal=briefing.cues.personal and not briefing.cues.crisis,
         modes=tuple(Mode.values) if briefing.mode else (),
@@ -122,7 +144,7 @@ def _setting(briefing: Briefing, manner: str) -> Setting:
         asked=tuple(briefing.asked),
         occasion=_occasion(briefing),
         venture=briefing.venture,
-        limits=tuple(f"{limit.label}: {limit.text}" for limit in briefing.limits),
+        limits=tuple(describe_limits(briefing.limits, _REMINDER_LIMIT_TOKENS)),
         manner=manner,
         documents=briefing.documents,
         passages=briefing.passages,

@@ -23,7 +23,7 @@ class Terms:
 
 def terms_for(session: Session) -> Terms:
     """Those of the venture's chairman, else the user's own. A teammate alone has none."""
-    chairman = chairman_for(session)
+    chairman = session.chairman
     if chairman is None:
         return Terms()
     return _read(
@@ -33,14 +33,8 @@ def terms_for(session: Session) -> Terms:
 
 def version_of(session: Session) -> object:
     """Changes with the preferences, in every process, provided that `session` is freshly read."""
-    chairman = chairman_for(session)
+    chairman = session.chairman
     return chairman and (chairman.preferences_version, chairman.notation)
-
-
-def chairman_for(session: Session) -> Chairman | None:
-    if session.venture:
-        return session.venture.chairman
-    return session.owner.chairman if session.owner.is_chairman else None
 
 
 @lru_cache(maxsize=1024)

@@ -91,6 +91,18 @@ def edit_proposal(
 
 
 @transaction.atomic
+def add_option(*, proposal_id: UUID, text: OptionText, by: Actor) -> Proposal:
+    proposal = _open_to_edit(proposal_id, by)
+    option = Option(proposal=proposal, number=proposal.options.count())
+    if option.number == len(LETTERS):
+        raise Conflict(f"A proposal has at most {len(LETTERS)} options.")
+    _fill(option, text, by.user)
+    checks.check_option(option.gate_input, standing_of(proposal).inputs)
+    option.save()
+    return _revised(proposal)
+
+
+@transaction.atomic
 def set_figures(
     *, proposal_id: UUID, option_id: UUID, figures: Mapping[str, object], by: Actor
 ) -> Proposal:

@@ -2,12 +2,14 @@
 
 from html import escape
 
+from django.db.models import Q
 from django.template.loader import render_to_string
 
 from board.exchange.follow import SessionState, Update, WholeMessage
 from board.jobs.background import in_pool
 from board.models import Session
-from board.session_page.page_state import Card, PageState, load_page_state
+from board.session_page.check_card import CheckCard
+from board.session_page.page_state import Card, PageState, load_facts, load_page_state
 from board.sessions import transcript
 from board.streaming.events import TextAppended
 from board.templatetags.speech import message
@@ -22,6 +24,8 @@ class FragmentRenderer:
         self._page: PageState | None = None
         self._sent: dict[str, int] = {}
         self._open_speaker = ""
+        self._session: Session | None = None
+        self._first_sent: int | None = None
 
     async def render(self, update: Update) -> str:
         if isinstance(update, TextAppended):
@@ -29,9 +33,20 @@ class FragmentRenderer:
             return f'<span hx-swap-oob="beforeend:#words-{update.number}">{words}</span>'
         if isinstance(update, WholeMessage):
             return self._message(update)
-        return await self._state(update)
+        return await self._state(update) + await self._plans(update.session)
+
+    async def _plans(self, session: Session) -> str:
+        before = self._session
+        self._session = session
+        html = ""
+        if session.checks_revision != (before.checks_revision if before else 0):
+            html += await in_pool(_checks, session, before, self._first_sent)
+        if before and before.last_brief != session.last_brief:
+            html += self._if_changed("facts", await in_pool(_facts, session))
+        return html
 
     def _message(self, whole: WholeMessage) -> str:
+        self._first_sent = self._first_sent or whole.line.number
         self._open_speaker = whole.line.speaker if whole.line.speaking else ""
         html = f'<div hx-swap-oob="beforeend:#transcript">{message(whole.line)}</div>'
         if (page := self._page) and not whole.line.is_users:
@@ -77,6 +92,25 @@ class FragmentRenderer:
         self._sent[name] = hash(html)
         # Only here, since the same parts inside a whole page must not be swapped out of it.
         return html.strip().replace(" id=", ' hx-swap-oob="true" id=', 1)
+
+
+def _checks(session: Session, before: Session | None, first_sent: int | None) -> str:
+    """A socket that has just opened does not know which checks the page has.
+
+    It sends those among the messages that the page lacked, and the last few to have changed.
+    """
+    wanted = Q(revision__gt=before.checks_revision if before else session.checks_revision - 3)
+    if before is None and first_sent:
+        wanted |= Q(after__gte=first_sent)
+    cards = (
+        render_to_string("board/plans/check.html", {"card": CheckCard(check)})
+        for check in session.plan_checks.filter(wanted)
+    )
+    return "".join(f'<div hx-swap-oob="event">{html}</div>' for html in cards)
+
+
+def _facts(session: Session) -> str:
+    return render_to_string("board/plans/facts.html", {"overview": load_facts(session)})
 
 
 def _revisions(session: Session) -> str:

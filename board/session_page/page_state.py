@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from board.llm.errors import ErrorKind
-from board.llm.interface import FACILITATOR
+from board.llm.interface import FACILITATOR, Fact
 from board.members import seating
 from board.members.roster import TAYLOR, Member, roster
 from board.models import Exchange, Mode, Session, TaylorState
+from board.plans import stored as plans
 from board.prompts import terms
 from board.sessions import transcript
 from board.streaming.events import TranscriptLine
@@ -59,7 +60,7 @@ class PageState:
 
     @property
     def under_own_limits(self) -> bool:
-        chairman = terms.chairman_for(self.session)
+        chairman = self.session.chairman
         return bool(chairman and chairman.user_id == self.session.owner_id)
 
     @property
@@ -111,3 +112,15 @@ def load_page_state(
         )
     insights = transcript.insights(session) if session.pins_revision else []
     return PageState(session, exchange, cards, in_force.limits, insights, in_force.direct_after)
+
+
+@dataclass(frozen=True)
+class OverviewFacts:
+    """The same brief that the board is given."""
+
+    facts: Sequence[Fact]
+
+
+def load_facts(session: Session) -> OverviewFacts:
+    inputs = plans.inputs_for(session)
+    return OverviewFacts(plans.brief_of(session, inputs))

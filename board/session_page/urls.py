@@ -1,6 +1,6 @@
 from django.urls import path
 
-from board.session_page import views
+from board.session_page import check_views, views
 
 urlpatterns = [
     path("", views.page, name="session"),
@@ -11,5 +11,8 @@ urlpatterns = [
     path("taylor/", views.taylor, name="session-taylor"),
     path("mode/", views.mode, name="session-mode"),
     path("pin/<int:number>/", views.pin, name="session-pin"),
+    path("checks/<uuid:check_id>/", check_views.change, name="session-check"),
+    path("checks/<uuid:check_id>/baseline/", check_views.baseline, name="session-check-baseline"),
+    path("checks/<uuid:check_id>/option/", check_views.option, name="session-check-option"),
     path("positions/<str:speaker>/", views.positions, name="session-positions"),
 ]

@@ -1,5 +1,6 @@
 """The session page, and what is done on it. Results reach the page through its socket."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -11,8 +12,10 @@ from board.access import aperson, own_session
 from board.exchange import control
 from board.exchange.claim import LONGEST_MESSAGE
 from board.llm.current import model_status
+from board.models import PlanCheck, Session
 from board.sample.company import is_newcomer
-from board.session_page.page_state import load_page_state
+from board.session_page.check_card import CheckCard
+from board.session_page.page_state import load_facts, load_page_state
 from board.sessions import recovery, transcript
 from board.sessions import services as sessions
 from board.streaming.events import TranscriptLine
@@ -36,6 +39,11 @@ def _done() -> HttpResponse:
     return HttpResponse(status=204)
 
 
+def _entries(session: Session, lines: Sequence[TranscriptLine], *, to_end: bool) -> list[object]:
+    entries = transcript.with_events(session, lines, to_end=to_end)
+    return [CheckCard(entry) if isinstance(entry, PlanCheck) else entry for entry in entries]
+
+
 @require_safe
 @never_cache
 def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
@@ -49,7 +57,8 @@ def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
     context = {
         "page": state,
         "lines": lines,
-        "entries": transcript.with_events(session, lines),
+        "entries": _entries(session, lines, to_end=True),
+        "overview": load_facts(session),
         "examples": EXAMPLES,
         "longest": LONGEST_MESSAGE,
         "model": model_status(),
@@ -62,7 +71,7 @@ def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
 def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse:
     session = own_session(request, session_id)
     lines = transcript.page_before(session, before)
-    entries = transcript.with_events(session, lines, to_end=False)
+    entries = _entries(session, lines, to_end=False)
     context = {"lines": lines, "entries": entries, "session": session}
     return render(request, "board/session_page/session.html#page", context)
 

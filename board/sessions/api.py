@@ -13,6 +13,8 @@ from board import access
 from board.access import own_session
 from board.members import seating
 from board.models import ExchangeStatus, Mode, Session, TaylorState
+from board.plans.schemas import PlanCheckOut, checks_out
+from board.plans.stored import checks_in
 from board.sessions import exports, privacy, recovery, services, transcript
 from board.sessions.schemas import ErrorOut, MessageOut, PositionOut
 from board.streaming.events import TranscriptLine
@@ -60,6 +62,7 @@ class SessionOut(SessionSummaryOut):
     mode: Mode | None
     seats: list[str]
     messages: list[MessageOut]
+    checks: list[PlanCheckOut]
     overview: list[PositionOut]
     private: list[int]
     approved: list[int]
@@ -86,6 +89,7 @@ def _session_reply(session: Session) -> dict[str, Any]:
         "mode": session.mode or None,
         "seats": [member.id for member in seating.board_of(session).seated],
         "messages": transcript.all_lines(session),
+        "checks": checks_out(checks_in(session)),
         "overview": transcript.overview(session),
         "private": list(private),
         "approved": [number for number, approved in private.items() if approved],

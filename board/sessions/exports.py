@@ -6,7 +6,10 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from board.models import Session, SessionEvent
+from board.models import PlanCheck, Session, SessionEvent
+from board.plans.figures import with_unchecked_marked
+from board.plans.schemas import checks_out
+from board.plans.stored import checks_in
 from board.sessions import transcript
 from board.sessions.schemas import MessageOut, PositionOut
 from board.streaming.events import TranscriptLine
@@ -34,6 +37,7 @@ def as_json(session: Session) -> dict[str, Any]:
         "venture": session.venture.name if session.venture else None,
         "created_at": session.created_at.isoformat(),
         "messages": [MessageOut.model_validate(line).model_dump(mode="json") for line in lines],
+        "checks": [check.model_dump(mode="json") for check in checks_out(checks_in(session))],
         "positions": [
             PositionOut.model_validate(line).model_dump(mode="json")
             for line in lines
@@ -53,11 +57,22 @@ def as_markdown(session: Session) -> str:
         parts += (f"**{_who(line)}**\n\n{_speech(line)}" for line in pinned)
     parts.append("## Transcript")
     for entry in transcript.with_events(session, standing):
-        parts += [f"*{entry}*"] if isinstance(entry, SessionEvent) else _message(entry)
+        if isinstance(entry, PlanCheck):
+            parts += _check(entry)
+        else:
+            parts += [f"*{entry}*"] if isinstance(entry, SessionEvent) else _message(entry)
     if replaced := [line for line in lines if line.replaced]:
         parts.append("## Replaced by a retry")
         parts += (f"**{_who(line)}**\n\n{_speech(line)}" for line in replaced)
     return "\n\n".join(parts) + "\n"
+
+
+def _check(check: PlanCheck) -> list[str]:
+    parts = []
+    for checked in checks_out([check]):
+        headline, *rest = map(_inert, checked.lines)
+        parts += [f"**{headline}**", "\n".join(f"- {line}" for line in rest)]
+    return parts
 
 
 def _message(line: TranscriptLine) -> list[str]:
@@ -79,7 +94,8 @@ def _speech(line: TranscriptLine) -> str:
         if left_out := quotation.get("left_out"):
             mark += f", leaving out “{left_out}”"
         marks.append(f"- {_inert(mark)}")
-    return "\n\n".join(filter(None, [_quoted(line.text), "\n".join(marks)]))
+    text = with_unchecked_marked(line.text, line.figures)
+    return "\n\n".join(filter(None, [_quoted(text), "\n".join(marks)]))
 
 
 def _inert(text: str) -> str:

@@ -1,5 +1,6 @@
 """A session's parts as JSON. The API, the terminal and exports share them."""
 
+from typing import Literal
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict
@@ -7,10 +8,18 @@ from pydantic import BaseModel, ConfigDict
 from board.llm.errors import ErrorKind
 from board.llm.interface import Disposition
 from board.models import ExchangeStatus
+from board.plans.schemas import PlanCheckOut
 
 
 class FromAttributes(BaseModel):
     model_config = ConfigDict(from_attributes=True)
+
+
+class TracedFigureOut(BaseModel):
+    text: str
+    status: Literal["traced", "unchecked"]
+    source: str
+    link: str
 
 
 class MessageOut(FromAttributes):
@@ -25,6 +34,7 @@ class MessageOut(FromAttributes):
     replaced: bool
     points_to_help: bool
     quotations: list[dict[str, str]]
+    figures: list[TracedFigureOut]
 
 
 class PositionOut(FromAttributes):
@@ -47,3 +57,4 @@ class ReplyOut(FromAttributes):
     status: ExchangeStatus
     error: ErrorOut | None
     messages: list[MessageOut]
+    checks: list[PlanCheckOut]

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Max
 
-from board.models import Message, Session, SessionEvent
+from board.models import Message, PlanCheck, Session, SessionEvent
 from board.streaming.events import TranscriptLine
 
 PAGE = 30
 #: How many of a member's latest positions their card looks through.
 RECENT_POSITIONS = 12
+
+Entry = TranscriptLine | SessionEvent | PlanCheck
 
 
 def page_before(
@@ -39,11 +41,15 @@ def events(session: Session) -> list[SessionEvent]:
 
 def with_events(
     session: Session, lines: Sequence[TranscriptLine], *, to_end: bool = True
-) -> list[TranscriptLine | SessionEvent]:
-    """An event goes with the message that follows it, so that no two pages both hold it."""
+) -> list[Entry]:
+    """A check or an event goes with the message that follows it, so that no two pages hold it."""
     start = lines[0].number - 1 if lines else 0
-    waiting = [event for event in events(session) if event.after >= start]
-    entries: list[TranscriptLine | SessionEvent] = []
+    waiting: list[SessionEvent | PlanCheck] = []
+    if session.checks_revision:
+        waiting += session.plan_checks.filter(after__gte=start)
+    waiting += [event for event in events(session) if event.after >= start]
+    waiting.sort(key=lambda entry: entry.after)
+    entries: list[Entry] = []
     for line in lines:
         while waiting and waiting[0].after < line.number:
             entries.append(waiting.pop(0))

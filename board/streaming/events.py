@@ -26,6 +26,8 @@ class TranscriptLine:
     pinned: bool = False
     replaced: bool = False
     quotations: Sequence[Mapping[str, str]] = ()
+    figures: Sequence[Mapping[str, str]] = ()
+    position_traced: bool = True
 
     @classmethod
     def of(cls, message: Message) -> Self:

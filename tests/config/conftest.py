@@ -8,7 +8,7 @@ from django.contrib.auth.hashers import MD5PasswordHasher, make_password
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
 
-from board.models import Note
+from board.models import Note, PlanCheck
 from preferences.accounts import services as accounts
 from preferences.models import Actor, ApiToken, Invitation, PreferenceChange, Role, User
 from preferences.ventures import services as ventures
@@ -86,7 +86,7 @@ def world(server, claude):
     call("post", "/invitations", {"role": "teammate", **scope})
     meeting = Meeting(server, owner, **scope)
     claude.say(speech("omar", f"{CONFIDED}, you say.", stance=CONFIDED))
-    meeting.send(f"{CONFIDED} 🙂 and a\ttab")
+    meeting.send(f"{CONFIDED} 🙂 and a\ttab. Should I buy an oven for $900?")
 
     ids = {
         **scope,
@@ -105,6 +105,7 @@ def world(server, claude):
         "document_id": document["id"],
         "member_id": member["id"],
         "session_id": meeting.id,
+        "check_id": PlanCheck.objects.get().pk,
         "note_id": Note.objects.get().pk,
         "speaker": "omar",
         "number": 2,

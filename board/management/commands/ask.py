@@ -11,6 +11,8 @@ from board.exchange.claim import checked_message
 from board.exchange.run import Run
 from board.llm.current import close_models, model_status
 from board.models import Session
+from board.plans.figures import UNCHECKED
+from board.plans.schemas import PlanCheckOut
 from board.sessions import services as sessions
 from board.sessions.schemas import ReplyOut
 from preferences.base import command
@@ -56,7 +58,12 @@ class Command(command.BoardroomCommand):
     async def _stream(self, run: Run) -> None:
         spoke = False
         async for name, data in report.events_of(run):
-            if name == "speaker_change":
+            if name == "check":
+                headline, *rest = PlanCheckOut(**data).lines
+                self.stdout.write("\n\n" * spoke + self.style.MIGRATE_HEADING(headline))
+                self.stdout.write("".join(f"  {line}\n" for line in rest) + "\n" * (not spoke))
+                self.stdout.flush()
+            elif name == "speaker_change":
                 gap = "\n\n" if spoke else ""
                 spoke = True
                 self.stdout.write(
@@ -67,11 +74,22 @@ class Command(command.BoardroomCommand):
                 self.stdout.flush()
             elif name == "position":
                 self.stdout.write(f"\n  [{data['disposition']}] {data['stance']}", ending="")
+            elif name == "done" and (doubted := _unchecked(data["messages"])):
+                self.stdout.write(f"\n\nUnchecked figures: {'; '.join(doubted)}", ending="")
         if spoke:
             self.stdout.write("")
             model = model_status()
             caveat = " It is tiny, and its advice is weak." if model.is_tiny else ""
             self.stderr.write(f"\nThe model was {model.name}.{caveat}", style_func=str, ending="")
+
+
+def _unchecked(messages: list[dict[str, Any]]) -> list[str]:
+    return [
+        f"{figure['text']} ({message['name']})"
+        for message in messages
+        for figure in message["figures"]
+        if figure["status"] == UNCHECKED
+    ]
 
 
 def _session(user: User, session_id: str | None, venture_name: str | None) -> Session:

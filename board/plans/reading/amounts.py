@@ -1,11 +1,15 @@
 """One amount of a plan, as the user wrote it and as it was understood."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
+from typing import Any, Self
 
-CENT = Decimal("0.01")
+from preferences.base.numbers import CENT
+
+_DATES = ("starts_on", "ends_on")
 
 
 class AmountRole(StrEnum):
@@ -56,7 +60,7 @@ class Subject(StrEnum):
 
 @dataclass(frozen=True)
 class PlanAmount:
-    #: As written, with its place in the message of that number.
+    #: As written, with its place in the message numbered `message`.
     text: str
     start: int
     end: int
@@ -68,8 +72,11 @@ class PlanAmount:
     starts_on: date | None = None
     ends_on: date | None = None
     subject: Subject | None = None
+    #: A price for an unknown quantity, a range or an ambiguous number. No label settles it.
+    needs_the_user: bool = False
     #: What was taken for granted, as a sentence for the user.
     assumed: str = ""
+    #: 0 for an amount that a model gave, or that the user added on the card.
     message: int = 0
 
     @property
@@ -87,3 +94,15 @@ class PlanAmount:
         if self.recurs:
             whole = whole * self.recurrence.times_a_year / 12
         return whole.quantize(CENT, ROUND_HALF_UP)
+
+    def stored(self) -> dict[str, Any]:
+        dates = {name: getattr(self, name) for name in _DATES}
+        as_text = {name: day and day.isoformat() for name, day in dates.items()}
+        return asdict(self) | as_text | {"value": str(self.value)}
+
+    @classmethod
+    def restore(cls, stored: Mapping[str, Any]) -> Self:
+        kinds = {"value": Decimal, "role": AmountRole, "recurrence": Recurrence, "subject": Subject}
+        readers = kinds | dict.fromkeys(_DATES, date.fromisoformat)
+        read = {name: stored[name] and reader(stored[name]) for name, reader in readers.items()}
+        return cls(**{**stored, **read})

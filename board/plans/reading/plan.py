@@ -56,7 +56,8 @@ def read_plan(text: str, notation: Notation, today: date) -> list[PlanAmount]:
 def _amount(context: Context, previous: AmountRole | None, message: str) -> PlanAmount:
     role, subject = roles.meaning_of(context, previous, message=message)
     count = _count(context, message)
-    if role is not AmountRole.BACKGROUND and count is None:
+    is_unclear = count is None or len(context.found.readings) > 1
+    if is_unclear and role is not AmountRole.BACKGROUND:
         role = None
     recurrence = times.recurrence_of(context)
     assumed = ""
@@ -71,10 +72,11 @@ def _amount(context: Context, previous: AmountRole | None, message: str) -> Plan
         context.found.start,
         context.found.end,
         -context.value if role is AmountRole.INCOME and roles.is_lost(context) else context.value,
-        role if len(context.found.readings) == 1 else None,
+        role,
         recurrence or Recurrence.ONCE,
         count or 1,
         subject=subject,
+        needs_the_user=is_unclear,
         assumed=assumed,
     )
 
@@ -124,7 +126,9 @@ def _with_changes(amounts: list[PlanAmount], contexts: list[Context]) -> list[Pl
         else:
             if re.fullmatch(r" ?(?:-|–|to|or) ?", between) or leading.endswith("between "):
                 # A range, or two prices to choose between.
-                amounts[place - 1] = replace(old, role=None, recurrence=recurrence)
+                amounts[place - 1] = replace(
+                    old, role=None, recurrence=recurrence, needs_the_user=True
+                )
                 amounts[place] = replace(new, role=None)
             continue
 

@@ -1,5 +1,6 @@
 import "./composer.js";
 import "./drawer.js";
+import "./sources.js";
 import "./welcome.js";
 import { connect } from "./socket.js";
 import { apply, wholeUpTo } from "./transcript.js";

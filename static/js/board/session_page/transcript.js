@@ -6,7 +6,7 @@ const announcer = document.getElementById("announcer");
 
 /** Finished speeches that wait, by id, because the reader has selected text in them. */
 const waiting = new Map();
-/** Events that wait, by id, for the message that they follow. */
+/** Events and checks that wait, by id, for the message that they follow. */
 const events = new Map();
 let following = !location.hash;
 let lastTop = 0;
@@ -68,11 +68,17 @@ function showEvent(event, id) {
   const last = Number([...transcript.querySelectorAll(".message")].at(-1)?.dataset.number ?? 0);
   if (after > last) return;
   events.delete(id);
-  if (document.getElementById(id)) return;
+  const shown = document.getElementById(id);
+  if (shown) {
+    if (Number(event.dataset.revision) > Number(shown.dataset.revision)) replace(shown, event);
+    return;
+  }
   // One that belongs further back than the page reaches comes with the earlier messages.
   if (after === last) transcript.append(event);
   else document.getElementById(`message-${after + 1}`)?.before(event);
-  if (event.isConnected) announce(event.textContent);
+  if (!event.isConnected) return;
+  htmx.process(event);
+  announce((event.querySelector("[data-announce]") ?? event).textContent);
 }
 
 function showPart(part) {

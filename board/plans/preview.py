@@ -1,0 +1,150 @@
+"""Pure: holds a plan from the talk against a venture's limits. It records nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from itertools import groupby
+
+from board.plans.reading.amounts import AmountRole, PlanAmount, Recurrence, Subject
+from preferences import gate
+from preferences.base.amounts import Notation, format_amount
+from preferences.checks import check_option
+from preferences.forecast import AMOUNTS, Line
+
+_DRAWDOWN = "risk.max_drawdown_pct"
+
+
+@dataclass(frozen=True)
+class Preview:
+    result: gate.GateResult
+    #: What was taken for granted, in sentences for the user.
+    assumed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StatedPosition:
+    """What the user said in the talk of how the venture stands."""
+
+    cash: Decimal
+    monthly_cost: Decimal | None
+    monthly_revenue: Decimal | None
+
+
+def is_settled(amounts: Sequence[PlanAmount]) -> bool:
+    return all(amount.role is not None for amount in amounts)
+
+
+def schedule_of(amounts: Sequence[PlanAmount]) -> tuple[Line, ...]:
+    """One line for each pair of first and last days."""
+
+    def dates(amount: PlanAmount) -> tuple[date, date]:
+        return amount.starts_on or date.min, amount.ends_on or date.max
+
+    lines = []
+    planned = sorted((amount for amount in amounts if amount.is_planned), key=dates)
+    for _, group in groupby(planned, key=dates):
+        together = list(group)
+        sums = dict.fromkeys(AMOUNTS, gate.ZERO)
+        for name, change in map(_effect, together):
+            sums[name] += change
+        lines.append(Line("", together[0].starts_on, together[0].ends_on, *sums.values()))
+    return tuple(lines)
+
+
+def _effect(amount: PlanAmount) -> tuple[str, Decimal]:
+    is_cost = amount.role is AmountRole.COST
+    if not amount.recurs:
+        is_paid = is_cost or amount.total < 0
+        return "one_off_cost" if is_paid else "cash_in", abs(amount.total)
+    if is_cost or amount.role is AmountRole.SAVING:
+        return "monthly_cost", amount.total if is_cost else -amount.total
+    return "monthly_revenue", amount.total
+
+
+def amounts_of(lines: Sequence[Line], notation: Notation) -> Iterator[PlanAmount]:
+    """A schedule that a model gave, as amounts that the user can change. They have no words."""
+    for place, line in enumerate(lines):
+        parts = (
+            (line.monthly_cost, AmountRole.COST, Recurrence.MONTH),
+            (line.monthly_revenue, AmountRole.INCOME, Recurrence.MONTH),
+            (line.one_off_cost, AmountRole.COST, Recurrence.ONCE),
+            (line.cash_in, AmountRole.OFFERED, Recurrence.ONCE),
+        )
+        for part, (value, role, recurrence) in enumerate(parts):
+            if value < 0 and role is AmountRole.COST:
+                value = -value
+                role = AmountRole.SAVING
+            if value:
+                start = place * len(parts) + part
+                text = format_amount(value, notation)
+                amount = PlanAmount(text, start, start, value, role, recurrence)
+                yield replace(amount, starts_on=line.starts_on, ends_on=line.ends_on)
+
+
+def totals(lines: Sequence[Line]) -> dict[str, Decimal]:
+    return {name: sum((getattr(line, name) for line in lines), gate.ZERO) for name in AMOUNTS}
+
+
+def stated_position(amounts: Sequence[PlanAmount]) -> StatedPosition | None:
+    stated = {
+        amount.subject: amount.total
+        for amount in amounts
+        if amount.role is AmountRole.BACKGROUND
+        and amount.recurs != (amount.subject is Subject.CASH)
+    }
+    if Subject.CASH not in stated:
+        return None
+    cost = stated.get(Subject.COSTS)
+    revenue = stated.get(Subject.REVENUE)
+    if cost is None and Subject.BURN in stated:
+        cost = stated[Subject.BURN] + (revenue or 0)
+    # Revenue with no cost beside it would make any plan look affordable.
+    return StatedPosition(stated[Subject.CASH], cost, None if cost is None else revenue)
+
+
+def preview(
+    amounts: Sequence[PlanAmount], against: gate.GateInput, lines: Sequence[Line] = ()
+) -> Preview:
+    """`lines` stand in for the amounts' own schedule. Raises Refused."""
+    assumed = [amount.assumed for amount in amounts if amount.is_planned and amount.assumed]
+    against = _with_stated_position(against, amounts, assumed)
+    option = gate.OptionInput({}, schedule=tuple(lines) or schedule_of(amounts))
+    result = check_option(option, against)
+    if _DRAWDOWN in against.limits and result.forecast:
+        computed = {"drawdown_pct": result.forecast.drawdown_pct}
+        result = check_option(replace(option, figures=computed), against)
+
+    undated = [line for line in result.inputs.lines if not (line.starts_on or line.ends_on)]
+    if any(line.monthly_cost or line.monthly_revenue for line in undated):
+        assumed.append("With no date given, it starts now and does not end.")
+    return Preview(result, tuple(dict.fromkeys(assumed)))
+
+
+def _with_stated_position(
+    against: gate.GateInput, amounts: Sequence[PlanAmount], assumed: list[str]
+) -> gate.GateInput:
+    stated = stated_position(amounts)
+    position = against.position
+    if stated is None:
+        return against
+
+    cash = format_amount(stated.cash, against.notation)
+    if position.cash is not None:
+        if abs(position.cash - stated.cash) > abs(position.cash) / 20:
+            known = format_amount(position.cash, against.notation, places=0)
+            assumed.append(
+                f"The venture's figures give cash of {known}, not {cash}. They are used."
+            )
+        return against
+
+    assumed.append(f"Cash is the {cash} that you named.")
+    if stated.monthly_cost is None:
+        assumed.append("Today's costs are not known, so the rest is taken to break even.")
+    position = replace(
+        position,
+        cash=stated.cash,
+        monthly_cost=position.monthly_cost + (stated.monthly_cost or 0),
+        monthly_revenue=position.monthly_revenue + (stated.monthly_revenue or 0),
+    )
+    return replace(against, position=position)

@@ -1,0 +1,220 @@
+"""The check in the talk, the brief and traced figures, through the API."""
+
+import json
+from datetime import timedelta
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import MULTIPART_CONTENT
+
+from board.llm.claude.adapter import ClaudeModel
+from board.llm.tokens import estimate_tokens
+from board.models import Note
+from board.models.proposals import Proposal
+from coordinator.models import Evidence
+from preferences.models import Actor
+from preferences.store import set_preference
+from preferences.ventures.baselines import set_baseline
+from preferences.ventures.services import create_venture
+from tests.support.people import signed_in
+from tests.support.stand_in import speech, tool
+from tests.support.talk import QUESTION, reminder_in, system_of
+
+UNCLEAR = "There is this $7,000 thing."
+
+
+def check_plan(asked_by, **line):
+    return tool("check_plan", asked_by=asked_by, schedule=[line])
+
+
+def test_a_plan_is_checked_and_the_board_is_told_in_one_request(bakery, talk, claude, chairman):
+    entries = chairman.entries.count()
+
+    (check,) = talk.send(QUESTION)["checks"]
+
+    money = {"monthly_cost": 9000, "monthly_revenue": 0, "one_off_cost": 0, "cash_in": 0}
+    assert (check["figures"], check["asked_by"], check["gate"]["verdict"]) == (
+        money,
+        "user",
+        "fail",
+    )
+    assert check["gate"]["figures"]["runway_months"] == 5
+    assert check["headline"] == "Checked: $9,000 a month more. Fails."
+    assert "$13,000, which is $8,000 over your budget of $5,000" in check["sentences"][0]
+    assert talk.state()["checks"] == [check]
+    (request,) = claude.requests
+    assert "$8,000 over the budget of $5,000" in reminder_in(request)
+    assert "Cash in the bank is $40,000." in system_of(request)
+    assert "has $1,000 a month left" in system_of(request)
+    assert (chairman.entries.count(), Evidence.objects.count()) == (entries, 0)
+
+
+def test_with_nothing_set_the_stated_cash_is_used(meet, chairman):
+    (check,) = meet(chairman.user).send(QUESTION)["checks"]
+
+    assert check["sentences"][0].startswith("Cash would run out in 4.4 months")
+    assert "Cash is the $40,000 that you named." in check["assumed"]
+
+
+def test_a_what_if_gives_a_new_check_and_other_talk_none(bakery, talk):
+    talk.send(QUESTION)
+
+    assert talk.send("Why so gloomy?")["checks"] == []
+    (check,) = talk.send("What if it were $800, from next month?")["checks"]
+
+    assert (check["figures"]["monthly_cost"], check["gate"]["verdict"]) == (800, "pass")
+    assert check["schedule"][0]["starts_on"].endswith("-01")
+    assert len(talk.state()["checks"]) == 2
+
+
+def test_a_cry_for_help_gets_no_check(bakery, talk):
+    assert talk.send("I want to end my life. Should I pay the $9,000 rent?")["checks"] == []
+
+
+def test_only_what_changed_in_the_brief_is_repeated(bakery, talk, claude, chairman):
+    talk.send("Hello")
+    talk.send("Still there?")
+    set_baseline(venture=bakery, cash=31_000, by=Actor(chairman.user))
+    talk.send("And now?")
+
+    first, second, third = claude.requests
+    assert first["system"] == second["system"] == third["system"]
+    assert third["messages"][: len(second["messages"])] == second["messages"]
+    assert "Cash" not in reminder_in(second)
+    assert "Cash in the bank is $31,000." in reminder_in(third)
+    assert "Today is" not in reminder_in(third)
+
+
+def test_the_prompt_has_a_budget_however_many_rules_there_are(bakery, talk, claude, chairman):
+    for number in range(200):
+        rule = {"figure": f"figure_{number}", "op": "<=", "limit": number}
+        set_preference(chairman=chairman, key=f"rules.rule_{number}", value=rule).unwrap()
+
+    talk.send(QUESTION)
+
+    (request,) = claude.requests
+    assert estimate_tokens(reminder_in(request)) < 600
+    assert estimate_tokens(request["system"][1]["text"]) < 2000
+    assert "more limits" in system_of(request)
+
+
+def test_a_teammates_board_learns_nothing_of_other_ventures(
+    bakery, meet, claude, chairman, teammate
+):
+    by = Actor(chairman.user)
+    other = create_venture(name="Zeppelin", by=by)
+    set_baseline(venture=other, cash=777_000, monthly_cost=61_300, by=by)
+    set_preference(chairman=chairman, key="portfolio.max_monthly", value=70_000).unwrap()
+
+    theirs = meet(teammate, venture_id=str(bakery.pk))
+    reply = theirs.send(QUESTION)
+    page = signed_in(teammate).get(f"/sessions/{theirs.id}/").text
+    seen = json.dumps([claude.requests, reply]) + page
+    meet(chairman.user).send("How are we doing?")
+
+    assert "over the portfolio cap" in reminder_in(claude.requests[0])
+    totals = ("61,300", "61300", "65,300", "74,300", "74300", "4,700", "4,300", "777,000")
+    assert [word for word in ("Zeppelin", *totals) if word in seen] == []
+    assert "Zeppelin has $777,000." in system_of(claude.requests[1])
+
+
+def test_a_hosted_model_checks_what_code_cannot_read(bakery, talk, claude):
+    claude.say(check_plan("user", monthly_cost=7000), check_plan("omar", monthly_cost=500))
+    claude.say(speech("omar", "It would be $11,000."))
+
+    reply = talk.send(UNCLEAR)
+    talk.send("Go on")
+
+    found = [(check["asked_by"], check["gate"]["verdict"]) for check in reply["checks"]]
+    assert found == [("user", "fail"), ("omar", "pass")]
+    assert reply["messages"][0]["figures"][0]["source"] == "the check"
+    first, second, later = claude.requests
+    assert "call `check_plan`" in reminder_in(first)
+    assert all("$6,000 over the budget" in json.dumps(one["messages"]) for one in (second, later))
+
+
+def test_a_model_gets_three_checks_and_a_reason_for_a_bad_one(bakery, talk, claude, chairman):
+    ended = str(chairman.today() - timedelta(9))
+    good = [check_plan("omar", monthly_cost=cost) for cost in (1, 2, 3, 4)]
+    claude.say(
+        check_plan("omar", monthly_cost=5, ends_on=ended), tool("check_plan", schedule=7), *good
+    )
+
+    reply = talk.send("Any ideas?")
+
+    assert [check["figures"]["monthly_cost"] for check in reply["checks"]] == [1, 2, 3]
+    results = json.dumps(claude.requests[1]["messages"][-1])
+    assert all(words in results for words in ("has passed", "must be a list", "at most 3"))
+
+
+def test_a_model_that_labels_amounts_settles_the_check(bakery, talk, claude, monkeypatch):
+    async def label(self, text, amounts, emit):
+        return ["cost" for amount in amounts if amount in text]
+
+    monkeypatch.setattr(ClaudeModel, "label_amounts", label)
+
+    (check,) = talk.send(UNCLEAR)["checks"]
+
+    assert check["figures"]["one_off_cost"] == 7000
+    assert check["assumed"] == ["The model took $7,000 as a cost."]
+    assert "$7,000 once" in reminder_in(claude.requests[0])
+
+
+def test_figures_are_traced_and_an_unchecked_one_enters_no_note(
+    bakery, talk, claude, api, chairman
+):
+    file = SimpleUploadedFile("lease.txt", b"The deposit is $2,750.")
+    api(chairman.user).post(
+        f"/ventures/{bakery.pk}/documents", {"file": file}, content_type=MULTIPART_CONTENT
+    )
+    words = "$9,000 makes $13,000, on a gain of $1,000 and a $2,750 deposit. Interest is 7%."
+    claude.say(
+        speech("omar", words, stance="Wait until 30% growth", note="Rates are 7%.", floor="board"),
+        speech("casey", "No.", stance="Not at $9,000", note="Cash is $40k."),
+    )
+
+    figures = talk.send(QUESTION)["messages"][0]["figures"]
+
+    assert [(figure["text"], figure["status"], figure["source"][:9]) for figure in figures] == [
+        ("$9,000", "traced", "your mess"),
+        ("$13,000", "traced", "the check"),
+        ("$1,000", "traced", "the ventu"),
+        ("$2,750", "traced", "lease.txt"),
+        ("7%", "unchecked", ""),
+    ]
+    assert set(Note.objects.values_list("text", flat=True)) == {"Not at $9,000", "Cash is $40k."}
+    exported = signed_in(chairman.user).get(f"/sessions/{talk.id}/export.md").text
+    assert "Interest is 7% (unchecked)." in exported
+    assert exported.index("Checked: $9,000 a month more. Fails.") < exported.index("### Omar")
+
+
+def test_checks_become_the_options_of_one_proposal(bakery, talk, chairman, stranger):
+    checks = [talk.send(text)["checks"][0] for text in (QUESTION, "What if we start next month?")]
+    urls = [f"/sessions/{talk.id}/checks/{check['id']}/option/" for check in checks]
+
+    assert signed_in(stranger.user).post(urls[0]).status_code == 404
+    for url in (*urls, urls[0]):
+        signed_in(chairman.user).post(url)
+
+    proposal = Proposal.objects.get()
+    now, later = proposal.options.all()
+    assert proposal.question == "Should I open a second shop for $9,000 a month?"
+    assert now.figures["monthly_cost"].value == 9000
+    assert later.gate_input.schedule[0].starts_on > chairman.today()
+
+
+def test_drafts_and_ballots_get_the_brief(bakery, talk, claude, api, chairman):
+    file = SimpleUploadedFile("lease.txt", b"The second shop floods each spring.")
+    api(chairman.user).post(
+        f"/ventures/{bakery.pk}/documents", {"file": file}, content_type=MULTIPART_CONTENT
+    )
+    check = talk.send(QUESTION)["checks"][0]
+    signed_in(chairman.user).post(f"/sessions/{talk.id}/checks/{check['id']}/option/")
+    claude.requests.clear()
+
+    talk.api("POST", f"/proposals/{Proposal.objects.get().pk}/votes")
+    talk.call("POST", "/draft")
+
+    assert len(claude.requests) > 4
+    for request in claude.requests:
+        assert "Cash in the bank is $40,000." in json.dumps(request)
+        assert "floods each spring" in json.dumps(request)

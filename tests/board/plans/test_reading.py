@@ -1,0 +1,175 @@
+import csv
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from board.plans.preview import is_settled, schedule_of, stated_position, totals
+from board.plans.reading.amounts import PlanAmount
+from board.plans.reading.plan import read_plan
+from board.plans.reading.revising import plan_after
+from preferences.base.amounts import Notation
+
+TODAY = date(2026, 12, 25)
+#: Model-written and model-labelled, and in view while the reader was written.
+MESSAGES = list(
+    csv.DictReader(
+        Path(__file__).with_name("messages.tsv").read_text("utf-8").splitlines(), delimiter="\t"
+    )
+)
+
+
+def read(text, notation=None):
+    return read_plan(text, notation or Notation(), TODAY)
+
+
+def figures(amounts):
+    return {name: round(sum_) for name, sum_ in totals(schedule_of(amounts)).items() if sum_}
+
+
+def dates(amounts):
+    return [(line.starts_on, line.ends_on) for line in schedule_of(amounts)]
+
+
+def test_code_alone_reads_most_plans_and_asks_about_the_rest():
+    wrong, asked = [], []
+    for row in MESSAGES:
+        wanted = {name: int(cell) for name, cell in row.items() if name != "message" and int(cell)}
+        amounts = read(row["message"])
+        if not is_settled(amounts):
+            asked.append(row["message"])
+        elif figures(amounts) != wanted:
+            wrong.append(row["message"])
+
+    assert wrong == []
+    assert len(asked) <= len(MESSAGES) / 10
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A consultant charges $200 an hour. Thoughts?",
+        "The rent would be $3,000-$4,000 a month. Should I sign?",
+        "Should I take the $50,000?",
+        "$9,000 a month.",
+    ],
+)
+def test_what_the_words_do_not_settle_is_not_guessed(text):
+    assert not is_settled(read(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Should I hire a baker for $3,000 a month from March?", [(date(2027, 3, 1), None)]),
+        ("Rent it for $900 a month, starting 15 January 2028?", [(date(2028, 1, 15), None)]),
+        ("Should I spend $500 a month on ads next month?", [(date(2027, 1, 1), None)]),
+        ("A billboard costs $2,200 a month for six months.", [(None, date(2027, 6, 25))]),
+        (
+            "A stall costs $450 a month from May until September.",
+            [(date(2027, 5, 1), date(2027, 9, 30))],
+        ),
+        (
+            "Should I hire one engineer in March and another in June, at $14,000 a month each?",
+            [(date(2027, 3, 1), None), (date(2027, 6, 1), None)],
+        ),
+        ("It may cost $700 a month, and should break even by June.", [(None, None)]),
+    ],
+)
+def test_dates_are_read(text, wanted):
+    assert dates(read(text)) == wanted
+
+
+def test_amounts_are_read_as_the_chairman_writes_them():
+    amounts = read("Should I lease an oven for 1.250,50 € a month?", Notation("EUR", "comma"))
+
+    assert [amount.total for amount in amounts] == [Decimal("1250.50")]
+
+
+def test_money_in_another_currency_is_no_plan():
+    assert read("Should I lease an oven for €1,250 a month?") == []
+
+
+def test_the_position_that_the_user_states_is_read():
+    stated = stated_position(
+        read("We have $90k in the bank. Our sales are $20k a month and we burn $6k a month.")
+    )
+
+    assert (stated.cash, stated.monthly_cost, stated.monthly_revenue) == (90_000, 26_000, 20_000)
+
+
+def after(*texts):
+    plan = []
+    for number, text in enumerate(texts, 1):
+        written = [replace(one, message=number) for one in read(text)]
+        changed = plan_after(text, written, plan, TODAY)
+        plan = changed or plan
+    return changed
+
+
+SHOP = "I have $40k in the bank. Should I open a shop for $9,000 a month?"
+FIT_OUT = "The fit-out is $25k and the rent is $3,200 a month."
+
+
+@pytest.mark.parametrize(
+    ("talk", "wanted"),
+    [
+        ((SHOP, "What if it were $4,000?"), {"monthly_cost": 4000}),
+        ((SHOP, "what about 4k"), {"monthly_cost": 4000}),
+        ((SHOP, "What if it were $60,000 a year?"), {"monthly_cost": 5000}),
+        (
+            (SHOP, "I expect $6,000 a month in sales."),
+            {"monthly_cost": 9000, "monthly_revenue": 6000},
+        ),
+        (
+            (SHOP, "Actually there is also a $5,000 deposit."),
+            {"monthly_cost": 9000, "one_off_cost": 5000},
+        ),
+        ((SHOP, "Should I buy a van for $18,000?"), {"one_off_cost": 18_000}),
+        ((FIT_OUT, "What if it were $20k?"), {"monthly_cost": 3200, "one_off_cost": 20_000}),
+        (
+            (FIT_OUT, "What if the rent were $2,500?"),
+            {"monthly_cost": 2500, "one_off_cost": 25_000},
+        ),
+        (
+            ("Hire two engineers at $12,000 a month each?", "What if we hired just one?"),
+            {"monthly_cost": 12_000},
+        ),
+    ],
+)
+def test_a_later_message_changes_the_plan(talk, wanted):
+    amounts = after(*talk)
+
+    assert is_settled(amounts)
+    assert figures(amounts) == wanted
+
+
+def test_a_what_if_moves_the_start_and_keeps_the_cash_that_was_stated():
+    amounts = after(SHOP, "What if it were $4,000, from March?", "And what if we wait until June?")
+
+    assert (figures(amounts), dates(amounts)) == (
+        {"monthly_cost": 4000},
+        [(date(2027, 6, 1), None)],
+    )
+    assert stated_position(amounts).cash == 40_000
+
+
+@pytest.mark.parametrize("text", ["What if I'm wrong?", "Thanks.", "Last year we made $300k."])
+def test_a_message_that_changes_nothing_gets_no_check(text):
+    assert after(SHOP, text) is None
+
+
+ODD = ["from", "until", "31", "February", "2099", "0", "9999", "months", "İ", "¤", "\n", "$0"]
+WORDS = st.sampled_from(sorted({word for row in MESSAGES for word in row["message"].split()}))
+
+
+@given(st.lists(WORDS | st.sampled_from(ODD), max_size=30).map(" ".join))
+def test_any_words_are_read_without_error_and_each_amount_points_at_its_own(text):
+    for amount in read(text):
+        assert text[amount.start : amount.end] == amount.text
+        assert PlanAmount.restore(amount.stored()) == amount
+    after(SHOP, text)
