@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def name_the_boards(apps, schema_editor):
+def name_the_boards(apps: Any, schema_editor: Any) -> None:
     """Until now the author's board cast every vote, whoever called it."""
     proposals = apps.get_model("board", "Proposal").objects.filter(pk=models.OuterRef("proposal"))
     author = models.Subquery(proposals.values("author__username")[:1])

@@ -183,7 +183,8 @@ def record_outcome(
     )
     ahead = review.review_date is not None and review.review_date > today
     if next_review_date:
-        if ahead:  # A tripwire whose date has come already counts, and goes on counting.
+        # A tripwire whose date has come already counts, and goes on counting.
+        if ahead and review.review_date:
             review.tripwires.filter(date=review.review_date).update(date=next_review_date)
         review.review_date = next_review_date
     elif result == OutcomeResult.TOO_EARLY and not ahead:
