@@ -6,6 +6,7 @@ router = Router()
 for module in (
     "accounts.api",
     "ventures.api",
+    "closes.api",
     "editing.api",
     "decisions.api",
     "outcomes.api",

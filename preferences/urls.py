@@ -2,6 +2,7 @@ from django.urls import path
 
 from preferences.accounts import views as account
 from preferences.audit import views as audit
+from preferences.closes import views as closes
 from preferences.decisions import views as decisions
 from preferences.editing import views as starting_limits
 from preferences.outcomes import views as outcomes
@@ -17,6 +18,9 @@ urlpatterns = [
     path("decisions/<uuid:decision_id>/clear-flag/", outcomes.clear_flag, name="clear-flag"),
     path("decisions/<uuid:decision_id>/keep/", decisions.keep, name="keep-decision"),
     path("check/<uuid:venture_id>/file/", decisions.check_file, name="check-file"),
+    path("ventures/<uuid:venture_id>/close/", closes.close, name="close"),
+    path("ventures/<uuid:venture_id>/close/import/", closes.import_sheet, name="import-closes"),
+    path("ventures/<uuid:venture_id>/close/trend/", closes.accept_trend, name="accept-trend"),
     path("audit/", audit.decisions, name="audit"),
     path("audit/exceptions/", audit.exceptions, name="audit-exceptions"),
     path("audit/trend/", audit.trend, name="audit-trend"),

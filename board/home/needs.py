@@ -10,6 +10,7 @@ from django.utils.dateformat import format as format_date
 from board.home.health import VentureHealth
 from board.models.proposals import ProposalStatus
 from board.proposals.access import inbox_of, proposals_of
+from preferences.closes.history import unclosed
 from preferences.models import Chairman, Source, User, Waiver
 from preferences.outcomes import services as outcomes
 from preferences.state.ventures import VentureState, going_on, open_flags
@@ -42,6 +43,7 @@ _TONES_AND_LABELS = {
     "returned": ("yellow", "Returned"),
     "draft": ("grey", "To submit"),
     "review": ("yellow", "Review due"),
+    "close": ("yellow", "To close"),
     "waiver_ended": ("yellow", "Waiver ended"),
     "waiver_ending": ("yellow", "Waiver ending"),
     "suggestions": ("grey", "To confirm"),
@@ -121,6 +123,12 @@ def _housekeeping(chairman: Chairman, ventures: Sequence[VentureHealth]) -> Iter
         title = f"{count} inferred preference{'s' * (count > 1)}"
         detail = "Confirm or dismiss what Boardroom has noticed"
         yield Need("suggestions", title, detail, reverse("admin:index"))
+    to_close = dict(unclosed(chairman.ventures.all()))
+    for open_venture, month in to_close.items():
+        detail = f"{open_venture} · Its revenue, cost and cash keep the forecast true"
+        link = reverse("close", args=[open_venture.pk])
+        yield Need("close", f"Close {format_date(month, 'F Y')}", detail, link)
+    asked = {venture.pk for venture in to_close}
     for venture in ventures:
         link = reverse("admin:preferences_venture_change", args=[venture.id])
         if venture.state is VentureState.KILLED:
@@ -128,6 +136,6 @@ def _housekeeping(chairman: Chairman, ventures: Sequence[VentureHealth]) -> Iter
         if venture.baseline_date is None:
             detail = "Runway cannot be checked until the cash is known"
             yield Need("baseline", f"Enter the cash and costs of {venture.name}", detail, link)
-        elif venture.stale:
+        elif venture.stale and venture.id not in asked:
             detail = f"Its figures date from {_day(venture.baseline_date)}"
             yield Need("baseline", f"Update the baseline of {venture.name}", detail, link)

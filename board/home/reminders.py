@@ -1,9 +1,9 @@
-"""Mailing a chairman when a review falls due. The running server does it, once for each date."""
+"""Mailing a chairman when a review falls due or a month is to close, once for each."""
 
 import asyncio
 import logging
 from collections import defaultdict
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -18,8 +18,9 @@ from board.jobs.background import in_pool
 from board.models.reminders import ReminderAddress
 from preferences.accounts.access import chairman_of
 from preferences.accounts.links import absolute_url
+from preferences.closes import history as closes
 from preferences.errors import Refused
-from preferences.models import Actor, Chairman, Review
+from preferences.models import Actor, Chairman, CloseRoutine, Review, Venture
 from preferences.outcomes import services as outcomes
 
 logger = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ async def keep_reminding() -> None:
 
 
 def send_reminders() -> int:
-    """One mail to each chairman with reviews newly due. Returns how many mails went."""
+    """One mail to each chairman with anything newly due. Returns how many mails went."""
     # A chairman's today can be a day ahead of the server's.
     soon = outcomes.live_reviews().filter(
         due_on__lte=timezone.localdate() + timedelta(days=1),
@@ -70,20 +71,27 @@ def send_reminders() -> int:
     for review in soon.exclude(reminded_for=F("due_on")).order_by("decision__entry_number"):
         if review.due_on and review.due_on <= review.decision.chairman.today():
             due[review.decision.chairman].append(review)
-    return sum(_remind(chairman, reviews) for chairman, reviews in due.items())
+    to_close = defaultdict(list)
+    real = Venture.objects.filter(chairman__user__is_active=True, chairman__user__sample_of=None)
+    for venture, month in closes.unclosed(real):
+        to_close[venture.chairman].append((venture, month))
+    return sum(_remind(chairman, due[chairman], to_close[chairman]) for chairman in due | to_close)
 
 
-def _remind(chairman: Chairman, reviews: list[Review]) -> bool:
+def _remind(chairman: Chairman, reviews: list[Review], months: list[tuple[Venture, date]]) -> bool:
     address = address_of(chairman)
     claimed = [review for review in reviews if address and _claim(review)]
-    if not claimed:
+    months = [(venture, month) for venture, month in months if address and _claim_close(venture)]
+    if not claimed and not months:
         return False
-    subject = f"Time to review: {claimed[0].decision.title}"
-    if len(claimed) > 1:
-        subject = f"Time to review {len(claimed)} decisions"
+    subject = _subject(claimed, months)
     context = {
         "reviews": [
             (review, absolute_url(reverse("review", args=[review.pk]))) for review in claimed
+        ],
+        "months": [
+            (venture, month, absolute_url(reverse("close", args=[venture.pk])))
+            for venture, month in months
         ],
         "home": absolute_url(reverse("home")),
     }
@@ -92,8 +100,28 @@ def _remind(chairman: Chairman, reviews: list[Review]) -> bool:
     except OSError as error:  # smtplib's own errors are among these.
         logger.warning("A reminder could not be sent, and will be tried again: %s", error)
         Review.objects.filter(pk__in=[review.pk for review in claimed]).update(reminded_for=None)
+        CloseRoutine.objects.filter(venture__in=dict(months)).update(reminded_for=None)
         return False
     return True
+
+
+def _subject(reviews: list[Review], months: list[tuple[Venture, date]]) -> str:
+    if len(reviews) > 1:
+        return f"Time to review {len(reviews)} decisions"
+    if reviews:
+        return f"Time to review: {reviews[0].decision.title}"
+    if len(months) > 1:
+        return f"Time to close the month for {len(months)} ventures"
+    venture, month = months[0]
+    return f"Time to close {month:%B %Y} for {venture}"
+
+
+def _claim_close(venture: Venture) -> bool:
+    """Once in each month, however many earlier ones are still open."""
+    month = closes.last_month(venture.chairman)
+    CloseRoutine.objects.get_or_create(venture=venture)
+    unsent = CloseRoutine.objects.filter(venture=venture).exclude(reminded_for=month)
+    return bool(unsent.update(reminded_for=month))
 
 
 def _claim(review: Review) -> bool:

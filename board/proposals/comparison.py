@@ -10,6 +10,8 @@ from board.proposals.votes.tally import Tally, tallies_of
 from board.proposals.writing import standing_of
 from coordinator.scoring.fit import Alignment
 from preferences import gate
+from preferences.charts.drawing import CashChart
+from preferences.charts.sources import options_chart
 from preferences.checks import Standing, check_option
 from preferences.errors import Refused
 from preferences.models import User
@@ -49,6 +51,11 @@ class Comparison:
         """The vote to show: one under way, else the one that stands, else the latest."""
         shown = (tally for tally in self.tallies if tally.running or tally.stands)
         return next(shown, self.tallies[0] if self.tallies else None)
+
+    @cached_property
+    def cash_chart(self) -> CashChart | None:
+        checked = [(one.option, one.result) for one in self.readings if one.result]
+        return options_chart([(f"{option.letter}: {option}", result) for option, result in checked])
 
     @property
     def other_tallies(self) -> list[Tally]:

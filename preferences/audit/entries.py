@@ -19,6 +19,7 @@ _HEADINGS = {
     "preference": "Preference changed",
     "settings": "Settings changed",
     "baseline": "Baseline set",
+    "close": "Month closed",
     "decision": "Decision recorded",
     "outcome": "Outcome recorded",
     "waiver": "Waiver granted",
@@ -100,6 +101,8 @@ def _about(kind: str, content: Mapping[str, Any], chairman: Chairman) -> str:
         return ", ".join(str(examples.get(value, value)) for value in content.values())
     if kind == "baseline":
         return f"{format_amount(Decimal(content['cash']), chairman.notation)} in cash"
+    if kind == "close":
+        return f"{datetime.fromisoformat(content['month']):%B %Y}"
     if kind == "outcome":
         return str(OutcomeResult(content["result"]).label)
     if "key" in content:

@@ -66,6 +66,7 @@ def check(request: HttpRequest, venture_id: UUID) -> HttpResponse:
         "position": figures.standing.position,
         "may_decide": venture.chairman.user_id == user.pk,
         "has_other_ventures": access.ventures_of(user).filter(archived_at=None).count() > 1,
+        "checked": result,
         "lines": result.inputs.lines if result else (),
         "result": result and _with_shortcuts(figures, result),
     }

@@ -15,6 +15,7 @@ from preferences.models import (
     Closing,
     Commitment,
     Decision,
+    MonthClose,
     Outcome,
     Preference,
     PreferenceChange,
@@ -36,6 +37,11 @@ _FROZEN_COLUMNS = (
     *("verdict", "health_score", "recommendation", "findings", "currency", "figures"),
     *("gate_inputs", "gate_version", "preference_key", "preference_ref_id", "preference_snapshot"),
     *("decided_by_id", "decided_by_name", "token_id", "created_at"),
+)
+#: What an entry of the kind `close` repeats of its row.
+CLOSE_COLUMNS = (
+    *("venture_id", "month", "cash", "cost", "revenue", "one_off_cost", "corrects_id"),
+    *("expected_cash", "expected_cost", "expected_revenue", "crossed"),
 )
 
 
@@ -249,6 +255,13 @@ def _uphold(table: DerivedTable, entry: Entry) -> None:
     table.update(entry.subject, reopened_at=None, upheld_reason=entry.content["reason"])
 
 
+def _reopen_at_close(table: DerivedTable, entry: Entry) -> None:
+    for key in entry.content["reopened"]:
+        table.update(key, reopened_at=entry.at, upheld_reason="")
+    for key in entry.content["cleared"]:
+        table.update(key, reopened_at=None)
+
+
 def _set_tripwires(table: DerivedTable, entry: Entry) -> None:
     table.put(entry.subject, *entry.content["tripwires"])
 
@@ -306,6 +319,7 @@ MIRRORS = (
     Mirror(
         Waiver, "venture__chairman", {"waiver": _repeats("venture_id", "key", "reason", "ends_on")}
     ),
+    Mirror(MonthClose, "venture__chairman", {"close": _repeats(*CLOSE_COLUMNS)}, stamps=()),
     Mirror(WaiverEnding, "waiver__venture__chairman", {"waiver_ended": _repeats()}),
     Mirror(WaiverUse, "decision__chairman", {"decision": _use_waivers}, key="decision_id"),
     Mirror(
@@ -316,7 +330,12 @@ MIRRORS = (
     Mirror(
         Review,
         "decision__chairman",
-        {"review_planned": _plan_review, "outcome": _answer_review, "decision_upheld": _uphold},
+        {
+            "review_planned": _plan_review,
+            "outcome": _answer_review,
+            "decision_upheld": _uphold,
+            "close": _reopen_at_close,
+        },
     ),
     Mirror(
         Tripwire,

@@ -7,6 +7,7 @@ from typing import Any
 from preferences.models import (
     ApiToken,
     Chairman,
+    CloseRoutine,
     Invitation,
     LedgerEntry,
     Preference,
@@ -59,6 +60,11 @@ GAPS = (
             Chairman: ["preferences_version"],
             Review: ["reminded_for"],
         },
+    ),
+    Gap(
+        "Which lines of a venture's sheets were taken last time, and which month a reminder asked "
+        "for. Each close holds its own figures.",
+        tables=[CloseRoutine],
     ),
     Gap(
         "The list of this installation's keys. It shows a key that was lost, but only a "

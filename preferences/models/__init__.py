@@ -2,6 +2,7 @@
 
 from preferences.models.actor import Actor, Author
 from preferences.models.chairman import Chairman, NumberFormat
+from preferences.models.close import CloseRoutine, MonthClose
 from preferences.models.credentials import ApiToken, Invitation, SignInLink, TokenScope
 from preferences.models.decision import Decision, Health, Ruling
 from preferences.models.ledger import LedgerEntry, SigningKey

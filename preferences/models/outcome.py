@@ -39,6 +39,33 @@ class Review(models.Model):
         return f"Review of {self.decision}"
 
 
+#: The figures that are the whole venture's, which each close checks. Any other is the decision's.
+VENTURE_FIGURES = {
+    "cash": "cash",
+    "total_monthly_cost": "monthly cost",
+    "total_monthly_revenue": "monthly revenue",
+    "runway_months": "runway",
+}
+
+
+def owner_of(figure: str) -> str:
+    return "venture" if figure in (*VENTURE_FIGURES, "cash_after") else "decision"
+
+
+def watched_label(figure: str) -> str:
+    """A figure's name, with whose it is."""
+    if figure in VENTURE_FIGURES:
+        return f"The venture’s {VENTURE_FIGURES[figure]}"
+    label = figure_label(figure)
+    label = label.lower() if label[1:].islower() else label  # A name such as LTV keeps its case.
+    return f"The {owner_of(figure)}’s {label}"
+
+
+def measured_as(figure: str) -> str:
+    """The figure of the gate that has the same unit. The gate has no total revenue."""
+    return "monthly_revenue" if figure == "total_monthly_revenue" else figure
+
+
 class Tripwire(models.Model):
     """It is crossed when, on its date or later, the actual `figure` is `op` `value`."""
 
@@ -52,11 +79,12 @@ class Tripwire(models.Model):
         ordering = ["date", "id"]
 
     def __str__(self) -> str:
-        return self.describe(self.review.decision.chairman.notation)
+        return self.describe(self.review.decision.chairman.notation, with_owner=True)
 
-    def describe(self, notation: Notation) -> str:
-        value = show(self.figure, self.value, notation)
-        return f"{figure_label(self.figure)} is {OPERATORS[self.op]} {value}"
+    def describe(self, notation: Notation, *, with_owner: bool = False) -> str:
+        label = watched_label(self.figure) if with_owner else figure_label(self.figure)
+        value = show(measured_as(self.figure), self.value, notation)
+        return f"{label} is {OPERATORS[self.op]} {value}"
 
 
 class Outcome(UuidModel, Permanent):

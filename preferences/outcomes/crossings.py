@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from preferences import checks, gate
 from preferences.models import Decision, Review
+from preferences.models.outcome import measured_as
 
 _NOT_BINDING = (gate.Status.ADVISORY, gate.Status.WAIVED)
 _OUTSIDE = (gate.Status.BREACH, gate.Status.NO_WORSE)
@@ -19,10 +20,24 @@ class Crossing:
     sentence: str
 
 
+def crossed_at_close(review: Review) -> list[Crossing]:
+    """What the latest close crossed, while the decision is still reopened."""
+    if review.reopened_at is None:
+        return []
+    closes = review.decision.venture.closes.filter(corrected_by=None)
+    for place, close in enumerate(closes):
+        own = [found for found in close.crossed if found["decision_id"] == str(review.pk)]
+        if own and (place == 0 or close.created_at >= review.reopened_at):
+            return [Crossing("tripwire", found["figure"], found["sentence"]) for found in own]
+    return []
+
+
 def crossings(
     decision: Decision, review: Review, actuals: dict[str, Decimal], today: date
 ) -> Iterator[Crossing]:
     """Hold the actual figures, in place of the planned ones, against today's limits."""
+    # An outcome that is silent about the venture's figure does not answer what a close showed.
+    yield from (found for found in crossed_at_close(review) if found.key not in actuals)
     if not actuals:
         return
     then = decision.inputs
@@ -44,7 +59,7 @@ def crossings(
     for wire in review.tripwires.filter(date__lte=today):
         value = known.get(wire.figure)
         if value is not None and gate.holds(wire.figure, value, wire.op, wire.value):
-            shown = gate.show_actual(wire.figure, value, standing.notation)
+            shown = gate.show_actual(measured_as(wire.figure), value, standing.notation)
             sentence = f"{wire.describe(standing.notation)}: it is {shown}."
             yield Crossing("tripwire", wire.figure, sentence)
 

@@ -10,9 +10,12 @@ from preferences.base.amounts import AmountError, Notation, format_number, parse
 from preferences.base.fields import BLANK_ROW, AmountFormField, DayField, SuggestingInput, rows_sent
 from preferences.gate import ORDERINGS, show
 from preferences.models import Decision, OutcomeResult, Review
+from preferences.models.outcome import VENTURE_FIGURES, measured_as, watched_label
 from preferences.outcomes.services import MOST_TRIPWIRES, TripwireSpec
+from preferences.sheets.tables import simple
 
 _NUMBERS = {name: figure for name, figure in gate.FIGURES.items() if figure.unit}
+_NUMBERS |= {name: _NUMBERS[measured_as(name)] for name in VENTURE_FIGURES}
 
 
 class PlanForm(forms.Form):
@@ -46,7 +49,7 @@ class PlanForm(forms.Form):
         )
         self.count = rows_sent(data, "wire_figure_{}", least=len(known) + 2, most=self.most)
         self.wires: list[TripwireSpec] = []
-        labels = [figure.label for figure in _NUMBERS.values()]
+        labels = [watched_label(name) for name in VENTURE_FIGURES | _NUMBERS]
         comparisons = [(op, gate.OPERATORS[op]) for op in ("<", ">", "<=", ">=")]
         for row in (*range(self.count), BLANK_ROW):
             self.fields |= {
@@ -61,14 +64,17 @@ class PlanForm(forms.Form):
             }
         for row, wire in enumerate(known):
             self.initial |= {  # type: ignore[operator]
-                f"wire_figure_{row}": gate.figure_label(wire.figure),
+                f"wire_figure_{row}": watched_label(wire.figure),
                 f"wire_op_{row}": wire.op,
                 f"wire_value_{row}": format_number(wire.value, notation),
                 # Left empty, it takes the review's date, wherever that is moved to.
                 f"wire_date_{row}": None if wire.date == wire.review.review_date else wire.date,
             }
-        self.names = {gate.figure_label(wire.figure).casefold(): wire.figure for wire in known}
-        self.names |= {figure.label.casefold(): name for name, figure in _NUMBERS.items()}
+        self.names = {
+            simple(label(name)): name
+            for name in (*(wire.figure for wire in known), *_NUMBERS)
+            for label in (gate.figure_label, watched_label)
+        }
 
     def rows(self) -> Iterator[list[forms.BoundField]]:
         return map(self.row, range(self.count))
@@ -87,7 +93,7 @@ class PlanForm(forms.Form):
                 if text:
                     self.add_error(f"wire_figure_{row}", "Name the figure.")
                 continue
-            name = self.names.get(typed.casefold(), gate.snake_case(typed))
+            name = self.names.get(simple(typed), gate.snake_case(typed))
             unit = _NUMBERS[name].unit if name in _NUMBERS else None
             if not text or op not in ORDERINGS:
                 self.add_error(f"wire_value_{row}", "Give a comparison and a value.")
@@ -138,7 +144,7 @@ class OutcomeForm(forms.Form):
             self.fields[field] = AmountFormField(
                 notation,
                 _NUMBERS[name].unit if name in _NUMBERS else None,
-                label=gate.figure_label(name),
+                label=watched_label(name) if name in VENTURE_FIGURES else gate.figure_label(name),
                 required=False,
                 help_text=f"Planned: {show(name, planned[name], notation)}"
                 if name in planned

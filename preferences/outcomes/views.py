@@ -14,8 +14,10 @@ from preferences.accounts import access
 from preferences.base.fields import errors_into
 from preferences.gate import show
 from preferences.models import Decision, Outcome
+from preferences.models.outcome import VENTURE_FIGURES, measured_as, watched_label
 from preferences.outcomes import kill_flags, services
 from preferences.outcomes.calendar_file import calendar_file
+from preferences.outcomes.crossings import crossed_at_close
 from preferences.outcomes.forms import OutcomeForm, PlanForm
 
 
@@ -63,7 +65,7 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
         "own": access.is_decider(user, decision),
         "is_due": services.reviews_due(decision.chairman).filter(pk=decision.pk).exists(),
         "history": [(outcome, _compared(decision, outcome)) for outcome in history],
-        "crossed": history[0].crossed if history else [],
+        "crossed": crossed_at_close(found) or (history[0].crossed if history else []),
     }
     return render(request, "preferences/outcomes/review.html", context)
 
@@ -74,9 +76,9 @@ def _compared(decision: Decision, outcome: Outcome) -> list[tuple[str, str, str]
     planned = decision.inputs.figures
     return [
         (
-            gate.figure_label(name),
+            watched_label(name) if name in VENTURE_FIGURES else gate.figure_label(name),
             show(name, planned[name], notation) if name in planned else "",
-            show(name, actual, notation),
+            show(measured_as(name), actual, notation),
         )
         for name, actual in outcome.actuals.items()
     ]

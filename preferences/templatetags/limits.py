@@ -13,10 +13,12 @@ from preferences.decisions.display import badge, describe_line, moment
 from preferences.gate import exact
 from preferences.ledger import verify
 from preferences.models import Commitment, Decision, User, WaiverUse
+from preferences.models.outcome import owner_of
 from preferences.waivers import services as waivers
 
 register = template.Library()
 register.filter("badge", badge)
+register.filter("owner_of", owner_of)
 register.filter("moment", moment)
 register.filter("in_words", describe_line)
 register.filter("limit_label", gate.limit_label)

@@ -80,14 +80,15 @@ def run(*arguments):
 class Server:
     """`boardroom serve` on a free port."""
 
-    def __init__(self, env):
+    def __init__(self, env, program=(MANAGE,)):
         self.env, self.port = env, 0
+        self._program = program
         self._log = Path(tempfile.mkdtemp(dir=os.environ["BOARDROOM_DATA_DIR"])) / "server.log"
 
     def start(self):
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, MANAGE, "serve", "--port", str(self.port)],
+                [sys.executable, *self._program, "serve", "--port", str(self.port)],
                 env=_environment(self.env),
                 stdin=subprocess.DEVNULL,
                 stdout=log,

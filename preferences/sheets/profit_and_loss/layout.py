@@ -1,7 +1,6 @@
 """Finding the months of a sheet, across or down, and the lines that go with them."""
 
 import re
-from calendar import monthrange
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,10 +8,11 @@ from datetime import date
 from decimal import Decimal
 
 from preferences.base.amounts import AmountError, Notation, Unit
+from preferences.base.months import last_day
 from preferences.errors import TooLarge
 from preferences.sheets.cells import Cell, Row, Sheet, SheetError, SheetProblems
 from preferences.sheets.profit_and_loss import names
-from preferences.sheets.profit_and_loss.months import month_name, settle, written_month
+from preferences.sheets.profit_and_loss.months import settle, written_month
 from preferences.sheets.profit_and_loss.statement import Entry, Line, Statement
 from preferences.sheets.reading import read_sheets
 from preferences.sheets.tables import Amounts, Table, needs_converting, simple, visible
@@ -53,6 +53,7 @@ def read_statement(data: bytes, *, notation: Notation, sheet: str = "") -> State
     cells = (cell for slot in slots.values() for _, cell in slot.cells)
     amounts = grid.table.amounts(cells, notation)
     problems += _scaled(grid, notation)
+    problems += _second_header(grid)
     if problems:
         raise SheetProblems(problems)
     if not slots:
@@ -174,6 +175,8 @@ def _across(sheet: Sheet, start: int, month_columns: list[int]) -> _Grid:
         if any(re.search(r"[^\W\d_]{4}", row.cell(column).text) for row in rows)
     ]
     labels = [column for column in worded if column < month_columns[0]] or worded[:1]
+    if not labels:
+        raise SheetError(f"The rows under row {header.number} need names, such as Revenue or Rent.")
     table = Table(sheet, header, rows, unheaded=max(month_columns[0], 1))
     slots = [
         _Slot(
@@ -190,7 +193,7 @@ def _across(sheet: Sheet, start: int, month_columns: list[int]) -> _Grid:
         category = next((text for text in texts if len(texts) > 1 and names.group_role(text)), "")
         if category:
             texts.remove(category)
-        place = table.cell_name(row, labels[-1] if labels else 0)
+        place = table.cell_name(row, labels[-1])
         lines.append(Line("", " ".join(texts), place, (), category))
     figured = [row for row in rows if any(_is_number(row.cell(at)) for at in month_columns)]
     return _Grid(table, slots, lines, figured)
@@ -263,14 +266,14 @@ def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[dat
             warnings.append(f"{shown} has no figures, and was left out.")
         elif planned:
             place, cell = planned[0]
-            warnings.append(f"{place} says “{cell.text}”, so {month_name(day)} was left out.")
+            warnings.append(f"{place} says “{cell.text}”, so {day:%B %Y} was left out.")
         elif twin := found.get(day.replace(day=1)):
             problems.append(f"{shown} is there twice ({twin.place}). Keep one of the two.")
         else:
             found[day.replace(day=1)] = slot
             # A spreadsheet turns a typed "Jan 27" into the 27th of January of the present year.
-            if 1 < day.day < monthrange(day.year, day.month)[1]:
-                warnings.append(f"{shown} was read as the whole of {month_name(day)}.")
+            if day not in (day.replace(day=1), last_day(day)):
+                warnings.append(f"{shown} was read as the whole of {day:%B %Y}.")
     return found
 
 
@@ -284,7 +287,30 @@ def _scaled(grid: _Grid, notation: Notation) -> list[str]:
         for row in table.sheet.rows
         if row.number >= table.header.number
         for column, cell in enumerate(row.cells)
-        if (row.number not in figured or column == 0) and needs_converting(cell.text, notation)
+        if _has_other_unit(cell.text, notation)
+        or ((row.number not in figured or column == 0) and needs_converting(cell.text, notation))
+    ]
+
+
+def _has_other_unit(text: str, notation: Notation) -> bool:
+    """Such as `Revenue EUR`, `Cost (k)`, or `EUR` alone in a column of currencies."""
+    name, _, last = text[:120].rpartition(" ")
+    if name and not _is_heading(name):
+        return False
+    unit = last.strip("()[]")
+    is_code = len(unit) == 3 and unit.isupper()
+    is_scale = bool(name) and unit.casefold() in ("k", "m", "thousands", "millions")
+    return is_scale or (is_code and needs_converting(f"({unit})", notation))
+
+
+def _second_header(grid: _Grid) -> list[str]:
+    """A table under the first would have its figures read under the first one's headings."""
+    table = grid.table
+    return [
+        f"{table.place(row)} starts a second table. Put each table in a file of its own."
+        for row in table.rows
+        if sum(_is_heading(cell.text) for cell in row.cells) > 1
+        and not any(map(_is_figure, row.cells))
     ]
 
 

@@ -106,7 +106,3 @@ def settle(written: Sequence[WrittenMonth], title_year: int | None) -> list[date
 
 def _month(day: date | None) -> date | None:
     return day and day.replace(day=1)
-
-
-def month_name(month: date) -> str:
-    return f"{_NAMES[month.month - 1].title()} {month.year}"

@@ -2,6 +2,7 @@
 
 import re
 
+from preferences.base.amounts import is_currency
 from preferences.sheets.profit_and_loss.statement import LineRole
 
 _TOTAL = re.compile(r"^(?:grand |sub ?)?totals?(?: for| of)?\b|\b(?:sub ?)?totals?$|^sum$")
@@ -22,6 +23,7 @@ _BOTTOM_LINE = re.compile(
 _RESULT = re.compile(
     r"\b(?:gross (?:profit|loss|income)|operating (?:profit|loss|income|result)|ebitd?a?|margin"
     r"|net (?:other|ordinary|cash|change|movement|burn)|before (?:income )?tax\w*|headcount)\b"
+    r"|^(?:number of |active |new |paying )*(?:customers|users|subscribers|orders|units|churn)$"
 )
 _MEASURE = re.compile(
     r"\b(?:burn|runway|growth|cash ?flow|opening|beginning|start|starting|brought forward"
@@ -47,7 +49,8 @@ _SUMMARY = re.compile(
 
 def words(label: str) -> str:
     """A label without its account code, brackets, punctuation and a leading Less or Plus."""
-    text = re.sub(r"\([^()]*\)|\[[^\]]*\]", " ", label)
+    name, _, last = label.rpartition(" ")
+    text = re.sub(r"\([^()]*\)|\[[^\]]*\]", " ", name if name and is_currency(last) else label)
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold().replace("&", " and ")
     return re.sub(r"^(?:less|plus) ", "", " ".join(re.findall(r"[^\W\d_]+", text)))
 

@@ -66,7 +66,7 @@ def _sections(lines: Sequence[Line]) -> list[_Section | None]:
             if role := names.group_role(line.label):
                 section = _Section(role, index)
                 ends_at = _total_of(lines, index)
-            elif names.is_cash(line.label):
+            else:  # With no total to say so, nothing shows that the section goes on.
                 section = None
         elif index > ends_at and (names.is_bottom_line(line.label) or names.is_cash(line.label)):
             section = None

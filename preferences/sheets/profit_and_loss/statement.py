@@ -1,9 +1,12 @@
 """What a sheet is read into, whichever way its months run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from typing import Self
+
+from preferences.sheets.cells import SheetError
 
 
 class LineRole(StrEnum):
@@ -55,3 +58,18 @@ class Statement:
     months: tuple[date, ...]
     lines: tuple[Line, ...]
     warnings: tuple[str, ...] = ()
+
+    def until(self, last: date) -> Self:
+        """Without the months after `last`. A report for the year to date ends with an open one."""
+        count = sum(month <= last for month in self.months)
+        if not count:
+            raise SheetError(
+                f"No month in the sheet is over yet. The first is {self.months[0]:%B %Y}."
+            )
+        later = (f"{month:%B %Y} is not over, and was left out." for month in self.months[count:])
+        return replace(
+            self,
+            months=self.months[:count],
+            lines=tuple(replace(line, entries=line.entries[:count]) for line in self.lines),
+            warnings=(*self.warnings, *later),
+        )

@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from preferences.base.amounts import plain
 from preferences.sheets.profit_and_loss import names
-from preferences.sheets.profit_and_loss.months import month_name
 from preferences.sheets.profit_and_loss.roles import Guess, first_difference, guess_roles, sum_of
 from preferences.sheets.profit_and_loss.statement import SIDES, Line, LineRole, Statement
 
@@ -61,10 +60,11 @@ def add_up(statement: Statement, choices: Mapping[str, LineRole]) -> Reading:
         doubts = {key: text for key, text in doubts.items() if roles.get(key) is LineRole.CASH}
     elif mismatch:
         doubts[bottom[-1].key] = mismatch
+    kept = all(roles[key] is role for key, role in guess.roles.items())
     for key, doubt in doubts.items():
         if key not in choices:
             problems.append(f"{doubt} Say which lines to take.")
-        elif key not in guess.doubts:
+        elif kept or key not in guess.doubts:
             warnings.append(doubt)
 
     is_plain = all(any(names.is_whole(line.label) for line in taken[side]) for side in SIDES)
@@ -78,8 +78,12 @@ def add_up(statement: Statement, choices: Mapping[str, LineRole]) -> Reading:
             )
     if not problems and not taken[LineRole.COST]:
         problems.append("No line is taken as cost. Name one Cost, or say which lines to take.")
-    if not taken[LineRole.REVENUE]:
-        warnings.append("No line is taken as revenue, so revenue is 0.")
+    if not problems and not taken[LineRole.REVENUE]:
+        # A venture may have no revenue yet, but a column can also have gone missing.
+        if is_proven or all(line.key in choices for line in lines):
+            warnings.append("No line is taken as revenue, so revenue is 0.")
+        else:
+            problems.append("No line has revenue. Add one with 0, or say which lines to take.")
     months = [
         MonthFigures(month, _cash(taken[LineRole.CASH], index), cost[index], revenue[index])
         for index, month in enumerate(statement.months)
@@ -96,7 +100,7 @@ def _bad_cells(statement: Statement, taken: Taken) -> Iterator[str]:
             totals = (line for line in statement.lines if names.is_total(line.label))
             is_zero = any(line.entries[index].amount == 0 for line in totals)
             if role in SIDES and entries and all(one.empty for one in entries) and not is_zero:
-                yield f"{entries[0].place}: {month_name(month)} has no {role}. Write 0 for none."
+                yield f"{entries[0].place}: {month:%B %Y} has no {role}. Write 0 for none."
 
 
 def _counted_twice(lines: list[Line], roles: Mapping[str, LineRole], guess: Guess) -> Iterator[str]:

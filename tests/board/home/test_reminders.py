@@ -1,14 +1,16 @@
 import socket
 import socketserver
 import threading
-from datetime import timedelta
+from datetime import date, timedelta
 from urllib.request import urlopen
 
 import pytest
 
 from board.home import reminders
+from preferences.closes.services import close_month
 from preferences.models import Actor, Chairman
 from preferences.outcomes import services as outcomes
+from preferences.ventures.baselines import set_baseline
 from tests.support.server import Server, boardroom, new_data_folder, shared_database, wait_for
 
 
@@ -43,7 +45,24 @@ def test_a_due_review_is_mailed_once_for_each_date(due, chairman, mailoutbox, mo
 def test_a_review_that_another_process_has_claimed_is_left_to_it(due, chairman):
     review = due()
     assert reminders.send_reminders() == 1
-    assert not reminders._remind(chairman, [review])
+    assert not reminders._remind(chairman, [review], [])
+
+
+def test_an_open_month_is_mailed_once_a_month(due, chairman, venture, mailoutbox, monkeypatch):
+    by = Actor(chairman.user)
+    set_baseline(venture=venture, cash=9000, as_of=date(2025, 1, 10), by=by)
+
+    def mails_on(day):
+        monkeypatch.setattr(Chairman, "today", lambda self: day)
+        return reminders.send_reminders()
+
+    days = date(2025, 1, 31), date(2025, 2, 1), date(2025, 2, 20), date(2025, 3, 1)
+    assert [mails_on(day) for day in days] == [0, 1, 0, 1]
+    assert mailoutbox[0].subject == "Time to close January 2025 for Bakery"
+    assert f"/ventures/{venture.pk}/close/" in mailoutbox[0].body
+    monkeypatch.setattr(Chairman, "today", lambda self: date(2025, 4, 1))
+    close_month(venture=venture, month=date(2025, 3, 1), cash=1, cost=1, revenue=1, by=by)
+    assert reminders.send_reminders() == 0
 
 
 def test_a_mail_that_fails_is_tried_again(due, settings):

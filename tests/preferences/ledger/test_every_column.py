@@ -10,6 +10,8 @@ from django.db import IntegrityError, connection, transaction
 
 from preferences import store
 from preferences.accounts import access, chairmen
+from preferences.closes import services as closes
+from preferences.closes.history import last_month
 from preferences.errors import Conflict
 from preferences.ledger.not_proved import GAPS
 from preferences.ledger.verify import verify_database
@@ -47,6 +49,8 @@ def history(chairman, venture, limit, decide):
     outcomes.record_outcome(decision=waived, result="not_met", actuals={wire.figure: 8000}, by=by)
     waivers.end_waiver(waiver=waiver, by=by)
     waivers.keep_decision(decision=waived, reason="It pays", by=by)
+    month = last_month(chairman)
+    closes.close_month(venture=venture, month=month, cash=9, cost=8, revenue=7, by=by)
     ventures.update_venture(venture=venture, name="The Bakery", by=by)
     with lifted():
         yield waived

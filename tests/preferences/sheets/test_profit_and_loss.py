@@ -128,6 +128,8 @@ def test_a_workbook_whose_totals_were_never_worked_out_is_read_from_its_lines():
         [("Sales", 500), ("Expenses",), ("Rent", 25), ("Tea", 15), ("Ads", 40), ("Total", 80)],
         [("Sales", 500), ("Expenses",), ("Rent", -50), ("Tea", -30), ("Total expenses", 80)],
         [("Sales", 500), ("Expenses",), ("Rent", 50), ("Tea", 30), ("", 80), ("Margin", "84%")],
+        [("Income",), ("Cakes", 500), ("Staff",), ("Wages", 80)],
+        [("Sales USD", 500), ("Expenses",), ("Tea", 80), ("New customers", 12)],
         [("Revenue", 500), ("Cost", 80), ("Customers", 12), ("Budget revenue", 900)],
     ],
 )
@@ -172,6 +174,14 @@ def test_a_column_beside_the_labels_can_say_what_each_line_is():
         (january(("Sales", 9), ("Rent", 5), ("Wages", -2)), "Cell B4: -2 has the other sign"),
         ([(*row, row[1]) for row in changed(PLAIN, "B1", "Bank")], "could each be the cash"),
         (b"Month,Cash,Cost,Revenue\n2027-01,562,000,88000,30000\n", "Row 2"),
+        ([PLAIN[0], *(row[:3] for row in QUARTER)], "No line has revenue"),
+        ([row[1:] for row in BY_HAND[2:]], "The rows under row 1 need names"),
+        (changed(PLAIN, "D1", "Revenue EUR"), "Cell D1 says “Revenue EUR”"),
+        (changed(PLAIN, "D1", "Revenue (k)"), "Cell D1 says “Revenue (k)”"),
+        ([(*PLAIN[0], "Currency"), (*PLAIN[1], "EUR")], "Cell E2 says “EUR”"),
+        ([*PLAIN, ("Month", "Cost", "Revenue", "Cash"), ("2027-04", 1, 2, 3)], "Row 5 starts a"),
+        ([*turned(PLAIN), *turned(with_months(["2028-01"] * 3))], "Row 5 starts a second table"),
+        (january(("Costs",), ("Rent", 5), ("Other",), ("Visits", 9)), "say whether “Visits”"),
         (QUARTER, "No header row was found"),
         ([("Title", "Monthly cost"), ("A van", 500)], "No months with figures were found"),
     ],
@@ -179,6 +189,10 @@ def test_a_column_beside_the_labels_can_say_what_each_line_is():
 )
 def test_what_is_in_doubt_is_refused_by_its_cell(rows, message):
     assert message in refusal(rows)
+
+
+def test_a_venture_with_no_revenue_says_so_by_its_choices():
+    assert figures(january(("Rent", 5)), rent="cost") == [("2027-01", None, 5, 0)]
 
 
 def test_a_choice_settles_a_doubt():

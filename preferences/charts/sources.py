@@ -1,0 +1,100 @@
+"""What the cash chart shows for options, for a decision and for a venture."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+from django.utils import dateformat, timezone
+
+from preferences import gate
+from preferences.base.amounts import Notation, format_amount
+from preferences.base.months import last_day
+from preferences.charts.drawing import CashChart, Kind, Mark, Series
+from preferences.forecast import Forecast
+from preferences.models import Closing, Venture
+from preferences.ventures import positions
+
+# Past this, a mark or a close would squeeze the forecast, which is what the chart is for.
+MONTHS_BACK = 12
+MOST_MARKS = 8
+
+
+def options_chart(options: Sequence[tuple[str, gate.GateResult]]) -> CashChart | None:
+    """Each option under its label, beside doing nothing. None where cash is unknown."""
+    known = [(label, result, result.forecast) for label, result in options if result.forecast]
+    if not known:
+        return None
+    first = known[0][1]
+    notation = first.inputs.notation
+    nothing = first.forecast_without
+    assert nothing is not None
+    series = [
+        _forecast_series(label, Kind.OPTION, forecast, notation)
+        for label, result, forecast in known
+        if _has_money(result)
+    ]
+    kind = Kind.NOTHING if series else Kind.OPTION
+    series.insert(0, _forecast_series("Doing nothing", kind, nothing, notation))
+    return CashChart(series, notation, nothing.today)
+
+
+def _has_money(result: gate.GateResult) -> bool:
+    """An option whose figures are not given yet must not be drawn as if it were free."""
+    return any(
+        name in result.figures for name in ("monthly_cost", "monthly_revenue", "one_off_cost")
+    )
+
+
+def venture_chart(
+    forecast: Forecast | None,
+    notation: Notation,
+    closes: Sequence[tuple[date, Decimal]] = (),
+    marks: Sequence[Mark] = (),
+) -> CashChart | None:
+    """`closes` are the last day and the cash of each closed month, and `marks` are in order."""
+    if forecast is None:
+        return None
+    series = [_forecast_series("Forecast", Kind.OPTION, forecast, notation)]
+    past = sorted(closes)[-MONTHS_BACK:]
+    if past:
+        series = [Series("Closed months", Kind.PAST, past), replace(series[0], joins_previous=True)]
+    start = series[0].points[0][0]
+    shown = [mark for mark in marks if start <= mark.day <= series[-1].points[-1][0]]
+    return CashChart(series, notation, forecast.today, marks=shown)
+
+
+def _forecast_series(label: str, kind: Kind, forecast: Forecast, notation: Notation) -> Series:
+    ends = [(last_day(month.month), month.cash) for month in forecast.months]
+    # Cash can turn or run out inside a month, and the line must pass through what the key says.
+    turns = [(forecast.lowest_on, forecast.lowest_cash)]
+    if forecast.runs_out_on and forecast.today < forecast.runs_out_on <= ends[-1][0]:
+        turns.insert(0, (forecast.runs_out_on, Decimal(0)))
+    turns = [turn for turn in turns if turn not in ends and turn[0] <= ends[-1][0]]
+    points = [(forecast.today, forecast.cash_today), *turns, *ends]
+    points.sort(key=lambda point: point[0])
+    return Series(label, kind, points, _note(forecast, notation), forecast.runs_out_on)
+
+
+def _note(forecast: Forecast, notation: Notation) -> str:
+    if forecast.runs_out_on:
+        return f"runs out on {dateformat.format(forecast.runs_out_on, 'j M Y')}"
+    lowest = format_amount(forecast.lowest_cash, notation, places=0)
+    return f"does not run out; at its lowest {lowest}"
+
+
+def chart_of_venture(venture: Venture) -> CashChart | None:
+    """With its latest decisions that moved money, each marked on the day that its money starts."""
+    rows = venture.commitments.exclude(closed_as=Closing.SUPERSEDED).select_related("decision")
+    zone = ZoneInfo(venture.chairman.time_zone)
+    marks = []
+    for row in rows.order_by("-decision__entry_number")[:MOST_MARKS]:
+        decided_on = timezone.localdate(row.decision.created_at, zone)
+        starts_on = min(line.first_day(decided_on) for line in row.schedule)
+        if row.stopped_on is None or row.stopped_on >= starts_on:
+            marks.append(Mark(starts_on, row.decision.title, row.decision.get_absolute_url()))
+    marks.sort(key=lambda mark: mark.day)
+    closes = venture.closes.filter(corrected_by=None).exclude(cash=None)[:MONTHS_BACK]
+    past = [(close.last_day, close.cash) for close in closes if close.cash is not None]
+    return venture_chart(positions.forecast_of(venture), venture.chairman.notation, past, marks)

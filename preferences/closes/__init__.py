@@ -1,0 +1,1 @@
+"""Closing a month: its three figures, by hand or from a sheet, held against the forecast."""
