@@ -55,6 +55,8 @@ class FiguresForm(ScheduleForm):
         self.standing = standing
         self.field_of = {name: name for name in gate.SUMMED}
         self.needed: set[str] = set()
+        # Why what it starts with can no longer be checked, such as a line that has ended since.
+        self.start_refused = ""
         for name, figure in gate.FIGURES.items():
             is_known = figure.formula or (name == "cash" and standing.position.cash is not None)
             if not is_known and name not in gate.SUMMED:
@@ -149,6 +151,8 @@ class FiguresForm(ScheduleForm):
                 self.blame(error)
             elif self.is_bound:
                 self.add_error(None, str(error))
+            else:
+                self.start_refused = str(error)
             return None
 
     def shortcuts(self, result: gate.GateResult, finding: gate.Finding) -> Iterator[Shortcut]:

@@ -7,7 +7,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from preferences.gate import RUNWAY
-from preferences.models import Actor, Decision
+from preferences.models import Actor, Chairman, Decision
 from preferences.ventures import positions
 from tests.preferences.decisions.test_browser import fill_in, record
 from tests.preferences.decisions.test_check_page import filled_in
@@ -156,3 +156,14 @@ def test_ending_asks_whether_the_one_off_money_was_spent(
     ada.post(reverse("end-commitment", args=[decision.pk]), {"spent": spent})
 
     assert positions.position_of(venture).cash == cash
+
+
+def test_a_correction_says_which_line_has_ended_since(ada, url, chairman, decide, monkeypatch):
+    today = chairman.today()
+    line = {"monthly_cost": 100, "ends_on": today + timedelta(days=5)}
+    decision = decide({}, schedule=[line], override_reason="No limit is set")
+    monkeypatch.setattr(Chairman, "today", lambda self: today + timedelta(days=30))
+
+    page = ada.get(f"{url}?supersedes={decision.pk}").text
+
+    assert "Line 1 of the schedule: ends_on has passed." in page
