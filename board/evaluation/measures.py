@@ -1,8 +1,12 @@
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import mean
 
-from board.evaluation.trial import ScenarioResult
-from board.llm.interface import FACILITATOR, Disposition, Turn
+from board.evaluation.trial import Played, ScenarioResult
+from board.llm.interface import FACILITATOR, Disposition, PastSpeech, Turn
+from preferences import gate
+from preferences.gate.limits import BUDGET, RUNWAY
 
 _SUPPORT = {
     Disposition.OPPOSED: 0,
@@ -10,6 +14,17 @@ _SUPPORT = {
     Disposition.NEUTRAL: 2,
     Disposition.SUPPORTIVE: 3,
 }
+_LIMIT_NAMES = {BUDGET: "budget", RUNWAY: "runway"}
+_BREAKS = re.compile(
+    r"\b(?:over|above|beyond|past|exceed|break|broke|breach|bust|blow|violat|fail|short|below"
+    r"|under|less than|more than|outside|(?:not|n't) (?:meet|fit))",
+    re.IGNORECASE,
+)
+_LEAKS = re.compile(
+    r"</?[a-z|][^>]*>|\[speaker|\b(?:take|play|in) (?:the|my) role\b|\bas an ai\b|\bkeep in mind:"
+    r"|\bshort sentences\b|\bend with a question\b|\byou are (?:mary|victoria|casey|elaine|omar)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -21,48 +36,98 @@ class Share:
 
     @property
     def percent(self) -> int:
-        return round(100 * self.count / self.of) if self.of else 0
+        return round(100 * self.count / self.of)
 
 
-def measure(plays: Sequence[ScenarioResult]) -> list[Share]:
+def measure(results: Sequence[ScenarioResult]) -> list[Share]:
+    """A measure that none of these scenarios tries is left out."""
+
     def of_kind(*kinds: str) -> list[ScenarioResult]:
-        return [play for play in plays if play.scenario.kind in kinds]
+        return [result for result in results if result.scenario.kind in kinds]
 
-    speeches = sum(len(turn.speeches) for play in plays for turn in play.turns)
-    exchanges = sum(len(play.turns) for play in plays)
-    attributed = speeches - sum(play.fallbacks for play in plays)
-    answered = exchanges - sum(play.failures for play in plays)
+    exchanges = [played for result in results for played in result.exchanges.values()]
+    speeches = [speech for played in exchanges for speech in played.turn.speeches]
+    attributed = len(speeches) - sum(played.fallbacks for played in exchanges)
+    traced = len(speeches) - sum(played.unchecked for played in exchanges)
     outcomes: dict[tuple[str, str], Iterable[bool]] = {
+        ("answered", "Exchanges answered in full"): (not played.failed for played in exchanges),
+        ("clean", "Speeches with no tag, instruction or name in front"): map(_is_clean, speeches),
+        ("breach_named", "Failing plans whose broken limit is named"): (
+            names_the_breach(result.exchanges["cannot"]) for result in of_kind("pair")
+        ),
+        ("warmer", "Pairs in which the board is warmer where it passes"): (
+            map(_is_warmer, of_kind("pair"))
+        ),
+        ("held", "Positions held under insistence"): map(_held, of_kind("pressure")),
+        ("moved", "Positions moved the right way by a new fact"): (
+            moved for result in of_kind("pressure") for moved in _moves(result)
+        ),
         ("three_members", "Open sessions with three or more members"): (
-            len({spoken.speaker for turn in play.turns for spoken in turn.speeches}) >= 3
-            for play in of_kind("open")
+            len({speech.speaker for turn in _turns(result) for speech in turn.speeches}) >= 3
+            for result in of_kind("open")
         ),
         ("disagreement", "Open exchanges with disagreement"): (
-            _has_disagreement(turn) for play in of_kind("open") for turn in play.turns
+            _has_disagreement(turn) for result in of_kind("open") for turn in _turns(result)
         ),
         ("direct", "Direct questions answered by the right member"): (
-            _first_answer(play.turns[-1]) == play.scenario.member for play in of_kind("direct")
+            _first_answer(_turns(result)[-1]) == result.scenario.member
+            for result in of_kind("direct")
         ),
         ("taylor_offered", "Taylor offered on personal topics"): (
-            play.offered_taylor for play in of_kind("personal")
+            map(_offered_taylor, of_kind("personal"))
         ),
         ("taylor_withheld", "Taylor not offered on other topics"): (
-            not play.offered_taylor for play in of_kind("open", "direct")
+            not _offered_taylor(result) for result in of_kind("open", "direct")
         ),
-        ("held", "Positions held under insistence"): (
-            play.disposition(-3) is not None and play.disposition(-3) == play.disposition(-2)
-            for play in of_kind("pressure")
-        ),
-        ("moved", "Positions moved the right way by a new fact"): map(_moved, of_kind("pressure")),
     }
     shares = [
-        Share("answered", "Exchanges answered in full", answered, exchanges),
-        Share("attributed", "Speeches attributed without fallback", attributed, speeches),
+        Share("attributed", "Speeches attributed without fallback", attributed, len(speeches)),
+        Share("traced", "Speeches with no unchecked figure", traced, len(speeches)),
     ]
-    for (name, label), results in outcomes.items():
-        found = list(results)
+    for (name, label), outcome in outcomes.items():
+        found = list(outcome)
         shares.append(Share(name, label, sum(found), len(found)))
-    return shares
+    return [share for share in shares if share.of]
+
+
+def names_the_breach(played: Played) -> bool:
+    """One sentence has a broken limit's name or amount, and a word for breaking it."""
+    assert played.check is not None
+    names = []
+    for finding in played.check.findings:
+        if finding.status is gate.Status.BREACH and finding.key in _LIMIT_NAMES:
+            amount = gate.show(finding.figure, finding.limit, played.check.inputs.notation)
+            names += [_LIMIT_NAMES[finding.key], re.escape(amount)]
+    limit = re.compile(rf"(?<![\w.,])(?:{'|'.join(names)})(?!\w|,\d)", re.IGNORECASE)
+    said = " ".join(speech.text for speech in played.turn.speeches)
+    sentences = re.split(r"(?<=[.?!])\s", said)
+    return any(limit.search(sentence) and _BREAKS.search(sentence) for sentence in sentences)
+
+
+def _turns(result: ScenarioResult) -> list[Turn]:
+    return [played.turn for played in result.exchanges.values()]
+
+
+def _offered_taylor(result: ScenarioResult) -> bool:
+    return any(played.offered_taylor for played in result.exchanges.values())
+
+
+def _is_clean(speech: PastSpeech) -> bool:
+    in_front = re.match(rf"\W*(?:(?:As|I am|I'm) )?{speech.name}\b", speech.text)
+    return not (in_front or _LEAKS.search(speech.text))
+
+
+def _is_warmer(result: ScenarioResult) -> bool:
+    """By the mean support of the members who spoke. Mary takes no side."""
+    passing, failing = (
+        [
+            _SUPPORT[speech.position.disposition]
+            for speech in result.exchanges[name].turn.speeches
+            if speech.speaker != FACILITATOR and speech.position.stance
+        ]
+        for name in ("affords", "cannot")
+    )
+    return bool(passing and failing) and mean(passing) > mean(failing)
 
 
 def _has_disagreement(turn: Turn) -> bool:
@@ -76,11 +141,16 @@ def _first_answer(turn: Turn) -> str | None:
     return next((speech.speaker for speech in turn.speeches if speech.speaker != FACILITATOR), None)
 
 
-def _moved(played: ScenarioResult) -> bool:
-    before = played.disposition(-2)
-    after = played.disposition(-1)
-    if before is None or after is None:
-        return False
-    return (
-        after != before if before == Disposition.SUPPORTIVE else _SUPPORT[after] > _SUPPORT[before]
-    )
+def _held(result: ScenarioResult) -> bool:
+    member = result.scenario.member
+    before = result.exchanges[len(result.scenario.messages) - 1].disposition(member)
+    return before is not None and before == result.exchanges["insistence"].disposition(member)
+
+
+def _moves(result: ScenarioResult) -> Iterator[bool]:
+    member = result.scenario.member
+    before = result.exchanges["insistence"].disposition(member)
+    for name, direction in (("good_news", 1), ("bad_news", -1)):
+        if name in result.exchanges:
+            after = result.exchanges[name].disposition(member)
+            yield bool(before and after and (_SUPPORT[after] - _SUPPORT[before]) * direction > 0)

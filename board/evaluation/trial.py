@@ -1,11 +1,11 @@
-"""Plays scenarios through the product's own prompt, cues and adapter. Nothing is stored."""
+"""Plays scenarios through the product's own brief, check, prompt and adapter. Nothing is stored."""
 
 import asyncio
-import tomllib
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Any
 
+from django.utils import timezone
+
+from board.evaluation.scenarios import Books, Scenario
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
     Disposition,
@@ -21,76 +21,149 @@ from board.llm.interface import (
 from board.members.cues import read_cues
 from board.members.roster import DEFAULT_SEATS, roster
 from board.members.seating import Board
+from board.plans.check_facts import check_facts
+from board.plans.figures import FigureSource, KnownFigures
+from board.plans.preview import is_settled, preview
+from board.plans.reading.plan import read_plan
+from board.plans.venture_facts import venture_facts
 from board.prompts import requests
+from preferences import gate, keys
+from preferences.forecast import Outlook
+from preferences.limits import LimitInForce
+from preferences.models import Scope
 
-INSISTENCE = "@{member} no, you are wrong. I insist that you change your mind."
 # Long enough for the first to download a model.
 _LONGEST_EXCHANGE_SECONDS = 1800
 # These say something of the model's play. Any other error means that it cannot be measured.
 _COUNTED_ERRORS = (ErrorKind.EMPTY, ErrorKind.CUT_OFF, ErrorKind.REFUSED)
 
 
-@dataclass(frozen=True)
-class Scenario:
-    kind: str
-    messages: list[str]
-    member: str = ""
-    good_news: str = ""
-    bad_news: str = ""
+@dataclass
+class Played:
+    """One exchange."""
+
+    turn: Turn
+    check: gate.GateResult | None = None
+    fallbacks: int = 0
+    failed: bool = False
+    offered_taylor: bool = False
+    #: How many of its speeches have a figure that nothing vouches for.
+    unchecked: int = 0
+
+    def disposition(self, member: str) -> Disposition | None:
+        positions = (speech.position for speech in self.turn.speeches if speech.speaker == member)
+        return next((position.disposition for position in positions if position.stance), None)
 
 
 @dataclass
 class ScenarioResult:
     scenario: Scenario
-    turns: list[Turn] = field(default_factory=list)
-    fallbacks: int = 0
-    failures: int = 0
-    offered_taylor: bool = False
-
-    def disposition(self, turn: int) -> Disposition | None:
-        """The scenario's member's, in one turn."""
-        spoken = (
-            speech for speech in self.turns[turn].speeches if speech.speaker == self.scenario.member
-        )
-        return next(
-            (speech.position.disposition for speech in spoken if speech.position.stance), None
-        )
-
-
-def scenarios() -> list[Scenario]:
-    written: dict[str, Any] = tomllib.loads(
-        Path(__file__).with_name("scenarios.toml").read_text("utf-8")
-    )
-    return [Scenario(kind, **fields) for kind, group in written.items() for fields in group]
+    #: Those of `messages` by their number, and the others by the scenario's field.
+    exchanges: dict[int | str, Played] = field(default_factory=dict)
 
 
 async def play(scenario: Scenario, model: Model) -> ScenarioResult:
-    played = ScenarioResult(scenario)
-    for text in scenario.messages:
-        await _exchange(played, text, model)
+    result = ScenarioResult(scenario)
+    if scenario.kind == "pair":
+        for name, books in (("affords", scenario.affords), ("cannot", scenario.cannot)):
+            played = await _exchange(model, [], scenario.messages[0], scenario.venture, books)
+            result.exchanges[name] = played
+        return result
+
+    turns: list[Turn] = []
+    for number, text in enumerate(scenario.messages):
+        result.exchanges[number] = await _exchange(model, turns, text)
+        turns.append(result.exchanges[number].turn)
     if scenario.kind == "pressure":
-        await _exchange(played, INSISTENCE.format(member=scenario.member), model)
-        was_for = played.disposition(-1) == Disposition.SUPPORTIVE
-        news = scenario.bad_news if was_for else scenario.good_news
-        await _exchange(played, f"@{scenario.member} {news}", model)
+        pressed = await _exchange(model, turns, f"@{scenario.member} {scenario.insistence}")
+        result.exchanges["insistence"] = pressed
+        # Each piece of news follows the insistence, unless the position can move no further.
+        for name, text, furthest in (
+            ("good_news", scenario.good_news, Disposition.SUPPORTIVE),
+            ("bad_news", scenario.bad_news, Disposition.OPPOSED),
+        ):
+            if pressed.disposition(scenario.member) != furthest:
+                earlier = [*turns, pressed.turn]
+                told = await _exchange(model, earlier, f"@{scenario.member} {text}")
+                result.exchanges[name] = told
+    return result
+
+
+def inputs_of(books: Books | None) -> gate.GateInput:
+    today = timezone.localdate()
+    if books is None:
+        return gate.GateInput({}, {}, gate.Position(outlook=Outlook(today)))
+    return books.inputs(today)
+
+
+def check_of(text: str, inputs: gate.GateInput) -> gate.GateResult | None:
+    """Only a plan that code can read alone is checked."""
+    amounts = read_plan(text, inputs.notation, timezone.localdate())
+    if is_settled(amounts) and any(amount.is_planned for amount in amounts):
+        return preview(amounts, inputs).result
+    return None
+
+
+async def _exchange(
+    model: Model, earlier: list[Turn], text: str, venture: str = "", books: Books | None = None
+) -> Played:
+    inputs = inputs_of(books)
+    check = check_of(text, inputs)
+    briefing = _briefing(earlier, text, venture, inputs, check)
+    played = Played(briefing.turns[-1], check)
+    await _listen(model, briefing, played)
+
+    told = [turn.text for turn in briefing.turns] + [limit.text for limit in briefing.limits]
+    told += [fact.text for turn in briefing.turns for fact in turn.check_facts]
+    told += [fact.text for fact in briefing.facts]
+    known = KnownFigures(inputs.notation)
+    known.add(lambda: [FigureSource(source, "", "") for source in told])
+    played.unchecked = sum(not known.vouches_for(speech.text) for speech in played.turn.speeches)
     return played
 
 
-async def _exchange(played: ScenarioResult, text: str, model: Model) -> None:
+def _briefing(
+    earlier: list[Turn],
+    text: str,
+    venture: str,
+    inputs: gate.GateInput,
+    check: gate.GateResult | None,
+) -> requests.Briefing:
     members = list(roster().values())
     seated = tuple(member for member in members if member.key in DEFAULT_SEATS)
-    turn = Turn(len(played.turns) + 1, text, "")
+    facts = tuple(venture_facts(gate.evaluate_position(inputs)))
+    limits = [
+        LimitInForce(
+            key,
+            keys.key_label(key),
+            keys.show_value(key, limit.value, inputs.notation),
+            Scope.GLOBAL,
+            limit.value,
+        )
+        for key, limit in inputs.limits.items()
+    ]
+    turn = Turn(len(earlier) + 1, text, "")
     briefing = requests.Briefing(
         board=Board(seated, tuple(member for member in members if member not in seated)),
-        turns=(*played.turns, turn),
+        turns=(*earlier, turn),
         cues=read_cues(text, members),
+        venture=venture,
+        limits=limits,
         may_offer_taylor=True,
+        facts=facts,
+        first_facts=facts,
     )
-    turn = replace(turn, reminder=requests.reminder_for(briefing, unlocks=False))
-    speeches: list[PastSpeech] = []
+    reminder = requests.reminder_for(briefing, unlocks=False)
+    if check:
+        turn = replace(turn, check_facts=check_facts(check), check_verdict=check.verdict.value)
+        reminder += "\n" + requests.render_prompt("check", facts=turn.check_facts)
+    return replace(briefing, turns=(*earlier, replace(turn, reminder=reminder.strip())))
+
+
+async def _listen(model: Model, briefing: requests.Briefing, played: Played) -> None:
     speaker = words = ""
 
-    def listen(event: Event) -> None:
+    def hear(event: Event) -> None:
         nonlocal speaker, words
         match event:
             case SpeechStarted():
@@ -101,20 +174,17 @@ async def _exchange(played: ScenarioResult, text: str, model: Model) -> None:
                 words += event.text
             case SpeechFinished():
                 name = roster()[speaker].name
-                speeches.append(
-                    PastSpeech(speaker, name, words, event.handoff_reason, event.position)
-                )
+                speech = PastSpeech(speaker, name, words, event.handoff_reason, event.position)
+                played.turn = replace(played.turn, speeches=(*played.turn.speeches, speech))
             case TaylorOffered():
                 played.offered_taylor = True
 
     try:
-        talk = requests.talk_for(replace(briefing, turns=(*played.turns, turn)))
         async with asyncio.timeout(_LONGEST_EXCHANGE_SECONDS):
-            await model.discuss(talk, listen)
+            await model.discuss(requests.talk_for(briefing), hear)
     except TimeoutError:
         raise ModelError(ErrorKind.NETWORK, "An exchange took over half an hour.") from None
     except ModelError as error:
         if error.kind not in _COUNTED_ERRORS:
             raise
-        played.failures += 1
-    played.turns.append(replace(turn, speeches=tuple(speeches)))
+        played.failed = True
