@@ -48,7 +48,7 @@ def sentence(openings: Iterable[str] = ()) -> str:
 
 
 def lines(*rules: str) -> str:
-    return ' " "? "\\n"+ '.join(rules)
+    return ' " "? "\\n" "\\n"? '.join(rules)
 
 
 def held_to(root: str, given: str = "") -> Json:
