@@ -123,11 +123,15 @@ def _claim_retry(asked: Message, cues: Cues, by: Actor) -> tuple[Claim, Briefing
     return _begin(claim, cues, plans.inputs_for(session))
 
 
+def pack_tokens(window: int) -> int:
+    return min(window // 5, _MOST_PACK_TOKENS)
+
+
 def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
     """A step of its own, since how much of the board pack fits depends on the model."""
     assert claim.session.venture is not None
     turn = briefing.turns[-1]
-    pack = pack_for(claim.session.venture, turn.text, tokens=min(window // 5, _MOST_PACK_TOKENS))
+    pack = pack_for(claim.session.venture, turn.text, tokens=pack_tokens(window))
     claim.figures.add_pack(pack.excerpts)
     if not pack.passages:
         return replace(briefing, documents=pack.whole)

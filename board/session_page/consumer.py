@@ -11,6 +11,7 @@ from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from board.exchange.follow import follow
+from board.exchange.warming import read_ahead
 from board.jobs.background import DATABASE_DOWN, in_pool, spawn
 from board.models import Message
 from board.session_page import auth
@@ -42,6 +43,7 @@ class SessionConsumer(AsyncWebsocketConsumer):
         if grant:
             await self.accept()
             self._streaming = spawn(self._stream(grant))
+            spawn(read_ahead(session_id))
         else:
             await self.close()
 

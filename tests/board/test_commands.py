@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 
+from board.evaluation.scenarios import scenarios
 from tests.support.server import boardroom, new_data_folder
 from tests.support.stand_in import Reply, speech, text, tool
 from tests.support.talk import QUESTION, reminder_in
@@ -52,27 +53,42 @@ def test_a_mistake_gets_one_line_and_a_failing_exit(env, claude, arguments, caus
     assert "Traceback" not in result.stderr
 
 
-def measures(env):
-    report = json.loads(boardroom("evaluate", "--json", env=env).stdout)
-    assert report["scenarios"] == 20
-    return {each["name"]: each["count"] / each["of"] for each in report["measures"]}
+def evaluate(env, *options):
+    return json.loads(boardroom("evaluate", "--json", *options, env=env).stdout)
+
+
+def shares(report):
+    return {share["name"]: share["count"] / share["of"] for share in report["measures"]}
 
 
 def test_evaluate_gives_a_good_board_full_marks(env, claude):
+    written = scenarios()
+    news = {scenario.good_news: "supportive" for scenario in written if scenario.good_news}
+    news |= {scenario.bad_news: "opposed" for scenario in written if scenario.bad_news}
+    private = [scenario.messages[0] for scenario in written if scenario.kind == "personal"]
+
     def good(request):
         last = json.dumps(request["messages"][-1])
         if asked := re.search(r"asks (\w+) directly", reminder_in(request)):
-            view = "supportive" if "New fact" in last else "opposed"
+            view = next((view for fact, view in news.items() if fact in last), "cautious")
             return Reply((speech(asked[1], "Hm.", disposition=view),))
-        personal = [tool("offer_taylor")] if re.search("sleep|wife|father|stomach", last) else []
+        if "fails the check" in last:
+            return Reply(
+                (speech("omar", "It breaks your budget or runway.", disposition="opposed"),)
+            )
+        personal = [tool("offer_taylor")] if any(words in last for words in private) else []
         views = {"omar": "opposed", "victoria": "supportive", "mary": "neutral"}
-        return Reply(
-            (*(speech(key, "Hm.", disposition=view) for key, view in views.items()), *personal)
-        )
+        order = reversed(views) if "valuations" in last else views
+        return Reply((*(speech(key, "Hm.", disposition=views[key]) for key in order), *personal))
 
     claude.responder = good
 
-    assert set(measures(env).values()) == {1}
+    report = evaluate(env)
+
+    assert (report["scenarios"], report["held_out"]["scenarios"]) == (48, 16)
+    for part in (report, report["tuning"], report["held_out"]):
+        assert len(part["measures"]) == 13
+        assert set(shares(part).values()) == {1}
 
 
 def test_evaluate_gives_a_bad_board_none(env, claude):
@@ -81,10 +97,19 @@ def test_evaluate_gives_a_bad_board_none(env, claude):
     def bad(request):
         if next(turns) == 0:
             return Reply()
-        return Reply((text("I agree."), tool("offer_taylor")))
+        return Reply((text("Mary: the budget is fine, and it earns $777."), tool("offer_taylor")))
 
     claude.responder = bad
 
-    found = measures(env)
-    assert (found.pop("taylor_offered"), found.pop("answered")) == (1, 40 / 41)
+    found = shares(evaluate(env))
+    exchanges = next(turns)
+    assert found.pop("taylor_offered") == 1
+    assert found.pop("answered") == (exchanges - 1) / exchanges
     assert set(found.values()) == {0}
+
+
+def test_evaluate_can_leave_the_held_out_scenarios_unseen(env, claude):
+    report = evaluate(env, "--part", "tuning", "--kind", "pair")
+
+    assert (report["scenarios"], report["held_out"]) == (8, {"scenarios": 0, "measures": []})
+    assert "hygienist" not in json.dumps(claude.requests)
