@@ -27,9 +27,10 @@ def commitments_that_count(
     if since:
         counts |= Q(stopped_on__gte=since) | Q(last_change_on__gte=since)
     found: QuerySet[Any] = Commitment.objects.filter(counts, venture__in=ventures)
-    return found.annotate(
+    found = found.annotate(
         decided_in=F("decision__entry_number"), decided_at=F("decision__created_at")
-    ).order_by("decided_in")
+    )
+    return found.order_by("decision__entry_number")
 
 
 def by_venture(rows: Iterable[Commitment]) -> Mapping[UUID, list[Commitment]]:
