@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
+from uuid import UUID
 
 from preferences import gate
 from preferences.closes.history import closes_of
@@ -41,31 +42,31 @@ def crossings(
         }
 
 
-def to_reopen(close: MonthClose) -> list[str]:
+def to_reopen(close: MonthClose) -> list[UUID]:
     """A correction does not ask again about what its month had already crossed."""
     fresh = _decisions(close) - _decisions(close.corrects)
     found = Review.objects.filter(pk__in=fresh, reopened_at=None)
-    return sorted(map(str, found.values_list("pk", flat=True)))
+    return sorted(found.values_list("pk", flat=True))
 
 
-def to_clear(close: MonthClose) -> list[str]:
+def to_clear(close: MonthClose) -> list[UUID]:
     """Decisions that only a mistake in the corrected close had reopened."""
     mistaken = _decisions(close.corrects) - _decisions(close)
     cleared = []
     for review in Review.objects.filter(pk__in=mistaken).exclude(reopened_at=None):
         others = closes_of(close.venture).exclude(month=close.month)
         since = {"created_at__gte": review.reopened_at}
-        by_a_close = any(str(review.pk) in _decisions(other) for other in others.filter(**since))
+        by_a_close = any(review.pk in _decisions(other) for other in others.filter(**since))
         by_an_outcome = any(outcome.crossed for outcome in review.decision.outcomes.filter(**since))
         if not by_a_close and not by_an_outcome:
-            cleared.append(str(review.pk))
+            cleared.append(review.pk)
     return sorted(cleared)
 
 
-def mark(*, reopened: list[str], cleared: list[str], at: datetime) -> None:
+def mark(*, reopened: list[UUID], cleared: list[UUID], at: datetime) -> None:
     Review.objects.filter(pk__in=reopened).update(reopened_at=at, upheld_reason="")
     Review.objects.filter(pk__in=cleared).update(reopened_at=None)
 
 
-def _decisions(close: MonthClose | None) -> set[str]:
-    return {crossing["decision_id"] for crossing in close.crossed} if close else set()
+def _decisions(close: MonthClose | None) -> set[UUID]:
+    return {UUID(crossing["decision_id"]) for crossing in close.crossed} if close else set()

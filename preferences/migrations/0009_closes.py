@@ -49,7 +49,7 @@ class Migration(migrations.Migration):
                 ("month", models.DateField(help_text="Its first day.")),
                 (
                     "cash",
-                    preferences.models.fields.AmountField(
+                    preferences.models.fields.OptionalAmountField(
                         help_text="Only an imported month before the last can lack it.", null=True
                     ),
                 ),
@@ -61,9 +61,9 @@ class Migration(migrations.Migration):
                         help_text="The part of the cost that will not recur."
                     ),
                 ),
-                ("expected_cash", preferences.models.fields.AmountField(null=True)),
-                ("expected_cost", preferences.models.fields.AmountField(null=True)),
-                ("expected_revenue", preferences.models.fields.AmountField(null=True)),
+                ("expected_cash", preferences.models.fields.OptionalAmountField(null=True)),
+                ("expected_cost", preferences.models.fields.OptionalAmountField(null=True)),
+                ("expected_revenue", preferences.models.fields.OptionalAmountField(null=True)),
                 (
                     "crossed",
                     models.JSONField(

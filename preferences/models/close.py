@@ -4,7 +4,7 @@ from decimal import Decimal
 from django.db import models
 
 from preferences.base.months import last_day
-from preferences.models.fields import AmountField, UuidModel
+from preferences.models.fields import AmountField, OptionalAmountField, UuidModel
 from preferences.models.ledger import Permanent
 from preferences.models.venture import Venture
 
@@ -14,13 +14,15 @@ class MonthClose(UuidModel, Permanent):
 
     venture = models.ForeignKey(Venture, on_delete=models.PROTECT, related_name="closes")
     month = models.DateField(help_text="Its first day.")
-    cash = AmountField(null=True, help_text="Only an imported month before the last can lack it.")
+    cash = OptionalAmountField(
+        null=True, help_text="Only an imported month before the last can lack it."
+    )
     cost = AmountField()
     revenue = AmountField()
     one_off_cost = AmountField(help_text="The part of the cost that will not recur.")
-    expected_cash = AmountField(null=True)
-    expected_cost = AmountField(null=True)
-    expected_revenue = AmountField(null=True)
+    expected_cash = OptionalAmountField(null=True)
+    expected_cost = OptionalAmountField(null=True)
+    expected_revenue = OptionalAmountField(null=True)
     crossed = models.JSONField(default=list, help_text="A decision, a figure and a sentence each.")
     corrects = models.OneToOneField(
         "self", null=True, on_delete=models.PROTECT, related_name="corrected_by"

@@ -1,13 +1,15 @@
 import uuid
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import models
 
 from preferences.base.amounts import plain
 
+Value = TypeVar("Value")
 
-class AmountField(models.Field[Decimal, Decimal]):
+
+class _DecimalAsText(models.Field[Value, Value]):
     """An exact decimal, stored as text: SQLite would keep a decimal column as a float."""
 
     def get_internal_type(self) -> str:
@@ -21,6 +23,14 @@ class AmountField(models.Field[Decimal, Decimal]):
 
     def get_prep_value(self, value: Any) -> str | None:
         return None if value is None else plain(Decimal(value))
+
+
+class AmountField(_DecimalAsText[Decimal]):
+    pass
+
+
+class OptionalAmountField(_DecimalAsText[Decimal | None]):
+    """For `null=True`, so that the type checker knows."""
 
 
 class UuidModel(models.Model):

@@ -55,8 +55,8 @@ def test_all_that_needs_the_chairman_is_listed_in_order_and_links_somewhere(
     needs = api(by).get("/home").json()["needs"]
 
     assert [need["kind"] for need in needs] == [
-        *("reopened", "proposal", "review", "waiver_ended", "waiver_ending"),
-        *("suggestions", "baseline"),
+        *("reopened", "proposal", "review", "close"),
+        *("waiver_ended", "waiver_ending", "suggestions"),
     ]
     assert {signed_in(by).get(need["link"]).status_code for need in needs} == {200}
     assert "A private draft" not in signed_in(by).get("/").text
