@@ -48,7 +48,9 @@ def schedule_of(amounts: Sequence[PlanAmount]) -> tuple[Line, ...]:
         sums = dict.fromkeys(AMOUNTS, gate.ZERO)
         for name, change in map(_effect, together):
             sums[name] += change
-        lines.append(Line("", together[0].starts_on, together[0].ends_on, *sums.values()))
+        cost, revenue, once, cash_in = sums.values()
+        first = together[0]
+        lines.append(Line("", first.starts_on, first.ends_on, cost, revenue, once, cash_in))
     return tuple(lines)
 
 

@@ -12,6 +12,8 @@ from board.plans import stored as plans
 from board.prompts import terms
 from board.sessions import transcript
 from board.streaming.events import TranscriptLine
+from preferences.charts.drawing import CashChart
+from preferences.charts.sources import venture_chart
 from preferences.limits import LimitInForce
 
 _MODEL_PAGE_ERRORS = (ErrorKind.AUTH, ErrorKind.BILLING, ErrorKind.MODEL)
@@ -119,8 +121,10 @@ class OverviewFacts:
     """The same brief that the board is given."""
 
     facts: Sequence[Fact]
+    chart: CashChart | None
 
 
 def load_facts(session: Session) -> OverviewFacts:
     inputs = plans.inputs_for(session)
-    return OverviewFacts(plans.brief_of(session, inputs))
+    forecast = plans.position_in(session, inputs).forecast
+    return OverviewFacts(plans.brief_of(session, inputs), venture_chart(forecast, inputs.notation))

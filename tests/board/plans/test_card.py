@@ -26,6 +26,7 @@ def test_the_check_shows_before_any_speech_and_is_changed_in_place(bakery, meeti
     say(page, QUESTION)
 
     expect(card).to_contain_text("Checked: $9,000 a month more. Fails")
+    expect(card.locator("svg").first).to_be_visible()
     pause.release()
     expect(page.locator(".speech .unchecked")).to_have_text("30% unchecked")
     expect(page.locator(".speech a.traced")).to_have_attribute("href", re.compile("#check-"))
