@@ -29,7 +29,6 @@ Monthly = Annotated[
     Amount | None,
     Field(
         description="Left out, it stays as it stands in the position, which starts at 0.",
-        json_schema_extra={"default": 0},
     ),
 ]
 

@@ -153,6 +153,8 @@ def test_pages_let_in_only_those_that_their_rule_names(world, server, settings, 
 BEYOND_THE_SCHEMA = {
     "POST /coordinator/predict": {"options": [{"speed": 1}, {"speed": 0}]},
     "POST /coordinator/evidence": {"user_action": "rejected", "pattern": "x", "reason": "x"},
+    "POST /gate/evaluate": {"figures": {}},
+    "POST /decisions": {"figures": {}},
 }
 
 

@@ -22,7 +22,6 @@ from preferences.ventures.schemas import (
 )
 
 AMOUNTS = ("cash", "monthly_cost", "monthly_revenue")
-SAME = "same"
 
 
 class Command(ActionsCommand):
@@ -41,7 +40,7 @@ class Command(ActionsCommand):
         baseline.add_argument("--cash", required=True, metavar="AMOUNT")
         for side in ("cost", "revenue"):
             baseline.add_argument(
-                f"--monthly-{side}", default="0", metavar="AMOUNT", help=f"{SAME} keeps it as it is"
+                f"--monthly-{side}", metavar="AMOUNT", help="left out, it stays as it is"
             )
             baseline.add_argument(f"--{side}-growth", metavar="PERCENT", help="a month")
         baseline.add_argument(
@@ -89,7 +88,7 @@ class Command(ActionsCommand):
     def do_baseline(self, options: Namespace) -> None:
         def read(text: str | None, unit: Unit, *, monthly: bool = True) -> Decimal | None:
             notation = self.chairman.notation
-            if text is None or text == SAME:
+            if text is None:
                 return None
             try:
                 return parse_amount(text, notation, unit, monthly=monthly)
@@ -97,7 +96,6 @@ class Command(ActionsCommand):
                 raise Refused(str(error)) from error
 
         season = options.revenue_by_month
-        before = positions.position_of(self.own_venture())
         positions.set_baseline(
             venture=self.own_venture(),
             cash=read(options.cash, Unit.MONEY, monthly=False),
@@ -110,9 +108,6 @@ class Command(ActionsCommand):
             carry_over=[an_id(text) for text in options.carry_over],
             by=self.actor,
         )
-        for side in ("cost",) if season else ("cost", "revenue"):
-            if getattr(options, f"monthly_{side}") == "0" and getattr(before, f"monthly_{side}"):
-                self.stderr.write(f"The monthly {side} is now 0. --monthly-{side} {SAME} keeps it.")
         self.do_position(options)
 
     def do_position(self, options: Namespace) -> None:

@@ -84,8 +84,8 @@ def test_a_mistake_on_a_new_data_folder_is_one_line(tmp_path):
 def test_a_schedule_and_a_loan_are_typed_as_lines(venture):
     run("ventures", "baseline", "--cash", "90k", "--monthly-cost", "5k", "--cost-growth", "1%")
     again = ("ventures", "baseline", "--cash", "90k")
-    assert run(*again, "--monthly-cost", "same", "--json")["monthly_cost"] == 5000
-    assert "The monthly cost is now 0" in run(*again)
+    assert run(*again, "--json")["monthly_cost"] == 5000
+    assert run(*again, "--monthly-cost", "0", "--json")["monthly_cost"] == 0
     loan = ["--line", "label=Bank", "amount=150k", "yearly_rate_pct=10%", "term_months=36"]
     year = venture.chairman.today().year + 1
     hire = ["--line", "monthly_cost=14k", f"starts_on=1 March {year}"]
