@@ -32,10 +32,12 @@ class PlanAmountForm(forms.Form):
 
     def __init__(self, amount: PlanAmount, notation: Notation, **options: Any) -> None:
         whole = amount.value * amount.count if amount.text else None
-        super().__init__(initial=vars(amount) | {"value": whole}, **options)
+        super().__init__(initial=vars(amount) | {"value": whole}, label_suffix="", **options)
         self.amount = amount
         self.notation = notation
-        self.fields["value"] = AmountFormField(label="Amount", notation=notation, required=False)
+        value = AmountFormField(label="Amount", notation=notation, required=False)
+        value.widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+        self.fields["value"] = value
         self.order_fields(["value"])
 
     def changed_amount(self) -> PlanAmount | None:
@@ -97,7 +99,8 @@ class CheckCard:
     @property
     def quoted(self) -> list[PlanAmount]:
         """The amounts that count, and that come from the user's words."""
-        counted = (amount for amount in self.amounts if amount.is_planned or amount.subject)
+        uses_stated = not self._has_baseline and stated_position(self.amounts)
+        counted = (one for one in self.amounts if one.is_planned or (uses_stated and one.subject))
         return list({(one.message, one.start): one for one in counted if one.message}.values())
 
     @property
@@ -107,10 +110,13 @@ class CheckCard:
 
     @property
     def baseline_on_offer(self) -> StatedPosition | None:
+        may_set = self.check.session.venture and self.is_chairmans and not self._has_baseline
+        return stated_position(self.amounts) if self.result and may_set else None
+
+    @property
+    def _has_baseline(self) -> bool:
         outlook = self.result and self.result.inputs.position.outlook
-        if self.check.session.venture and self.is_chairmans and outlook and outlook.trend is None:
-            return stated_position(self.amounts)
-        return None
+        return bool(outlook and outlook.trend)
 
     @cached_property
     def forms(self) -> list[PlanAmountForm]:
