@@ -1,4 +1,5 @@
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class ErrorKind(StrEnum):
@@ -14,6 +15,11 @@ class ErrorKind(StrEnum):
     CUT_OFF = "cut_off"
     INTERRUPTED = "interrupted"
     BUDGET = "budget"
+
+
+class Wording(NamedTuple):
+    what: str
+    next_step: str
 
 
 #: What happened, and what to do next.
@@ -51,7 +57,12 @@ _WORDING = {
 class ModelError(Exception):
     """Its text is for the user. `detail` must hold no part of a key."""
 
-    def __init__(self, kind: ErrorKind, detail: str = "") -> None:
-        what, next_step = _WORDING[kind]
+    def __init__(
+        self, kind: ErrorKind, detail: str = "", *, wording: Wording | None = None
+    ) -> None:
+        """`wording` is for a cause that the kind's usual words would misname."""
+        what, next_step = wording or _WORDING[kind]
         super().__init__(" ".join(filter(None, (what, detail, next_step))))
         self.kind = kind
+        #: The seconds that the provider asked us to wait.
+        self.retry_after: float | None = None

@@ -1,4 +1,4 @@
-"""What all hosted providers share: the tool loop, and trying a failed stream again."""
+"""What all hosted providers share: the tool loop, sizing a request, and trying it again."""
 
 import asyncio
 import json
@@ -6,22 +6,46 @@ from abc import abstractmethod
 from dataclasses import replace
 
 from board.llm.errors import ErrorKind, ModelError
-from board.llm.interface import Conversation, Emit, Json, Model, Question, Shape, Usage
+from board.llm.interface import (
+    Conversation,
+    Emit,
+    Json,
+    Model,
+    ModelStatus,
+    Question,
+    Shape,
+    Usage,
+)
 from board.llm.parser import SpeechParser
 from board.llm.reply import StreamedReply
-from board.llm.request import ChatMessage, ChatRequest, first_request
+from board.llm.request import NO_ANSWER, ChatMessage, ChatRequest, first_request
+from board.llm.structured import match_case
 from board.llm.tokens import estimate_tokens
 from board.llm.tools import HEARD
 
 MOST_REQUESTS = 6
 # Thinking counts toward it, so it is well over the longest roundtable.
 REPLY_TOKENS = 8000
+# Every exchange pays for the whole history, so a larger window is used only when asked for.
+WINDOW_CAP = 200_000
+UNKNOWN_WINDOW = 32_000
 _RETRY_SECONDS = (0.5, 1.5)
+_LONGEST_WAIT = 15
 _PASSING = (ErrorKind.OVERLOADED, ErrorKind.RATE_LIMIT)
+# In a smaller request, what the provider adds of its own would swamp the ratio.
+_SMALLEST_SAMPLE = 1000
+_NUDGE = "The founder is waiting. Answer their last message now."
+_ASK_AGAIN = "Think briefly, then reply with one JSON object that fits the schema."
 
 
 class HostedModel(Model):
     """A provider's adapter translates one request and one streamed response."""
+
+    def __init__(self, *, name: str, context_tokens: int) -> None:
+        self.name = name
+        self._chosen_window = context_tokens
+        #: The provider's tokens for each one that `estimate_tokens` counts.
+        self.token_ratio = 1.0
 
     @abstractmethod
     def encode(self, request: ChatRequest) -> Json:
@@ -31,14 +55,30 @@ class HostedModel(Model):
     async def stream(self, body: Json, max_tokens: int, reply: StreamedReply) -> None:
         """Send `body` and fill in `reply`, or raise `ModelError`."""
 
+    @abstractmethod
+    async def reported_window(self) -> int | None:
+        """The window that the server says the model has."""
+
+    def assumed_window(self) -> int:
+        return UNKNOWN_WINDOW
+
+    def status(self) -> ModelStatus:
+        return ModelStatus(self.name, is_local=False)
+
+    async def context_tokens(self) -> int:
+        if reported := await self.reported_window():
+            return min(reported, self._chosen_window or WINDOW_CAP)
+        return self._chosen_window or self.assumed_window()
+
     def measure(self, conversation: Conversation) -> int:
-        return _size(self.encode(first_request(conversation)))
+        return round(_size(self.encode(first_request(conversation))) * self.token_ratio)
 
     async def discuss(self, conversation: Conversation, emit: Emit) -> None:
         window = await self.context_tokens()
         request = first_request(conversation)
-        tools = {tool.name: tool for tool in request.tools}
+        tools = {tool.name.casefold(): tool for tool in request.tools}
         parser = SpeechParser(conversation.cast, emit)
+        nudged = False
         for _ in range(MOST_REQUESTS):
             reply = await self._ask(request, window, REPLY_TOKENS, emit, parser)
             # Another request costs time and money, so one is made only if there is more to say.
@@ -46,20 +86,35 @@ class HostedModel(Model):
             goes_on = parser.wants_more or paused or (reply.calls and not parser.count)
             calls = []
             for call in reply.calls:
-                tool = tools.get(call.name)
-                result = await tool.handler(call.arguments, emit) if tool else HEARD
+                result = HEARD
+                if tool := tools.get(call.name.casefold()):
+                    result = await tool.handler(match_case(call.arguments, tool.schema), emit)
                 calls.append(replace(call, result=result))
                 goes_on = goes_on or tool in conversation.tools
-            if not goes_on:
+            if goes_on:
+                said = ChatMessage("assistant", [reply.text], calls, reply.original)
+                request.messages += [said, ChatMessage("user", [] if calls else ["Go on."])]
+            elif parser.count or nudged:
                 break
-            request.messages.append(ChatMessage("assistant", [reply.text], calls, reply.original))
-            request.messages.append(ChatMessage("user", [] if calls else ["Go on."]))
+            else:
+                # The same request would most likely get the same silence.
+                nudged = True
+                silence = ChatMessage("assistant", [NO_ANSWER])
+                request.messages += [silence, ChatMessage("user", [_NUDGE])]
         if not parser.count:
             raise ModelError(ErrorKind.EMPTY)
 
     async def answer(self, question: Question[Shape], emit: Emit) -> Shape:
+        try:
+            return await self._answer(question, [question.text], emit)
+        except ModelError as error:
+            if error.kind not in (ErrorKind.EMPTY, ErrorKind.CUT_OFF):
+                raise
+        return await self._answer(question, [question.text, _ASK_AGAIN], emit)
+
+    async def _answer(self, question: Question[Shape], texts: list[str], emit: Emit) -> Shape:
         window = await self.context_tokens()
-        messages = [ChatMessage("user", [question.text])]
+        messages = [ChatMessage("user", texts)]
         request = ChatRequest([question.system_with_schema], messages, schema=question.shape)
         reply = await self._ask(request, window, question.max_tokens + REPLY_TOKENS, emit, None)
         return question.read(reply.text)
@@ -68,25 +123,42 @@ class HostedModel(Model):
         self, request: ChatRequest, window: int, most: int, emit: Emit, parser: SpeechParser | None
     ) -> StreamedReply:
         body = self.encode(request)
-        max_tokens = min(most, max(window - _size(body), 256))
+        size = _size(body)
+        max_tokens = min(most, max(window - round(size * self.token_ratio), 256))
         pauses = list(_RETRY_SECONDS)
         while True:
-            reply = StreamedReply(Usage(self.status().name), emit, parser)
+            reply = StreamedReply(Usage(self.name), emit, parser)
             if parser:
                 parser.begin_request(reply.usage)
+            wait = None
             try:
                 await self.stream(body, max_tokens, reply)
+                self._learn_ratio(size, reply.usage)
                 reply.check_complete()
                 return reply
             except ModelError as error:
-                # An SDK retries a refusal, but not an error inside a stream that has opened.
-                # Once a word has been shown, a second try would repeat it.
-                passing = reply.opened and error.kind in _PASSING
-                if not (passing and pauses and reply.usage.first_word_ms is None):
+                if not (pauses and _may_pass(error, reply)):
                     raise
+                pause = pauses.pop(0)
+                wait = error.retry_after or pause
             finally:
-                reply.close()
-            await asyncio.sleep(pauses.pop(0))
+                # A refusal that is tried again used nothing, so it is not counted as a request.
+                if reply.opened or wait is None:
+                    reply.close()
+            await asyncio.sleep(wait)
+
+    def _learn_ratio(self, size: int, usage: Usage) -> None:
+        """Never below 1: some servers leave what they had cached out of the count."""
+        counted = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens
+        if counted and size >= _SMALLEST_SAMPLE:
+            self.token_ratio = max(counted / size, 1.0)
+
+
+def _may_pass(error: ModelError, reply: StreamedReply) -> bool:
+    # Once a word has been shown, a second try would repeat it.
+    if reply.usage.first_word_ms is not None or (error.retry_after or 0) > _LONGEST_WAIT:
+        return False
+    return error.kind in _PASSING or (error.kind == ErrorKind.NETWORK and not reply.opened)
 
 
 def _size(body: Json) -> int:

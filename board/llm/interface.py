@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Generic, Literal, Protocol, TypeVar
@@ -10,6 +11,7 @@ from pydantic import BaseModel
 
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.scrubber import scrubbed
+from board.llm.structured import match_case, objects_in
 
 Json = dict[str, Any]
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -212,14 +214,14 @@ class Question(Generic[Shape]):
         return f"{self.system}\n\nReply with one JSON object and nothing else. Its schema: {schema}"
 
     def read(self, reply: str) -> Shape:
-        """Takes the first JSON object in the reply, whatever prose or code fence is around it."""
+        """Takes the last JSON object that fits, since a model may write a rough one first."""
         text = scrubbed(reply)
-        try:
-            found, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
-            return self.shape.model_validate(found)
-        except ValueError:
-            detail = "What it sent was not in the form that was asked for." if text else ""
-            raise ModelError(ErrorKind.EMPTY, detail) from None
+        schema = self.shape.model_json_schema()
+        for found in reversed(list(objects_in(text))):
+            with suppress(ValueError):
+                return self.shape.model_validate(match_case(found, schema))
+        detail = "What it sent was not in the form that was asked for." if text else ""
+        raise ModelError(ErrorKind.EMPTY, detail)
 
 
 # What comes back. A speech is one SpeechStarted, any TextDelta, then one SpeechFinished.

@@ -46,7 +46,7 @@ class StreamedReply:
     def begin_call(self, call_id: str, name: str) -> None:
         self.calls.append(ToolCall(name, {}, id=call_id))
         self.arguments = ""
-        if self.parser and name == SWITCH_SPEAKER:
+        if self.parser and name.casefold() == SWITCH_SPEAKER:
             self.parser.begin_call()
 
     def add_arguments(self, piece: str) -> None:

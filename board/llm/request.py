@@ -14,6 +14,10 @@ from board.llm.interface import Conversation, Json, Tool, ToolCall, Turn
 from board.llm.material import material
 from board.llm.tools import HEARD, SWITCH_SPEAKER, tools_for
 
+NO_ANSWER = "(The board did not answer.)"
+# In the form of a tag that `Scrubber` drops, in case a model copies it.
+_END_OF_TURN = "[speaker: the founder is next]"
+
 
 @dataclass(frozen=True)
 class ChatMessage:
@@ -34,7 +38,13 @@ class ChatRequest:
 
 
 def first_request(conversation: Conversation) -> ChatRequest:
-    messages = [message for turn in conversation.turns for message in _messages(turn)]
+    messages: list[ChatMessage] = []
+    for turn in conversation.turns:
+        if messages and messages[-1].calls:
+            # Words that share a turn with tool results draw empty replies, and some servers move
+            # the results after them. So the board's turn is ended first.
+            messages += [ChatMessage("user"), ChatMessage("assistant", [_END_OF_TURN])]
+        messages += _messages(turn)
     # The last would be the answer to the open turn, which is what is being asked for.
     return ChatRequest(conversation.system, messages[:-1], tools_for(conversation))
 
@@ -59,5 +69,5 @@ def _messages(turn: Turn) -> list[ChatMessage]:
             "floor": "user" if index == len(turn.speeches) else "board",
         }
         calls.append(ToolCall(SWITCH_SPEAKER, arguments, HEARD, f"toolu_{turn.number}_{index}"))
-    silence = [] if calls else ["(The board did not answer.)"]
+    silence = [] if calls else [NO_ANSWER]
     return [*messages, ChatMessage("assistant", silence, calls)]

@@ -125,8 +125,11 @@ def talk_for(briefing: Briefing) -> Conversation:
     manner = " ".join(render_prompt("manner", manner=briefing.manner).split())
     limits = describe_limits(briefing.limits, SYSTEM_LIMIT_TOKENS)
     context = render_prompt("context", **vars(briefing) | {"manner": manner, "limits": limits})
+    fixed = fixed_prompt(briefing.board.seated, alone=bool(briefing.mode))
+    # The pack comes before what changes by the day, so that a new session finds it in the cache.
+    pack = [render_prompt("pack", documents=briefing.documents)] if briefing.documents else []
     return Conversation(
-        system=(fixed_prompt(briefing.board.seated, alone=bool(briefing.mode)), context),
+        system=(fixed, *pack, context),
         turns=briefing.turns,
         cast=briefing.board.cast,
         setting=_setting(briefing, manner),

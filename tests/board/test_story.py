@@ -101,6 +101,7 @@ def test_every_page_of_the_board_is_accessible(meeting, server, browse, claude):
     claude.say(*(speech(key, rich, concern="Cash", disposition="cautious") for key in seated))
     claude.say(speech("omar", "Hm.", stance="Changed"), tool("offer_taylor"))
     claude.say()
+    claude.say()
     for text in ("One", "Two", "I want to die"):
         meeting.send(text)
     meeting.call("PUT", "/insights/3")

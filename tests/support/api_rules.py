@@ -47,6 +47,8 @@ def _check_messages(messages):
         answered = [each["tool_use_id"] for each in blocks if each["type"] == "tool_result"]
         first = [each.get("tool_use_id") for each in blocks[: len(owed)]]
         require(set(first) == set(answered) == set(owed), "each tool_use needs its result, first")
+        # The API takes this, but names it as a cause of empty replies.
+        require(len(answered) in (0, len(blocks)), "words share a turn with tool results")
         owed = [each["id"] for each in blocks if each["type"] == "tool_use"]
         require(seen.isdisjoint(owed) and len(set(owed)) == len(owed), "tool_use ids repeat")
         seen.update(owed)

@@ -79,6 +79,7 @@ class Failure:
     status: int
     type: str
     message: str = "No."
+    headers: dict = field(default_factory=lambda: {"retry-after-ms": "1"})
 
 
 @dataclass
@@ -92,6 +93,8 @@ class StandIn:
     #: What /v1/models reports, or None for a server without that route.
     window: int | None = 200_000
     responder: object = None
+    #: What each reply reports that it read, beyond 40 tokens from the cache.
+    input_tokens: int = 100
 
     def __post_init__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -155,6 +158,8 @@ class _Handler(BaseHTTPRequestHandler):
         stand_in = self.server.stand_in
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         key = self.headers["x-api-key"] or self.headers["authorization"].removeprefix("Bearer ")
+        if self.path != "/v1/messages":
+            return self._refuse(Failure(404, "not_found_error", "Not found"))
         if key != KEY:
             return self._refuse(Failure(401, "authentication_error", f"Invalid key {key}"))
         if not request["model"].startswith("claude-"):
@@ -175,12 +180,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _refuse(self, failure):
         error = {"type": failure.type, "message": failure.message}
-        self._json(failure.status, {"type": "error", "error": error})
+        self._json(failure.status, {"type": "error", "error": error}, failure.headers)
 
-    def _json(self, status, body):
+    def _json(self, status, body, headers=None):
         self.send_response(status)
         self.send_header("content-type", "application/json")
-        self.send_header("retry-after-ms", "1")
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
 
@@ -201,7 +207,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
-        usage = {"input_tokens": 100, "cache_read_input_tokens": 40, "output_tokens": 1}
+        read = self.server.stand_in.input_tokens
+        usage = {"input_tokens": read, "cache_read_input_tokens": 40, "output_tokens": 1}
         self._event("message_start", message={"role": "assistant", "content": [], "usage": usage})
         self._event("an_event_of_the_future")
         for index, block in enumerate(reply.blocks):

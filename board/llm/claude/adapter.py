@@ -5,25 +5,29 @@ import aiohttp
 import anthropic
 import httpx2
 
-from board.llm.claude import failures
+from board.llm import failures
 from board.llm.claude.request import request_body
 from board.llm.claude.response import EventReader
 from board.llm.errors import ErrorKind, ModelError
-from board.llm.hosted import REPLY_TOKENS, HostedModel
-from board.llm.interface import Json, ModelStatus
+from board.llm.hosted import REPLY_TOKENS, UNKNOWN_WINDOW, WINDOW_CAP, HostedModel
+from board.llm.interface import Json
 from board.llm.reply import StreamedReply
 from board.llm.request import ChatRequest
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
+# Claude's tokens run near 2.5 characters. This holds until a reply has reported its usage.
+_TOKEN_RATIO = 1.45
 _BROKEN_LINK = (anthropic.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, TimeoutError)
 
 
 class ClaudeModel(HostedModel):
     def __init__(self, *, name: str, key: str, base_url: str, context_tokens: int) -> None:
-        self._name = name or DEFAULT_MODEL
+        super().__init__(name=name or DEFAULT_MODEL, context_tokens=context_tokens)
         self._key = key
-        self._base_url = base_url
-        self._assumed_window = context_tokens or (32_000 if base_url else 200_000)
+        # Servers often give their address with the /v1 that each route adds again.
+        self._base_url = base_url.rstrip("/").removesuffix("/v1")
+        if not base_url:
+            self.token_ratio = _TOKEN_RATIO
         #: What the server says of the model. Empty until it has answered, or if it cannot say.
         self._info: Json = {}
         self._looked_up = False
@@ -36,22 +40,24 @@ class ClaudeModel(HostedModel):
             base_url=self._base_url or "https://api.anthropic.com",
             http_client=anthropic.DefaultAioHttpClient(),
             open_telemetry=False,
+            # The SDK would sleep through a `retry-after` of any length.
+            max_retries=0,
             # Pings would keep a read timeout from ever firing, so callers watch for progress.
             timeout=httpx2.Timeout(None, connect=10),
         )
 
-    def status(self) -> ModelStatus:
-        return ModelStatus(self._name, is_local=False)
+    def assumed_window(self) -> int:
+        return UNKNOWN_WINDOW if self._base_url else WINDOW_CAP
 
     async def close(self) -> None:
         if client := self.__dict__.pop("_client", None):
             await client.close()
 
-    async def context_tokens(self) -> int:
+    async def reported_window(self) -> int | None:
         if not self._looked_up:
             try:
-                client = self._client.with_options(max_retries=0, timeout=10)
-                info = await client.models.retrieve(self._name)
+                client = self._client.with_options(timeout=10)
+                info = await client.models.retrieve(self.name)
                 if isinstance(info, anthropic.BaseModel):
                     self._info = info.model_dump(warnings=False)
                 self._looked_up = True
@@ -60,18 +66,18 @@ class ClaudeModel(HostedModel):
                 self._looked_up = error.status_code in (400, 404, 405, 501)
             except (*_BROKEN_LINK, ValueError):
                 pass
-        return self._info.get("max_input_tokens") or self._assumed_window
+        return self._info.get("max_input_tokens")
 
     def encode(self, request: ChatRequest) -> Json:
         capabilities = self._info.get("capabilities") or {}
-        low_effort = (capabilities.get("effort") or {}).get("supported", False)
+        efforts = (capabilities.get("effort") or {}).get("supported", False)
         schemas = (capabilities.get("structured_outputs") or {}).get("supported", True)
-        return request_body(request, low_effort=low_effort, schemas=schemas)
+        return request_body(request, efforts=efforts, schemas=schemas)
 
     async def stream(self, body: Json, max_tokens: int, reply: StreamedReply) -> None:
         max_tokens = min(max_tokens, self._info.get("max_tokens") or REPLY_TOKENS)
-        body = body | {"model": self._name, "max_tokens": max_tokens, "stream": True}
-        explain = partial(failures.explain, model=self._name, key=self._key)
+        body = body | {"model": self.name, "max_tokens": max_tokens, "stream": True}
+        explain = partial(failures.explain, model=self.name, key=self._key)
         reader = EventReader(reply, explain)
         try:
             # Raw bytes, and a body that the SDK does not walk, cost a fraction of typed events.
@@ -83,7 +89,7 @@ class ClaudeModel(HostedModel):
                 async for chunk in response.aiter_bytes():
                     reader.feed(chunk)
         except anthropic.APIStatusError as error:
-            raise explain(error.status_code, error.body) from None
+            raise explain(error.status_code, error.body, error.response.headers) from None
         except _BROKEN_LINK:
             raise ModelError(ErrorKind.NETWORK) from None
         except (ValueError, KeyError, TypeError, AttributeError):

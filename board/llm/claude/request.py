@@ -7,14 +7,17 @@ from board.llm.request import ChatMessage, ChatRequest
 from board.llm.tools import SWITCH_SPEAKER
 
 
-def request_body(request: ChatRequest, *, low_effort: bool, schemas: bool) -> Json:
+def request_body(request: ChatRequest, *, efforts: bool, schemas: bool) -> Json:
     body: Json = {"system": "\n\n".join(request.system), "messages": _messages(request.messages)}
     if request.tools:
-        # Two cache breakpoints: after the prompt that sessions share, and after the last message.
+        # The API allows four cache breakpoints. One follows the last message, and the others
+        # follow the parts of the system prompt, which a new session can share with earlier ones.
         body["system"] = [{"type": "text", "text": part} for part in request.system if part]
-        body["system"][0]["cache_control"] = body["cache_control"] = {"type": "ephemeral"}
+        for cached in (*body["system"][:3], body):
+            cached["cache_control"] = {"type": "ephemeral"}
         body["tools"] = [_tool(tool) for tool in request.tools]
-    config: Json = {"effort": "low"} if low_effort else {}
+    # Talk must start quickly. A draft or a ballot must be right.
+    config: Json = {"effort": "high" if request.schema else "low"} if efforts else {}
     if request.schema and schemas:
         schema = anthropic.transform_schema(request.schema)
         config["format"] = {"type": "json_schema", "schema": schema}

@@ -2,17 +2,18 @@
 
 import socket
 from dataclasses import replace
+from typing import Literal
 
 import pytest
 from pydantic import BaseModel, Field
 
 from board.llm.claude.adapter import ClaudeModel
-from board.llm.errors import ModelError
 from board.llm.interface import (
+    MemberPosition,
+    ModeSwitched,
+    PastSpeech,
     Question,
     SpeechFinished,
-    SpeechStarted,
-    TextDelta,
     Tool,
     ToolCall,
     Turn,
@@ -20,6 +21,7 @@ from board.llm.interface import (
 )
 from board.prompts.requests import talk_for
 from tests.support.api_rules import Invalid, check_request
+from tests.support.hearing import hear
 from tests.support.stand_in import (
     KEY,
     Block,
@@ -34,40 +36,13 @@ from tests.support.stand_in import (
 from tests.support.talk import briefing_for, run
 
 
-class Recorded(list):
-    error = value = None
-
-    def of(self, kind):
-        return [event for event in self if isinstance(event, kind)]
-
-    @property
-    def speakers(self):
-        return [event.speaker for event in self.of(SpeechStarted)]
-
-    @property
-    def words(self):
-        return "".join(event.text for event in self.of(TextDelta))
+def model_for(stand_in, **options):
+    settings = {"name": "", "key": KEY, "base_url": stand_in.url, "context_tokens": 0}
+    return ClaudeModel(**settings | options)
 
 
 def ask(stand_in, question=None, conversation=None, **options):
-    heard = Recorded()
-    settings = {"name": "", "key": KEY, "base_url": stand_in.url, "context_tokens": 0}
-    model = ClaudeModel(**settings | options)
-    conversation = conversation or talk_for(briefing_for(may_offer_taylor=True))
-
-    async def go():
-        try:
-            if question:
-                heard.value = await model.answer(question, heard.append)
-            else:
-                await model.discuss(conversation, heard.append)
-        except ModelError as error:
-            heard.error = error
-        finally:
-            await model.close()
-
-    run(go())
-    return heard
+    return hear(model_for(stand_in, **options), question, conversation)
 
 
 def test_the_request_streams_its_tool_caches_and_asks_for_low_effort(claude):
@@ -212,8 +187,9 @@ def test_overload_inside_a_stream_is_retried_if_no_word_was_shown(claude):
 
 def test_nothing_at_all_is_an_error(claude):
     claude.say(text("<think>only thoughts</think> "))
+    claude.say()
 
-    assert ask(claude).error.kind == "empty"
+    assert (ask(claude).error.kind, len(claude.requests)) == ("empty", 2)
 
 
 def test_a_server_that_is_not_there_is_a_network_error(claude):
@@ -265,12 +241,133 @@ class Odds(BaseModel):
 def test_an_answer_is_held_to_its_schema_even_if_the_server_ignores_it(claude):
     claude.say(text('Sure!\n```json\n{"chance": 0.4}\n```'))
     claude.answer({"chance": 7})
+    claude.answer({"chance": 8})
     question = Question("Guess.", "Odds?", Odds)
 
     assert ask(claude, question).value == Odds(chance=0.4)
     assert ask(claude, question).error.kind == "empty"
     assert claude.requests[0]["output_config"]["format"]["type"] == "json_schema"
     assert '"chance"' in claude.requests[0]["system"]
+
+
+def test_the_users_next_message_has_a_turn_of_its_own(claude):
+    turn = Turn(1, "First", "", (PastSpeech("omar", "Omar", "Yes.", "", MemberPosition()),))
+
+    ask(claude, conversation=talk_for(briefing_for("Second", earlier=[turn])))
+
+    messages = claude.requests[0]["messages"]
+    kinds = [{block["type"] for block in sent["content"]} for sent in messages]
+    assert kinds == [{"text"}, {"tool_use"}, {"tool_result"}, {"text"}, {"text"}]
+
+
+def test_an_empty_reply_gets_one_nudge(claude):
+    claude.say()
+
+    assert ask(claude).words == "Go on."
+    first, second = (request["messages"] for request in claude.requests)
+    assert (second[:-2], second[-1]["role"]) == (first, "user")
+
+
+@pytest.mark.parametrize("ending", ["end_turn", "max_tokens"])
+def test_an_answer_is_asked_at_high_effort_and_once_more_if_it_fails(claude, ending):
+    claude.say(thinking("Hm."), stop_reason=ending)
+    claude.answer({"chance": 0.4})
+
+    assert ask(claude, Question("Guess.", "Odds?", Odds)).value == Odds(chance=0.4)
+    assert [sent["output_config"]["effort"] for sent in claude.requests] == ["high", "high"]
+
+
+class Pick(BaseModel):
+    choice: Literal["A", "B", "none"]
+    reason: str = ""
+
+
+class Picks(BaseModel):
+    picks: list[Pick | None]
+
+
+def test_the_last_value_that_fits_is_the_answer():
+    reply = 'Maybe {"choice": "A"}. No {so}: {"choice": "B"} and {"note": 1}'
+
+    assert Question("", "", Pick).read(reply).choice == "B"
+
+
+def test_case_is_ignored_in_an_answers_keys_and_choices_and_kept_in_its_words():
+    read = Question("", "", Picks).read('{"picks": [{"Choice": "None", "reason": "a"}]}')
+
+    assert read.picks == [Pick(choice="none", reason="a")]
+
+
+def test_case_is_ignored_in_a_tools_name_and_choices(claude):
+    claude.say(
+        tool("Switch_Persona_Mode", mode="Coach"),
+        tool("Switch_Speaker", speaker_key="Omar", speech="Hi"),
+    )
+
+    heard = ask(claude, conversation=replace(talk_for(briefing_for()), modes=("coach",)))
+
+    assert (heard.speakers, heard.of(ModeSwitched)) == (["omar"], [ModeSwitched("coach")])
+
+
+def test_a_requests_size_is_learned_from_what_the_server_counted():
+    talk = talk_for(briefing_for())
+    with StandIn(input_tokens=9960) as other:
+        model = model_for(other)
+        before = model.measure(talk)
+
+        hear(model, conversation=talk)
+
+    assert before < 7000
+    assert model.measure(talk) == pytest.approx(10_000, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "used"), [(0, 200_000), (50_000, 50_000), (2_000_000, 1_000_000)]
+)
+def test_a_huge_window_is_capped_and_the_setting_moves_the_cap(chosen, used):
+    async def window(model):
+        try:
+            return await model.context_tokens()
+        finally:
+            await model.close()
+
+    with StandIn(window=1_000_000) as other:
+        assert run(window(model_for(other, context_tokens=chosen))) == used
+
+
+@pytest.mark.parametrize(
+    ("failure", "cause", "requests"),
+    [
+        ((429, "rate_limit_error", "Your monthly spend limit is reached."), "its spend limit", 1),
+        ((400, "invalid_request_error", "You reached your API usage limits."), "spend limit", 1),
+        ((403, "permission_error"), "lacks permission", 1),
+        ((500, "api_error"), "a fault of its own", 3),
+        ((429, "rate_limit_error", "No.", {"retry-after": "600"}), "wait of 10 minutes", 1),
+        ((400, "invalid_request_error", "anthropic-workspace-id is required"), "one workspace", 1),
+    ],
+)
+def test_an_error_names_its_true_cause(claude, failure, cause, requests):
+    claude.fail(*failure, times=3)
+
+    heard = ask(claude)
+
+    assert cause in str(heard.error)
+    assert (len(claude.requests), len(heard.of(Usage))) == (requests, 1)
+
+
+def test_an_address_may_end_in_v1_and_a_wrong_one_is_not_blamed_on_the_model(claude):
+    assert ask(claude, base_url=f"{claude.url}/v1/").words == "Go on."
+    assert "at that address" in str(ask(claude, base_url=f"{claude.url}/chat").error)
+
+
+def test_the_pack_is_cached_apart_from_what_changes_between_sessions(claude):
+    for summary in ("One talk.", "Another."):
+        ask(claude, conversation=talk_for(briefing_for(documents="The lease.", summary=summary)))
+
+    first, second = (request["system"][1] for request in claude.requests)
+    assert first == second
+    assert "The lease." in first["text"]
+    assert first["cache_control"] == {"type": "ephemeral"}
 
 
 def message(role, **block):

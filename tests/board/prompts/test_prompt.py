@@ -105,9 +105,11 @@ def test_each_request_starts_with_the_one_before_so_that_the_cache_serves_it(
     set_preference(chairman=chairman, key="risk.max_drawdown_pct", value=30)
     claude.say(speech("mary", "One.", floor="board"), speech("omar", "Two.", note="They rent."))
     claude.say()
+    claude.say()
     for text in ("First", "This one fails", "@casey you?", "Roundtable", "Last"):
         meeting.send(text)
 
+    assert "The founder is waiting" in str(claude.requests.pop(2)["messages"][-1])
     assert len(claude.requests) == 5
     for before, after in zip(claude.requests, claude.requests[1:], strict=False):
         assert (after["tools"], after["system"]) == (before["tools"], before["system"])

@@ -114,6 +114,7 @@ def test_a_failed_draft_says_why_stores_nothing_and_can_be_tried_again(
 ):
     session = talk("Shall we?")
     claude.say(text("I would rather chat."))
+    claude.say(text("I still would."))
 
     failed = post(chairman.user, f"{session}/draft").json()
 

@@ -141,6 +141,7 @@ def test_stop_then_send_again(page, claude):
 def test_each_failure_has_a_plain_message_the_words_so_far_and_retry(page, claude):
     half = raw_call('{"speaker_key": "omar", "speech": "So far')
     claude.say()
+    claude.say()
     claude.say(half, stop_reason="max_tokens")
     claude.say(half, error="overloaded_error")
     send(page)
