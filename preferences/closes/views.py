@@ -19,11 +19,11 @@ from preferences.base.months import shifted
 from preferences.closes import history, services, trend
 from preferences.closes.expectations import expected_of
 from preferences.closes.forms import CloseForm, PreviewForm, signed_amount, unpack
-from preferences.decisions.uploads import SheetForm
 from preferences.errors import Refused, TooLarge
 from preferences.models import MonthClose, Venture
 from preferences.sheets.profit_and_loss import read_statement
 from preferences.ventures import positions
+from preferences.ventures.uploads import SheetForm
 
 FIGURES = ("revenue", "cost", "cash")
 MONTHS_OFFERED = 24

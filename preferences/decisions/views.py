@@ -14,12 +14,12 @@ from preferences import checks, decisions
 from preferences.accounts import access
 from preferences.base.navigation import id_in_query
 from preferences.decisions.forms import DecisionForm, FiguresForm
-from preferences.decisions.uploads import SheetForm
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.gate import GateResult, Verdict
 from preferences.models import Decision, Venture
 from preferences.outcomes import services as outcomes
 from preferences.ventures import positions
+from preferences.ventures.uploads import SheetForm
 from preferences.waivers import services as waivers
 
 

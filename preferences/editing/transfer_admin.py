@@ -12,11 +12,11 @@ from django.template.defaultfilters import pluralize
 from preferences.accounts import access
 from preferences.accounts.role_admin import chairman_of
 from preferences.base.downloads import download
-from preferences.decisions.uploads import SheetForm
 from preferences.editing import transfer
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.sheets import Format
 from preferences.sheets.downloads import asked_format
+from preferences.ventures.uploads import SheetForm
 
 _PENDING = "preference_import"
 _MOST_SHOWN = 500
