@@ -53,7 +53,7 @@ def _take_cores(name: str) -> int:
     if catalogue.is_tiny(name):
         return min(max(catalogue.cores() - 1, 1), 4)
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(5)
     return catalogue.cores()
 
 

@@ -19,7 +19,13 @@ from board.llm.local.wording import message, render
 SHARED_TOPICS = ("cash", "runway", "limit")
 _SHARED_OF_CHECK = ("plan", "verdict", "breach", "runway", "limit")
 _MOST_OWN_FACTS = 2
-VERDICTS = {f"On balance, I am {words}.": side for side, words in SIDES.items()}
+# After a speech that ends in a question, a model would pick "not sure" whatever it had advised.
+VERDICTS = {
+    "In short, my advice was to not do it.": Disposition.OPPOSED,
+    "In short, my advice was to wait.": Disposition.CAUTIOUS,
+    "In short, my advice was to go ahead.": Disposition.SUPPORTIVE,
+}
+_REASON = "It would"
 _REACTIONS = {News.GOOD: "That helps, because", News.BAD: "That worries me, because"}
 _UNMOVED = "I still think"
 _ASKS_OPENLY = re.compile(r"\b(?:how|what|when|where|which|who|why)\b[^.?!]*\?", re.IGNORECASE)
@@ -72,7 +78,7 @@ def messages_for(conversation: Conversation, cue: Cue) -> list[Json]:
         said_before=_said_before(cue.member, finished) if is_question and setting.asked else "",
         is_question=is_question,
         checked=bool(turn.check_facts),
-        breaks=bool(texts_on(["breach"], turn.check_facts)),
+        breaks=_breaks_a_limit(turn),
         heard=cue.heard if setting.occasion == "roundtable" else (),
         side=SIDES[cue.side] if cue.side else "",
         news=cue.news,
@@ -124,7 +130,13 @@ def _openings(conversation: Conversation, cue: Cue, tiny: bool) -> list[Sequence
         return [[_REACTIONS[cue.news]], voice.advice, voice.questions]
     if _asks_openly(conversation) and not tiny:
         return [voice.advice, (), voice.questions]
+    if _breaks_a_limit(conversation.turns[-1]) and not tiny:
+        return [voice.advice, [_REASON], point, voice.questions]
     return [[_UNMOVED] if cue.side else voice.advice, point, voice.questions]
+
+
+def _breaks_a_limit(turn: Turn) -> bool:
+    return bool(texts_on(["breach"], turn.check_facts))
 
 
 def _asks_openly(conversation: Conversation) -> bool:

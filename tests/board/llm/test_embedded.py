@@ -125,7 +125,7 @@ def test_members_after_the_first_read_only_their_own_few_words(model, as_if_larg
     assert first.input_tokens > 150
     _, *members = of(SpeechFinished, events)
     assert all(end.position.stance and end.position.disposition != "neutral" for end in members)
-    assert "On balance" not in "".join(event.text for event in of(TextDelta, events))
+    assert "In short" not in "".join(event.text for event in of(TextDelta, events))
 
 
 def test_what_was_read_ahead_is_not_read_again(model, as_if_larger):
