@@ -21,7 +21,6 @@ from benchmarks.rig.processes import Process
 
 FIRST = "I run a bakery with $40k in the bank. Should I open a second shop for $9,000 a month?"
 LATER = "The first shop has a queue every morning, but I have no manager yet."
-TYPING_SECONDS = 20
 
 
 @dataclass
@@ -94,13 +93,6 @@ async def run(weights: Path, other: Path) -> None:
         before = await exchange(founder, server, await founder.new_session(server), FIRST)
         print(f"The other checkout's first: {before}")
         print(f"This one takes {first.seconds / before.seconds:.2f} of its time")
-
-    async with bakery(processes.ROOT, weights) as (founder, server):
-        session = await founder.new_session(server)
-        async with await founder.socket(server, session):
-            await asyncio.sleep(TYPING_SECONDS)
-            warmed = await exchange(founder, server, session, FIRST)
-        print(f"First exchange, {TYPING_SECONDS} s after the page opened: {warmed}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import partial
 
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
@@ -74,7 +76,7 @@ class Meeting:
         parser.begin_call()
         opening = {"speaker_key": member.key, "handoff_reason": cue.voice.looks_at}
         parser.call_json(json.dumps(opening))
-        spoken = _FirstLine(member.name, parser)
+        spoken = FirstLine(member.name, partial(parser.field_text, "speech"))
         try:
             reply = await self._client.complete(
                 messages, held, SPEECH_TOKENS, usage=usage, on_text=spoken.add
@@ -124,21 +126,22 @@ class Meeting:
             self._client.emit(ModeSwitched(mode))
 
 
-class _FirstLine:
+class FirstLine:
     """Passes on a reply's first line as the speech, without the speaker's name in front."""
 
-    def __init__(self, name: str, parser: SpeechParser) -> None:
-        self._name = name
-        self._parser = parser
+    def __init__(self, name: str, on_text: Callable[[str], None]) -> None:
+        leads = (name, f"{name} here", f"As {name}", f"I'm {name}", f"I am {name}")
+        self._leads = [f"{lead}{mark} " for lead in leads for mark in ",."]
+        self._on_text = on_text
         self._reply = ""
         self.text = ""
 
     def add(self, piece: str) -> None:
         self._reply += piece
         line = self._reply.lstrip().partition("\n")[0]
-        if f"{self._name} here, ".startswith(line) or f"{self._name}, ".startswith(line):
+        if any(lead.startswith(line) for lead in self._leads):
             return
-        rest = re.sub(rf"^{re.escape(self._name)}(?: here)?[,.] ", "", line)
-        line = rest[:1].upper() + rest[1:]
-        self._parser.field_text("speech", line[len(self.text) :])
+        line = line.removeprefix(next(filter(line.startswith, self._leads), ""))
+        line = line[:1].upper() + line[1:]
+        self._on_text(line[len(self.text) :])
         self.text = line

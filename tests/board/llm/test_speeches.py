@@ -2,8 +2,9 @@
 
 import pytest
 
-from board.llm.interface import MemberPosition, PastSpeech, Turn
+from board.llm.interface import Fact, MemberPosition, PastSpeech, Turn
 from board.llm.local import speeches
+from board.llm.local.meeting import FirstLine
 from board.llm.local.voices import speaking_order
 from board.members.roster import roster
 from board.prompts.requests import talk_for
@@ -47,3 +48,37 @@ def test_a_member_who_is_asked_reads_their_own_speech_and_nobody_elses(ask):
     assert "Hire first." in str(messages)
     assert "Go big" not in str(messages)
     assert "Who opens up on Monday" not in str(messages)  # The sample of Omar's voice.
+
+
+def test_each_member_is_handed_the_facts_of_their_lens_after_those_that_all_share():
+    facts = (Fact("cash", "Cash is $40."), Fact("downside", "It may end."), Fact("trend", "Up."))
+    talk = talk_for(briefing_for(facts=facts))
+
+    elaine, omar = (
+        speeches.messages_for(talk, speeches.Cue(roster()[key])) for key in ("elaine", "omar")
+    )
+
+    assert elaine[0] == omar[0]
+    assert "Cash is $40." in omar[0]["content"]
+    assert "It may end." in elaine[-1]["content"]
+    assert "It may end." not in str(omar)
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ("\nOmar, wait a year.\nIn short, no.", "Wait a year."),
+        ("Omar. Wait.", "Wait."),
+        ("I'm Omar, and I say wait.", "And I say wait."),
+        ("Omaha is far.", "Omaha is far."),
+        ("I am against it.", "I am against it."),
+    ],
+)
+def test_a_name_in_front_and_the_line_after_a_speech_are_not_shown(reply, shown):
+    pieces = []
+    line = FirstLine("Omar", pieces.append)
+
+    for letter in reply:
+        line.add(letter)
+
+    assert "".join(pieces) == shown
