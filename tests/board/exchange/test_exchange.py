@@ -64,7 +64,7 @@ def test_events_stream_while_the_response_is_open(meeting, claude):
             pause.release()
 
     names = [name for name, _ in events if name != "text"]
-    assert names == ["speaker_change", "position", "speaker_change", "position", "done"]
+    assert names == ["check", "speaker_change", "position", "speaker_change", "position", "done"]
     omar = [data["text"] for name, data in events if name == "text" and data["speaker"] == "omar"]
     assert "".join(omar) == "First words 😀 last"
     assert events[-1][1]["status"] == "complete"
