@@ -80,7 +80,8 @@ class Person:
 
 def fixed_draws(history: Sequence[Choice], options: Options) -> list[float]:
     criteria = criteria_of(options)
-    gaps = observe(history, criteria).gaps
+    rows = observe(history, criteria).gaps
+    gaps = rows.reshape(len(history), len(options), len(criteria)).transpose(1, 0, 2)
     spread = np.sqrt(gaps.var(axis=0).mean(axis=0))
     draws = np.random.default_rng(0).lognormal(-0.6, 1.1, (2000, len(criteria)))
     draws /= np.where(spread > 0, spread, 1)

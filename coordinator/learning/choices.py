@@ -55,7 +55,7 @@ class Taste:
     mass: Array
 
     def probabilities(self, options: Options) -> list[float]:
-        ratings = _ratings([options], self.criteria)[0][:, 0]
+        ratings = _ratings([options], self.criteria)
         # Scoring each distinct option once makes twins tie exactly, whatever rounding does.
         _, first, twin = np.unique(ratings, axis=0, return_index=True, return_inverse=True)
         shares = logit.predict(self.draws, self.mass, ratings)[first][twin.ravel()]
@@ -105,7 +105,7 @@ def learn_taste(
     spread = _spread(seen)
     if one_scale:
         spread = np.full_like(spread, np.sqrt((spread**2).mean()))
-    draws, mass = current_draws(Observations(seen.gaps / spread, seen.offered))
+    draws, mass = current_draws(Observations(seen.gaps / spread, seen.sizes))
     if not history:
         # Nothing tells the criteria apart yet, so the noise of the draws must not either.
         turns = [np.roll(draws[:: len(criteria)], turn, axis=1) for turn in range(len(criteria))]
@@ -121,29 +121,31 @@ def criteria_of(options: Options) -> list[str]:
 
 def observe(history: Sequence[Choice], criteria: Sequence[str]) -> Observations:
     """The history as arrays."""
-    ratings, offered = _ratings([choice.options for choice in history], criteria)
+    ratings = _ratings([choice.options for choice in history], criteria)
+    sizes = np.array([len(choice.options) for choice in history], dtype=np.intp)
     chosen = np.array([choice.chosen for choice in history], dtype=np.intp)
-    gaps = ratings - ratings[chosen, np.arange(len(history))]
-    return Observations(gaps * offered[..., None], offered)
+    picked = ratings[np.cumsum(sizes) - sizes + chosen]
+    return Observations(ratings - picked.repeat(sizes, axis=0), sizes)
 
 
-def _ratings(menus: Sequence[Options], criteria: Sequence[str]) -> tuple[Array, Array]:
-    sizes = np.array([len(menu) for menu in menus])
-    offered = np.arange(max(sizes, default=1)) < sizes[:, None]
-    ratings = np.full((*offered.shape, len(criteria)), np.nan)
+def _ratings(menus: Sequence[Options], criteria: Sequence[str]) -> Array:
+    """A row for each option. A missing rating is the mean of those in its own menu."""
+    sizes = np.array([len(menu) for menu in menus], dtype=np.intp)
+    starts = np.cumsum(sizes) - sizes
     rows = [[option.get(name, np.nan) for name in criteria] for menu in menus for option in menu]
-    ratings[offered] = np.reshape(rows, (len(rows), len(criteria)))
+    ratings = np.array(rows, dtype=np.float64).reshape(len(rows), len(criteria))
     rated = ~np.isnan(ratings)
-    mean = np.nansum(ratings, axis=1) / np.maximum(rated.sum(axis=1), 1)
-    filled = np.where(rated, ratings, mean[:, None])
-    return filled.transpose(1, 0, 2).copy(), offered.T.astype(np.float64)
+    counts = np.add.reduceat(rated, starts, dtype=np.intp)
+    mean = np.add.reduceat(np.where(rated, ratings, 0), starts) / np.maximum(counts, 1)
+    return np.where(rated, ratings, mean.repeat(sizes, axis=0))
 
 
 def _spread(seen: Observations) -> Array:
     """How much each criterion usually differs among the options of one choice."""
-    sizes = seen.offered.sum(axis=0)[:, None]
-    centred = (seen.gaps - seen.gaps.sum(axis=0) / sizes) * seen.offered[..., None]
-    variance = (centred**2).sum(axis=(0, 1)) / max(sizes.sum(), 1)
+    variance = np.zeros(seen.criteria)
+    for group in seen.groups:
+        centred = group.gaps - group.gaps.mean(axis=0)
+        variance[group.columns] += (centred**2).sum(axis=(0, 1)) / len(seen.gaps)
     varies = variance > 1e-12
     usual = variance[varies].mean() if varies.any() else _USUAL_SPREAD**2
     # Without a floor, a criterion that hardly varies would be credited with a huge weight.

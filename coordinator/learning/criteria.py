@@ -37,13 +37,13 @@ def estimate_criteria(choices: Sequence[Choice], stated: weights.Weights) -> Est
 def _agreement(recent: Sequence[Choice], taste: Taste) -> float:
     """How far one set of weights explains the choices, beyond what chance would."""
     seen = observe(recent, taste.criteria)
-    rivals = np.abs(seen.gaps).max(axis=2) > 0
+    rivals = np.abs(seen.gaps).max(axis=1) > 0
     if not rivals.any():
         return 0
     if _never_conflict(-seen.gaps[rivals]):
         return 1
-    beaten = ((seen.gaps @ (taste.mass @ taste.draws) > 0) & rivals).any(axis=0)
-    by_chance = float((1 / (1 + rivals.sum(axis=0))).sum())
+    beaten = np.logical_or.reduceat(seen.gaps @ (taste.mass @ taste.draws) > 0, seen.starts)
+    by_chance = float((1 / (1 + np.add.reduceat(rivals, seen.starts, dtype=np.intp))).sum())
     return beyond_chance(int((~beaten).sum()), by_chance, len(recent))
 
 

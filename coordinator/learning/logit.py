@@ -6,12 +6,13 @@ history makes the posterior.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 # The prior on a log-weight is a part that all criteria share (how decisive the person is) plus
 # a part of its own (how much they care about this one).
@@ -28,22 +29,46 @@ _BLOCK = 32
 
 
 @dataclass(frozen=True)
-class Observations:
-    """Choices as arrays, oldest first, padded to the same number of options."""
+class Group:
+    """The choices that had one number of options, on the criteria that differ in any of them."""
 
-    gaps: Array  # (option, choice, criterion): the option's ratings less the chosen option's
-    offered: Array  # (option, choice): 1, or 0 for padding
+    positions: Indices
+    columns: Indices
+    gaps: Array  # (option, choice, criterion)
+
+
+@dataclass(frozen=True)
+class Observations:
+    """Choices as arrays, oldest first, with a row for each option."""
+
+    gaps: Array  # (option, criterion): the option's ratings less the chosen option's
+    sizes: Indices  # How many options each choice had.
 
     def __len__(self) -> int:
-        return int(self.gaps.shape[1])
+        return len(self.sizes)
 
     @property
     def criteria(self) -> int:
-        return int(self.gaps.shape[2])
+        return int(self.gaps.shape[1])
+
+    @property
+    def starts(self) -> Indices:
+        return np.cumsum(self.sizes) - self.sizes
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        """Fitted one by one, so that a single wide choice does not make all the others wide."""
+        groups = []
+        for size in np.unique(self.sizes):
+            positions = np.flatnonzero(self.sizes == size)
+            gaps = self.gaps[self.starts[positions] + np.arange(size)[:, None]]
+            columns = np.flatnonzero(gaps.any(axis=(0, 1)))
+            groups.append(Group(positions, columns, gaps.take(columns, axis=2)))
+        return groups
 
     def latest(self, count: int) -> "Observations":
         start = max(len(self) - count, 0)
-        return Observations(self.gaps[:, start:].copy(), self.offered[:, start:].copy())
+        return Observations(self.gaps[self.sizes[:start].sum() :], self.sizes[start:])
 
 
 @dataclass(frozen=True)
@@ -87,11 +112,11 @@ def sample(seen: Observations, centre: Array, precision: Array) -> tuple[Array, 
     draws = np.exp(logs)
     mean, prior = _prior(seen.criteria)
     log_mass = -(((logs - mean) @ prior) * (logs - mean)).sum(axis=1) / 2 - log_proposal
-    for start in range(0, len(seen), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        offered = seen.offered[:, block, None]
-        total = (_exp(seen.gaps[:, block] @ draws.T) * offered).sum(axis=0)
-        log_mass += np.log((1 - LAPSE) / total + LAPSE / offered.sum(axis=0)).sum(axis=0)
+    for group in seen.groups:
+        weights = draws[:, group.columns].T
+        for start in range(0, len(group.positions), _BLOCK):
+            total = _exp(group.gaps[:, start : start + _BLOCK] @ weights).sum(axis=0)
+            log_mass += np.log((1 - LAPSE) / total + LAPSE / len(group.gaps)).sum(axis=0)
     mass = np.exp(log_mass - log_mass.max())
     # Truncated importance sampling: no single lucky draw may speak for the whole posterior.
     mass = np.minimum(mass, mass.mean() * np.sqrt(count))
@@ -112,24 +137,38 @@ def _log_posterior(
     """The log posterior at `centres`, its gradient, and a positive definite curvature."""
     mean, prior = _prior(seen.criteria)
     weights = np.exp(centres)
-    curvature = np.empty((*centres.shape, seen.criteria))
-    odds = _exp(seen.gaps @ weights.T) * seen.offered[..., None]
+    height = np.zeros(len(centres))
+    slope = np.zeros_like(centres)
+    curvature = np.zeros((*centres.shape, seen.criteria))
+    for group in seen.groups:
+        columns = group.columns
+        part = _log_likelihood(group.gaps, stretches[:, group.positions], weights[:, columns])
+        height += part[0]
+        slope[:, columns] += part[1]
+        curvature[:, columns[:, None], columns] += part[2]
+    pull = (centres - mean) @ prior
+    return height - (pull * (centres - mean)).sum(axis=1) / 2, slope - pull, curvature + prior
+
+
+def _log_likelihood(gaps: Array, stretches: Array, weights: Array) -> tuple[Array, Array, Array]:
+    """One group's share of the height, the gradient and the curvature."""
+    options, choices, criteria = gaps.shape
+    odds = _exp(gaps @ weights.T)
     total = odds.sum(axis=0)
     deliberate = (1 - LAPSE) / total
-    likelihood = deliberate + LAPSE / seen.offered.sum(axis=0)[:, None]
+    likelihood = deliberate + LAPSE / options
     height = (np.log(likelihood).T * stretches).sum(axis=1)
     trust = (deliberate / likelihood).T * stretches
     shares = (odds / total).transpose(2, 0, 1)
-    expected = (shares.transpose(2, 0, 1) @ seen.gaps.transpose(1, 0, 2)).transpose(1, 0, 2)
+    expected = (shares.transpose(2, 0, 1) @ gaps.transpose(1, 0, 2)).transpose(1, 0, 2)
     trusted = expected * trust[..., None]
     slope = -trusted.sum(axis=1) * weights
-    flat = seen.gaps.reshape(-1, seen.criteria)
+    flat = gaps.reshape(options * choices, criteria)
+    curvature = np.empty((*weights.shape, criteria))
     for row, share in enumerate(shares):
         spread = (flat.T * (share * trust[row]).ravel()) @ flat
         curvature[row] = spread - trusted[row].T @ expected[row]
-    curvature *= weights[:, :, None] * weights[:, None, :]
-    pull = (centres - mean) @ prior
-    return height - (pull * (centres - mean)).sum(axis=1) / 2, slope - pull, curvature + prior
+    return height, slope, curvature * weights[:, :, None] * weights[:, None, :]
 
 
 def _exp(values: Array) -> Array:
