@@ -5,6 +5,7 @@ Boardroom passes an `Actor` as `by`, which is authorised. The public `set_prefer
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import wraps
@@ -15,10 +16,10 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from preferences import keys as known_keys
-from preferences import ledger
 from preferences.accounts import access
 from preferences.errors import BoardroomError, Conflict, Missing, Refused
 from preferences.gate import Limit
+from preferences.ledger.journal import Journal
 from preferences.models import (
     Action,
     Actor,
@@ -75,6 +76,20 @@ class Resolved:
 
     def as_limit(self) -> Limit:
         return Limit(self.value, self.scope.value, self.inferred)
+
+
+@dataclass(frozen=True)
+class Directive:
+    """A value for `set_directives`. Check it before the transaction, so that no writer waits."""
+
+    key: str
+    venture: Venture | None
+    value: Any
+    value_type: ValueType
+
+    @classmethod
+    def checked(cls, key: str, venture: Venture | None, value: object) -> "Directive":
+        return cls(key, venture, *checked_value(key, value, for_venture=venture is not None))
 
 
 def _write(function: Callable[P, Result[Preference]]) -> Callable[P, Result[Preference]]:
@@ -151,6 +166,52 @@ def set_preference(
     row = slot.put(stored, kind, Source(source), Action.SET)
     meant = known_keys.near_miss(key)
     return Result(row, warning=meant and f"{key} is not a known key. Did you mean {meant}?")
+
+
+@transaction.atomic
+def set_directives(*, chairman: Chairman, directives: Iterable[Directive], by: Actor) -> None:
+    """What `set_preference` does for each in turn, but in bulk. A refusal is raised."""
+    access.require_chairman(by.writer(), chairman)
+    chairman = chairman.lock()
+    stored: defaultdict[str, dict[UUID | None, Preference]] = defaultdict(dict)
+    for row in chairman.preferences.all():
+        stored[row.preference_key][row.venture_id] = row
+    journal = Journal(chairman, by)
+    written: dict[UUID, Preference] = {}
+    cleared = []
+    for directive in directives:
+        venture = directive.venture
+        _check_owner(chairman, venture)
+        scopes = stored[directive.key]
+        scope = venture.pk if venture else None
+        old = scopes.get(scope)
+        before = (old.preference_value, old.source) if old else (None, "")
+        after = (directive.value, Source.DIRECTIVE)
+        if old and same(before, after):
+            continue
+        row = old or Preference(chairman=chairman, venture=venture, preference_key=directive.key)
+        row.preference_value, row.source = after
+        row.value_type = directive.value_type
+        scopes[scope] = written[row.pk] = row
+        journal.note(row, Action.SET, before, after)
+        if venture is None:
+            for suggestion in [row for row in scopes.values() if row.source == Source.INFERRED]:
+                suggested = (suggestion.preference_value, suggestion.source)
+                journal.note(suggestion, Action.CLEARED, suggested, (None, ""))
+                cleared.append(scopes.pop(suggestion.venture_id).pk)
+
+    chairman.preferences.filter(pk__in=cleared).delete()
+    Preference.objects.bulk_create(
+        written.values(),
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["preference_value", "value_type", "source", "updated_at"],
+    )
+    journal.save()
+    known = filter(None, (known_keys.find(row.preference_key) for row in written.values()))
+    for after_change in dict.fromkeys(key.after_change for key in known if key.after_change):
+        after_change(chairman)
 
 
 @_write
@@ -307,32 +368,6 @@ class _Slot:
     def _note(
         self, row: Preference, action: Action, before: tuple[Any, str], after: tuple[Any, str]
     ) -> None:
-        self.chairman.preferences_version += 1
-        self.chairman.save(update_fields=["preferences_version"])
-        change = self.chairman.changes.create(
-            venture_id=row.venture_id,
-            version=self.chairman.preferences_version,
-            preference_key=self.key,
-            action=action,
-            value_before=before[0],
-            source_before=before[1],
-            value_after=after[0],
-            source_after=after[1],
-            by=self.by.user,
-            token=self.by.token,
-        )
-        # A suggestion binds nothing, so the ledger treats it as no value.
-        was, now = (
-            None if source in ("", Source.INFERRED) else {"value": value, "source": source}
-            for value, source in (before, after)
-        )
-        if was or now:
-            content = {"key": self.key, "venture_id": row.venture_id, "preference_id": row.pk}
-            step = {"action": action, "version": change.version, "before": was, "after": now}
-            ledger.append(
-                chairman=self.chairman,
-                kind="preference",
-                subject_id=change.pk,
-                content=content | step,
-                by=self.by,
-            )
+        journal = Journal(self.chairman, self.by)
+        journal.note(row, action, before, after)
+        journal.save()

@@ -134,18 +134,18 @@ def _step(
     )
 
 
-@transaction.atomic
 def apply_import(*, writes: Sequence[Sequence[Any]], version: int, by: Actor) -> int:
     """Apply a preview's `writes`, unless a preference has changed since its `version`."""
     chairman = access.chairman_of(by.writer())
-    if chairman.lock().preferences_version != version:
-        raise Conflict("Your preferences changed after that preview. Import the file again.")
     ventures = {str(venture.pk): venture for venture in chairman.ventures.all()}
-    for key, venture_id, value in writes:
-        venture = ventures[venture_id] if venture_id else None
-        store.set_preference(
-            chairman=chairman, venture=venture, key=key, value=value, by=by
-        ).unwrap()
+    directives = [
+        store.Directive.checked(key, ventures[venture_id] if venture_id else None, value)
+        for key, venture_id, value in writes
+    ]
+    with transaction.atomic():
+        if chairman.lock().preferences_version != version:
+            raise Conflict("Your preferences changed after that preview. Import the file again.")
+        store.set_directives(chairman=chairman, directives=directives, by=by)
     return len(writes)
 
 

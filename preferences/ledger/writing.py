@@ -26,9 +26,39 @@ def append(
     by: Author,
 ) -> LedgerEntry:
     """Call it inside the transaction that makes the change. The caller authorises it."""
+    entry = _sealed(chairman, _head(chairman), kind, subject_id, content, by)
+    entry.save(force_insert=True)
+    return entry
+
+
+@transaction.atomic
+def append_many(
+    *, chairman: Chairman, kind: str, contents: Mapping[UUID, Mapping[str, Any]], by: Author
+) -> None:
+    """The entries that `append` would make for each subject in turn, in few queries."""
+    head = _head(chairman)
+    entries = []
+    for subject_id, content in contents.items():
+        entry = _sealed(chairman, head, kind, subject_id, content, by)
+        entries.append(entry)
+        head = (entry.number, entry.hash)
+    LedgerEntry.objects.bulk_create(entries, batch_size=1000)
+
+
+def _head(chairman: Chairman) -> tuple[int, str | None]:
     chairman.lock()  # Two writers must not both take the same head.
-    head = chairman.entries.order_by("-number").values_list("number", "hash").first()
-    number, previous = head or (0, None)
+    return chairman.entries.order_by("-number").values_list("number", "hash").first() or (0, None)
+
+
+def _sealed(
+    chairman: Chairman,
+    head: tuple[int, str | None],
+    kind: str,
+    subject_id: UUID,
+    content: Mapping[str, Any],
+    by: Author,
+) -> LedgerEntry:
+    number, previous = head
     now = timezone.now()
     body = canonical(
         {
@@ -44,7 +74,7 @@ def append(
             "content": content,
         }
     )
-    return LedgerEntry.objects.create(
+    return LedgerEntry(
         chairman=chairman,
         number=number + 1,
         kind=kind,

@@ -1,0 +1,85 @@
+"""An import writes in bulk, and leaves what setting each value in turn would."""
+
+import pytest
+
+from preferences import store
+from preferences.editing import transfer
+from preferences.errors import Refused
+from preferences.ledger.verify import verify_database
+from preferences.models import Actor, Chairman, Source
+from preferences.ventures import services as ventures
+
+
+def apply(chairman, writes):
+    version = store.current_version(chairman)
+    return transfer.apply_import(writes=writes, version=version, by=Actor(chairman.user))
+
+
+def record_of(chairman):
+    """Its rows, history and entries, less their ids and times."""
+    rows = chairman.preferences.values_list(
+        "preference_key", "venture__name", "preference_value", "value_type", "source"
+    )
+    changes = chairman.changes.values_list(
+        *("version", "preference_key", "venture__name", "action"),
+        *("value_before", "source_before", "value_after", "source_after"),
+    )
+    contents = (
+        entry.document["content"]
+        for entry in chairman.entries.filter(kind="preference").order_by("number")
+    )
+    entries = [
+        {name: value for name, value in content.items() if not name.endswith("_id")}
+        for content in contents
+    ]
+    return sorted(rows, key=str), list(changes), entries, store.current_version(chairman)
+
+
+def test_the_record_is_that_of_one_write_after_another(chairman, stranger):
+    def prepared(owner):
+        shop = ventures.create_venture(by=Actor(owner.user), name="Shop")
+        for key, venture, source in [
+            ("notes.changed", None, Source.DIRECTIVE),
+            ("notes.same", None, Source.DIRECTIVE),
+            ("notes.cleared", shop, Source.INFERRED),
+            ("notes.replaced", None, Source.INFERRED),
+        ]:
+            store.set_preference(
+                chairman=owner, key=key, venture=venture, value=1, source=source
+            ).unwrap()
+        return [
+            ("notes.changed", None, "two"),
+            ("notes.same", None, 1),
+            ("notes.cleared", None, [3]),
+            ("notes.cleared", shop, 4),
+            ("notes.replaced", None, 1),
+            ("notes.new", shop, True),
+            ("notes.new", shop, False),
+        ]
+
+    for key, venture, value in prepared(stranger):
+        store.set_preference(chairman=stranger, key=key, venture=venture, value=value).unwrap()
+    writes = [(key, shop and str(shop.pk), value) for key, shop, value in prepared(chairman)]
+    created = chairman.preferences.get(preference_key="notes.changed").created_at
+
+    apply(chairman, writes)
+
+    assert record_of(chairman) == record_of(stranger)
+    assert chairman.preferences.get(preference_key="notes.changed").created_at == created
+    assert verify_database(Chairman.objects.all()).faults == []
+
+
+@pytest.mark.slow
+def test_four_thousand_preferences_take_few_queries(chairman, django_assert_max_num_queries):
+    with django_assert_max_num_queries(200):
+        apply(chairman, [(f"notes.n{number}", None, number) for number in range(4000)])
+
+    assert chairman.preferences.count() == chairman.changes.count() == 4000
+    assert verify_database(Chairman.objects.all()).faults == []
+
+
+def test_one_refused_value_stores_nothing(chairman):
+    with pytest.raises(Refused, match="null is not one"):
+        apply(chairman, [("notes.good", None, 1), ("notes.bad", None, None)])
+
+    assert not chairman.preferences.exists()
