@@ -21,6 +21,7 @@ import preferences.api
 from config.web.failures import FAILURE_SCHEMA, failure, needs_token
 from preferences.accounts.auth import TokenAuth
 from preferences.base.schemas import NumberRenderer
+from preferences.base.storage import trouble_of
 from preferences.errors import BoardroomError, TooLarge
 
 logger = logging.getLogger(__name__)
@@ -114,6 +115,8 @@ def _error_response(request: HttpRequest, error: Any) -> HttpResponse:
         case PermissionDenied():
             return failure(403, "Your role does not allow this.")
     logger.error("An API request failed", exc_info=error)
+    if trouble := trouble_of(error):
+        return failure(503, trouble.sentence)
     return failure(500, "Something went wrong on the server. Its log says what.")
 
 

@@ -10,6 +10,8 @@ import traceback
 from datetime import UTC, datetime
 from typing import Any
 
+from preferences.base.storage import trouble_of
+
 _OWN_LOGGERS = ("board", "boardroom", "config", "coordinator", "preferences")
 # Tokens and keys, the secret part of a one-time link, and a password in an address.
 _SECRETS = re.compile(
@@ -17,6 +19,8 @@ _SECRETS = re.compile(
     r"|(?:(?<=/join/)|(?<=/sign-in/)|(?<=/first-run/)|(?<=/reset/key/)|(?<=/confirm/))[^\s/<]+"
     r"|(?<=://)[^\s/@]+(?=@)"
 )
+_FRAME = re.compile(r'  File "[^"]+", line \d+, in \S+')
+_ERROR_TYPE = re.compile(r"[\w.]+(?=:|$)")
 
 
 class LogFormatter(logging.Formatter):
@@ -38,6 +42,10 @@ class LogFormatter(logging.Formatter):
         trace = ""
         if error := record.exc_info and record.exc_info[1]:
             trace = "".join(traceback.format_exception(error)) if self.revealing else _trace(error)
+            if trouble := trouble_of(error):
+                fields["storage"] = trouble
+        elif not (self.revealing or _is_own(record)) and isinstance(record.msg, str):
+            trace = _trace_in(record.msg)
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         level = record.levelname.lower()
         if self.as_json:
@@ -64,14 +72,38 @@ def _event(record: logging.LogRecord) -> str:
         return "A request was refused"
     if not isinstance(record.msg, str):
         return type(record.msg).__name__
-    if record.name.partition(".")[0] not in _OWN_LOGGERS:
+    if not _is_own(record):
         # A library's arguments are unknown, and asyncio puts its tasks' values on later lines.
         return record.msg.partition("\n")[0]
     if not (record.args and isinstance(record.args, tuple)):
         return record.getMessage()
     return record.msg % tuple(
-        type(value).__name__ if isinstance(value, BaseException) else value for value in record.args
+        _named(value) if isinstance(value, BaseException) else value for value in record.args
     )
+
+
+def _is_own(record: logging.LogRecord) -> bool:
+    return record.name.partition(".")[0] in _OWN_LOGGERS
+
+
+def _named(error: BaseException) -> str:
+    trouble = trouble_of(error)
+    return type(error).__name__ + (f" ({trouble})" if trouble else "")
+
+
+def _trace_in(message: str) -> str:
+    """The frames and error types of a traceback that a library has already made into text."""
+    kept = []
+    after_frame = False
+    for line in message.split("\n")[1:]:
+        if _FRAME.fullmatch(line):
+            kept.append(line)
+            after_frame = True
+        elif after_frame and not line.startswith(" "):
+            after_frame = False
+            if kind := _ERROR_TYPE.match(line):
+                kept.append(kind[0])
+    return "\n".join(kept)
 
 
 def _trace(error: BaseException, seen: frozenset[int] = frozenset()) -> str:

@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 if sys.platform != "win32":
@@ -20,6 +21,10 @@ from daphne.server import Server, twisted_loop
 from django.urls import get_resolver
 from twisted.internet import reactor
 
+from config.connections import TimedChannel, WaitingConnections, raise_file_limit
+
+#: For a request's headers, and for each pause in its body.
+REQUEST_SECONDS = 60
 MEGABYTE = 1024 * 1024
 SOCKET_FRAME_BYTES = 128 * 1024
 JSON_CAP = (MEGABYTE, "A request can be at most 1 MB.")
@@ -63,6 +68,11 @@ class CappedRequest(WebRequest):  # type: ignore[misc]
 
 
 class CappedFactory(HTTPFactory):  # type: ignore[misc]
+    def __init__(self, server: Any) -> None:
+        super().__init__(server)
+        self.protocol = partial(TimedChannel, WaitingConnections(files=raise_file_limit()))
+        self.timeOut = REQUEST_SECONDS
+
     def buildProtocol(self, addr: Any) -> Any:
         protocol = super().buildProtocol(addr)
         protocol.requestFactory = CappedRequest

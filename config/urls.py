@@ -5,6 +5,7 @@ from config import api
 from config.operations import first_run, views
 
 handler400 = views.bad_request
+handler500 = views.server_error
 urlpatterns = [
     path("", include("board.urls")),
     path("", include("coordinator.urls")),

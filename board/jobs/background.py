@@ -70,4 +70,4 @@ class PeriodicTask:
             try:
                 await self.check()
             except DATABASE_DOWN as error:
-                logger.warning("The database cannot be reached: %s", type(error).__name__)
+                logger.warning("A periodic check could not use the database: %s", error)

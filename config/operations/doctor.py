@@ -20,7 +20,9 @@ from board.model_settings import services as model_settings
 from board.models.documents import Document
 from config.operations import schema
 from config.operations.backup.archive import KEY_FILES
+from preferences.base import releases
 from preferences.base.command import migrate_if_new
+from preferences.base.storage import trouble_of
 from preferences.base.text import clean_line
 from preferences.errors import BoardroomError
 from preferences.ledger import triggers
@@ -63,7 +65,9 @@ def _run(name: str, check: Callable[[], CheckResult]) -> Diagnosis:
     try:
         return Diagnosis(name, *check())
     except (BoardroomError, Error, ModelError, OSError) as error:
-        return Diagnosis(name, Severity.FAILED, clean_line(str(error)))
+        trouble = trouble_of(error)
+        named = f"{trouble.heading}: " if trouble else ""
+        return Diagnosis(name, Severity.FAILED, named + clean_line(str(error)))
 
 
 def _data_folder() -> CheckResult:
@@ -86,7 +90,7 @@ def _database() -> CheckResult:
         with connection.cursor() as cursor:
             if (verdict := cursor.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 return Severity.FAILED, f"It is damaged ({clean_line(verdict)}). Restore a backup."
-    schema.require_known(schema.recorded_migrations(), source="database")
+    releases.require_known(releases.recorded_migrations(), source="database")
     if waiting := schema.waiting_count():
         return Severity.WARNING, f"{waiting} migration(s) will run at the next start."
     version = ".".join(map(str, connection.get_database_version()))

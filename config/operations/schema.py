@@ -1,8 +1,4 @@
-"""Relates the migrations that a database or a backup has recorded to those of this release.
-
-A recorded migration may be on disk, replaced by a squashed one, or removed with its app. Only one
-that is none of these comes from a newer release. So a squashed migration keeps its `replaces`.
-"""
+"""Reads, builds and upgrades the schema that a database or a backup has."""
 
 from collections.abc import Collection
 
@@ -13,30 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
 
-from preferences.errors import Conflict
-
-MigrationKey = tuple[str, str]
-#: Migrations that a release had and this one lacks. A restore leaves their tables out.
-REMOVED_MIGRATIONS = {("config", "0001_initial")}
-REMOVED_TABLES = {"config_signintally"}
-
-
-def recorded_migrations() -> list[MigrationKey]:
-    return sorted(MigrationRecorder(connection).applied_migrations().keys() - REMOVED_MIGRATIONS)
-
-
-def require_known(recorded: Collection[MigrationKey], *, source: str) -> None:
-    on_disk = MigrationLoader(None).disk_migrations
-    unknown = set(recorded) - on_disk.keys() - REMOVED_MIGRATIONS
-    for migration in on_disk.values():
-        replaced = set(migration.replaces)
-        unknown -= replaced
-        # From part of the way through a squash, only the originals lead on.
-        is_partial = replaced.intersection(recorded) and not replaced.issubset(recorded)
-        if is_partial and not replaced.issubset(on_disk):
-            raise Conflict(f"This {source} is too old. Open it with an earlier Boardroom first.")
-    if unknown:
-        raise Conflict(f"A newer Boardroom wrote this {source}. Upgrade this one.")
+from preferences.base.releases import MigrationKey
 
 
 def current_state() -> ProjectState:

@@ -1,4 +1,8 @@
-"""The health check, the metrics, and the reply to a request that Django rejects."""
+"""The health check, the metrics, and the replies to a request that is rejected or that fails."""
+
+import logging
+import sys
+import tempfile
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
@@ -6,11 +10,16 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.crypto import constant_time_compare
+from django.views import defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from config.web.failures import failure, needs_token
+from preferences.base.storage import Trouble, trouble_of
 
+logger = logging.getLogger(__name__)
+
+_PROBE_BYTES = 64 * 1024
 _WRONG_HOST = (
     "Boardroom answers only at the address in its BOARDROOM_URL setting. "
     "Use that one, or ask whoever runs it to change the setting."
@@ -23,9 +32,14 @@ def healthz(request: HttpRequest) -> JsonResponse:
     """Redis and the model are left out: a process can serve without them."""
     try:
         with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    except Error:
-        return failure(503, "The database is down.")
+            # It changes no row, but is refused wherever a write would be.
+            cursor.execute("UPDATE django_migrations SET app = app WHERE id < 0")
+        with tempfile.TemporaryFile(dir=settings.DATA_DIR) as file:
+            file.write(bytes(_PROBE_BYTES))
+    except (Error, OSError) as error:
+        logger.error("The health check failed: %s", error)
+        trouble = trouble_of(error)
+        return failure(503, trouble.sentence if trouble else "The storage cannot be used.")
     return JsonResponse({"success": True})
 
 
@@ -46,9 +60,30 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Unlike Django's own view, this explains a wrong host, which is a common mistake."""
+    # Django takes any failure to save a session for a sign-out in another tab.
+    if trouble := trouble_of(exception):
+        logger.error("A request failed", exc_info=exception)
+        return _storage_failure(request, trouble)
     wrong_host = isinstance(exception, DisallowedHost)
     sentence = _WRONG_HOST if wrong_host else "The request could not be read, or was too large."
     if request.path.startswith("/api/"):
         return failure(400, sentence)
     page = {"heading": "That did not work", "sentence": sentence, "wrong_host": wrong_host}
     return HttpResponse(render_to_string("error.html", page), status=400)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the error, whether a view or a middleware raised it."""
+    if trouble := trouble_of(sys.exception()):
+        return _storage_failure(request, trouble)
+    return defaults.server_error(request)
+
+
+def _storage_failure(request: HttpRequest, trouble: Trouble) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return failure(503, trouble.sentence)
+    if "HX-Request" in request.headers:
+        return HttpResponse(trouble.sentence, "text/plain; charset=utf-8", status=503)
+    # With no request, the page asks the database for nothing.
+    page = {"heading": trouble.heading, "sentence": trouble.advice}
+    return HttpResponse(render_to_string("error.html", page), status=503)

@@ -8,12 +8,14 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection, connections
+from django.db import Error, OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
+from preferences.base import releases
 from preferences.base.schemas import NumberEncoder
+from preferences.base.storage import trouble_of
 from preferences.base.text import clean_line
 from preferences.errors import BoardroomError
 
@@ -36,8 +38,13 @@ class BoardroomCommand(BaseCommand):
             return super().execute(*args, **options)
         except BoardroomError as error:
             raise CommandError(error) from error
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {clean_line(str(error))}") from error
+        except (Error, OSError) as error:
+            cause = clean_line(str(error))
+            if trouble := trouble_of(error):
+                raise CommandError(f"{trouble.heading}: {cause}") from error
+            if isinstance(error, OperationalError):
+                raise CommandError(f"The database cannot be used: {cause}") from error
+            raise
 
     def run_from_argv(self, argv: list[str]) -> None:
         """Django's own would put the whole usage above a mistake in the arguments."""
@@ -91,6 +98,7 @@ def migrate_if_new() -> None:
 def migrate_if_needed() -> None:
     reach_database()
     with migration_lock():
+        releases.require_known(releases.recorded_migrations(), source="database")
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)

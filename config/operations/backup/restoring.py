@@ -16,6 +16,7 @@ from django.db import DatabaseError, DataError, IntegrityError, connection, tran
 from config.operations import schema, serving
 from config.operations.backup import archive, tables
 from config.operations.backup.archive import Manifest
+from preferences.base import releases
 from preferences.base.command import migration_lock, reach_database
 from preferences.base.text import clean_line
 from preferences.errors import Conflict, Refused
@@ -60,8 +61,8 @@ def _read_manifest(zipped: ZipFile) -> Manifest:
     if stated["format"] == archive.FORMAT and stated["version"] > archive.VERSION:
         raise Conflict("A newer Boardroom wrote this backup. Upgrade this one.")
     manifest = Manifest.model_validate(stated)
-    schema.require_known(manifest.migrations, source="backup")
-    for table in schema.REMOVED_TABLES:
+    releases.require_known(manifest.migrations, source="backup")
+    for table in releases.REMOVED_TABLES:
         manifest.tables.pop(table, None)
     return manifest
 
@@ -131,7 +132,7 @@ def _replace_database(zipped: ZipFile, manifest: Manifest) -> None:
 
 def _drop_tables() -> None:
     """Only Boardroom's own, since the database may be shared."""
-    own = {"django_migrations", settings.CACHE_TABLE, *schema.REMOVED_TABLES}
+    own = {"django_migrations", settings.CACHE_TABLE, *releases.REMOVED_TABLES}
     own.update(tables.models_in(schema.current_state()))
     own.update(connection.introspection.django_table_names())
     cascade = "" if connection.vendor == "sqlite" else " CASCADE"

@@ -17,6 +17,7 @@ from django.utils import timezone
 from config.operations import schema
 from config.operations.backup import archive, tables
 from config.operations.backup.archive import Manifest, TableSummary
+from preferences.base import releases
 from preferences.errors import Refused
 from preferences.ledger import signing
 
@@ -87,8 +88,8 @@ def _content_of(name: str) -> bytes:
 
 
 def _write_tables(zipped: ZipFile) -> tuple[Manifest, list[str]]:
-    applied = schema.recorded_migrations()
-    schema.require_known(applied, source="database")
+    applied = releases.recorded_migrations()
+    releases.require_known(applied, source="database")
     manifest = Manifest(created_at=timezone.now(), migrations=applied, tables={}, files={})
     uploads: set[str] = set()
     for table, model in tables.models_in(schema.current_state()).items():
