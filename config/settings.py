@@ -26,6 +26,10 @@ SECRET_KEY = (
 
 ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
 ANTHROPIC_BASE_URL = env.url("ANTHROPIC_BASE_URL", "https", "http")
+BOARDROOM_PROVIDER = env.choice("BOARDROOM_PROVIDER", "openai")
+# Unless that provider is chosen, these were set for some other program.
+OPENAI_API_KEY = env.text("OPENAI_API_KEY") if BOARDROOM_PROVIDER else ""
+OPENAI_BASE_URL = env.url("OPENAI_BASE_URL", "https", "http") if BOARDROOM_PROVIDER else ""
 BOARDROOM_MODEL = env.text("BOARDROOM_MODEL")
 BOARDROOM_LOCAL_MODEL = env.text("BOARDROOM_LOCAL_MODEL")
 BOARDROOM_CONTEXT_TOKENS = env.count("BOARDROOM_CONTEXT_TOKENS", 0, least=2048)

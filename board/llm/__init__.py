@@ -1,5 +1,5 @@
 """Everything that talks to a language model. It imports nothing else of `board`.
 
 Callers use `interface` and get a model from `current`. `hosted` runs the tool loop above a
-provider's adapter, such as `claude`. `local` is the embedded model.
+provider's adapter, `claude` or `chat`. `local` is the embedded model.
 """

@@ -8,9 +8,10 @@ from django.conf import settings
 
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Model
+from board.llm.providers import CLAUDE, PROVIDERS
 from preferences.base.private_files import replace_private
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class ModelChoice:
     model: str = ""
     #: Empty means the best that this machine can run.
     local_model: str = ""
+    #: A key of `PROVIDERS`. Version 1 of the file has none.
+    provider: str = CLAUDE
 
 
 def _file() -> Path:
@@ -34,7 +37,10 @@ def model_store() -> Path:
 def saved_choice() -> ModelChoice | None:
     try:
         stored = json.loads(_file().read_text())
-        if stored.pop("version") == FORMAT_VERSION:
+        if (
+            stored.pop("version") in (1, FORMAT_VERSION)
+            and stored.get("provider", CLAUDE) in PROVIDERS
+        ):
             return ModelChoice(**stored)
     except FileNotFoundError:
         return None
@@ -48,11 +54,26 @@ def save_choice(choice: ModelChoice) -> None:
 
 
 def variables_in_force() -> list[str]:
-    names = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "BOARDROOM_MODEL", "BOARDROOM_LOCAL_MODEL")
+    names = (
+        "BOARDROOM_PROVIDER",
+        "ANTHROPIC_API_KEY",
+        "ANTHROPIC_BASE_URL",
+        "BOARDROOM_MODEL",
+        "BOARDROOM_LOCAL_MODEL",
+    )
     return [name for name in names if getattr(settings, name)]
 
 
 def effective_choice() -> ModelChoice:
+    # Many machines have an OPENAI_API_KEY for other programs, so the key alone chooses nothing.
+    if settings.BOARDROOM_PROVIDER:
+        return ModelChoice(
+            hosted=True,
+            provider=settings.BOARDROOM_PROVIDER,
+            api_key=settings.OPENAI_API_KEY,
+            base_url=settings.OPENAI_BASE_URL,
+            model=settings.BOARDROOM_MODEL,
+        )
     if settings.ANTHROPIC_API_KEY or settings.ANTHROPIC_BASE_URL:
         # Nothing of the page's is mixed in, so its key can never go to the environment's server.
         return ModelChoice(
@@ -68,8 +89,18 @@ def effective_choice() -> ModelChoice:
 
 
 def open_model(choice: ModelChoice) -> Model:
-    # Each adapter's libraries take a while to import, and most commands need neither.
+    # Each adapter's libraries take a while to import, and most commands need none.
     window = settings.BOARDROOM_CONTEXT_TOKENS
+    if choice.hosted and choice.provider != CLAUDE:
+        from board.llm.chat.adapter import ChatModel
+
+        return ChatModel(
+            provider=choice.provider,
+            name=choice.model,
+            key=choice.api_key,
+            base_url=choice.base_url,
+            context_tokens=window,
+        )
     if choice.hosted:
         from board.llm.claude.adapter import ClaudeModel
 

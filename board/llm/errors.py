@@ -26,7 +26,7 @@ class Wording(NamedTuple):
 _WORDING = {
     ErrorKind.AUTH: (
         "The model's key was not accepted.",
-        "Check ANTHROPIC_API_KEY if it is set, or else the Model page, then retry.",
+        "Check it on the Model page, or in the environment if it is set there, then retry.",
     ),
     ErrorKind.BILLING: ("The model's account is out of credit.", "Add credit to it, then retry."),
     ErrorKind.MODEL: ("The model cannot be used.", "Check it on the Model page, then retry."),

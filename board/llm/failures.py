@@ -68,14 +68,19 @@ def explain(
     return error
 
 
+def window_too_small(tokens: int) -> ModelError:
+    what = f"The server reads only about {tokens:,} tokens, and drops the rest of a request."
+    next_step = "Raise its context length, then retry. For Ollama, set OLLAMA_CONTEXT_LENGTH=32768."
+    return ModelError(ErrorKind.MODEL, wording=Wording(what, next_step))
+
+
 def _details(body: object) -> Json:
     """Gemini wraps its error in a list, and llama.cpp may send a bare string."""
     if isinstance(body, list) and body:
-        body = body[0]
-    if not isinstance(body, dict):
-        return {}
-    error = body.get("error") or body
-    return error if isinstance(error, dict) else {"message": error}
+        return _details(body[0])
+    if isinstance(body, dict):
+        return _details(body["error"]) if body.get("error") else body
+    return {"message": body} if isinstance(body, str) else {}
 
 
 def _by_words(status: int, words: str, said: str) -> ModelError | None:

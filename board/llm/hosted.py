@@ -6,6 +6,7 @@ from abc import abstractmethod
 from dataclasses import replace
 
 from board.llm.errors import ErrorKind, ModelError
+from board.llm.failures import window_too_small
 from board.llm.interface import (
     Conversation,
     Emit,
@@ -34,6 +35,8 @@ _LONGEST_WAIT = 15
 _PASSING = (ErrorKind.OVERLOADED, ErrorKind.RATE_LIMIT)
 # In a smaller request, what the provider adds of its own would swamp the ratio.
 _SMALLEST_SAMPLE = 1000
+# What Ollama reports when it has cut a request down to its default window.
+_CUT_TO_FIT = range(2000, 4097)
 _NUDGE = "The founder is waiting. Answer their last message now."
 _ASK_AGAIN = "Think briefly, then reply with one JSON object that fits the schema."
 
@@ -150,6 +153,8 @@ class HostedModel(Model):
     def _learn_ratio(self, size: int, usage: Usage) -> None:
         """Never below 1: some servers leave what they had cached out of the count."""
         counted = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens
+        if counted in _CUT_TO_FIT and size > 2 * _CUT_TO_FIT.stop:
+            raise window_too_small(counted)
         if counted and size >= _SMALLEST_SAMPLE:
             self.token_ratio = max(counted / size, 1.0)
 

@@ -16,7 +16,7 @@ from board.llm.tools import HEARD, SWITCH_SPEAKER, tools_for
 
 NO_ANSWER = "(The board did not answer.)"
 # In the form of a tag that `Scrubber` drops, in case a model copies it.
-_END_OF_TURN = "[speaker: the founder is next]"
+END_OF_TURN = "[speaker: the founder is next]"
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def first_request(conversation: Conversation) -> ChatRequest:
         if messages and messages[-1].calls:
             # Words that share a turn with tool results draw empty replies, and some servers move
             # the results after them. So the board's turn is ended first.
-            messages += [ChatMessage("user"), ChatMessage("assistant", [_END_OF_TURN])]
+            messages += [ChatMessage("user"), ChatMessage("assistant", [END_OF_TURN])]
         messages += _messages(turn)
     # The last would be the answer to the open turn, which is what is being asked for.
     return ChatRequest(conversation.system, messages[:-1], tools_for(conversation))

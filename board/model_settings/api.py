@@ -9,6 +9,7 @@ from board.jobs.usage import UsageReport, usage_since
 from board.llm.choice import ModelChoice
 from board.llm.current import model_status
 from board.llm.interface import ModelStatus
+from board.llm.providers import CLAUDE
 from board.model_settings import services
 from preferences.accounts.access import actor_of, person, require_superuser
 from preferences.base.schemas import Body
@@ -22,6 +23,7 @@ class ModelIn(Body):
     base_url: str = ""
     model: str = ""
     local_model: str = ""
+    provider: str = CLAUDE
 
 
 class ModelOut(Schema):

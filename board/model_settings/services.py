@@ -1,6 +1,8 @@
 """Choosing the model and trying it, for the Model page, the first run and the API."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Literal
 
@@ -9,10 +11,11 @@ from django.core.validators import URLValidator
 from pydantic import BaseModel
 
 from board.jobs.background import detached
-from board.llm.choice import ModelChoice, effective_choice, save_choice, saved_choice
+from board.llm.choice import ModelChoice, effective_choice, open_model, save_choice, saved_choice
 from board.llm.current import borrow_model, current_model
 from board.llm.errors import ModelError
-from board.llm.interface import Question
+from board.llm.interface import Model, Question
+from board.llm.providers import CLAUDE, PROVIDERS
 from preferences.accounts.access import require_superuser
 from preferences.base.text import clean_line
 from preferences.errors import Refused
@@ -35,6 +38,8 @@ def current_choice() -> ModelChoice:
 
 def checked_choice(choice: ModelChoice) -> ModelChoice:
     """A blank key keeps the saved one, unless the server changes: it was not meant for that."""
+    if choice.provider not in PROVIDERS:
+        raise Refused(f"The provider must be one of {', '.join(PROVIDERS)}.")
     saved = current_choice()
     key = choice.api_key.strip()
     url = choice.base_url.strip()
@@ -46,11 +51,30 @@ def checked_choice(choice: ModelChoice) -> ModelChoice:
             URLValidator(["http", "https"])(url if "." in url else url.replace("://", "://a.", 1))
         except ValidationError:
             raise Refused("The server's address must start with http:// or https://") from None
-    key = key or (saved.api_key if url == saved.base_url else "")
-    if choice.hosted and not (key or url):
-        raise Refused("Paste a Claude key, or let the board speak on this machine.")
-    names = {"model": clean_line(choice.model), "local_model": clean_line(choice.local_model)}
-    return replace(choice, api_key=key, base_url=url, **names)  # type: ignore[arg-type]
+    same_server = (choice.provider, url) == (saved.provider, saved.base_url)
+    checked = replace(
+        choice,
+        api_key=key or (saved.api_key if same_server else ""),
+        base_url=url,
+        model=clean_line(choice.model),
+        local_model=clean_line(choice.local_model),
+    )
+    if checked.hosted:
+        _require_complete(checked)
+    return checked
+
+
+def _require_complete(choice: ModelChoice) -> None:
+    provider = PROVIDERS[choice.provider]
+    if provider.is_service and not (choice.api_key or choice.base_url):
+        article = "an" if provider.label[0] in "AEIOU" else "a"
+        raise Refused(
+            f"Paste {article} {provider.label} key, or let the board speak on this machine."
+        )
+    if not (choice.base_url or provider.address):
+        raise Refused("Give the server's address.")
+    if choice.provider != CLAUDE and not choice.model:
+        raise Refused("Give the name of the model, as the provider lists it.")
 
 
 def choose_model(*, choice: ModelChoice, by: Actor) -> None:
@@ -70,12 +94,26 @@ def warm_up() -> None:
         return
 
 
-async def try_model() -> str:
-    """Ask the model one small question. Returns what went wrong, or nothing."""
+@asynccontextmanager
+async def _opened(choice: ModelChoice) -> AsyncIterator[Model]:
+    model = open_model(choice)
+    try:
+        yield model
+    finally:
+        await model.close()
+
+
+async def try_model(choice: ModelChoice | None = None) -> str:
+    """Ask `choice`, or the model in use, one small question. Returns what went wrong, if any."""
 
     async def ask() -> str:
         try:
-            async with asyncio.timeout(TRIAL_SECONDS), borrow_model() as model:
+            if choice and not choice.hosted:
+                in_use = effective_choice()
+                if in_use.hosted or in_use.local_model != choice.local_model:
+                    return "Save it first: a model for this machine is tested once it is in use."
+            opening = _opened(choice) if choice and choice.hosted else borrow_model()
+            async with asyncio.timeout(TRIAL_SECONDS), opening as model:
                 await model.answer(
                     Question("This is a test.", "Ready?", _Ready, 50), lambda _: None
                 )

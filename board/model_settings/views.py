@@ -14,6 +14,7 @@ from board.access import aperson
 from board.llm.choice import ModelChoice, model_store, variables_in_force
 from board.llm.current import model_status
 from board.llm.local import catalogue
+from board.llm.providers import CLAUDE, PROVIDERS
 from board.model_settings import services
 from preferences.accounts.access import actor_of, person, require_superuser
 from preferences.errors import Refused
@@ -25,13 +26,34 @@ class SpeakerForm(forms.Form):
     hosted = forms.TypedChoiceField(
         choices=[("no", "no"), ("yes", "yes")], coerce=lambda value: value == "yes", initial="no"
     )
+    provider = forms.TypedChoiceField(
+        choices=[(key, provider.label) for key, provider in PROVIDERS.items()],
+        required=False,
+        empty_value=CLAUDE,
+    )
     api_key = forms.CharField(
-        label="Claude key",
+        label="API key",
         required=False,
         max_length=500,
         widget=forms.PasswordInput({"autocomplete": "off"}),
         help_text="It is kept in the data folder, and never shown again.",
     )
+    model = forms.CharField(
+        label="Model name",
+        required=False,
+        max_length=200,
+        help_text="As the provider lists it. Only Claude has a default.",
+    )
+    base_url = forms.CharField(
+        label="Server address",
+        required=False,
+        max_length=500,
+        help_text="Leave it empty for the provider's usual address.",
+    )
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        return {key: provider.address for key, provider in PROVIDERS.items()}
 
     @property
     def local_default(self) -> dict[str, str]:
@@ -53,15 +75,6 @@ class SpeakerForm(forms.Form):
 
 
 class ModelForm(SpeakerForm):
-    model = forms.CharField(
-        required=False, max_length=200, help_text="Leave empty for the default."
-    )
-    base_url = forms.CharField(
-        label="Another server",
-        required=False,
-        max_length=500,
-        help_text="Optional: the address of any server of the same API, such as Ollama.",
-    )
     local_model = forms.CharField(
         label="Another model",
         required=False,
@@ -92,10 +105,18 @@ def page(request: HttpRequest) -> HttpResponse:
     return render(request, "board/model_settings/page.html", context)
 
 
+@sensitive_post_parameters("api_key")
 @require_POST
 async def trial(request: HttpRequest) -> HttpResponse:
     require_superuser(await aperson(request))
-    context = {"problem": await services.try_model()}
+    form = ModelForm(request.POST)
+    if "hosted" not in request.POST:
+        problem = await services.try_model()
+    elif form.is_valid():
+        problem = await services.try_model(services.checked_choice(form.choice()))
+    else:
+        problem = " ".join(str(error) for errors in form.errors.values() for error in errors)
+    context = {"problem": problem}
     return await sync_to_async(render)(request, "board/model_settings/page.html#trial", context)
 
 

@@ -16,6 +16,7 @@ from redis import Redis, RedisError
 from board.llm.choice import effective_choice
 from board.llm.current import close_models
 from board.llm.errors import ModelError
+from board.llm.providers import CLAUDE, PROVIDERS
 from board.model_settings import services as model_settings
 from board.models.documents import Document
 from config.operations import schema
@@ -151,7 +152,9 @@ def _address() -> CheckResult:
 
 def _model() -> CheckResult:
     choice = effective_choice()
-    if choice.hosted:
+    if choice.hosted and choice.provider != CLAUDE:
+        which = "A Chat Completions server" if choice.base_url else PROVIDERS[choice.provider].label
+    elif choice.hosted:
         which = "Another server of the Claude API" if choice.base_url else "Claude"
     else:
         which = f"Embedded ({choice.local_model or 'the default for this machine'})"

@@ -96,8 +96,10 @@ class StandIn:
     #: What each reply reports that it read, beyond 40 tokens from the cache.
     input_tokens: int = 100
 
+    handler = None
+
     def __post_init__(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self.handler or Handler)
         self._server.stand_in = self
         self._server.daemon_threads = True
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -140,7 +142,7 @@ class StandIn:
         self.reset()
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
 
@@ -201,7 +203,10 @@ class _Handler(BaseHTTPRequestHandler):
             if select.select([self.connection], [], [], 0)[0]:
                 pause.hung_up.set()
                 raise ConnectionError
-            self._event("ping")
+            self._ping()
+
+    def _ping(self):
+        self._event("ping")
 
     def _stream(self, reply, serial):
         self.send_response(200)

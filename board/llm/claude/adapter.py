@@ -11,6 +11,7 @@ from board.llm.claude.response import EventReader
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.hosted import REPLY_TOKENS, UNKNOWN_WINDOW, WINDOW_CAP, HostedModel
 from board.llm.interface import Json
+from board.llm.providers import CLAUDE, PROVIDERS
 from board.llm.reply import StreamedReply
 from board.llm.request import ChatRequest
 
@@ -37,7 +38,7 @@ class ClaudeModel(HostedModel):
         # Given no key or address, the SDK would look for others in the environment and on disk.
         return anthropic.AsyncAnthropic(
             api_key=self._key or "none",
-            base_url=self._base_url or "https://api.anthropic.com",
+            base_url=self._base_url or PROVIDERS[CLAUDE].address,
             http_client=anthropic.DefaultAioHttpClient(),
             open_telemetry=False,
             # The SDK would sleep through a `retry-after` of any length.

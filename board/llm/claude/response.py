@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 
 from board.llm.errors import ModelError
+from board.llm.events import DataLines
 from board.llm.interface import Heartbeat, Json
 from board.llm.reply import StreamedReply
 
@@ -19,15 +20,13 @@ class EventReader:
     def __init__(self, reply: StreamedReply, explain: Callable[[int, object], ModelError]) -> None:
         self._reply = reply
         self._explain = explain
-        self._unread = b""
+        self._lines = DataLines()
         self._block: Json = {}
 
     def feed(self, chunk: bytes) -> None:
-        """An event's data is one line of JSON that names its own type, so no other line counts."""
-        *lines, self._unread = (self._unread + chunk).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:") and b"{" in line:
-                self._read(json.loads(line[5:].decode(errors="replace")))
+        for data in self._lines.feed(chunk):
+            if "{" in data:
+                self._read(json.loads(data))
 
     def _read(self, event: Json) -> None:
         match event.get("type", "error" if "error" in event else ""):

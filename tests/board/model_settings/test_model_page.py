@@ -12,6 +12,7 @@ from board.sessions.services import open_session
 from preferences.errors import Refused
 from preferences.models import Actor
 from tests.support.browser import assert_accessible
+from tests.support.chat_stand_in import MODEL, ChatStandIn
 from tests.support.people import signed_in
 from tests.support.server import Server, new_data_folder, wait_for
 from tests.support.stand_in import KEY, speech, text, tool
@@ -32,14 +33,14 @@ def test_first_run_then_a_new_model_with_no_restart(tmp_path, browse, claude):
         page.get_by_label("Your first venture").fill("Bakery")
         page.get_by_label("Currency").fill("eur")
         page.get_by_label("With Claude").check()
-        page.get_by_label("Claude key").fill("sk-first")
+        page.get_by_label("API key").fill("sk-first")
         page.get_by_role("button", name="Meet the board").click()
         expect(page.locator("#model-status")).to_contain_text("claude-sonnet-5-6")
         session = page.url
 
         page.get_by_role("link", name="Model").click()
-        page.get_by_label("Claude key").fill(KEY)
-        page.get_by_label("Another server").fill(claude.url)
+        page.get_by_label("API key").fill(KEY)
+        page.get_by_label("Server address").fill(claude.url)
         page.get_by_role("button", name="Save").click()
         claude.answer({"ready": "yes"})
         page.get_by_role("button", name="Test it").click()
@@ -52,6 +53,22 @@ def test_first_run_then_a_new_model_with_no_restart(tmp_path, browse, claude):
         expect(page.locator(".speech")).to_contain_text("Go on.")
         assert stat.S_IMODE((tmp_path / "model.json").stat().st_mode) == 0o600
         assert requests.get(link, timeout=9).status_code == 404
+
+        with ChatStandIn() as other:
+            page.get_by_role("link", name="Model").click()
+            page.get_by_label("Provider").select_option("Ollama")
+            address = page.get_by_label("Server address")
+            expect(address).to_have_value("")
+            expect(address).to_have_attribute("placeholder", "http://localhost:11434/v1")
+            address.fill(other.url)
+            page.get_by_label("API key").fill(KEY)
+            page.get_by_label("Model name").fill(MODEL)
+            other.answer({"ready": "yes"})
+            page.get_by_role("button", name="Test it").click()
+            expect(page.locator("#trial")).to_contain_text("It works.", timeout=60_000)
+            assert_accessible(page)
+            page.get_by_role("button", name="Save").click()
+            expect(page.locator("#model-status")).to_contain_text(MODEL)
 
 
 def test_a_refused_key_leads_only_the_superuser_to_the_model_page(chairman, teammate):

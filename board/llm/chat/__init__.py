@@ -1,0 +1,1 @@
+"""Any server of the Chat Completions API, through the `openai` SDK."""

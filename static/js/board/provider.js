@@ -1,0 +1,16 @@
+// Shows the chosen provider's address, and clears what was typed for the one before.
+const addresses = JSON.parse(document.getElementById("provider-addresses").textContent);
+const provider = document.querySelector("select[name=provider]");
+const fields = provider.form.elements;
+
+function showAddress() {
+  fields.base_url.placeholder = addresses[provider.value];
+}
+
+provider.addEventListener("change", () => {
+  // Otherwise a new key would go to the old address.
+  fields.base_url.value = "";
+  fields.model.value = "";
+  showAddress();
+});
+showAddress();
