@@ -7,6 +7,7 @@ from pathlib import Path
 from django.conf import settings
 
 from board.llm.errors import ErrorKind, ModelError
+from board.llm.hosted import HostedModel
 from board.llm.interface import Model
 from board.llm.providers import CLAUDE, PROVIDERS
 from preferences.base.private_files import replace_private
@@ -24,6 +25,8 @@ class ModelChoice:
     local_model: str = ""
     #: A key of `PROVIDERS`. Version 1 of the file has none.
     provider: str = CLAUDE
+    #: Pairs of a member's key and the provider's model that casts their ballot.
+    ballot_models: tuple[tuple[str, str], ...] = ()
 
 
 def _file() -> Path:
@@ -41,7 +44,8 @@ def saved_choice() -> ModelChoice | None:
             stored.pop("version") in (1, FORMAT_VERSION)
             and stored.get("provider", CLAUDE) in PROVIDERS
         ):
-            return ModelChoice(**stored)
+            pairs = tuple((key, name) for key, name in stored.pop("ballot_models", ()))
+            return ModelChoice(**stored, ballot_models=pairs)
     except FileNotFoundError:
         return None
     except (ValueError, KeyError, TypeError, AttributeError):
@@ -90,23 +94,30 @@ def effective_choice() -> ModelChoice:
 
 def open_model(choice: ModelChoice) -> Model:
     # Each adapter's libraries take a while to import, and most commands need none.
-    window = settings.BOARDROOM_CONTEXT_TOKENS
-    if choice.hosted and choice.provider != CLAUDE:
-        from board.llm.chat.adapter import ChatModel
-
-        return ChatModel(
-            provider=choice.provider,
-            name=choice.model,
-            key=choice.api_key,
-            base_url=choice.base_url,
-            context_tokens=window,
-        )
     if choice.hosted:
+        model = _open_hosted(choice, choice.model)
+        model.voters = {key: _open_hosted(choice, name) for key, name in choice.ballot_models}
+        return model
+    from board.llm.local.adapter import LocalModel
+
+    window = settings.BOARDROOM_CONTEXT_TOKENS
+    return LocalModel(name=choice.local_model, store=model_store(), context_tokens=window)
+
+
+def _open_hosted(choice: ModelChoice, name: str) -> HostedModel:
+    window = settings.BOARDROOM_CONTEXT_TOKENS
+    if choice.provider == CLAUDE:
         from board.llm.claude.adapter import ClaudeModel
 
         return ClaudeModel(
-            name=choice.model, key=choice.api_key, base_url=choice.base_url, context_tokens=window
+            name=name, key=choice.api_key, base_url=choice.base_url, context_tokens=window
         )
-    from board.llm.local.adapter import LocalModel
+    from board.llm.chat.adapter import ChatModel
 
-    return LocalModel(name=choice.local_model, store=model_store(), context_tokens=window)
+    return ChatModel(
+        provider=choice.provider,
+        name=name,
+        key=choice.api_key,
+        base_url=choice.base_url,
+        context_tokens=window,
+    )

@@ -49,6 +49,8 @@ class HostedModel(Model):
         self._chosen_window = context_tokens
         #: The provider's tokens for each one that `estimate_tokens` counts.
         self.token_ratio = 1.0
+        #: Other models of this provider, by the key of the member who votes with each.
+        self.voters: dict[str, HostedModel] = {}
 
     @abstractmethod
     def encode(self, request: ChatRequest) -> Json:
@@ -61,6 +63,16 @@ class HostedModel(Model):
     @abstractmethod
     async def reported_window(self) -> int | None:
         """The window that the server says the model has."""
+
+    @abstractmethod
+    async def disconnect(self) -> None: ...
+
+    async def close(self) -> None:
+        for model in (self, *self.voters.values()):
+            await model.disconnect()
+
+    def for_voter(self, key: str) -> Model:
+        return self.voters.get(key, self)
 
     def assumed_window(self) -> int:
         return UNKNOWN_WINDOW

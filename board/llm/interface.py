@@ -323,6 +323,10 @@ class Model(Protocol):
         """The role of each amount, as it is written in `text`. None if this model gives none."""
         return None
 
+    def for_voter(self, key: str) -> "Model":
+        """The model that casts this member's ballot."""
+        return self
+
     async def context_tokens(self) -> int: ...
 
     def measure(self, conversation: Conversation) -> int:

@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Query, Router, Schema
-from pydantic import StrictBool
+from pydantic import Field, StrictBool
 
 from board.jobs.usage import UsageReport, usage_since
 from board.llm.choice import ModelChoice
@@ -24,6 +24,7 @@ class ModelIn(Body):
     model: str = ""
     local_model: str = ""
     provider: str = CLAUDE
+    ballot_models: dict[str, str] = Field(default_factory=dict, max_length=50)
 
 
 class ModelOut(Schema):
@@ -54,7 +55,8 @@ def get_usage(request: HttpRequest, days: int = Query(30, ge=1, le=3650)) -> Usa
 
 @router.put("/model", response=ModelOut)
 def choose_model(request: HttpRequest, body: ModelIn) -> ModelStatus:
-    services.choose_model(choice=ModelChoice(**body.dict()), by=actor_of(request))
+    fields = body.dict() | {"ballot_models": tuple(body.ballot_models.items())}
+    services.choose_model(choice=ModelChoice(**fields), by=actor_of(request))
     return model_status()
 
 

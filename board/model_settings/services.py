@@ -52,12 +52,14 @@ def checked_choice(choice: ModelChoice) -> ModelChoice:
         except ValidationError:
             raise Refused("The server's address must start with http:// or https://") from None
     same_server = (choice.provider, url) == (saved.provider, saved.base_url)
+    ballot_models = ((key, clean_line(name)) for key, name in choice.ballot_models)
     checked = replace(
         choice,
         api_key=key or (saved.api_key if same_server else ""),
         base_url=url,
         model=clean_line(choice.model),
         local_model=clean_line(choice.local_model),
+        ballot_models=tuple((key, name) for key, name in ballot_models if name),
     )
     if checked.hosted:
         _require_complete(checked)
@@ -114,9 +116,12 @@ async def try_model(choice: ModelChoice | None = None) -> str:
                     return "Save it first: a model for this machine is tested once it is in use."
             opening = _opened(choice) if choice and choice.hosted else borrow_model()
             async with asyncio.timeout(TRIAL_SECONDS), opening as model:
-                await model.answer(
-                    Question("This is a test.", "Ready?", _Ready, 50), lambda _: None
+                voters = (
+                    model.for_voter(key) for key, _ in (choice or effective_choice()).ballot_models
                 )
+                question = Question("This is a test.", "Ready?", _Ready, 50)
+                for asked in (model, *voters):
+                    await asked.answer(question, lambda _: None)
         except ModelError as error:
             return str(error)
         except TimeoutError:

@@ -1,6 +1,7 @@
 """The Model page, and the line on other pages that names the model."""
 
 from dataclasses import asdict
+from typing import Any
 
 from asgiref.sync import sync_to_async
 from django import forms
@@ -13,11 +14,15 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from board.access import aperson
 from board.llm.choice import ModelChoice, model_store, variables_in_force
 from board.llm.current import model_status
+from board.llm.interface import FACILITATOR
 from board.llm.local import catalogue
 from board.llm.providers import CLAUDE, PROVIDERS
+from board.members.roster import DEFAULT_SEATS, roster
 from board.model_settings import services
 from preferences.accounts.access import actor_of, person, require_superuser
 from preferences.errors import Refused
+
+_BALLOT = "ballot_"
 
 
 class SpeakerForm(forms.Form):
@@ -64,7 +69,10 @@ class SpeakerForm(forms.Form):
         return {"name": names[0], "size": size}
 
     def choice(self) -> ModelChoice:
-        return ModelChoice(**self.cleaned_data)
+        given = dict(self.cleaned_data)
+        ballots = [name for name in given if name.startswith(_BALLOT)]
+        pairs = tuple((name.removeprefix(_BALLOT), given.pop(name)) for name in ballots)
+        return ModelChoice(**given, ballot_models=pairs)
 
     def clean(self) -> None:
         if not self.errors:
@@ -82,6 +90,20 @@ class ModelForm(SpeakerForm):
         widget=forms.TextInput({"list": "local-models"}),
         help_text="Optional: a name on the Hugging Face hub, a folder, or a GGUF file.",
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        saved = dict(services.current_choice().ballot_models)
+        voters = {key: roster()[key].name for key in DEFAULT_SEATS if key != FACILITATOR}
+        # The API can name a model for any member, and saving the page must not drop it.
+        for key in voters | saved:
+            self.fields[f"{_BALLOT}{key}"] = forms.CharField(
+                label=voters.get(key, key), required=False, max_length=200, initial=saved.get(key)
+            )
+
+    @property
+    def ballot_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith(_BALLOT)]
 
 
 @sensitive_post_parameters("api_key")

@@ -63,7 +63,7 @@ class ChatModel(HostedModel):
         client.organization = client.project = None
         return client
 
-    async def close(self) -> None:
+    async def disconnect(self) -> None:
         if client := self.__dict__.pop("_client", None):
             await client.close()
 

@@ -50,7 +50,7 @@ class ClaudeModel(HostedModel):
     def assumed_window(self) -> int:
         return UNKNOWN_WINDOW if self._base_url else WINDOW_CAP
 
-    async def close(self) -> None:
+    async def disconnect(self) -> None:
         if client := self.__dict__.pop("_client", None):
             await client.close()
 

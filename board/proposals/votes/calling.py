@@ -10,7 +10,7 @@ from django.db import transaction
 from board.jobs import allowance, lease, model_calls
 from board.jobs.background import detached, in_pool, spawn
 from board.llm.errors import ModelError
-from board.llm.interface import FACILITATOR
+from board.llm.interface import FACILITATOR, Model
 from board.members import seating
 from board.members.roster import Member, roster
 from board.models import CustomMember, Session
@@ -112,17 +112,25 @@ async def _hold(call: _OpenVote) -> None:
                 raise outcome
 
 
+def _model_names(model: Model, voters: list[Member]) -> str:
+    names = [model.for_voter(voter.key).status().name for voter in voters]
+    if len(set(names)) == 1:
+        return names[0]
+    return ", ".join(f"{name} ({voter.name})" for name, voter in zip(names, voters, strict=True))
+
+
 async def _cast(call: _OpenVote, member: Member) -> None:
     borrowing = model_calls.use_model_for("ballot", user_id=call.user_id, among=len(call.voters))
     fields: dict[str, Any]
     try:
         async with borrowing as (model, emit):
             status = await model.ready(emit)
-            reply = await model.answer(question_for(member, call.brief), emit)
+            reply = await model.for_voter(member.key).answer(question_for(member, call.brief), emit)
     except ModelError as error:
         fields = {"problem": str(error)}
     else:
-        await in_pool(call.vote.if_held().update, model=status.name, model_is_tiny=status.is_tiny)
+        names = _model_names(model, call.voters)
+        await in_pool(call.vote.if_held().update, model=names, model_is_tiny=status.is_tiny)
         written = reply.model_dump()
         option_ids = [option["id"] for option in call.vote.options]
         ids = dict(zip(call.brief.letters, option_ids, strict=True))

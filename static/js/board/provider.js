@@ -9,8 +9,8 @@ function showAddress() {
 
 provider.addEventListener("change", () => {
   // Otherwise a new key would go to the old address.
-  fields.base_url.value = "";
-  fields.model.value = "";
+  const typed = "[name=base_url], [name=model], [name^=ballot_]";
+  for (const field of provider.form.querySelectorAll(typed)) field.value = "";
   showAddress();
 });
 showAddress();

@@ -4,11 +4,14 @@ import pytest
 
 from board.llm.choice import ModelChoice, saved_choice
 from board.model_settings.services import choose_model
+from board.models.proposals import Proposal
 from preferences.errors import Refused
 from preferences.models import Actor
+from tests.board.proposals.answers import ballot, draft, option
 from tests.support.chat_stand_in import MODEL, ChatStandIn
 from tests.support.people import signed_in
-from tests.support.stand_in import KEY
+from tests.support.stand_in import KEY, Reply, text
+from tests.support.talk import InProcessMeeting
 
 
 @pytest.fixture(autouse=True)
@@ -66,3 +69,26 @@ def test_a_file_of_version_1_means_claude_and_is_saved_again_as_version_2(chairm
     choose_model(choice=ModelChoice(hosted=True), by=Actor(chairman.user))
 
     assert json.loads(file.read_text()).items() >= ({"version": 2} | old).items()
+
+
+def test_a_member_votes_with_a_model_of_their_own(transactional_db, chairman, venture):
+    client = signed_in(chairman.user)
+    with ChatStandIn(models=(MODEL, "rival")) as server:
+        form = {"hosted": "yes", "provider": "other", "base_url": server.url, "model": MODEL}
+        form |= {"api_key": KEY}
+        server.answer({"ready": "yes"})
+        tried = client.post("/model/trial/", form | {"ballot_omar": "rivl"})
+        assert "no model called rivl" in tried.text
+        client.post("/model/", form | {"ballot_omar": "rival"})
+        assert 'value="rival"' in client.get("/model/").text
+
+        meeting = InProcessMeeting(chairman.user, venture_id=str(venture.pk))
+        meeting.send("Any ideas?")
+        server.answer(draft(option("Stall"), option("Wait")))
+        meeting.call("POST", "/draft")
+        server.responder = lambda _: Reply((text(json.dumps(ballot("A", 60, 30))),))
+        vote = meeting.api("POST", f"/proposals/{Proposal.objects.get().pk}/votes").json()
+
+        (own,) = (request for request in server.requests if request["model"] == "rival")
+    assert own["messages"][0]["content"].startswith("You are Omar")
+    assert f"{MODEL} (Elaine), rival (Omar)" in vote["model"]
