@@ -116,4 +116,4 @@ def test_a_check_by_tool_then_a_draft_and_a_vote(provider, transactional_db, cha
     provider.responder = lambda _: Reply((text(json.dumps(ballot("a", 60, 30))),))
     vote = meeting.api("POST", f"/proposals/{Proposal.objects.get().pk}/votes").json()
 
-    assert vote["result"] == "4 of 4 chose “Stall”."
+    assert vote["result"] == "All 4 chose “Stall”."
