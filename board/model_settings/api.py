@@ -55,7 +55,8 @@ def get_usage(request: HttpRequest, days: int = Query(30, ge=1, le=3650)) -> Usa
 
 @router.put("/model", response=ModelOut)
 def choose_model(request: HttpRequest, body: ModelIn) -> ModelStatus:
-    fields = body.dict() | {"ballot_models": tuple(body.ballot_models.items())}
+    fields = body.dict()
+    fields["ballot_models"] = tuple(body.ballot_models.items())
     services.choose_model(choice=ModelChoice(**fields), by=actor_of(request))
     return model_status()
 

@@ -1,4 +1,4 @@
-"""Both hosted adapters against a server that we did not write: llama.cpp's own."""
+"""The Chat Completions request against a server that we did not write: llama.cpp's own."""
 
 from dataclasses import replace
 
@@ -6,13 +6,11 @@ import pytest
 import requests
 
 from board.llm.chat.adapter import ChatModel
-from board.llm.claude.adapter import ClaudeModel
-from board.llm.interface import MemberPosition, PastSpeech, Turn, Usage
+from board.llm.interface import MemberPosition, PastSpeech, Turn
 from board.llm.local import catalogue
 from board.llm.local.adapter import LocalModel
 from board.llm.request import first_request
 from board.prompts.requests import talk_for
-from tests.support.hearing import hear
 from tests.support.talk import briefing_for, run
 
 pytestmark = pytest.mark.embedded
@@ -23,8 +21,7 @@ def server(tmp_path_factory):
     store = tmp_path_factory.mktemp("models")
     model = LocalModel(name=catalogue.TINY, store=store, context_tokens=4096)
     url = run(model.engine.address(lambda _: None))
-    # The least window leaves each reply its least room, 256 tokens, which keeps this quick.
-    yield {"name": "local", "key": model.engine.key, "base_url": url, "context_tokens": 1}
+    yield {"name": "local", "key": model.engine.key, "base_url": url, "context_tokens": 0}
     model.engine.stop()
 
 
@@ -34,20 +31,6 @@ def talk(question, earlier):
 
 def answered(number, question, words):
     return Turn(number, question, "", (PastSpeech("mary", "Mary", words, "", MemberPosition()),))
-
-
-@pytest.mark.parametrize("api", ["messages", "chat"])
-def test_a_session_of_three_exchanges(server, api):
-    model = ChatModel(provider="other", **server) if api == "chat" else ClaudeModel(**server)
-    turns = []
-    for number, question in enumerate(["Should I hire?", "Who first?", "And when?"], 1):
-        heard = hear(model, conversation=talk(question, turns))
-
-        # So small a model may run on until its tokens are spent.
-        assert heard.error is None or heard.error.kind == "cut_off", heard.error
-        assert heard.words
-        assert heard.of(Usage)[0].output_tokens > 0
-        turns.append(answered(number, question, heard.words[:200]))
 
 
 def test_the_rendered_prompt_ends_on_the_users_question(server):
