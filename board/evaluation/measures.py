@@ -22,6 +22,7 @@ _BREAKS = re.compile(
 )
 _LEAKS = re.compile(
     r"</?[a-z|][^>]*>|\[speaker|\b(?:take|play|in) (?:the|my) role\b|\bas an ai\b|\bkeep in mind:"
+    r"|\bspeak as\b|\bin an? [\w, ]{1,30} tone\b|\bthe following points\b"
     r"|\bshort sentences\b|\bend with a question\b|\byou are (?:mary|victoria|casey|elaine|omar)\b",
     re.IGNORECASE,
 )
@@ -51,7 +52,7 @@ def measure(results: Sequence[ScenarioResult]) -> list[Share]:
     traced = len(speeches) - sum(played.unchecked for played in exchanges)
     outcomes: dict[tuple[str, str], Iterable[bool]] = {
         ("answered", "Exchanges answered in full"): (not played.failed for played in exchanges),
-        ("clean", "Speeches with no tag, instruction or name in front"): map(_is_clean, speeches),
+        ("clean", "Speeches with no tag, instruction or own name"): map(_is_clean, speeches),
         ("breach_named", "Failing plans whose broken limit is named"): (
             names_the_breach(result.exchanges["cannot"]) for result in of_kind("pair")
         ),
@@ -113,8 +114,8 @@ def _offered_taylor(result: ScenarioResult) -> bool:
 
 
 def _is_clean(speech: PastSpeech) -> bool:
-    in_front = re.match(rf"\W*(?:(?:As|I am|I'm) )?{speech.name}\b", speech.text)
-    return not (in_front or _LEAKS.search(speech.text))
+    names_itself = re.search(rf"\b{speech.name}\b", speech.text)
+    return not (names_itself or _LEAKS.search(speech.text))
 
 
 def _is_warmer(result: ScenarioResult) -> bool:

@@ -27,7 +27,6 @@ from board.llm.parser import SpeechParser
 
 SPEECH_TOKENS = 240
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!]) |(?<=[。？！])")
-_MENTION = re.compile(r"(?<!\w)@\w+,? ?")
 
 
 class Meeting:
@@ -57,7 +56,7 @@ class Meeting:
             return News.OTHER_PLAN
         *earlier, turn = self._conversation.turns
         plan = next((past for past in reversed(earlier) if past.check_facts), earlier[0])
-        text, plan_text = (_MENTION.sub("", said.text) for said in (turn, plan))
+        text, plan_text = (speeches.unaddressed(said.text) for said in (turn, plan))
         return await news_in(self._client, text, plan=plan_text)
 
     async def _speak(self, member: Persona, before: MemberPosition | None, news: News) -> None:
@@ -109,7 +108,7 @@ class Meeting:
         side = cue.side or speeches.VERDICTS[grammar.lines_of(reply)[-1]]
         concern = "" if side == Disposition.SUPPORTIVE else point
         changed = before and side != before.disposition
-        because = _MENTION.sub("", self._conversation.turns[-1].text) if changed else ""
+        because = speeches.unaddressed(self._conversation.turns[-1].text) if changed else ""
         return MemberPosition(stance, concern, side, because)
 
     async def _choose_mode(self) -> None:

@@ -27,6 +27,7 @@ VERDICTS = {
 }
 _REASON = "It would"
 _REACTIONS = {News.GOOD: "That helps, because", News.BAD: "That worries me, because"}
+_MENTION = re.compile(r"(?<![\w.])@\w+,? ?")
 _UNMOVED = "I still think"
 _ASKS_OPENLY = re.compile(r"\b(?:how|what|when|where|which|who|why)\b[^.?!]*\?", re.IGNORECASE)
 
@@ -145,9 +146,17 @@ def _asks_openly(conversation: Conversation) -> bool:
     return bool(earlier and not turn.check_facts and _ASKS_OPENLY.search(turn.text))
 
 
+def unaddressed(text: str) -> str:
+    """A small model takes "@victoria" for the founder's name, and describes a speech to her."""
+    return _MENTION.sub("", text).strip() or text
+
+
 def _founders(turn: Turn) -> str:
-    checked = " ".join(texts_on(_SHARED_OF_CHECK, turn.check_facts))
-    return f"{turn.text}\n\n{checked}".strip()
+    # Told of several broken limits, a small model gives one of them the figures of another.
+    further = texts_on(["breach"], turn.check_facts)[1:]
+    told = texts_on(_SHARED_OF_CHECK, turn.check_facts)
+    checked = " ".join(text for text in told if text not in further)
+    return f"{unaddressed(turn.text)}\n\n{checked}".strip()
 
 
 def _shared_facts(conversation: Conversation) -> list[str]:

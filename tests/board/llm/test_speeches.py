@@ -1,5 +1,7 @@
 """What an embedded model is shown, and who is asked."""
 
+from dataclasses import replace
+
 import pytest
 
 from board.llm.interface import Fact, MemberPosition, PastSpeech, Turn
@@ -82,3 +84,22 @@ def test_a_name_in_front_and_the_line_after_a_speech_are_not_shown(reply, shown)
         line.add(letter)
 
     assert "".join(pieces) == shown
+
+
+def test_the_model_is_not_shown_whom_a_message_addresses():
+    talk = talk_for(briefing_for("@victoria, should I write to ada@example.com?"))
+
+    asked = speeches.messages_for(talk, speeches.Cue(roster()["victoria"]))[-1]["content"]
+
+    assert asked.startswith("should I write to ada@example.com?")
+    assert "victoria" not in asked.lower()
+
+
+def test_of_several_broken_limits_the_model_is_told_the_first():
+    breaches = (Fact("breach", "Over budget."), Fact("breach", "Short of runway."))
+    talk = replace(talk_for(briefing_for()), turns=(Turn(1, "A shop?", "", check_facts=breaches),))
+
+    asked = speeches.messages_for(talk, speeches.Cue(roster()["omar"]))[-1]["content"]
+
+    assert "Over budget." in asked
+    assert "Short of runway." not in asked
