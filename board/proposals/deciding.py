@@ -178,6 +178,8 @@ def _auto_approved_option(proposal: Proposal) -> Option | None:
         return None
     if killed_by(venture):  # To proceed would revive it, which is for a person to do.
         return None
+    if replacing.approved_meanwhile(proposal):
+        return None
     try:
         # Whether a limit applies is the chairman's to judge, so the author's marks do not count.
         unmarked = replace(option.gate_input, not_applicable=(), no_money=False)

@@ -2,6 +2,7 @@
 
 from board.models.proposals import Proposal, ProposalStatus
 from preferences.errors import Conflict
+from preferences.models import Ruling
 
 
 def replace_earlier(draft: Proposal) -> None:
@@ -26,6 +27,19 @@ def restore_earlier(proposal: Proposal) -> None:
     if previous := proposal.replaces.order_by("created_at").last():
         proposal.replaces.exclude(pk=previous.pk).update(replaced_by=previous)
         proposal.replaces.filter(status=ProposalStatus.REPLACED).update(status=ProposalStatus.DRAFT)
+
+
+def approved_meanwhile(proposal: Proposal) -> Proposal | None:
+    """An earlier one of its session that went ahead after this was drafted. It may be one plan."""
+    if proposal.session_id is None or proposal.decision_id:
+        return None
+    return Proposal.objects.filter(
+        session=proposal.session_id,
+        created_at__lt=proposal.created_at,
+        decision__created_at__gt=proposal.created_at,
+        decision__decision=Ruling.PROCEED,
+        decision__superseded_by=None,
+    ).first()
 
 
 def require_not_replaced(proposal: Proposal) -> None:

@@ -17,7 +17,7 @@ from board.llm.current import model_status
 from board.models import USER, Session
 from board.models.proposals import Drafting, Option, Proposal, ProposalStatus
 from board.prompts.proposals import open_proposal
-from board.proposals import access, deciding, drafting, writing
+from board.proposals import access, deciding, drafting, replacing, writing
 from board.proposals.access import asked_proposal
 from board.proposals.columns import columns_of
 from board.proposals.comparison import compare
@@ -142,6 +142,7 @@ def _comparison_context(
         "may_edit": own and proposal.editable,
         "may_call": calling.may_call(user, proposal),
         "may_decide": chairs and proposal.status in access.AWAITING_DECISION,
+        "approved_meanwhile": replacing.approved_meanwhile(proposal),
         "model": model_status(),
     }
 

@@ -1,11 +1,14 @@
 """Drafting again, and what has become of a proposal's decision or venture."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from board.models.proposals import Proposal
 from board.proposals.deciding import submit_proposal, withdraw_proposal
 from board.proposals.writing import delete_proposal
 from board.sessions.services import open_session
+from preferences.accounts.chairmen import update_chairman
 from preferences.decisions import record_decision
 from preferences.errors import Conflict
 from preferences.models import Actor, Commitment
@@ -68,6 +71,32 @@ def test_a_submitted_draft_waits_until_the_new_one_is_submitted(drafts, teammate
     submit_proposal(proposal_id=new.pk, by=Actor(teammate))
 
     assert statuses(old, new) == ["replaced", "submitted"]
+
+
+def test_a_draft_says_that_the_one_before_was_decided_meanwhile(
+    drafts, decide, limit, teammate, chairman
+):
+    [old] = drafts(teammate)
+    submit_proposal(proposal_id=old.pk, by=Actor(teammate))
+    [new] = drafts(teammate, session=old.session)
+    decide(old, 0)
+    limit("gate.auto_proceed", True)
+
+    submit_proposal(proposal_id=new.pk, by=Actor(teammate))
+
+    assert Commitment.objects.count() == 1
+    for user in (teammate, chairman.user):
+        assert "Already approved" in signed_in(user).get(new.get_absolute_url()).text
+    [later] = drafts(teammate, session=old.session)
+    assert "Already approved" not in signed_in(teammate).get(later.get_absolute_url()).text
+
+
+def test_the_list_dates_a_proposal_as_its_chairman_does(propose, teammate, chairman):
+    update_chairman(time_zone="Pacific/Auckland", by=Actor(chairman.user))
+    propose(STALL, by=teammate)
+    Proposal.objects.update(updated_at=datetime(2026, 3, 31, 20, tzinfo=UTC))
+
+    assert "1 Apr 2026" in signed_in(teammate).get("/proposals/").text
 
 
 def test_deleting_the_new_draft_brings_back_only_the_one_before(drafts, chairman):
