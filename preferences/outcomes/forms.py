@@ -122,8 +122,6 @@ class OutcomeForm(forms.Form):
         label="Look again on",
         help_text="Optional. “Too early” comes back by itself.",
     )
-    # The page names the outcome in advance, so that a double click records one.
-    outcome_id = forms.UUIDField(widget=forms.HiddenInput)
 
     def __init__(
         self, data: Mapping[str, Any] | None, *, decision: Decision, review: Review, **options: Any

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -36,10 +36,6 @@ MOST_ACTUALS = 50
 LATEST_YEAR = 2999
 ASK_AGAIN_AFTER = timedelta(days=30)
 _GOES_ON = (Ruling.PROCEED, Ruling.PIVOT, Ruling.FIX)
-
-
-class AlreadyRecorded(Conflict):
-    pass
 
 
 @dataclass(frozen=True)
@@ -150,19 +146,16 @@ def record_outcome(
     note: str = "",
     next_review_date: date | None = None,
     by: Actor,
-    outcome_id: UUID | None = None,
 ) -> Outcome:
     """An actual figure that crosses a tripwire or a limit reopens the decision.
 
     The latest outcome counts, so one that crosses nothing closes it again.
 
     "Too early" brings the decision back: on `next_review_date`, or on the review date if that
-    is still ahead, or else in 30 days. An `outcome_id` is recorded at most once.
+    is still ahead, or else in 30 days.
     """
     access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
-    if outcome_id and Outcome.objects.filter(pk=outcome_id).exists():
-        raise AlreadyRecorded("This outcome is already recorded.")
     if result not in OutcomeResult.values:
         raise Refused(f"A result must be one of {', '.join(OutcomeResult.values)}.")
     today = chairman.today()
@@ -173,7 +166,7 @@ def record_outcome(
             raise Refused("The next review must be after today.")
     review, _ = Review.objects.get_or_create(decision=decision)
     outcome = Outcome(
-        id=outcome_id or uuid4(),
+        id=uuid4(),
         decision=decision,
         result=OutcomeResult(result).value,
         stored_actuals={name: plain(value) for name, value in numbers.items()},

@@ -1,7 +1,6 @@
 """A decision's review: when it comes back, and how it turned out."""
 
-from contextlib import suppress
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -36,7 +35,6 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
         None if planning else request.POST or None,
         decision=decision,
         review=found,
-        initial={"outcome_id": uuid4()},
     )
     with errors_into(plan if planning else form):
         if plan.is_valid():
@@ -50,10 +48,7 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
             messages.success(request, "The review is set.")
             return redirect("review", decision.pk)
         if form.is_valid():
-            with suppress(services.AlreadyRecorded):  # The second half of a double click.
-                services.record_outcome(
-                    decision=decision, by=access.actor_of(request), **form.values()
-                )
+            services.record_outcome(decision=decision, by=access.actor_of(request), **form.values())
             messages.success(request, "The outcome is recorded.")
             return redirect("review", decision.pk)
     history = list(decision.outcomes.all())

@@ -72,7 +72,8 @@ def test_a_correction_starts_from_the_decision_before(ada, venture, limit, decid
     ada.post(url, filled_in(ada, url, monthly_cost="4,500"))
 
     assert positions.position_of(venture).monthly_cost == 4500
-    assert "Superseded by" in ada.get(first.get_absolute_url()).text
+    for path in (first.get_absolute_url(), f"{first.get_absolute_url()}review/"):
+        assert "Superseded by a decision to proceed:" in ada.get(path).text
 
 
 def test_a_teammate_checks_but_does_not_decide(teammate, venture):

@@ -1,5 +1,5 @@
+import re
 from datetime import timedelta
-from uuid import uuid4
 
 import pytest
 from icalendar import Calendar
@@ -182,12 +182,42 @@ def test_the_calendar_file_has_an_event_for_each_date(plan, decision, chairman, 
     assert signed_in(stranger.user).get(path).status_code == 404
 
 
+def hidden_fields(client, path):
+    return dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', client.get(path).text))
+
+
+def actual(figure):
+    return f"actual_{figure.encode().hex()}"
+
+
+def test_a_page_that_is_corrected_and_sent_again_records_the_correction(decision, chairman):
+    client, path = signed_in(chairman.user), f"/decisions/{decision.pk}/review/"
+    page = hidden_fields(client, path) | {"result": "met"}
+
+    client.post(path, page | {actual("monthly_cost"): "15,000"})
+    client.post(path, page | {actual("monthly_cost"): "1,500"})
+
+    assert [one.actuals["monthly_cost"] for one in decision.outcomes.all()] == [1500, 15_000]
+
+
+def test_only_the_button_records_an_outcome(server, browse, decision, chairman):
+    page = browse(f"{server.url}/decisions/{decision.pk}/review/", chairman.user)
+    page.get_by_role("radio", name="Not met").check()
+    page.get_by_label("Monthly cost").fill("900")
+    page.keyboard.press("Enter")
+    page.get_by_label("Monthly revenue").fill("2,000")
+
+    page.get_by_role("button", name="Record the outcome").click()
+
+    assert Outcome.objects.get().actuals == {"monthly_cost": 900, "monthly_revenue": 2000}
+
+
 def test_the_page_plans_and_records_once(decision, chairman, auditor, day):
     client, path = signed_in(chairman.user), f"/decisions/{decision.pk}/review/"
     assert "Save the plan" in client.get(path).text
     wire = {"wire_figure_0": "Paying customers", "wire_op_0": "<", "wire_value_0": "1k"}
     client.post(path, {"plan": "", "review_date": day(0), **wire})
-    answer = {"result": "not_met", "outcome_id": uuid4(), f"actual_{b'paying_customers'.hex()}": 40}
+    answer = hidden_fields(client, path) | {"result": "not_met", actual("paying_customers"): 40}
     client.post(path, answer)
     page = client.post(path, answer, follow=True).text
     assert Outcome.objects.count() == 1
