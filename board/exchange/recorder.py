@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from board.exchange.store import Claim, Ending, PendingWrite
@@ -15,15 +15,29 @@ from board.streaming.hub import hub
 #: Words are gathered for at least this long before they go out as one frame.
 FRAME_SECONDS = 0.05
 _QUIET_SECONDS = 0.5
+# In characters. A server that keeps to the tokens that it is allowed stays within them.
+LONGEST_SPEECH = 40_000
+LONGEST_EXCHANGE = 120_000
+MOST_SPEECHES = 60
 
 
 class Recorder:
     """A speech's start and end are announced only once stored, so a crash cannot undo them."""
 
-    def __init__(self, claim: Claim, members: Iterable[Member], ending: Ending) -> None:
+    def __init__(
+        self,
+        claim: Claim,
+        members: Iterable[Member],
+        ending: Ending,
+        *,
+        on_overrun: Callable[[], None],
+    ) -> None:
         self._claim = claim
         self._members = {member.key: member for member in members}
         self._ending = ending
+        self._on_overrun = on_overrun
+        self._characters_left = LONGEST_EXCHANGE
+        self._overran = False
         #: What the model's requests are counted as. Any summary comes before the reply.
         self.purpose = "summary"
         #: Set when a speech begins or ends, which should be stored at once.
@@ -43,9 +57,12 @@ class Recorder:
 
     def record(self, event: llm.Event) -> None:
         match event:
+            case llm.TextDelta() | llm.SpeechStarted() | llm.SpeechFinished() if self._overran:
+                pass  # The rest of what was read before the model could be stopped.
             case llm.TextDelta():
-                self._text += event.text
-                self._schedule_frame()
+                self._append(event.text)
+            case llm.SpeechStarted() if self.last_number - self._claim.after >= MOST_SPEECHES:
+                self._overrun()
             case llm.SpeechStarted():
                 self._begin(event)
             case llm.SpeechFinished():
@@ -81,6 +98,18 @@ class Recorder:
                 self._sent = len(line.text)
                 hub.publish(self._claim.session.pk, MessageStored(line))
                 self._schedule_frame()
+
+    def _append(self, words: str) -> None:
+        kept = words[: min(LONGEST_SPEECH - len(self._text), self._characters_left)]
+        self._text += kept
+        self._characters_left -= len(kept)
+        self._schedule_frame()
+        if len(kept) < len(words):
+            self._overrun()
+
+    def _overrun(self) -> None:
+        self._overran = True
+        self._on_overrun()
 
     def _begin(self, start: llm.SpeechStarted) -> None:
         member = self._members[start.speaker]

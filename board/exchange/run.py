@@ -45,7 +45,8 @@ class Run:
     def __init__(self, claim: store.Claim, briefing: Briefing) -> None:
         self.claim = claim
         self.ending = store.Ending()
-        self._recorder = Recorder(claim, briefing.board.seated, self.ending)
+        cut_off = partial(self.stop, ModelError(ErrorKind.CUT_OFF))
+        self._recorder = Recorder(claim, briefing.board.seated, self.ending, on_overrun=cut_off)
         self._talking = spawn(self._talk(briefing))
         self._talking.add_done_callback(lambda _: self._recorder.urgent.set())
         self._stopped_by: ModelError | None = None
@@ -108,7 +109,7 @@ class Run:
         try:
             stored = await batch_writer.write(self._recorder.pending_write())
         except DATABASE_DOWN as error:
-            logger.warning("An exchange could not be stored yet: %s", type(error).__name__)
+            logger.warning("An exchange could not be stored yet: %s", error)
         except Exception:
             logger.exception("An exchange could not be stored")
             self.stop(ModelError(ErrorKind.INTERRUPTED))

@@ -9,6 +9,9 @@ from board.llm.interface import Emit, Heartbeat, Json, ToolCall, Usage
 from board.llm.parser import SpeechParser
 from board.llm.tools import SWITCH_SPEAKER
 
+# For a server that ignores `max_tokens`. Thinking and fields that nobody sees count too.
+MOST_CHARACTERS = 200_000
+MOST_CALLS = 200
 #: An adapter gives `Usage.stop_reason` in these words, which are the Messages API's.
 _KIND_OF_STOP = {
     "max_tokens": ErrorKind.CUT_OFF,
@@ -36,7 +39,7 @@ class StreamedReply:
     ended: bool = False
 
     def add_text(self, piece: str, *, thinking: bool = False) -> None:
-        self.characters += len(piece)
+        self._count(piece)
         self.text += "" if thinking else piece
         if self.parser and not thinking:
             self.parser.text(piece)
@@ -44,13 +47,15 @@ class StreamedReply:
             self.emit(Heartbeat())
 
     def begin_call(self, call_id: str, name: str) -> None:
+        if len(self.calls) >= MOST_CALLS:
+            raise ModelError(ErrorKind.CUT_OFF)
         self.calls.append(ToolCall(name, {}, id=call_id))
         self.arguments = ""
         if self.parser and name.casefold() == SWITCH_SPEAKER:
             self.parser.begin_call()
 
     def add_arguments(self, piece: str) -> None:
-        self.characters += len(piece)
+        self._count(piece)
         self.arguments += piece
         if self.parser:
             self.parser.call_json(piece)
@@ -79,3 +84,8 @@ class StreamedReply:
         if not self.ended:
             self.usage.output_tokens += self.characters // 4
         self.emit(self.usage)
+
+    def _count(self, piece: str) -> None:
+        self.characters += len(piece)
+        if self.characters > MOST_CHARACTERS:
+            raise ModelError(ErrorKind.CUT_OFF)

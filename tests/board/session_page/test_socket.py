@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from websockets import ConnectionClosed, InvalidStatus
 
 from board.exchange.follow import Cursor
+from board.models import Session
 from board.streaming.events import MessageStored, TextAppended, TranscriptLine
 from board.streaming.hub import MOST_WAITING, Listener
 from tests.support.people import signed_in
@@ -71,10 +72,14 @@ def test_a_client_that_stops_reading_catches_up_with_each_speech_once(meeting, c
     narrow = socket.socket()
     narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
     narrow.connect(("127.0.0.1", meeting.server.port))
-    claude.say(*(speech("omar", f"speech-{number} ", "x" * 60_000) for number in range(130)))
+    words = "x" * 33_000 + "&" * 6_000  # As HTML, 63,000 characters.
     with meeting.socket(sock=narrow, max_queue=1) as slow:
         slow.recv(10)
-        meeting.send()
+        for first in range(0, 130, 3):  # More would pass the budget of one exchange.
+            numbers = range(first, min(first + 3, 130))
+            claude.say(*(speech("omar", f"speech-{number} ", words) for number in numbers))
+            last = meeting.send("Go on")["messages"][-1]["number"]
+            Session.objects.update(summary="So far.", summary_through=last)
 
         received = receive_until(slow, "<p>speech-129 ")
 
