@@ -78,8 +78,9 @@ def test_a_client_that_stops_reading_catches_up_with_each_speech_once(meeting, c
         for first in range(0, 130, 3):  # More would pass the budget of one exchange.
             numbers = range(first, min(first + 3, 130))
             claude.say(*(speech("omar", f"speech-{number} ", words) for number in numbers))
-            last = meeting.send("Go on")["messages"][-1]["number"]
-            Session.objects.update(summary="So far.", summary_through=last)
+            meeting.send("Go on")
+            # Keeps the history short, so that the model is asked for no summary.
+            Session.objects.update(summary="So far.", summary_through=first // 3 + 1)
 
         received = receive_until(slow, "<p>speech-129 ")
 
