@@ -17,6 +17,8 @@ _ESCAPE_SO_FAR = re.compile(r"(?i)(?:\\ud[89ab][0-9a-f]{2})?(?:\\(?:u[0-9a-f]{0,
 # A quotation mark ends a value only if the object ends or another key follows.
 _VALUE_END = re.compile(r'"(?=[\s,]*(?:\}|"\w[^"\n]{0,79}"\s*:))')
 _VALUE_END_SO_FAR = re.compile(r'"[\s,]*(?:"(?:\w[^"\n]{0,79}(?:"\s*)?)?)?\Z')
+_GAP = re.compile(r"[\s,]+")
+_LONGEST_HELD = 100
 
 
 class FieldScanner:
@@ -31,6 +33,9 @@ class FieldScanner:
         self._in_nested_text = self._last = False
 
     def feed(self, piece: str) -> None:
+        if len(self._held) > _LONGEST_HELD and _GAP.fullmatch(piece):
+            self._held += piece  # More of a long gap decides nothing, so it is not read again.
+            return
         text = self._held + piece
         at = 0
         while at < len(text) and (reached := self._step(text, at)) is not None:

@@ -50,10 +50,13 @@ class Scrubber:
 
     def _trimmed(self, shown: str) -> str:
         """White space waits for the next word, since it may turn out to end the text."""
+        if not shown.strip():
+            self._space += shown
+            return ""
         text = self._space + shown if self._begun else shown.lstrip()
         words = text.rstrip()
         self._space = text[len(words) :]
-        self._begun = self._begun or bool(words)
+        self._begun = True
         return words
 
 
