@@ -78,10 +78,44 @@ class Books:
             cost, revenue = _monthly(past)
             if self.baseline is None:
                 return None, cost, revenue, Outlook(today, None, future)
-            trend = self.baseline.trend
+            trend = self.own_trend(self.baseline)
             own_cost, own_revenue = trend.amounts_on(today)
-            cash = _rolled_forward(self.baseline, past, today)
+            cash = _rolled_forward(Baseline(self.baseline.cash, trend), past, today)
             return cash, cost + own_cost, revenue + own_revenue, Outlook(today, trend, future)
+
+    def own_trend(self, baseline: Baseline) -> Trend:
+        """The baseline's, without the amounts that are kept out of its growth."""
+        trend = baseline.trend
+        fixed = self._fixed(baseline)
+        return replace(
+            trend,
+            monthly_cost=trend.monthly_cost - fixed.cost,
+            monthly_revenue=trend.monthly_revenue - fixed.revenue,
+        )
+
+    def _fixed(self, baseline: Baseline) -> Change:
+        """What a growing baseline holds of lines with an end date, such as a contract or a loan.
+
+        If those amounts grew with it, their growth would stay for ever once they had ended.
+        """
+        trend = baseline.trend
+        since = end_of(trend.as_of)
+        if not (trend.cost_growth_pct or trend.revenue_growth_pct):
+            return Change(0)
+        held = [
+            change
+            for commitment in self.commitments
+            for line in commitment.lines
+            if line.ends_on and commitment.absorbed(line, baseline)
+            for place, change in enumerate(commitment.changes(line))
+            if place == 0 or change.at < since
+        ]
+        cost, revenue = _monthly(held)
+        return Change(
+            0,  # Before any day that can be asked for.
+            min(cost, trend.monthly_cost) if trend.cost_growth_pct else ZERO,
+            min(revenue, trend.monthly_revenue) if trend.revenue_growth_pct else ZERO,
+        )
 
     def newly_absorbed(self, new: "Books", today: date) -> tuple[Decimal, Decimal]:
         """The monthly cost and revenue that `new` expects in its baseline, and these do not."""
@@ -96,7 +130,8 @@ class Books:
         on_top, within = self._split()
         if self.baseline is None:
             return on_top
-        return in_order(on_top, _never_below_zero(self.baseline.trend, within))
+        fixed = self._fixed(self.baseline)
+        return in_order([fixed], on_top, _never_below_zero(self.baseline.trend, within))
 
     def _split(self) -> tuple[list[Change], list[Change]]:
         """The changes of the lines on top of the baseline, and those left to lines within it."""

@@ -66,10 +66,10 @@ def set_baseline(
         carried_over=[str(pk) for pk in still_open if pk in carry_over],
         entry_number=LARGEST,  # Until it has its own, one that is after every other.
     )
-    taken_in = books_of(earlier, rows, chairman).newly_absorbed(
-        books_of(baseline, rows, chairman), today
-    )
-    trend = _carried_forward(earlier.books.trend if earlier else Trend(as_of), as_of, *taken_in)
+    books = books_of(earlier, rows, chairman)
+    taken_in = books.newly_absorbed(books_of(baseline, rows, chairman), today)
+    trend = books.own_trend(earlier.books) if earlier else Trend(as_of)
+    trend = _carried_forward(trend, as_of, *taken_in)
     trend = _with_cost(trend, monthly_cost, cost_growth_pct)
     trend = _with_revenue(trend, monthly_revenue, revenue_growth_pct, revenue_by_month)
     baseline.monthly_cost, baseline.monthly_revenue = trend.amounts_on(as_of)

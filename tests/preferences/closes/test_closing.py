@@ -48,6 +48,25 @@ def test_the_latest_close_is_the_baseline_and_keeps_the_growth(studio, clock, cl
     assert studio.chairman.entries.get(number=january.entry_number).kind == "close"
 
 
+@pytest.mark.parametrize(("growth", "april"), [(10, 43_923), (-50, 1_875)])
+def test_a_contract_in_the_books_does_not_grow_and_leaves_nothing_behind(
+    studio, clock, close, commit, by, growth, april
+):
+    set_baseline(venture=studio, cash=620_000, revenue_growth_pct=growth, by=by)
+    commit(monthly_revenue=50_000, starts_on="2027-01-01", ends_on="2027-03-31")
+    clock(FEBRUARY_3)
+    before = positions.forecast_of(studio).months
+
+    close("2027-01", revenue=50_000 + 300 * (100 + growth))
+
+    after = positions.forecast_of(studio).months
+    assert [month.revenue for month in after] == [month.revenue for month in before]
+    assert after[2].revenue == april
+
+    set_baseline(venture=studio, cash=600_000, by=by)
+    assert positions.forecast_of(studio).months[2].revenue == april
+
+
 def test_a_close_keeps_the_season(studio, clock, close, by):
     season = [1000 * month for month in range(1, 13)]
     set_baseline(venture=studio, cash=620_000, revenue_by_month=season, by=by)
