@@ -10,7 +10,7 @@ from board.plans.reading.amounts import AmountRole, PlanAmount, Recurrence, Subj
 from preferences import gate
 from preferences.base.amounts import Notation, format_amount
 from preferences.checks import check_option
-from preferences.forecast import AMOUNTS, Line
+from preferences.forecast import AMOUNTS, Line, loan
 
 _DRAWDOWN = "risk.max_drawdown_pct"
 
@@ -35,14 +35,15 @@ def is_settled(amounts: Sequence[PlanAmount]) -> bool:
     return all(amount.role is not None for amount in amounts)
 
 
-def schedule_of(amounts: Sequence[PlanAmount]) -> tuple[Line, ...]:
-    """One line for each pair of first and last days."""
+def schedule_of(amounts: Sequence[PlanAmount], today: date) -> tuple[Line, ...]:
+    """One line for each loan with known terms, and one for each pair of first and last days."""
 
     def dates(amount: PlanAmount) -> tuple[date, date]:
         return amount.starts_on or date.min, amount.ends_on or date.max
 
-    lines = []
-    planned = sorted((amount for amount in amounts if amount.is_planned), key=dates)
+    loans = {amount: _as_loan(amount, today) for amount in amounts}
+    lines = [line for line in loans.values() if line]
+    planned = sorted((one for one in amounts if one.is_planned and not loans[one]), key=dates)
     for _, group in groupby(planned, key=dates):
         together = list(group)
         sums = dict.fromkeys(AMOUNTS, gate.ZERO)
@@ -52,6 +53,30 @@ def schedule_of(amounts: Sequence[PlanAmount]) -> tuple[Line, ...]:
         first = together[0]
         lines.append(Line("", first.starts_on, first.ends_on, cost, revenue, once, cash_in))
     return tuple(lines)
+
+
+def _as_loan(amount: PlanAmount, today: date) -> Line | None:
+    is_lent = amount.role is AmountRole.OFFERED and not amount.recurs
+    if not is_lent or amount.yearly_rate_pct is None or not amount.term_months:
+        return None
+    return loan(
+        amount=amount.total,
+        yearly_rate_pct=amount.yearly_rate_pct,
+        term_months=amount.term_months,
+        today=today,
+        starts_on=amount.starts_on,
+    )
+
+
+def _of_loans(amounts: Sequence[PlanAmount], today: date) -> Iterator[str]:
+    for amount in amounts:
+        if _as_loan(amount, today):
+            yield (
+                f"The loan is repaid in {amount.term_months} equal monthly amounts, "
+                f"at {amount.yearly_rate_pct}% a year."
+            )
+        elif amount.is_loan and amount.role is AmountRole.OFFERED:
+            yield "No repayment is worked out for the loan. One counts only if it is listed."
 
 
 def _effect(amount: PlanAmount) -> tuple[str, Decimal]:
@@ -111,7 +136,10 @@ def preview(
     """`lines` stand in for the amounts' own schedule. Raises Refused."""
     assumed = [amount.assumed for amount in amounts if amount.is_planned and amount.assumed]
     against = _with_stated_position(against, amounts, assumed)
-    option = gate.OptionInput({}, schedule=tuple(lines) or schedule_of(amounts))
+    outlook = against.position.outlook
+    assert outlook is not None
+    assumed += _of_loans(amounts, outlook.today)
+    option = gate.OptionInput({}, schedule=tuple(lines) or schedule_of(amounts, outlook.today))
     result = check_option(option, against)
     if _DRAWDOWN in against.limits and result.forecast:
         computed = {"drawdown_pct": result.forecast.drawdown_pct}

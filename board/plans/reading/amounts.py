@@ -78,6 +78,9 @@ class PlanAmount:
     assumed: str = ""
     #: 0 for an amount that a model gave, or that the user added on the card.
     message: int = 0
+    is_loan: bool = False
+    yearly_rate_pct: Decimal | None = None
+    term_months: int | None = None
 
     @property
     def recurs(self) -> bool:
@@ -98,11 +101,12 @@ class PlanAmount:
     def stored(self) -> dict[str, Any]:
         dates = {name: getattr(self, name) for name in _DATES}
         as_text = {name: day and day.isoformat() for name, day in dates.items()}
-        return asdict(self) | as_text | {"value": str(self.value)}
+        rate = None if self.yearly_rate_pct is None else str(self.yearly_rate_pct)
+        return asdict(self) | as_text | {"value": str(self.value), "yearly_rate_pct": rate}
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any]) -> Self:
         kinds = {"value": Decimal, "role": AmountRole, "recurrence": Recurrence, "subject": Subject}
-        readers = kinds | dict.fromkeys(_DATES, date.fromisoformat)
-        read = {name: stored[name] and reader(stored[name]) for name, reader in readers.items()}
+        readers = kinds | dict.fromkeys(_DATES, date.fromisoformat) | {"yearly_rate_pct": Decimal}
+        read = {name: stored.get(name) and reader(stored[name]) for name, reader in readers.items()}
         return cls(**{**stored, **read})

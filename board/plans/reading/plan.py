@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from board.plans.reading import roles, times
+from board.plans.reading import loans, roles, times
 from board.plans.reading.amounts import AmountRole, PlanAmount, Recurrence, Subject
 from board.plans.reading.context import Context, contexts_in, lowered
 from preferences.base.amounts import Notation
@@ -43,9 +43,15 @@ def read_plan(text: str, notation: Notation, today: date) -> list[PlanAmount]:
         previous = amounts[-1].role if amounts else None
         amounts.append(_amount(context, previous, message))
 
-    amounts = _with_changes(amounts, contexts)
-    amounts = _with_what_is_given_up(amounts, contexts, message)
-    alone = sum(amount.is_planned for amount in amounts) <= 1
+    changed = _with_changes(amounts, contexts)
+    # A price that gives way to another stops on the day that the other starts.
+    replaced = sum(
+        new is not old and new.role is AmountRole.SAVING
+        for old, new in zip(amounts, changed, strict=True)
+    )
+    amounts = _with_what_is_given_up(changed, contexts, message)
+    amounts = loans.with_terms(amounts, message)
+    alone = sum(amount.is_planned for amount in amounts) - min(replaced, 1) <= 1
     return [
         dated
         for amount, context in zip(amounts, contexts, strict=True)

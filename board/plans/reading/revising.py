@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from board.plans.reading import times
+from board.plans.reading import loans, times
 from board.plans.reading.amounts import AmountRole, PlanAmount, Subject
 from board.plans.reading.context import lowered
 
@@ -50,6 +50,7 @@ def plan_after(
         changed = _with_amount(changed, amount, adds=bool(_ADDS.search(words)))
     if not proposed:
         changed = _with_count(_with_dates(changed, words, today), words)
+    changed = loans.with_terms(changed, words)
     if changed == plan and facts == _facts((), earlier):
         return None
     return [*changed, *facts]
@@ -83,10 +84,18 @@ def _with_amount(plan: list[PlanAmount], new: PlanAmount, *, adds: bool) -> list
         # "What if it were $20k?" is about whichever amount is of that size.
         candidates = [old for old in candidates if new.value / 3 <= old.value <= new.value * 3]
     if adds or not candidates:
-        return [*plan, new]
+        return [*plan, _not_before(new, plan)]
     if len({old.start for old in candidates}) > 1:
         return [*plan, replace(new, role=None)]
     return [_replaced(old, new) if old in candidates else old for old in plan]
+
+
+def _not_before(new: PlanAmount, plan: list[PlanAmount]) -> PlanAmount:
+    """A plan earns nothing until it has started."""
+    starts = [amount.starts_on for amount in plan]
+    if new.role is not AmountRole.INCOME or new.starts_on or new.ends_on or None in starts:
+        return new
+    return replace(new, starts_on=min(filter(None, starts)))
 
 
 def _replaced(old: PlanAmount, new: PlanAmount) -> PlanAmount:
@@ -99,6 +108,9 @@ def _replaced(old: PlanAmount, new: PlanAmount) -> PlanAmount:
         starts_on=new.starts_on or old.starts_on,
         ends_on=new.ends_on or _moved_end(old, new.starts_on or old.starts_on),
         assumed="",
+        is_loan=old.is_loan,
+        yearly_rate_pct=old.yearly_rate_pct,
+        term_months=old.term_months,
     )
 
 

@@ -148,6 +148,10 @@ _WEIGHS_A_PURCHASE = _words(
     r"|(?:should|shall) (?:i|we)|would be|good idea|open|want to|need"
 )
 _LOSES = _words(r"los(?:e|es|ing)|loss|costs? (?:us|me)|give up|forgo|forfeit")
+# "We might lose a client, worth ¤" says so a clause before the amount.
+_LOSES_A_BUYER = re.compile(
+    r"\blos(?:e|ing) (?:[\w-]+ ){1,3}(?:client|customer|contract|account)s?, (?:worth|who|which) "
+)
 # "Should I take the $50,000?" could be about a price or an offer.
 _COULD_BE_OFFERED = re.compile(
     r"\b(?:accept|receive|win|bid|pitch|apply|offer|charge)\b"
@@ -194,7 +198,10 @@ def meaning_of(context: Context, previous: AmountRole | None, *, message: str) -
 
 def is_lost(context: Context) -> bool:
     """Whether income is what the plan would lose, as in "it would cost us $700 in sales"."""
-    return bool(_LOSES.search(context.before))
+    loses_a_buyer = context.since_previous is None and _LOSES_A_BUYER.search(
+        context.sentence_before
+    )
+    return bool(_LOSES.search(context.before) or loses_a_buyer)
 
 
 def _as_background(context: Context) -> Meaning | None:

@@ -26,7 +26,8 @@ _DATE = (
     r"(?:,? (?P<year>20\d\d))?"
 )
 _START = re.compile(
-    rf"\b(?:from|in|on|start(?:s|ing)?|beginning|as of|wait(?:ed)? (?:until|till)) {_DATE}"
+    r"\b(?:(?:from|in|on|start(?:s|ing)?|beginning|as of|wait(?:ed)? (?:until|till)) "
+    rf"|(?=(?:{_MONTH}) (?:to|through|until) (?:{_MONTH})\b)){_DATE}"
     r"|\bnext (?P<next>month|quarter)\b|\b(?:from|starting) next (?P<next_year>year)"
     rf"|\b(?:start(?:s|ing|ed)? in|wait(?:ed)?|after) (?P<delay>{NUMBER}) months"
     rf"|\b(?P<later>{NUMBER}) months (?:from now|later)"

@@ -28,11 +28,12 @@ def read(text, notation=None):
 
 
 def figures(amounts):
-    return {name: round(sum_) for name, sum_ in totals(schedule_of(amounts)).items() if sum_}
+    sums = totals(schedule_of(amounts, TODAY))
+    return {name: round(sum_) for name, sum_ in sums.items() if sum_}
 
 
 def dates(amounts):
-    return [(line.starts_on, line.ends_on) for line in schedule_of(amounts)]
+    return [(line.starts_on, line.ends_on) for line in schedule_of(amounts, TODAY)]
 
 
 def test_code_alone_reads_most_plans_and_asks_about_the_rest():
@@ -77,6 +78,14 @@ def test_what_the_words_do_not_settle_is_not_guessed(text):
             "Should I hire one engineer in March and another in June, at $14,000 a month each?",
             [(date(2027, 3, 1), None), (date(2027, 6, 1), None)],
         ),
+        (
+            "Hire a student, June to August, at $2,000 a month?",
+            [(date(2027, 6, 1), date(2027, 8, 31))],
+        ),
+        (
+            "Our landlord is raising the rent from $4,000 to $4,600 a month in July.",
+            [(date(2027, 7, 1), None)],
+        ),
         ("It may cost $700 a month, and should break even by June.", [(None, None)]),
     ],
 )
@@ -112,6 +121,7 @@ def after(*texts):
 
 
 SHOP = "I have $40k in the bank. Should I open a shop for $9,000 a month?"
+LOAN = "The bank offered us a $50,000 loan at 9% over 5 years. Should I take it?"
 FIT_OUT = "The fit-out is $25k and the rent is $3,200 a month."
 
 
@@ -119,6 +129,15 @@ FIT_OUT = "The fit-out is $25k and the rent is $3,200 a month."
     ("talk", "wanted"),
     [
         ((SHOP, "What if it were $4,000?"), {"monthly_cost": 4000}),
+        ((LOAN,), {"monthly_cost": 1038, "cash_in": 50_000}),
+        ((LOAN, "What if it's over 3 years?"), {"monthly_cost": 1590, "cash_in": 50_000}),
+        ((LOAN, "What if it were 0%?"), {"monthly_cost": 833, "cash_in": 50_000}),
+        ((LOAN, "what if we only borrow 30k"), {"monthly_cost": 623, "cash_in": 30_000}),
+        (
+            ("Borrow $50,000 at 9% over 5 years, with repayments of $1,100 a month?",),
+            {"monthly_cost": 1100, "cash_in": 50_000},
+        ),
+        (("We might lose our biggest client, worth $6,000 a month.",), {"monthly_revenue": -6000}),
         ((SHOP, "what about 4k"), {"monthly_cost": 4000}),
         ((SHOP, "What if it were $60,000 a year?"), {"monthly_cost": 5000}),
         (
@@ -156,6 +175,12 @@ def test_a_what_if_moves_the_start_and_keeps_the_cash_that_was_stated():
         [(date(2027, 6, 1), None)],
     )
     assert stated_position(amounts).cash == 40_000
+
+
+def test_sales_that_are_added_later_start_with_the_plan():
+    amounts = after("Hire a baker for $3,000 a month from June?", "I expect $5k a month in sales.")
+
+    assert dates(amounts) == [(date(2027, 6, 1), None)]
 
 
 @pytest.mark.parametrize("text", ["What if I'm wrong?", "Thanks.", "Last year we made $300k."])
