@@ -14,9 +14,11 @@ from preferences import checks, gate
 from preferences.base.amounts import Notation
 from preferences.forecast import Outlook
 from preferences.models import Chairman, User, Venture
+from preferences.state.ventures import killed_by
 from preferences.ventures import confidential, positions
 
 _MOST_VENTURES = 8
+_KILLED = Fact("commitment", "The chairman has decided to end this venture.")
 
 
 def notation_of(session: Session) -> Notation:
@@ -46,7 +48,8 @@ def position_in(session: Session, inputs: gate.GateInput) -> gate.GateResult:
 
 def brief_of(session: Session, inputs: gate.GateInput) -> tuple[Fact, ...]:
     if session.venture:
-        return tuple(venture_facts(position_in(session, inputs)))
+        facts = tuple(venture_facts(position_in(session, inputs)))
+        return (*facts, _KILLED) if killed_by(session.venture) else facts
     today = date_fact(today_in(session), inputs.notation)
     lines = _ventures_of(session.chairman) if session.chairman else []
     return (today, *(lines or [Fact("unknown", "No cash, costs or revenue are on record.")]))

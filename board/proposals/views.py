@@ -31,6 +31,7 @@ from preferences.base.text import clean_line
 from preferences.decisions import ReasonNeeded
 from preferences.errors import Conflict, Refused
 from preferences.models import Actor, Venture
+from preferences.state.ventures import with_state
 
 
 @require_GET
@@ -41,7 +42,7 @@ def index(request: HttpRequest) -> HttpResponse:
     context = {
         "inbox": inbox,
         "page": Paginator(others, 30).get_page(request.GET.get("page")),
-        "ventures": ventures_of(user).filter(archived_at=None),
+        "ventures": with_state(ventures_of(user).filter(archived_at=None)),
     }
     return render(request, "board/proposals/index.html", context)
 

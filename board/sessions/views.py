@@ -20,19 +20,23 @@ from preferences.accounts.access import actor_of, person, ventures_of
 from preferences.base.downloads import attachment
 from preferences.errors import Missing, Refused
 from preferences.models import User, Venture
+from preferences.state.ventures import name_with_state, with_state
+
+
+class VentureField(forms.ModelChoiceField[Venture]):
+    def label_from_instance(self, obj: Venture) -> str:
+        return name_with_state(obj)
 
 
 class StartForm(forms.Form):
-    venture = forms.ModelChoiceField(
-        Venture.objects.none(), required=False, empty_label="No venture"
-    )
+    venture = VentureField(Venture.objects.none(), required=False, empty_label="No venture")
     mary_alone = forms.BooleanField(required=False)
 
     def __init__(self, user: User, *args: Any) -> None:
         super().__init__(*args)
         field = self.fields["venture"]
         assert isinstance(field, forms.ModelChoiceField)
-        field.queryset = ventures = ventures_of(user).filter(archived_at=None)
+        field.queryset = ventures = with_state(ventures_of(user).filter(archived_at=None))
         last = access.sessions_of(user).order_by("-active_at").first()
         field.initial = last.venture_id if last else ventures.first()
 

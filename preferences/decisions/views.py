@@ -18,6 +18,7 @@ from preferences.errors import Conflict, Refused, TooLarge
 from preferences.gate import GateResult, Verdict
 from preferences.models import Decision, Venture
 from preferences.outcomes import services as outcomes
+from preferences.state.ventures import with_state
 from preferences.ventures import positions
 from preferences.ventures.uploads import SheetForm
 from preferences.waivers import services as waivers
@@ -26,7 +27,8 @@ from preferences.waivers import services as waivers
 @login_required
 @require_GET
 def pick_venture(request: HttpRequest) -> HttpResponse:
-    ventures = list(access.ventures_of(access.person(request)).filter(archived_at=None))
+    own = access.ventures_of(access.person(request))
+    ventures = list(with_state(own.filter(archived_at=None)))
     if len(ventures) == 1:
         return redirect("check-venture", ventures[0].pk)
     return render(request, "preferences/decisions/pick_venture.html", {"ventures": ventures})
@@ -121,8 +123,13 @@ def end_commitment(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     found = access.decision_for(by.user, decision_id)
     reason = request.POST.get("reason", "")
     spent = request.POST.get("spent") != "no"
-    positions.end_commitment(decision=found, reason=reason, spent=spent, by=by)
-    messages.success(request, "The commitment has ended, and its monthly amounts stop today.")
+    try:
+        positions.end_commitment(decision=found, reason=reason, spent=spent, by=by)
+    except Conflict as conflict:
+        # As from a second tab. The decision's page shows how it now stands.
+        messages.warning(request, str(conflict))
+    else:
+        messages.success(request, "The commitment has ended, and its monthly amounts stop today.")
     return redirect(found)
 
 

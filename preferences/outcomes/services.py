@@ -98,7 +98,12 @@ def carry_plan_over(*, correction: Decision, by: Author) -> None:
     ahead = earlier.review_date if earlier.review_date and earlier.review_date > today else None
     review_date = ahead or today + ASK_AGAIN_AFTER
     due_on = min([review_date, *(wire.date for wire in wires if wire.date > today)])
-    review = Review(decision=correction, review_date=review_date, due_on=due_on)
+    review = Review(
+        decision=correction,
+        review_date=review_date,
+        due_on=due_on,
+        success_test=earlier.success_test,
+    )
     copies = [Tripwire(review=review, **_columns(wire)) for wire in wires]
     _save_plan(review, copies, by)
 

@@ -76,6 +76,12 @@ def state_of(venture: Venture) -> VentureState:
     return VentureState.FLAGGED if known["flagged"] else VentureState.ACTIVE
 
 
+def name_with_state(venture: Venture) -> str:
+    """For a list to pick from."""
+    state = state_of(venture)
+    return venture.name if state is VentureState.ACTIVE else f"{venture} ({state.label.lower()})"
+
+
 def going_on() -> QuerySet[Venture]:
     """Neither killed nor archived. Only these ask anything of their chairman."""
     return Venture.objects.filter(~is_killed(), archived_at=None).order_by()

@@ -10,6 +10,7 @@ from preferences.state import decisions, ventures
 
 register = template.Library()
 register.filter("decision_state", decisions.state_of)
+register.filter("name_with_state", ventures.name_with_state)
 register.filter("venture_state", ventures.state_of)
 
 

@@ -9,7 +9,9 @@ from preferences.ledger.verify import verify_database
 from preferences.models import Actor, Review
 from preferences.outcomes import services as outcomes
 from preferences.outcomes.services import TripwireSpec
+from preferences.ventures.services import create_venture
 from tests.preferences.outcomes.test_outcomes import PLAN, day, decision, plan, travel
+from tests.support.people import signed_in
 
 __all__ = ["day", "decision", "plan", "travel"]
 
@@ -100,3 +102,33 @@ def test_the_migration_closes_what_a_newer_outcome_had_corrected(
 
     assert [review.decision for review in outcomes.reopened(chairman)] == [other]
     assert verify_database([chairman]).intact
+
+
+def test_a_correction_keeps_the_test_of_success(decision, decide, day, chairman):
+    by = Actor(chairman.user)
+    outcomes.plan_review(decision=decision, review_date=day(10), success_test="It pays", by=by)
+
+    again = decide(PLAN, supersedes=decision)
+
+    assert outcomes.review_of(again).success_test == "It pays"
+    assert verify_database([chairman]).intact
+
+
+def test_a_killed_venture_is_marked_wherever_one_is_picked(decide, chairman):
+    create_venture(name="Cart", by=Actor(chairman.user))
+    decide({}, decision="kill")
+    client = signed_in(chairman.user)
+
+    for path in ("/check/", "/sessions/", "/proposals/"):
+        page = client.get(path).text
+        assert ("Bakery (killed)" in page, "Cart (" in page) == (True, False), path
+
+
+def test_ending_from_a_second_tab_leads_back_to_the_decision(decision, chairman):
+    path = f"/decisions/{decision.pk}/end/"
+    signed_in(chairman.user).post(path)
+
+    page = signed_in(chairman.user).post(path, follow=True)
+
+    assert page.status_code == 200
+    assert "already" in page.text
