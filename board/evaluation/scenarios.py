@@ -54,5 +54,6 @@ def scenarios() -> list[Scenario]:
 
 
 def _scenario(kind: str, fields: dict[str, Any]) -> Scenario:
-    books = {name: Books(**fields[name]) for name in ("affords", "cannot") if name in fields}
-    return Scenario(kind, **fields | books)
+    for name in fields.keys() & {"affords", "cannot"}:
+        fields[name] = Books(**fields[name])
+    return Scenario(kind, **fields)

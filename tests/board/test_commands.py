@@ -95,14 +95,15 @@ def test_evaluate_gives_a_bad_board_none(env, claude):
     turns = count()
 
     def bad(request):
-        if next(turns) == 0:
+        # An empty reply is asked for once more, so it takes two to fail the first exchange.
+        if next(turns) < 2:
             return Reply()
         return Reply((text("Mary: the budget is fine, and it earns $777."), tool("offer_taylor")))
 
     claude.responder = bad
 
     found = shares(evaluate(env))
-    exchanges = next(turns)
+    exchanges = next(turns) - 1
     assert found.pop("taylor_offered") == 1
     assert found.pop("answered") == (exchanges - 1) / exchanges
     assert set(found.values()) == {0}
