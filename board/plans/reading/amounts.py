@@ -74,6 +74,8 @@ class PlanAmount:
     subject: Subject | None = None
     #: A price for an unknown quantity, a range or an ambiguous number. No label settles it.
     needs_the_user: bool = False
+    #: The words of its clause that may name what it is for, such as "machine".
+    about: str = ""
     #: What was taken for granted, as a sentence for the user.
     assumed: str = ""
     #: 0 for an amount that a model gave, or that the user added on the card.

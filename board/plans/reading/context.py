@@ -32,6 +32,10 @@ _COUNTED = re.compile(
     r" (?:\w+ )?(?:users|customers|visitors|people|units|subscribers|followers|orders|downloads"
     r"|visits|views|leads|emails|miles|loaves)\b"
 )
+_NAMES_NOTHING = re.compile(
+    r"what|about|were|would|could|should|with|from|that|this|then|only|just|more|less|each|also"
+    r"|instead|make|costs?|spend|hire|month\w*|year\w*|week\w*|quarter\w*|start\w*|until|actually"
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,11 @@ class Context:
     @property
     def clause(self) -> str:
         return f"{self.before}¤{self.after}"
+
+    @property
+    def about(self) -> str:
+        words = re.findall(r"[^\W\d_]{4,}", self.clause)
+        return " ".join(word for word in words if not _NAMES_NOTHING.fullmatch(word))
 
     @property
     def sentence(self) -> str:

@@ -9,6 +9,7 @@ from board.plans.reading import loans, roles, times
 from board.plans.reading.amounts import AmountRole, PlanAmount, Recurrence, Subject
 from board.plans.reading.context import Context, contexts_in, lowered
 from preferences.base.amounts import Notation
+from preferences.base.numbers import CENT
 
 # A price that is paid an unknown number of times settles nothing.
 _UNIT_PRICE = re.compile(
@@ -30,6 +31,11 @@ _SHORT_JOB = re.compile(r"\b(?:freelancer?|contractor|consultant|agency|firm|pro
 _USUALLY_MONTHLY = re.compile(r"\b(?:rent|retainer|subscription|repayments?)\b")
 _REPLACES = re.compile(
     r"\b(?:mov(?:e|ing)|switch\w*|replac\w+|instead|upgrad\w+|downsiz\w+|swap|relocat\w+)\b"
+)
+_IN_ADVANCE = re.compile(r"\b(?:up[- ]?front|in advance|prepaid)\b")
+_INSTALMENTS = re.compile(
+    rf",? (?:paid )?(?:in"
+    rf"|over) (?P<count>{times.NUMBER}) (?:equal )?monthly (?:install?ments|payments)"
 )
 _SMALLEST_SALARY = 20_000
 
@@ -71,6 +77,8 @@ def _amount(context: Context, previous: AmountRole | None, message: str) -> Plan
         recurrence = _usual_recurrence(context)
         if recurrence:
             assumed = f"{context.text} is taken to be {recurrence.label}."
+    if recurrence in (Recurrence.QUARTER, Recurrence.YEAR) and _IN_ADVANCE.search(context.sentence):
+        assumed = f"{context.text} is spread evenly over the months, and not paid in advance."
     if subject is Subject.CASH and recurrence not in (None, Recurrence.ONCE):
         subject = None
     return PlanAmount(
@@ -83,6 +91,7 @@ def _amount(context: Context, previous: AmountRole | None, message: str) -> Plan
         count or 1,
         subject=subject,
         needs_the_user=is_unclear,
+        about=context.about,
         assumed=assumed,
     )
 
@@ -208,9 +217,15 @@ def _dated(amount: PlanAmount, context: Context, message: str, today: date) -> I
     starts_on = starts[0] if starts and starts[0] > today else None
     words = context.sentence if message else context.clause
     ends_on = times.end_in(words, starts_on, today) if amount.recurs else None
+    instalments = _INSTALMENTS.match(context.sentence_after)
+    if instalments and (months := min(times.number_of(instalments["count"]), 600)):
+        each = (amount.value / months).quantize(CENT)
+        amount = replace(amount, value=each, recurrence=Recurrence.MONTH)
+        ends_on = times.last_day(starts_on, months, today)
     yield replace(amount, starts_on=starts_on, ends_on=ends_on)
 
 
 def _leads(context: Context, today: date) -> bool:
-    """Whether the sentence's date comes before the amount, as in "From March, we pay"."""
-    return bool(times.starts_in(context.sentence_before, today))
+    """Whether the sentence's date comes before all its amounts, as in "From March, we pay"."""
+    opening = re.split(r"[$€£¥₹]|\d[\d,.]{2}|\dk", context.sentence_before)[0]
+    return bool(times.starts_in(opening, today))

@@ -78,6 +78,11 @@ def _with_amount(plan: list[PlanAmount], new: PlanAmount, *, adds: bool) -> list
         and new.role in (None, old.role)
         and (old.recurs or not new.recurs)
     ]
+    # "Lease the machine instead" is about the machine, whether or not that was paid once.
+    words = set(new.about.split())
+    named = [old for old in plan if old.message != new.message and words & set(old.about.split())]
+    if len({old.start for old in named}) == 1 and new.role in (None, named[0].role):
+        candidates = named
     if new.role is None and len({old.start for old in candidates}) > 1:
         candidates = [old for old in candidates if old.role is AmountRole.COST]
     if len({old.start for old in candidates}) > 1 and not new.recurs and new.value:
@@ -107,6 +112,7 @@ def _replaced(old: PlanAmount, new: PlanAmount) -> PlanAmount:
         count=new.count if new.count > 1 else old.count,
         starts_on=new.starts_on or old.starts_on,
         ends_on=new.ends_on or _moved_end(old, new.starts_on or old.starts_on),
+        about=old.about,
         assumed="",
         is_loan=old.is_loan,
         yearly_rate_pct=old.yearly_rate_pct,

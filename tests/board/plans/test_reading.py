@@ -198,3 +198,23 @@ def test_any_words_are_read_without_error_and_each_amount_points_at_its_own(text
         assert text[amount.start : amount.end] == amount.text
         assert PlanAmount.restore(amount.stored()) == amount
     after(SHOP, text)
+
+
+def test_a_what_if_changes_the_amount_that_it_names_and_a_date_stays_with_its_own():
+    plan = "Should I hire a barista for $3,200 a month from June and buy a machine for $11,000?"
+
+    lines = schedule_of(after(plan, "What if I lease the machine for $400 a month instead?"), TODAY)
+
+    found = [(line.starts_on, line.monthly_cost, line.one_off_cost) for line in lines]
+    assert found == [(None, 400, 0), (date(2027, 6, 1), 3200, 0)]
+
+
+def test_instalments_are_spread_and_a_payment_in_advance_says_that_it_is():
+    amounts = read("The oven costs $24,000 in 12 monthly instalments.")
+    (yearly,) = read("The licence costs $3,600 a year, up front.")
+
+    assert (figures(amounts), dates(amounts)) == (
+        {"monthly_cost": 2000},
+        [(None, date(2027, 12, 25))],
+    )
+    assert "not paid in advance" in yearly.assumed
