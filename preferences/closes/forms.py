@@ -174,6 +174,10 @@ class PreviewForm(BaselineQuestions):
             )
         if reading.months:
             self.fields |= _baseline_fields(venture, reading.months[-1].month)
+        for question in self.questions():
+            # A box that was unticked is not sent, just like one that was never shown.
+            if f"asked_{question.name}" in sent:
+                self.initial[question.name] = question.name in sent
         if "close" in sent and reading.months and sent.get("digest") == self.digest:
             self.data = sent
             self.is_bound = True

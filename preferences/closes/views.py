@@ -139,8 +139,8 @@ def import_sheet(request: HttpRequest, venture_id: UUID) -> HttpResponse:
         if packed:
             statement = unpack(packed)
         elif upload.is_valid():
-            sheet = upload.cleaned_data["sheet"]
-            statement = read_statement(upload.content(), notation=notation, sheet=sheet)
+            named = {name: upload.cleaned_data[name] for name in ("sheet", "encoding")}
+            statement = read_statement(upload.content(), notation=notation, **named)
         else:
             return render(request, page, context)
         form = PreviewForm(request.POST, venture=venture, statement=statement)

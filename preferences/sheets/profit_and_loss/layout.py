@@ -42,12 +42,14 @@ class _Grid:
     rows: list[Row]  # Those that hold figures.
 
 
-def read_statement(data: bytes, *, notation: Notation, sheet: str = "") -> Statement:
+def read_statement(
+    data: bytes, *, notation: Notation, sheet: str = "", encoding: str = ""
+) -> Statement:
     """Raises SheetError, or SheetProblems with a sentence for each cell that is in doubt."""
-    grid = _only_grid(read_sheets(data, is_heading=_is_heading), sheet)
+    grid = _only_grid(read_sheets(data, is_heading=_is_heading, encoding=encoding), sheet)
     if len(grid.slots) > 2 * MOST_MONTHS or len(grid.lines) > MOST_LINES:
         raise TooLarge(f"A sheet can have at most {MOST_MONTHS} months and {MOST_LINES} lines.")
-    warnings: list[str] = []
+    warnings = list(grid.table.notices)
     problems = list(filter(None, map(grid.table.shape_problem, grid.rows)))
     slots = _by_month(grid, warnings, problems)
     cells = (cell for slot in slots.values() for _, cell in slot.cells)

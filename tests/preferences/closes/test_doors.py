@@ -10,6 +10,8 @@ from django.test.client import MULTIPART_CONTENT
 from django.urls import reverse
 
 from preferences.closes import history
+from preferences.models import Actor
+from preferences.ventures.baselines import set_baseline
 from tests.preferences.sheets.files import as_csv, as_xlsx
 from tests.preferences.sheets.statements import BY_HAND, LIKE_XERO, PLAIN, QUARTER
 from tests.support.people import signed_in
@@ -206,3 +208,20 @@ class TestPages:
 
         assert "Cell A2: “01/02/2027” could have the day or the month first" in page
         assert "did not come back whole" in client.post(url, {"statement": "x"}).text
+
+    def test_the_preview_keeps_an_unticked_box_and_takes_an_encoding(
+        self, client, studio, chairman
+    ):
+        set_baseline(venture=studio, cash=1, by=Actor(chairman.user))
+        path = reverse("import-closes", args=[studio.pk])
+        sheet = as_csv(BY_HAND).decode().replace("Rent", "Nájemné ř").encode("cp1250")
+        file = SimpleUploadedFile("a.csv", sheet)
+        first = client.post(path, {"file": file, "encoding": "cp1250"})
+
+        sent = {"statement": first.context["form"].packed, "asked_keep_baseline": "yes"}
+        again = client.post(path, sent)
+
+        assert "Nájemné ř" in first.text
+        assert 'name="asked_keep_baseline"' in first.text
+        ticks = [page.context["form"]["keep_baseline"].value() for page in (first, again)]
+        assert ticks == [True, False]
