@@ -219,7 +219,7 @@ def test_the_page_plans_and_records_once(decision, chairman, auditor, day):
     client.post(path, {"plan": "", "review_date": day(0), **wire})
     answer = hidden_fields(client, path) | {"result": "not_met", actual("paying_customers"): 40}
     client.post(path, answer)
-    page = client.post(path, answer, follow=True).text
+    page = client.get(client.post(path, answer)["Location"]).text
     assert Outcome.objects.count() == 1
     assert "Paying customers is under 1,000: it is 40." in page
     assert "Record the outcome" not in signed_in(auditor).get(path).text
