@@ -25,7 +25,8 @@ FILLER = [f"Paragraph {n} is about flour and the morning shift." for n in range(
 def test_a_pack_that_fits_is_read_whole_whatever_the_question(add, venture):
     assert pack_for(venture, "Rent?", tokens=500) == Pack()
     add("plan.md", "Rent is high.\n\nFlour is cheap.")
-    whole = Pack(whole="## plan.md\n[line 1] Rent is high.\n[line 3] Flour is cheap.")
+    text = "## plan.md\n[line 1] Rent is high.\n[line 3] Flour is cheap."
+    whole = Pack(whole=text, excerpts=list(passages_of(venture)))
     assert pack_for(venture, "Rent?", tokens=500) == pack_for(venture, "Hi", tokens=500) == whole
 
 

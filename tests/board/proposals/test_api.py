@@ -89,7 +89,7 @@ def test_deciding_records_once_plans_the_review_and_teaches(create, api, chairma
     review = Decision.objects.get().review
     assert (review.success_test, str(review.tripwires.get())) == (
         "It pays",
-        "Monthly cost is over $500",
+        "The decision’s monthly cost is over $500",
     )
     assert chairman.evidence.get().content["chosen"] == 1
 

@@ -72,7 +72,8 @@ def test_first_words_show_while_the_response_is_open_and_cards_follow(page, clau
     expect(victoria).to_have_css("border-left", "3px solid rgb(212, 168, 75)")
     expect(page.locator(".handoff").first).to_have_text("Mary brought in Victoria: the upside")
     assert len(claude.requests) == 1
-    assert page.locator("#announcer p").all_text_contents()[:2] == [
+    assert page.locator("#announcer p").all_text_contents()[:3] == [
+        "Checked: $9,000 a month more. No limits to check",
         "Mary, Facilitator, says:",
         "Let us begin.\n",
     ]

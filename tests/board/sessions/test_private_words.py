@@ -94,7 +94,7 @@ def test_a_summary_that_covers_private_words_reaches_no_draft(
     Session.objects.update(summary="THE SUMMARY", summary_through=through)
     monkeypatch.setattr(draft_prompt, "_MOST_TALK_TOKENS", 5)
 
-    _, question = drafting._prepare(Session.objects.get(), 200_000, False)
+    _, question = drafting._prepare(Session.objects.get(), 200_000)
 
     assert ("THE SUMMARY" in question.text) == is_sent
 
