@@ -11,6 +11,8 @@ from tests.support.server import boardroom, new_data_folder
 from tests.support.stand_in import Reply, speech, text, tool
 from tests.support.talk import QUESTION, reminder_in
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

@@ -10,6 +10,8 @@ from django.core.management import CommandError, call_command
 
 from tests.support.server import MANAGE, boardroom, migrated_data_folder
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("arguments", "words"),

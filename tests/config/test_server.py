@@ -74,6 +74,7 @@ def test_a_wrong_host_is_told_which_setting_decides(client):
     assert "BOARDROOM_URL" in reply.json()["error"]
 
 
+@pytest.mark.slow
 def test_shutdown_lets_a_running_exchange_finish(server, claude, chairman):
     with Server(shared_database() | claude.env) as own:
         pause = claude.pause()
@@ -88,6 +89,7 @@ def test_shutdown_lets_a_running_exchange_finish(server, claude, chairman):
         assert own.process.wait(20) == 0
 
 
+@pytest.mark.slow
 def test_behind_a_tls_proxy_forms_cookies_and_the_socket_work_from_the_url_alone(
     server, claude, chairman
 ):
@@ -111,6 +113,7 @@ def test_behind_a_tls_proxy_forms_cookies_and_the_socket_work_from_the_url_alone
             assert receive_until(open_socket, "data-status")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value"),
     [

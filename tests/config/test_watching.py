@@ -108,6 +108,7 @@ def test_healthz_follows_the_database(db, client):
         assert client.get("/healthz").status_code == 503
 
 
+@pytest.mark.slow
 def test_the_deployment_checks_are_clean_with_an_https_address(tmp_path):
     env = new_data_folder(tmp_path) | {"BOARDROOM_URL": "https://board.example.com"}
 
@@ -116,6 +117,7 @@ def test_the_deployment_checks_are_clean_with_an_https_address(tmp_path):
     assert result.stdout == "System check identified no issues (0 silenced).\n", result.stderr
 
 
+@pytest.mark.slow
 def test_doctor_passes_a_new_folder_and_names_each_thing_that_then_breaks(tmp_path, claude):
     env = new_data_folder(tmp_path) | claude.env
     claude.answer({"ready": "yes"})

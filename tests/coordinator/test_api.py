@@ -189,6 +189,7 @@ def test_others_see_nothing(api, stranger, teammate, auditor, venture, teach):
         assert api(user).get(f"/coordinator/profile?venture_id={venture.pk}").status_code == 403
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "body", "valid"),
     [

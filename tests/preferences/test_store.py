@@ -196,6 +196,7 @@ values = scalars | st.lists(scalars, max_size=2) | st.dictionaries(st.sampled_fr
 steps = st.tuples(st.integers(0, 3), st.sampled_from(KEYS), st.none() | values, st.booleans())
 
 
+@pytest.mark.slow
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(steps, min_size=4, max_size=12))
 def test_the_store_behaves_as_a_dictionary(chairman, venture, stranger, script):

@@ -25,6 +25,8 @@ from tests.promises.make_stored import events, printed
 from tests.support.server import Server, boardroom, new_data_folder, run
 from tests.support.stand_in import speech
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).with_name("stored")
 each_release = pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda f: f.name)
 

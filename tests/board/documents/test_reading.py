@@ -56,6 +56,7 @@ GOOD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GOOD)
 def test_each_kind_is_read_with_its_places(add, name):
     make, expected = GOOD[name]
@@ -87,6 +88,7 @@ BAD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BAD)
 def test_a_bad_file_is_refused_with_its_cause(add, name, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path

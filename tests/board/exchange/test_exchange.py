@@ -197,6 +197,7 @@ def test_nobody_else_reaches_a_session_by_any_route(meeting, stranger, teammate,
         assert {meeting.call(*route, headers=headers).status_code for route in routes} == {404}
 
 
+@pytest.mark.slow
 def test_the_rate_the_daily_tokens_and_a_silent_model_each_have_a_limit(server, claude, chairman):
     limits = {"EXCHANGES_PER_MINUTE": "3", "DAILY_TOKENS": "300", "MODEL_PATIENCE": "2"}
     env = {f"BOARDROOM_{name}": value for name, value in limits.items()}

@@ -15,6 +15,8 @@ from tests.support.hearing import hear
 from tests.support.stand_in import Reply, StandIn, raw_call, speech, text, thinking, tool
 from tests.support.talk import InProcessMeeting, briefing_for, run, said
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["claude", *SERVERS])
 def provider(request, settings):

@@ -87,6 +87,7 @@ def test_a_client_that_stops_reading_catches_up_with_each_speech_once(meeting, c
     assert re.findall(r"<p>speech-(\d+) ", received) == [str(number) for number in range(130)]
 
 
+@pytest.mark.slow
 def test_an_exchange_in_another_process_reaches_the_page_through_the_database(meeting, claude):
     with meeting.socket() as watching:
         watching.recv(10)

@@ -22,6 +22,8 @@ from preferences.store import set_preference
 from preferences.ventures import services as ventures
 from tests.support.server import boardroom, new_data_folder, run
 
+pytestmark = pytest.mark.slow
+
 
 def rows():
     """Read through the ORM, and so not as a backup reads them."""

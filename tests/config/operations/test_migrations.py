@@ -15,6 +15,8 @@ from preferences.models import Decision
 from tests.promises.test_stored import STORED
 from tests.support.server import run
 
+pytestmark = pytest.mark.slow
+
 CREATE = """migrations.CreateModel("Note", [
     ("id", models.AutoField(primary_key=True)),
     ("decision", models.ForeignKey("preferences.Decision", models.PROTECT, null=True)),

@@ -19,6 +19,7 @@ def test_the_ceiling_is_linear_between_its_points():
     assert found == pytest.approx([0.5, 0.6, 0.675, 0.75, 0.85, 0.9, 0.95, 0.95])
 
 
+@pytest.mark.slow
 def test_simulated_users_are_learned_and_followed():
     outcomes = [simulate(f"test/{seed}") for seed in range(10)]
     assert {value for outcome in outcomes for value in outcome.steady.values()} == {0.85}

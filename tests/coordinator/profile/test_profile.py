@@ -163,6 +163,7 @@ def test_rebuilding_gives_the_same_profile(chairman, venture, teach):
     assert (everything(chairman), everything(chairman, venture)) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "body",
     [

@@ -70,6 +70,7 @@ def test_a_program_can_treat_the_address_as_a_field(db):
     assert [row.email for row in EmailAddress.objects.all()] == [User.objects.get().email] == [NEW]
 
 
+@pytest.mark.slow
 def test_an_upgrade_mends_a_released_installation(
     transactional_db, settings, tmp_path, monkeypatch, mailoutbox
 ):

@@ -229,6 +229,7 @@ def fill(chairman, decision, count):
     User.objects.bulk_create(User(username=v.name) for v in made)
 
 
+@pytest.mark.slow
 def test_lists_take_as_many_queries_for_a_thousand_rows_as_for_ten(ada, chairman, decide):
     def queries(page):
         with CaptureQueriesContext(connection) as captured:
@@ -244,6 +245,7 @@ def test_lists_take_as_many_queries_for_a_thousand_rows_as_for_ten(ada, chairman
     assert {page: queries(page) for page in pages} == few
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("superuser", [False, True])
 def test_another_chairman_reaches_nothing(chairman, venture, stranger, limit, decide, superuser):
     User.objects.filter(pk=stranger.user_id).update(is_superuser=superuser)

@@ -11,6 +11,8 @@ from preferences.forecast import Baseline, Books, Commitment, Line, Outlook, Tre
 from preferences.gate import BUDGET, PORTFOLIO, RUNWAY, GateInput, Limit, Position, evaluate
 from tests.preferences.forecast.simulation import simulate
 
+pytestmark = pytest.mark.slow
+
 CENT = 0.011
 
 

@@ -22,6 +22,8 @@ from preferences.ventures import services as ventures
 from preferences.waivers import services as waivers
 from tests.support.triggers import lifted
 
+pytestmark = pytest.mark.slow
+
 BUDGET = "budget.max_monthly_usd"
 UNPROVED_TABLES = {table for gap in GAPS for table in gap.tables}
 TABLES = [

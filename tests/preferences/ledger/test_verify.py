@@ -245,6 +245,7 @@ def test_the_documented_format_is_enough_to_write_a_verifier(record, export):
     assert hashlib.sha256(key).hexdigest() == signing.fingerprint()
 
 
+@pytest.mark.slow
 def test_the_command_verifies_an_export_with_no_database(transactional_db, record, tmp_path):
     file, elsewhere = tmp_path / "ledger.jsonl", tmp_path / "elsewhere"
     assert "8 entries" in boardroom("audit", "export", file, env=shared_database()).stdout
@@ -275,6 +276,7 @@ for n in range(20):
 """
 
 
+@pytest.mark.slow
 def test_writers_in_several_processes_never_fork_the_chain(transactional_db, venture):
     command = [sys.executable, MANAGE, "shell", "-v", "0", "-c", WRITER]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

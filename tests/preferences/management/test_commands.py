@@ -73,6 +73,7 @@ def test_from_a_venture_to_an_ended_commitment(chairman):
     assert "archived" in run("ventures", "list")
 
 
+@pytest.mark.slow
 def test_a_mistake_on_a_new_data_folder_is_one_line(tmp_path):
     done = boardroom("preferences", "set", BUDGET, "lots", env=new_data_folder(tmp_path))
 

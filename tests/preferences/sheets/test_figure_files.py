@@ -29,6 +29,7 @@ def check(chairman, venture, limit):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "save", [as_csv, lambda rows: as_csv(rows, ";", "cp1252", "\r\n"), as_xlsx, as_json]
 )

@@ -79,6 +79,7 @@ def test_a_cells_text_is_read_as_it_is_seen():
     assert texts(as_xlsx([[marked, corrected, "a_x000D_\nb"]])) == [["9,000¹", "7,500", "a\nb"]]
 
 
+@pytest.mark.slow
 def test_a_row_that_is_too_wide_is_refused_by_the_child():
     wide = usual_package(
         as_xlsx([["a"]]), lambda xml: xml.replace(b"</row>", b"<c/>" * 500_000 + b"</row>")
@@ -88,6 +89,7 @@ def test_a_row_that_is_too_wide_is_refused_by_the_child():
             read_sheets(data, run=run_capped)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("save", [as_csv, as_json, as_xlsx])
 def test_cells_are_built_in_the_child(save, monkeypatch):
     monkeypatch.setattr(reading, "run_capped", run_capped)
@@ -149,6 +151,7 @@ def test_a_file_that_cannot_be_read_says_why(data, cause):
         read_sheets(data)
 
 
+@pytest.mark.slow
 def test_limits_on_size_are_named():
     assert len(read_sheets(b"a,b\n" + b"1,2\n\n" * 50_000)[0].rows) == 50_001
     with pytest.raises(TooLarge, match="50,000 rows"):
