@@ -112,8 +112,12 @@ def test_on_a_phone_a_wide_table_scrolls_and_breaks_no_figure(meeting, browse, c
     meeting.send()
     page = opened(browse, meeting, viewport=PHONE)
 
-    lines = page.locator(".words td").first.evaluate(
-        "td => { let r = new Range(); r.selectNodeContents(td); return r.getClientRects().length }"
+    lines = page.locator(".words td .unchecked").first.evaluate(
+        """figure => {
+            const digits = new Range();
+            digits.selectNodeContents(figure.firstChild);
+            return digits.getClientRects().length;
+        }"""
     )
 
     assert lines == 1
