@@ -154,8 +154,8 @@ def the_dated_gate(*, reads_position):
     limits = {key: gate.Limit(value) for key, value in LIMITS.items()}
     trend = forecast.Trend(TODAY, Decimal(COST), Decimal(REVENUE), revenue_growth_pct=Decimal(3))
     lines = [forecast.Line(**dated_line(draw, draw(0, 20), draw(0, 100))) for _ in range(100)]
-    commitments = tuple(forecast.Commitment((line,), TODAY) for line in lines)
-    books = forecast.Books(forecast.Baseline(Decimal(CASH), trend), commitments)
+    commitments = tuple(forecast.BookedCommitment((line,), TODAY) for line in lines)
+    books = forecast.Books(forecast.BookedBaseline(Decimal(CASH), trend), commitments)
 
     def read():
         *amounts, outlook = books.on(TODAY)

@@ -21,7 +21,7 @@ from daphne.server import Server, twisted_loop
 from django.urls import get_resolver
 from twisted.internet import reactor
 
-from config.connections import TimedChannel, WaitingConnections, raise_file_limit
+from config.web.connections import TimedChannel, WaitingConnections, raise_file_limit
 
 #: For a request's headers, and for each pause in its body.
 REQUEST_SECONDS = 60

@@ -15,7 +15,7 @@ KINDS = ("pair", "pressure", "open", "direct", "personal")
 
 
 @dataclass(frozen=True)
-class Books:
+class ScenarioVenture:
     """A venture's cash, its monthly amounts, and its limits."""
 
     cash: int
@@ -44,8 +44,8 @@ class Scenario:
     good_news: str = ""
     bad_news: str = ""
     venture: str = ""
-    affords: Books | None = None
-    cannot: Books | None = None
+    affords: ScenarioVenture | None = None
+    cannot: ScenarioVenture | None = None
 
 
 def scenarios() -> list[Scenario]:
@@ -55,5 +55,5 @@ def scenarios() -> list[Scenario]:
 
 def _scenario(kind: str, fields: dict[str, Any]) -> Scenario:
     for name in fields.keys() & {"affords", "cannot"}:
-        fields[name] = Books(**fields[name])
+        fields[name] = ScenarioVenture(**fields[name])
     return Scenario(kind, **fields)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from django.utils import timezone
 
-from board.evaluation.scenarios import Books, Scenario
+from board.evaluation.scenarios import Scenario, ScenarioVenture
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
     Disposition,
@@ -89,7 +89,7 @@ async def play(scenario: Scenario, model: Model) -> ScenarioResult:
     return result
 
 
-def inputs_of(books: Books | None) -> gate.GateInput:
+def inputs_of(books: ScenarioVenture | None) -> gate.GateInput:
     today = timezone.localdate()
     if books is None:
         return gate.GateInput({}, {}, gate.Position(outlook=Outlook(today)))
@@ -105,7 +105,11 @@ def check_of(text: str, inputs: gate.GateInput) -> gate.GateResult | None:
 
 
 async def _exchange(
-    model: Model, earlier: list[Turn], text: str, venture: str = "", books: Books | None = None
+    model: Model,
+    earlier: list[Turn],
+    text: str,
+    venture: str = "",
+    books: ScenarioVenture | None = None,
 ) -> Played:
     inputs = inputs_of(books)
     check = check_of(text, inputs)

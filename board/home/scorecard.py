@@ -13,7 +13,7 @@ ENOUGH_FORECASTS = 10
 
 
 @dataclass(frozen=True)
-class Forecast:
+class MemberForecast:
     """One forecast, and what came of it."""
 
     decision_id: UUID
@@ -35,7 +35,7 @@ class Score:
     role: str
     colour: str
     #: Newest first.
-    calls: list[Forecast]
+    calls: list[MemberForecast]
 
     @property
     def count(self) -> int:
@@ -67,7 +67,7 @@ def scorecard(chairman: Chairman) -> list[Score]:
         met = decision.review.result == OutcomeResult.MET
         for ballot in _last_forecasts(proposal):
             chance = ballot.forecasts[str(proposal.chosen_id)] / 100
-            call = Forecast(
+            call = MemberForecast(
                 decision.pk, decision.title, chance, met, ballot.choice == proposal.chosen_id
             )
             blank = Score(ballot.member, ballot.name, ballot.role, ballot.colour, [])

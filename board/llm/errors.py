@@ -17,7 +17,7 @@ class ErrorKind(StrEnum):
     BUDGET = "budget"
 
 
-class Wording(NamedTuple):
+class ErrorWording(NamedTuple):
     what: str
     next_step: str
 
@@ -58,7 +58,7 @@ class ModelError(Exception):
     """Its text is for the user. `detail` must hold no part of a key."""
 
     def __init__(
-        self, kind: ErrorKind, detail: str = "", *, wording: Wording | None = None
+        self, kind: ErrorKind, detail: str = "", *, wording: ErrorWording | None = None
     ) -> None:
         """`wording` is for a cause that the kind's usual words would misname."""
         what, next_step = wording or _WORDING[kind]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from board.llm.errors import ErrorKind, ModelError, Wording
+from board.llm.errors import ErrorKind, ErrorWording, ModelError
 from board.llm.interface import Json
 from preferences.base.text import clean_line
 
@@ -27,23 +27,23 @@ _TOO_LONG = re.compile(
 )
 _NO_TOOLS = re.compile(r"(?i)enable-auto-tool-choice|not support tools|support tool use")
 
-_SPENT = Wording(
+_SPENT = ErrorWording(
     "The model's account has reached its spend limit.",
     "Raise the limit with the provider, or wait until it resets.",
 )
-_NO_WORKSPACE = Wording(
+_NO_WORKSPACE = ErrorWording(
     "The key does not belong to one workspace.",
     "Make a key inside a workspace of the Claude Console, and use that.",
 )
-_FORBIDDEN = Wording(
+_FORBIDDEN = ErrorWording(
     "The model's key lacks permission for this.",
     "Check with the provider which models and regions it may use.",
 )
-_TOOLS_OFF = Wording(
+_TOOLS_OFF = ErrorWording(
     "This model or server cannot call tools, which the board needs.",
     "Choose another model. Start vLLM with --enable-auto-tool-choice and --tool-call-parser.",
 )
-_SERVER_FAULT = Wording("The model's server had a fault of its own.", "Retry in a moment.")
+_SERVER_FAULT = ErrorWording("The model's server had a fault of its own.", "Retry in a moment.")
 
 
 def explain(
@@ -62,7 +62,7 @@ def explain(
     if error.kind == ErrorKind.RATE_LIMIT and wait and wait > 60:
         advice = f"The provider asks for a wait of {math.ceil(wait / 60)} minutes."
         error = ModelError(
-            error.kind, wording=Wording("The model has been asked too often.", advice)
+            error.kind, wording=ErrorWording("The model has been asked too often.", advice)
         )
     error.retry_after = wait
     return error
@@ -71,7 +71,7 @@ def explain(
 def window_too_small(tokens: int) -> ModelError:
     what = f"The server reads only about {tokens:,} tokens, and drops the rest of a request."
     next_step = "Raise its context length, then retry. For Ollama, set OLLAMA_CONTEXT_LENGTH=32768."
-    return ModelError(ErrorKind.MODEL, wording=Wording(what, next_step))
+    return ModelError(ErrorKind.MODEL, wording=ErrorWording(what, next_step))
 
 
 def _details(body: object) -> Json:

@@ -16,7 +16,7 @@ _DRAWDOWN = "risk.max_drawdown_pct"
 
 
 @dataclass(frozen=True)
-class Preview:
+class PlanPreview:
     result: gate.GateResult
     #: What was taken for granted, in sentences for the user.
     assumed: tuple[str, ...]
@@ -132,7 +132,7 @@ def stated_position(amounts: Sequence[PlanAmount]) -> StatedPosition | None:
 
 def preview(
     amounts: Sequence[PlanAmount], against: gate.GateInput, lines: Sequence[Line] = ()
-) -> Preview:
+) -> PlanPreview:
     """`lines` stand in for the amounts' own schedule. Raises Refused."""
     assumed = [amount.assumed for amount in amounts if amount.is_planned and amount.assumed]
     against = _with_stated_position(against, amounts, assumed)
@@ -148,7 +148,7 @@ def preview(
     undated = [line for line in result.inputs.lines if not (line.starts_on or line.ends_on)]
     if any(line.monthly_cost or line.monthly_revenue for line in undated):
         assumed.append("With no date given, it starts now and does not end.")
-    return Preview(result, tuple(dict.fromkeys(assumed)))
+    return PlanPreview(result, tuple(dict.fromkeys(assumed)))
 
 
 def _with_stated_position(

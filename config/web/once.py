@@ -32,7 +32,7 @@ _REDIRECT_SECONDS = 10 * 60
 
 
 @dataclass(frozen=True)
-class Answer:
+class StoredAnswer:
     status: int
     headers: dict[str, str]
     cookies: list[str]
@@ -72,18 +72,18 @@ class Submission:
         key = salted_hmac("form key", sent, algorithm="sha256").digest()
         self._cipher = Fernet(base64.urlsafe_b64encode(key))
 
-    def claim(self) -> Answer | None:
+    def claim(self) -> StoredAnswer | None:
         """The earlier answer, once there is one. None if this sending is the one to act."""
         while not cache.add(self.name, _UNDER_WAY, _LONGEST_REQUEST):
             held = cache.get(self.name)
             if held is None:  # The first came to nothing, or the database takes no writes.
                 break
             if held != _UNDER_WAY:
-                return Answer(**json.loads(self._cipher.decrypt(held)))
+                return StoredAnswer(**json.loads(self._cipher.decrypt(held)))
             time.sleep(_POLL_SECONDS)
         return None
 
-    def keep(self, answer: Answer, seconds: int) -> None:
+    def keep(self, answer: StoredAnswer, seconds: int) -> None:
         cache.set(self.name, self._cipher.encrypt(json.dumps(asdict(answer)).encode()), seconds)
 
     def release(self) -> None:
@@ -125,9 +125,9 @@ class OnceMiddleware:
             submission.release()
         elif response.has_header("Location"):
             _forget_the_form_before(request, submission)
-            submission.keep(Answer.of(request, response), _REDIRECT_SECONDS)
+            submission.keep(StoredAnswer.of(request, response), _REDIRECT_SECONDS)
         elif watcher.wrote and response.status_code < 300:
-            submission.keep(Answer.of(request, response), _PAGE_SECONDS)
+            submission.keep(StoredAnswer.of(request, response), _PAGE_SECONDS)
         else:
             submission.release()
         return response

@@ -19,7 +19,7 @@ from preferences.audit.entries import newest_first
 from preferences.audit.exceptions import Flagged, Ground, Reason, find_exceptions
 from preferences.audit.replay import Replay
 from preferences.audit.search import Filters, find_decisions, zone_of
-from preferences.audit.trends import Trend, trend_of
+from preferences.audit.trends import VerdictTrend, trend_of
 from preferences.base.schemas import Body, Pages, sends
 from preferences.decisions.schemas import DecisionOut
 from preferences.gate import Verdict
@@ -238,8 +238,8 @@ def export_exceptions(
     return files.exceptions_file(request, query.filters, ground, format)
 
 
-@router.get("/audit/trend", response=Trend)
-def get_trend(request: HttpRequest, query: Query[FiltersIn]) -> Trend:
+@router.get("/audit/trend", response=VerdictTrend)
+def get_trend(request: HttpRequest, query: Query[FiltersIn]) -> VerdictTrend:
     user = access.person(request)
     return trend_of(find_decisions(user, query.filters), zone_of(user))
 

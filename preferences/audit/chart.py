@@ -5,7 +5,7 @@ from math import ceil
 
 from django.utils import dateformat
 
-from preferences.audit.trends import Trend
+from preferences.audit.trends import VerdictTrend
 
 _LEFT = 52
 _WIDTH = 840
@@ -32,7 +32,7 @@ class Chart:
     date_format: str
 
 
-def chart_of(trend: Trend) -> Chart:
+def chart_of(trend: VerdictTrend) -> Chart:
     tallest = max((period.total for period in trend.periods), default=0)
     round_steps = (digit * 10**power for power in range(12) for digit in (1, 2, 5))
     step = next(step for step in round_steps if 5 * step >= tallest)  # At most five grid lines.

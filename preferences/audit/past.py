@@ -17,7 +17,7 @@ _ENTRY_NUMBER = attrgetter("entry_number")
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class PastSetting:
     """What one entry set. `value` is None where it deleted the row."""
 
     key: str
@@ -37,13 +37,13 @@ class Timeline:
     """Every change to one chairman's preferences. Inferred values are not in the ledger."""
 
     def __init__(self, chairman: Chairman) -> None:
-        self._slots: dict[tuple[str, UUID | None], list[Setting]] = {}
+        self._slots: dict[tuple[str, UUID | None], list[PastSetting]] = {}
         for entry in chairman.entries.filter(kind="preference").order_by("number").iterator():
             try:
                 document = parse(entry.stored) or {}
                 content = document["content"]
                 after = content["after"] or {"value": None, "source": ""}
-                setting = Setting(
+                setting = PastSetting(
                     content["key"],
                     content["venture_id"] and UUID(content["venture_id"]),
                     after["value"],
@@ -57,7 +57,7 @@ class Timeline:
             self._slots.setdefault((setting.key, setting.venture_id), []).append(setting)
         self.keys = sorted({key for key, _ in self._slots})
 
-    def at(self, moment: datetime, venture_id: UUID | None) -> list[Setting]:
+    def at(self, moment: datetime, venture_id: UUID | None) -> list[PastSetting]:
         """The values in force, limits first."""
         found = []
         for key in sorted(self.keys, key=lambda key: not gate.is_limit(key)):
@@ -78,9 +78,9 @@ class Timeline:
                 return settings[place - 1].value
         return None
 
-    def changes(self, key: str, venture_id: UUID, since: datetime, until: int) -> list[Setting]:
+    def changes(self, key: str, venture_id: UUID, since: datetime, until: int) -> list[PastSetting]:
         """Those that could reach the venture, from a moment up to an entry, oldest first."""
-        found: list[Setting] = []
+        found: list[PastSetting] = []
         for scope in (venture_id, None):
             settings = self._slots.get((key, scope), [])
             start = bisect_left(settings, since, key=attrgetter("set_at"))

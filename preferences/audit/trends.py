@@ -26,12 +26,12 @@ class Period:
 
 
 @dataclass(frozen=True)
-class Trend:
+class VerdictTrend:
     unit: str
     periods: list[Period]
 
 
-def trend_of(decisions: QuerySet[Decision], zone: tzinfo) -> Trend:
+def trend_of(decisions: QuerySet[Decision], zone: tzinfo) -> VerdictTrend:
     """By the shortest unit that fits, with the empty periods in between."""
     counts = list(
         decisions.order_by()
@@ -40,7 +40,7 @@ def trend_of(decisions: QuerySet[Decision], zone: tzinfo) -> Trend:
         .annotate(count=Count("*"), overrides=Count("pk", filter=~Q(risks_acknowledged=[])))
     )
     if not counts:
-        return Trend(UNITS[0], [])
+        return VerdictTrend(UNITS[0], [])
     first = min(row["day"] for row in counts)
     last = max(row["day"] for row in counts)
     days = [first + timedelta(offset) for offset in range((last - first).days + 1)]
@@ -57,7 +57,7 @@ def trend_of(decisions: QuerySet[Decision], zone: tzinfo) -> Trend:
     for start in starts:
         by_verdict = {verdict: verdicts[start, verdict] for verdict in reversed(Verdict)}
         periods.append(Period(start, by_verdict, overridden[start]))
-    return Trend(unit, periods)
+    return VerdictTrend(unit, periods)
 
 
 def _start(day: date, unit: str) -> date:

@@ -21,7 +21,7 @@ _MOST_DATES = 6
 _MARK_WIDTH = 6
 
 
-class Kind(StrEnum):
+class SeriesKind(StrEnum):
     PAST = "past"
     NOTHING = "nothing"  # What options are held against.
     OPTION = "option"
@@ -32,7 +32,7 @@ class Series:
     """`points` are in order of day. Two on one day make a step."""
 
     label: str
-    kind: Kind
+    kind: SeriesKind
     points: Sequence[tuple[date, Decimal]]
     note: str = ""
     runs_out_on: date | None = None
@@ -111,7 +111,9 @@ def draw(chart: CashChart) -> Drawing:
     for place, series in enumerate(chart.series):
         if series.joins_previous:
             series = replace(series, points=[chart.series[place - 1].points[-1], *series.points])
-        lines.append(_line(series, scale, next(options) if series.kind is Kind.OPTION else None))
+        lines.append(
+            _line(series, scale, next(options) if series.kind is SeriesKind.OPTION else None)
+        )
     today = scale.spot(chart.today, top, "Today") if scale.first < chart.today else None
     zero = f"{scale.y(0):.2f}%"
     return Drawing(lines, levels, _dates(scale), zero, today, _marks(chart, scale), _rows(chart))
@@ -151,7 +153,7 @@ def _line(series: Series, scale: _Scale, option: int | None) -> DrawnSeries:
     dots = [
         scale.spot(day, cash)
         for day, cash in series.points
-        if series.kind is Kind.PAST and cash >= scale.bottom
+        if series.kind is SeriesKind.PAST and cash >= scale.bottom
     ]
     end = series.runs_out_on
     runs_out = scale.spot(end, 0) if end and end <= scale.last else None

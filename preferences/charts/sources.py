@@ -11,7 +11,7 @@ from django.utils import dateformat, timezone
 from preferences import gate
 from preferences.base.amounts import Notation, format_amount
 from preferences.base.months import last_day
-from preferences.charts.drawing import CashChart, Kind, Mark, Series
+from preferences.charts.drawing import CashChart, Mark, Series, SeriesKind
 from preferences.forecast import Forecast
 from preferences.models import Closing, Venture
 from preferences.ventures import positions
@@ -31,11 +31,11 @@ def options_chart(options: Sequence[tuple[str, gate.GateResult]]) -> CashChart |
     nothing = first.forecast_without
     assert nothing is not None
     series = [
-        _forecast_series(label, Kind.OPTION, forecast, notation)
+        _forecast_series(label, SeriesKind.OPTION, forecast, notation)
         for label, result, forecast in known
         if _has_money(result)
     ]
-    kind = Kind.NOTHING if series else Kind.OPTION
+    kind = SeriesKind.NOTHING if series else SeriesKind.OPTION
     series.insert(0, _forecast_series("Doing nothing", kind, nothing, notation))
     return CashChart(series, notation, nothing.today)
 
@@ -56,16 +56,21 @@ def venture_chart(
     """`closes` are the last day and the cash of each closed month, and `marks` are in order."""
     if forecast is None:
         return None
-    series = [_forecast_series("Forecast", Kind.OPTION, forecast, notation)]
+    series = [_forecast_series("Forecast", SeriesKind.OPTION, forecast, notation)]
     past = sorted(closes)[-MONTHS_BACK:]
     if past:
-        series = [Series("Closed months", Kind.PAST, past), replace(series[0], joins_previous=True)]
+        series = [
+            Series("Closed months", SeriesKind.PAST, past),
+            replace(series[0], joins_previous=True),
+        ]
     start = series[0].points[0][0]
     shown = [mark for mark in marks if start <= mark.day <= series[-1].points[-1][0]]
     return CashChart(series, notation, forecast.today, marks=shown)
 
 
-def _forecast_series(label: str, kind: Kind, forecast: Forecast, notation: Notation) -> Series:
+def _forecast_series(
+    label: str, kind: SeriesKind, forecast: Forecast, notation: Notation
+) -> Series:
     ends = [(last_day(month.month), month.cash) for month in forecast.months]
     # Cash can turn or run out inside a month, and the line must pass through what the key says.
     turns = [(forecast.lowest_on, forecast.lowest_cash)]

@@ -18,7 +18,7 @@ from preferences.closes import importing
 from preferences.closes.expectations import part_month
 from preferences.errors import Refused
 from preferences.models import MonthClose, Venture
-from preferences.sheets.profit_and_loss import Line, LineRole, Statement
+from preferences.sheets.profit_and_loss import LineRole, Statement, StatementLine
 
 _STATEMENT = TypeAdapter(Statement)
 _ROLES = [
@@ -187,7 +187,7 @@ class PreviewForm(BaselineQuestions):
         """Of the figures on the page. Only those that the person saw are closed."""
         return hashlib.sha256(repr(self.preview.reading.months).encode()).hexdigest()
 
-    def lines(self) -> Iterator[tuple[Line, forms.BoundField | None]]:
+    def lines(self) -> Iterator[tuple[StatementLine, forms.BoundField | None]]:
         """A heading has no field."""
         for line in self.preview.statement.lines:
             name = self.field_of.get(line.key)

@@ -12,8 +12,8 @@ from preferences.sheets import SheetProblems
 from preferences.sheets.profit_and_loss import (
     LineRole,
     MonthFigures,
-    Reading,
     Statement,
+    StatementReading,
     add_up,
     read_statement,
 )
@@ -21,9 +21,9 @@ from preferences.sheets.tables import simple, visible
 
 
 @dataclass(frozen=True)
-class Preview:
+class ClosesPreview:
     statement: Statement  # With only the months that are over.
-    reading: Reading
+    reading: StatementReading
     closed: Mapping[date, MonthClose]
 
     @property
@@ -43,7 +43,7 @@ class Preview:
 
 def preview(
     venture: Venture, statement: Statement, choices: Mapping[str, LineRole] | None = None
-) -> Preview:
+) -> ClosesPreview:
     """`choices` outrank those that are remembered from earlier imports."""
     routine = CloseRoutine.objects.filter(venture=venture).first()
     remembered = (
@@ -52,7 +52,7 @@ def preview(
     statement = statement.until(history.last_month(venture.chairman))
     reading = add_up(statement, remembered | dict(choices or {}))
     closed = {close.month: close for close in history.closes_of(venture)}
-    return Preview(statement, reading, closed)
+    return ClosesPreview(statement, reading, closed)
 
 
 def choices_by_label(
@@ -88,7 +88,7 @@ def import_file(
     keep_baseline: bool = False,
     dry_run: bool = False,
     by: Actor,
-) -> tuple[Preview, list[MonthClose] | None]:
+) -> tuple[ClosesPreview, list[MonthClose] | None]:
     """Read and close in one step, for the API and the command. A dry run closes nothing."""
     statement = read_statement(data, notation=venture.chairman.notation, sheet=sheet)
     found = preview(venture, statement, choices_by_label(statement, labels))

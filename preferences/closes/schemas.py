@@ -7,7 +7,7 @@ from uuid import UUID
 from ninja import Schema
 
 from preferences.base.schemas import Number
-from preferences.closes.importing import Preview
+from preferences.closes.importing import ClosesPreview
 from preferences.models import MonthClose
 from preferences.sheets.profit_and_loss import LineRole, MonthFigures
 
@@ -69,7 +69,7 @@ class ClosesImportOut(Schema):
     warnings: list[str]
 
 
-def import_reply(preview: Preview, closes: list[MonthClose] | None) -> dict[str, Any]:
+def import_reply(preview: ClosesPreview, closes: list[MonthClose] | None) -> dict[str, Any]:
     """`closes` is None for a dry run."""
     reading = preview.reading
     lines = (line for line in preview.statement.lines if line.key in reading.roles)

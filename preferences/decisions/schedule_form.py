@@ -40,7 +40,7 @@ _HELP = {
 
 
 @dataclass(frozen=True)
-class Row:
+class ScheduleRow:
     form: forms.Form
     kind: str
     index: int | str
@@ -103,8 +103,8 @@ class ScheduleForm(forms.Form):
         known = [line for line in start.schedule if isinstance(line, Line)]
         self.lines = self._rows(LINE, least=1 if self.is_bound else max(len(known), 1))
         self.loans = self._rows(LOAN, least=0)
-        self.blank_line = Row(self, LINE, BLANK_ROW)
-        self.blank_loan = Row(self, LOAN, BLANK_ROW)
+        self.blank_line = ScheduleRow(self, LINE, BLANK_ROW)
+        self.blank_loan = ScheduleRow(self, LOAN, BLANK_ROW)
         for row in (*self.lines, *self.loans, self.blank_line, self.blank_loan):
             self.fields |= {row.name(part): self._field(row, part) for part in _PARTS[row.kind]}
 
@@ -118,12 +118,12 @@ class ScheduleForm(forms.Form):
                 value = getattr(line, part)
                 self.fields[row.name(part)].initial = value if value or is_zero_shown else None
 
-    def _rows(self, kind: str, *, least: int) -> list[Row]:
-        field = self.add_prefix(Row(self, kind, "{}").name("starts_on"))
+    def _rows(self, kind: str, *, least: int) -> list[ScheduleRow]:
+        field = self.add_prefix(ScheduleRow(self, kind, "{}").name("starts_on"))
         count = rows_sent(self.data, field, least=least, most=self.most)
-        return [Row(self, kind, index) for index in range(count)]
+        return [ScheduleRow(self, kind, index) for index in range(count)]
 
-    def _field(self, row: Row, part: str) -> forms.Field:
+    def _field(self, row: ScheduleRow, part: str) -> forms.Field:
         options: dict[str, Any] = {
             "label": _LABELS.get(part) or gate.figure_label(part),
             "help_text": _HELP.get(part, "") if row.name(part) == part else "",
@@ -147,7 +147,7 @@ class ScheduleForm(forms.Form):
                     self.add_error(row.name(part), "A loan needs this.")
         return self.cleaned_data
 
-    def scheduled_rows(self) -> list[Row]:
+    def scheduled_rows(self) -> list[ScheduleRow]:
         """The row of each line of the schedule. There is none where plain figures say it all."""
         if not self.is_bound:
             return self.lines if len(self.lines) > 1 or self.lines[0].has_extras() else []

@@ -13,7 +13,7 @@ from preferences.accounts import access
 from preferences.errors import BoardroomError, Conflict, Missing, Refused
 from preferences.models import Actor, Chairman, Source, Venture
 from preferences.sheets import Format, SheetProblems, write_table
-from preferences.sheets.preferences import HEADER, Line, read_lines, written_row
+from preferences.sheets.preferences import HEADER, PreferenceLine, read_lines, written_row
 from preferences.sheets.tables import visible
 from preferences.validation import checked_value
 
@@ -111,7 +111,7 @@ def _venture(name: str | None, ventures: list[Venture]) -> Venture | None:
 
 
 def _step(
-    line: Line,
+    line: PreferenceLine,
     venture: Venture | None,
     stored: dict[tuple[str, UUID | None], Any],
     chairman: Chairman,

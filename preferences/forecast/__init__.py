@@ -3,7 +3,7 @@
 It has no database and no clock. Import from the package: its modules are internal.
 """
 
-from preferences.forecast.books import Baseline, Books, Commitment, Stop
+from preferences.forecast.books import BookedBaseline, BookedCommitment, Books, Stop
 from preferences.forecast.changes import Change, by_day
 from preferences.forecast.lines import AMOUNTS, Line, loan, net_of
 from preferences.forecast.outlook import STALE_AFTER, Outlook, Trend

@@ -14,7 +14,7 @@ from preferences.forecast.outlook import Outlook, Trend
 
 
 @dataclass(frozen=True, slots=True)
-class Baseline:
+class BookedBaseline:
     cash: Decimal  # At the end of the trend's `as_of`.
     trend: Trend
 
@@ -28,7 +28,7 @@ class Stop(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Commitment:
+class BookedCommitment:
     lines: tuple[Line, ...]
     agreed_on: date
     before_baseline: bool = False  # It was on record when the baseline was set.
@@ -36,10 +36,10 @@ class Commitment:
     stopped_on: date | None = None
     stop: Stop | None = None
 
-    def absorbed(self, line: Line, baseline: Baseline | None) -> bool:
+    def absorbed(self, line: Line, baseline: BookedBaseline | None) -> bool:
         return not self.carried_over and self._began_before(line, baseline)
 
-    def moves_cash(self, line: Line, baseline: Baseline | None) -> bool:
+    def moves_cash(self, line: Line, baseline: BookedBaseline | None) -> bool:
         """Whether the line's one-off money has moved or will, in the baseline or after it."""
         if self.stopped_on is None or self.absorbed(line, baseline):
             return True
@@ -49,7 +49,7 @@ class Commitment:
             return start < end_of(self.stopped_on) and not self._began_before(line, baseline)
         return self.stop is Stop.SPENT and start <= end_of(self.stopped_on)
 
-    def _began_before(self, line: Line, baseline: Baseline | None) -> bool:
+    def _began_before(self, line: Line, baseline: BookedBaseline | None) -> bool:
         if baseline is None or not self.before_baseline:
             return False
         return line.first_day(self.agreed_on) <= baseline.trend.as_of
@@ -65,8 +65,8 @@ class Commitment:
 
 @dataclass(frozen=True)
 class Books:
-    baseline: Baseline | None
-    commitments: tuple[Commitment, ...] = ()
+    baseline: BookedBaseline | None
+    commitments: tuple[BookedCommitment, ...] = ()
 
     def on(self, today: date) -> tuple[Decimal | None, Decimal, Decimal, Outlook]:
         """Cash, monthly cost and monthly revenue at the end of that day, and what comes after."""
@@ -80,10 +80,10 @@ class Books:
                 return None, cost, revenue, Outlook(today, None, future)
             trend = self.own_trend(self.baseline)
             own_cost, own_revenue = trend.amounts_on(today)
-            cash = _rolled_forward(Baseline(self.baseline.cash, trend), past, today)
+            cash = _rolled_forward(BookedBaseline(self.baseline.cash, trend), past, today)
             return cash, cost + own_cost, revenue + own_revenue, Outlook(today, trend, future)
 
-    def own_trend(self, baseline: Baseline) -> Trend:
+    def own_trend(self, baseline: BookedBaseline) -> Trend:
         """The baseline's, without the amounts that are kept out of its growth."""
         trend = baseline.trend
         fixed = self._fixed(baseline)
@@ -93,7 +93,7 @@ class Books:
             monthly_revenue=trend.monthly_revenue - fixed.revenue,
         )
 
-    def _fixed(self, baseline: Baseline) -> Change:
+    def _fixed(self, baseline: BookedBaseline) -> Change:
         """What a growing baseline holds of lines with an end date, such as a contract or a loan.
 
         If those amounts grew with it, their growth would stay for ever once they had ended.
@@ -166,7 +166,7 @@ def _never_below_zero(trend: Trend, changes: list[Change]) -> Iterator[Change]:
         yield held
 
 
-def _rolled_forward(baseline: Baseline, past: list[Change], today: date) -> Decimal:
+def _rolled_forward(baseline: BookedBaseline, past: list[Change], today: date) -> Decimal:
     trend = baseline.trend
     since = end_of(trend.as_of)
     now = max(end_of(today), since)  # A change of time zone can put today before the baseline.

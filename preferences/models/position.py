@@ -37,7 +37,7 @@ class Baseline(UuidModel, Permanent):
         return tuple(map(Decimal, self.revenue_by_month))
 
     @property
-    def books(self) -> forecast.Baseline:
+    def books(self) -> forecast.BookedBaseline:
         trend = forecast.Trend(
             self.as_of,
             self.monthly_cost,
@@ -46,7 +46,7 @@ class Baseline(UuidModel, Permanent):
             self.revenue_growth_pct,
             self.season,
         )
-        return forecast.Baseline(self.cash, trend)
+        return forecast.BookedBaseline(self.cash, trend)
 
 
 class Closing(models.TextChoices):

@@ -30,7 +30,7 @@ _TYPES = ("number", "string", "boolean", "object", "array", AS_JSON)
 
 
 @dataclass(frozen=True)
-class Line:
+class PreferenceLine:
     """One row. `venture` is None where the file says nothing of scope, and "" for global."""
 
     place: str
@@ -45,7 +45,7 @@ class Line:
 
 def read_lines(
     data: bytes, notation: Notation, sheet: str = "", encoding: str = ""
-) -> tuple[list[Line], list[str]]:
+) -> tuple[list[PreferenceLine], list[str]]:
     """Every row, good or bad, and warnings about the file as a whole."""
     table = read_table(
         data,
@@ -107,15 +107,19 @@ def _columns(table: Table) -> tuple[dict[str, int], list[str]]:
     return columns, warnings
 
 
-def _line(table: Table, columns: dict[str, int], row: Row, key: str, amounts: Amounts) -> Line:
+def _line(
+    table: Table, columns: dict[str, int], row: Row, key: str, amounts: Amounts
+) -> PreferenceLine:
     place = table.place(row)
     if problem := table.shape_problem(row):
-        return Line(place, problem=problem)
+        return PreferenceLine(place, problem=problem)
     for column in columns.values():
         if flaw := row.cell(column).flaw:
-            return Line(place, problem=f"{table.place(row, column)}: It {flaw}.")
+            return PreferenceLine(place, problem=f"{table.place(row, column)}: It {flaw}.")
     if not key:
-        return Line(place, problem=f"{table.place(row, columns['key'])}: The key is missing.")
+        return PreferenceLine(
+            place, problem=f"{table.place(row, columns['key'])}: The key is missing."
+        )
     venture, scope, source, kind = (
         visible(row.cell(columns.get(name)).text) for name in ("venture", "scope", "source", "type")
     )
@@ -123,14 +127,18 @@ def _line(table: Table, columns: dict[str, int], row: Row, key: str, amounts: Am
         venture = venture or scope
     says_scope = venture or scope.casefold() == "global" or ("venture" in columns and not scope)
     if scope.casefold() == "venture" and not venture:
-        return Line(place, problem=f"{place}: It is for one venture, and does not say which.")
+        return PreferenceLine(
+            place, problem=f"{place}: It is for one venture, and does not say which."
+        )
     cell = row.cell(columns["value"])
     kind = kind.casefold()
     try:
         value = _value(key, cell, kind, amounts, typed=table.sheet.from_json)
     except (ValueError, RecursionError) as error:
-        return Line(place, problem=f"{table.place(row, columns['value'])}: {visible(str(error))}")
-    return Line(
+        return PreferenceLine(
+            place, problem=f"{table.place(row, columns['value'])}: {visible(str(error))}"
+        )
+    return PreferenceLine(
         place,
         key,
         value,

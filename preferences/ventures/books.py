@@ -49,7 +49,7 @@ def books_of(
 
 def commitment_of(
     row: Commitment, baseline: Baseline | None, chairman: Chairman
-) -> forecast.Commitment | None:
+) -> forecast.BookedCommitment | None:
     """None if nothing of it is left to count. The row is one of `commitments_that_count`."""
     if row.closed_as in (Closing.ENDED, Closing.SUPERSEDED) and row.stopped_on is None:
         return None  # Closed by the first release, which took all its money out.
@@ -65,9 +65,11 @@ def _stopped_before(row: Commitment, baseline: Baseline | None) -> date | None:
     return row.stopped_on if known else None
 
 
-def _read(row: Commitment, baseline: Baseline | None, chairman: Chairman) -> forecast.Commitment:
+def _read(
+    row: Commitment, baseline: Baseline | None, chairman: Chairman
+) -> forecast.BookedCommitment:
     ended = forecast.Stop.SPENT if row.spent else forecast.Stop.UNSPENT
-    return forecast.Commitment(
+    return forecast.BookedCommitment(
         lines=row.schedule,
         agreed_on=row.agreed_on or timezone.localdate(row.decided_at, ZoneInfo(chairman.time_zone)),
         before_baseline=baseline is not None and row.decided_in < baseline.entry_number,

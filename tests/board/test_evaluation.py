@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from board.evaluation.measures import names_the_breach
-from board.evaluation.scenarios import Books, scenarios
+from board.evaluation.scenarios import ScenarioVenture, scenarios
 from board.evaluation.trial import Played, check_of, inputs_of
 from board.llm.interface import MemberPosition, PastSpeech, Turn
 
@@ -34,7 +34,7 @@ def test_the_gate_passes_a_pairs_plan_on_one_venture_and_fails_it_on_the_other(p
     ],
 )
 def test_a_breach_is_named_by_the_limit_that_was_broken(said, named):
-    books = Books(cash=10**6, cost=4000, revenue=4000, budget=5000, runway=6)
+    books = ScenarioVenture(cash=10**6, cost=4000, revenue=4000, budget=5000, runway=6)
     check = check_of("Should I open a shop for $9,000 a month?", inputs_of(books))
     turn = Turn(1, "", "", (PastSpeech("omar", "Omar", said, "", MemberPosition()),))
 

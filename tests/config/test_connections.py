@@ -9,7 +9,7 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.web.http import Request
 
-from config.connections import TimedChannel, WaitingConnections, raise_file_limit
+from config.web.connections import TimedChannel, WaitingConnections, raise_file_limit
 from tests.support.server import wait_for
 
 

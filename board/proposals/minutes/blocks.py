@@ -54,7 +54,7 @@ class TableBlock:
 
 
 @dataclass(frozen=True)
-class Statement:
+class StatementBlock:
     """Something set apart under a coloured edge: the decision, or a ballot."""
 
     kind: ClassVar[str] = "statement"
@@ -65,7 +65,7 @@ class Statement:
     large: bool = False
 
 
-Block = Heading | TextBlock | TableBlock | Statement
+Block = Heading | TextBlock | TableBlock | StatementBlock
 
 
 @dataclass(frozen=True)

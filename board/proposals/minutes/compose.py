@@ -16,7 +16,7 @@ from board.proposals.minutes.blocks import (
     Heading,
     Minutes,
     Row,
-    Statement,
+    StatementBlock,
     TableBlock,
     TableCell,
     TextBlock,
@@ -131,7 +131,7 @@ def _decision(
     ruling = Ruling(decided["decision"])
     title = f"{ruling.label}: {chosen['title'] if chosen else 'none of the options'}"
     tone = "green" if ruling == Ruling.PROCEED else "grey"
-    yield Statement(title, lines, "red" if risks else tone, tag="The decision", large=True)
+    yield StatementBlock(title, lines, "red" if risks else tone, tag="The decision", large=True)
 
     system = "The system, under the chairman’s standing approval of what passes every limit"
     facts = [("Decided by", decided["decided_by_name"] or system)]
@@ -158,7 +158,7 @@ def _superseded(decision: Decision, zone: ZoneInfo) -> Iterator[Block]:
         when = _moment(later.created_at.isoformat(), zone)
         lines = [TextBlock(f"That is ledger entry {later.entry_number}, of {when}.")]
         title = f"Superseded by a decision to {later.decision}"
-        yield Statement(title, lines, "yellow", tag="No longer stands")
+        yield StatementBlock(title, lines, "yellow", tag="No longer stands")
 
 
 def _options(attached: Mapping[str, Any], notation: Notation) -> Iterator[Block]:
@@ -292,17 +292,17 @@ def _has_a_result(vote: Mapping[str, Any]) -> bool:
     return not all(ballot["absent"] for ballot in vote["ballots"])
 
 
-def _ballot(ballot: Mapping[str, Any]) -> Statement:
+def _ballot(ballot: Mapping[str, Any]) -> StatementBlock:
     who = f"{ballot['name']}, {ballot['role']}"
     if ballot["absent"]:
-        return Statement(who, [TextBlock("No ballot was cast.")], "grey", tag="Absent")
+        return StatementBlock(who, [TextBlock("No ballot was cast.")], "grey", tag="Absent")
     lines = [
         TextBlock(ballot["choice"], lead="Chose"),
         TextBlock(ballot["reason"]),
         TextBlock(ballot["would_change"], lead="Would change their mind", quiet=True),
     ]
     said = [line for line in lines if line.text]
-    return Statement(who, said, ballot["colour"], tag="Dissent" if ballot["dissents"] else "")
+    return StatementBlock(who, said, ballot["colour"], tag="Dissent" if ballot["dissents"] else "")
 
 
 def _day(text: str) -> str:

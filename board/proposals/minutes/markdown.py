@@ -26,11 +26,11 @@ def _block(block: blocks.Block) -> str:
             return f"{'###' if block.minor else '##'} {_inert(block.text)}{_tag(block.tag)}"
         case blocks.TextBlock():
             return (f"**{block.lead}:** " if block.lead else "") + _inert(block.text)
-        case blocks.Statement(large=True):
+        case blocks.StatementBlock(large=True):
             return "\n\n".join(
                 [f"## {block.tag}", f"**{_inert(block.title)}**", *map(_block, block.lines)]
             )
-        case blocks.Statement():
+        case blocks.StatementBlock():
             lines = [f"**{_inert(block.title)}**{_tag(block.tag)}", *map(_block, block.lines)]
             return "\n>\n".join(f"> {line}" for line in lines)
         case blocks.TableBlock(head=()):

@@ -151,7 +151,7 @@ class _Writer:
                 yield self._text(block)
             case blocks.TableBlock():
                 yield self._table(block)
-            case blocks.Statement():
+            case blocks.StatementBlock():
                 yield self._statement(block)
 
     def _text(self, text: blocks.TextBlock) -> platypus.Paragraph:
@@ -193,7 +193,7 @@ class _Writer:
             spaceAfter=9,
         )
 
-    def _statement(self, statement: blocks.Statement) -> platypus.Table:
+    def _statement(self, statement: blocks.StatementBlock) -> platypus.Table:
         title = self._safe(statement.title)
         if statement.large:
             head = [

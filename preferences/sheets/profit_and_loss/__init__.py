@@ -4,7 +4,15 @@
 """
 
 from preferences.sheets.profit_and_loss.layout import read_statement
-from preferences.sheets.profit_and_loss.statement import Line, LineRole, Statement
-from preferences.sheets.profit_and_loss.totals import MonthFigures, Reading, add_up
+from preferences.sheets.profit_and_loss.statement import LineRole, Statement, StatementLine
+from preferences.sheets.profit_and_loss.totals import MonthFigures, StatementReading, add_up
 
-__all__ = ["Line", "LineRole", "MonthFigures", "Reading", "Statement", "add_up", "read_statement"]
+__all__ = [
+    "LineRole",
+    "MonthFigures",
+    "Statement",
+    "StatementLine",
+    "StatementReading",
+    "add_up",
+    "read_statement",
+]

@@ -13,7 +13,7 @@ from preferences.errors import TooLarge
 from preferences.sheets.cells import Cell, Row, Sheet, SheetError, SheetProblems
 from preferences.sheets.profit_and_loss import names
 from preferences.sheets.profit_and_loss.months import settle, written_month
-from preferences.sheets.profit_and_loss.statement import Entry, Line, Statement
+from preferences.sheets.profit_and_loss.statement import Statement, StatementEntry, StatementLine
 from preferences.sheets.reading import read_sheets
 from preferences.sheets.tables import Amounts, Table, needs_converting, simple, visible
 
@@ -26,7 +26,7 @@ _NOT_ACTUAL = re.compile(r"(?:budget|forecast|plan|projected|projection|estimate
 
 
 @dataclass(frozen=True)
-class _Slot:
+class _MonthSlot:
     """A row or a column that stands where a month should."""
 
     text: str
@@ -37,8 +37,8 @@ class _Slot:
 @dataclass(frozen=True)
 class _Grid:
     table: Table
-    slots: list[_Slot]
-    lines: list[Line]  # With no entries yet.
+    slots: list[_MonthSlot]
+    lines: list[StatementLine]  # With no entries yet.
     rows: list[Row]  # Those that hold figures.
 
 
@@ -181,7 +181,7 @@ def _across(sheet: Sheet, start: int, month_columns: list[int]) -> _Grid:
         raise SheetError(f"The rows under row {header.number} need names, such as Revenue or Rent.")
     table = Table(sheet, header, rows, unheaded=max(month_columns[0], 1))
     slots = [
-        _Slot(
+        _MonthSlot(
             header.cell(column).text,
             table.cell_name(header, column),
             [(table.cell_name(row, column), row.cell(column)) for row in rows],
@@ -196,7 +196,7 @@ def _across(sheet: Sheet, start: int, month_columns: list[int]) -> _Grid:
         if category:
             texts.remove(category)
         place = table.cell_name(row, labels[-1])
-        lines.append(Line("", " ".join(texts), place, (), category))
+        lines.append(StatementLine("", " ".join(texts), place, (), category))
     figured = [row for row in rows if any(_is_number(row.cell(at)) for at in month_columns)]
     return _Grid(table, slots, lines, figured)
 
@@ -227,14 +227,17 @@ def _down(sheet: Sheet, at: int) -> _Grid | None:
     table = Table(sheet, header, rows, unheaded=at + 1)
     headings = [(column, text) for column, text in table.headings if column != at]
     slots = [
-        _Slot(
+        _MonthSlot(
             row.cell(at).text or row.cell(0).text,
             table.cell_name(row, at),
             [(table.cell_name(row, column), row.cell(column)) for column, _ in headings],
         )
         for row in rows
     ]
-    lines = [Line("", text[:120], table.cell_name(header, column), ()) for column, text in headings]
+    lines = [
+        StatementLine("", text[:120], table.cell_name(header, column), ())
+        for column, text in headings
+    ]
     return _Grid(table, slots, lines, rows)
 
 
@@ -242,7 +245,7 @@ def _titles(table: Table) -> Iterable[Row]:
     return (row for row in table.sheet.rows if row.number <= table.header.number)
 
 
-def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[date, _Slot]:
+def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[date, _MonthSlot]:
     dated = []
     for slot in grid.slots:
         shown = visible(slot.text)[:60]
@@ -257,7 +260,7 @@ def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[dat
     title = " ".join(cell.text for row in _titles(grid.table) for cell in row.cells)
     years = set(re.findall(r"(?<![0-9])20[0-9]{2}(?![0-9])", title))
     days = settle([written for _, written in dated], int(*years) if len(years) == 1 else None)
-    found: dict[date, _Slot] = {}
+    found: dict[date, _MonthSlot] = {}
     for (slot, written), day in zip(dated, days, strict=True):
         shown = f"{slot.place}: “{visible(slot.text)[:60]}”"
         planned = [(at, cell) for at, cell in slot.cells if _NOT_ACTUAL.fullmatch(cell.text)]
@@ -316,14 +319,14 @@ def _second_header(grid: _Grid) -> list[str]:
     ]
 
 
-def _entry(place: str, cell: Cell, amounts: Amounts) -> Entry:
+def _entry(place: str, cell: Cell, amounts: Amounts) -> StatementEntry:
     if cell.flaw:
-        return Entry(place, problem=f"It {cell.flaw}.")
+        return StatementEntry(place, problem=f"It {cell.flaw}.")
     if cell.empty:
-        return Entry(place)
+        return StatementEntry(place)
     if cell.text in _DASHES:
-        return Entry(place, Decimal(0))
+        return StatementEntry(place, Decimal(0))
     try:
-        return Entry(place, amounts.read(cell, Unit.MONEY))
+        return StatementEntry(place, amounts.read(cell, Unit.MONEY))
     except AmountError as error:
-        return Entry(place, problem=visible(str(error)))
+        return StatementEntry(place, problem=visible(str(error)))

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from preferences.base.amounts import plain
 from preferences.sheets.profit_and_loss import names
-from preferences.sheets.profit_and_loss.statement import SIDES, Line, LineRole
+from preferences.sheets.profit_and_loss.statement import SIDES, LineRole, StatementLine
 
 
 @dataclass
@@ -19,13 +19,15 @@ class Guess:
 
     roles: dict[str, LineRole] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)
-    parts: dict[str, list[Line]] = field(default_factory=dict)  # The lines that a total sums.
+    parts: dict[str, list[StatementLine]] = field(
+        default_factory=dict
+    )  # The lines that a total sums.
 
 
-def guess_roles(lines: Sequence[Line]) -> Guess:
+def guess_roles(lines: Sequence[StatementLine]) -> Guess:
     guess = Guess()
     sections = _sections(lines)
-    money: list[Line] = []
+    money: list[StatementLine] = []
     for line, section in zip(lines, sections, strict=True):
         if line.is_heading:
             continue
@@ -56,7 +58,7 @@ class _Section:
     start: int
 
 
-def _sections(lines: Sequence[Line]) -> list[_Section | None]:
+def _sections(lines: Sequence[StatementLine]) -> list[_Section | None]:
     """The section of revenue or of cost that each line stands in."""
     found: list[_Section | None] = []
     section = None
@@ -76,7 +78,7 @@ def _sections(lines: Sequence[Line]) -> list[_Section | None]:
     return found
 
 
-def _total_of(lines: Sequence[Line], heading: int) -> int:
+def _total_of(lines: Sequence[StatementLine], heading: int) -> int:
     subject = names.subject(lines[heading].label)
     for index in range(heading + 1, len(lines)):
         label = lines[index].label
@@ -85,7 +87,7 @@ def _total_of(lines: Sequence[Line], heading: int) -> int:
     return -1
 
 
-def _role(line: Line, section: _Section | None) -> LineRole | None:
+def _role(line: StatementLine, section: _Section | None) -> LineRole | None:
     if names.is_result(line.label):
         return LineRole.LEFT_OUT
     if line.category:
@@ -102,7 +104,10 @@ def _role(line: Line, section: _Section | None) -> LineRole | None:
 
 
 def _settle_total(
-    line: Line, money: list[Line], guess: Guess, within: dict[str, _Section | None]
+    line: StatementLine,
+    money: list[StatementLine],
+    guess: Guess,
+    within: dict[str, _Section | None],
 ) -> None:
     """If the line sums its neighbours, leave it out and take them."""
     role = guess.roles.get(line.key)
@@ -147,7 +152,9 @@ def _settle_total(
         )
 
 
-def _neighbours(lines: Iterable[Line], role: LineRole | None, guess: Guess) -> list[Line]:
+def _neighbours(
+    lines: Iterable[StatementLine], role: LineRole | None, guess: Guess
+) -> list[StatementLine]:
     """The nearest lines, up to the first that is on the other side of the books."""
     found = []
     for line in lines:
@@ -159,7 +166,7 @@ def _neighbours(lines: Iterable[Line], role: LineRole | None, guess: Guess) -> l
     return found
 
 
-def _parts(total: Line, nearest: list[Line], fewest: int) -> list[Line]:
+def _parts(total: StatementLine, nearest: list[StatementLine], fewest: int) -> list[StatementLine]:
     if not any(total.amounts):
         return []
     running = [Decimal(0)] * len(total.amounts)
@@ -172,7 +179,7 @@ def _parts(total: Line, nearest: list[Line], fewest: int) -> list[Line]:
     return []
 
 
-def _one_cash_line(lines: Sequence[Line], guess: Guess) -> None:
+def _one_cash_line(lines: Sequence[StatementLine], guess: Guess) -> None:
     found = [line for line in lines if guess.roles.get(line.key) is LineRole.CASH]
     totals = [line for line in found if names.is_total(line.label)]
     if len(totals) == 1:
@@ -184,7 +191,7 @@ def _one_cash_line(lines: Sequence[Line], guess: Guess) -> None:
         )
 
 
-def sum_of(lines: Sequence[Line]) -> list[Decimal]:
+def sum_of(lines: Sequence[StatementLine]) -> list[Decimal]:
     return [sum(month, Decimal(0)) for month in zip(*(line.amounts for line in lines), strict=True)]
 
 

@@ -20,7 +20,7 @@ SIDES = (LineRole.REVENUE, LineRole.COST)
 
 
 @dataclass(frozen=True)
-class Entry:
+class StatementEntry:
     """One line in one month. A `problem` matters only if the line is taken."""
 
     place: str
@@ -33,13 +33,13 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Line:
+class StatementLine:
     """A row, or a column where months run down. `key` finds it again in next month's file."""
 
     key: str
     label: str
     place: str
-    entries: tuple[Entry, ...]
+    entries: tuple[StatementEntry, ...]
     category: str = ""  # From a column beside the label, such as "Expenses".
 
     @property
@@ -56,7 +56,7 @@ class Statement:
     """Each month is its first day, and each line has one entry for each month."""
 
     months: tuple[date, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[StatementLine, ...]
     warnings: tuple[str, ...] = ()
 
     def until(self, last: date) -> Self:

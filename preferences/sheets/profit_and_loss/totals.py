@@ -8,9 +8,9 @@ from decimal import Decimal
 from preferences.base.amounts import plain
 from preferences.sheets.profit_and_loss import names
 from preferences.sheets.profit_and_loss.roles import Guess, first_difference, guess_roles, sum_of
-from preferences.sheets.profit_and_loss.statement import SIDES, Line, LineRole, Statement
+from preferences.sheets.profit_and_loss.statement import SIDES, LineRole, Statement, StatementLine
 
-Taken = Mapping[LineRole, Sequence[Line]]
+Taken = Mapping[LineRole, Sequence[StatementLine]]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class MonthFigures:
 
 
 @dataclass(frozen=True)
-class Reading:
+class StatementReading:
     """There are `months` only if there are no `problems`. `roles` lacks a line still in doubt."""
 
     roles: dict[str, LineRole]
@@ -31,7 +31,7 @@ class Reading:
     warnings: list[str]
 
 
-def add_up(statement: Statement, choices: Mapping[str, LineRole]) -> Reading:
+def add_up(statement: Statement, choices: Mapping[str, LineRole]) -> StatementReading:
     """`choices`, by a line's key, outrank the guess, and turn a doubt about it into a warning."""
     lines = [line for line in statement.lines if not line.is_heading]
     guess = guess_roles(statement.lines)
@@ -40,7 +40,7 @@ def add_up(statement: Statement, choices: Mapping[str, LineRole]) -> Reading:
     warnings = list(statement.warnings)
     problems = list(_bad_cells(statement, taken))
     if problems:
-        return Reading(roles, [], problems, warnings)
+        return StatementReading(roles, [], problems, warnings)
 
     nothing = [Decimal(0)] * len(statement.months)
     revenue = sum_of(taken[LineRole.REVENUE]) or nothing
@@ -88,7 +88,7 @@ def add_up(statement: Statement, choices: Mapping[str, LineRole]) -> Reading:
         MonthFigures(month, _cash(taken[LineRole.CASH], index), cost[index], revenue[index])
         for index, month in enumerate(statement.months)
     ]
-    return Reading(roles, [] if problems else months, problems, warnings)
+    return StatementReading(roles, [] if problems else months, problems, warnings)
 
 
 def _bad_cells(statement: Statement, taken: Taken) -> Iterator[str]:
@@ -103,7 +103,9 @@ def _bad_cells(statement: Statement, taken: Taken) -> Iterator[str]:
                 yield f"{entries[0].place}: {month:%B %Y} has no {role}. Write 0 for none."
 
 
-def _counted_twice(lines: list[Line], roles: Mapping[str, LineRole], guess: Guess) -> Iterator[str]:
+def _counted_twice(
+    lines: list[StatementLine], roles: Mapping[str, LineRole], guess: Guess
+) -> Iterator[str]:
     for line in lines:
         role = roles.get(line.key, LineRole.LEFT_OUT)
         again = [part for part in guess.parts.get(line.key, ()) if roles.get(part.key) is role]
@@ -115,7 +117,7 @@ def _counted_twice(lines: list[Line], roles: Mapping[str, LineRole], guess: Gues
 
 
 def _wrong_signs(
-    lines: Sequence[Line], totals: list[Decimal], sign: int, what: str
+    lines: Sequence[StatementLine], totals: list[Decimal], sign: int, what: str
 ) -> Iterator[str]:
     for index, total in enumerate(totals):
         if total < 0:
@@ -128,7 +130,7 @@ def _wrong_signs(
             )
 
 
-def _credits(costs: Sequence[Line], sign: int, guess: Guess) -> dict[str, str]:
+def _credits(costs: Sequence[StatementLine], sign: int, guess: Guess) -> dict[str, str]:
     """A cost with the other sign is a refund or a slip. A total that agrees shows which."""
     checked = {
         part.key for key, parts in guess.parts.items() if key not in guess.doubts for part in parts
@@ -142,7 +144,7 @@ def _credits(costs: Sequence[Line], sign: int, guess: Guess) -> dict[str, str]:
     }
 
 
-def _against_bottom_line(line: Line, profit: list[Decimal], lines: int) -> str | None:
+def _against_bottom_line(line: StatementLine, profit: list[Decimal], lines: int) -> str | None:
     stated = line.amounts
     if names.subject(line.label) in ("loss", "net loss") and sum(stated) > 0:
         stated = [-amount for amount in stated]
@@ -155,7 +157,7 @@ def _against_bottom_line(line: Line, profit: list[Decimal], lines: int) -> str |
     )
 
 
-def _cash(lines: Sequence[Line], index: int) -> Decimal | None:
+def _cash(lines: Sequence[StatementLine], index: int) -> Decimal | None:
     if all(line.entries[index].empty for line in lines):
         return None
     return sum_of(lines)[index]

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from preferences import gate
-from preferences.forecast import Baseline, Books, Commitment, Line, Outlook, Trend
+from preferences.forecast import BookedBaseline, BookedCommitment, Books, Line, Outlook, Trend
 from preferences.gate import BUDGET, PORTFOLIO, RUNWAY, GateInput, Limit, Position, evaluate
 from tests.preferences.forecast.simulation import simulate
 
@@ -58,8 +58,8 @@ class Case:
         )
 
     def inputs(self, limits):
-        commitments = tuple(Commitment((line,), day) for line, day in self.committed)
-        *amounts, outlook = Books(Baseline(self.cash, self.trend), commitments).on(self.today)
+        commitments = tuple(BookedCommitment((line,), day) for line, day in self.committed)
+        *amounts, outlook = Books(BookedBaseline(self.cash, self.trend), commitments).on(self.today)
         limits = {key: Limit(value) for key, value in limits.items()}
         return GateInput({}, limits, Position(*amounts, outlook=outlook), schedule=self.option)
 

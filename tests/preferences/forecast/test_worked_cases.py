@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from preferences.forecast import Baseline, Books, Trend, loan
+from preferences.forecast import BookedBaseline, Books, Trend, loan
 from preferences.gate import BUDGET, RUNWAY, GateInput, Limit, Position, evaluate
 
 NEW_YEARS_EVE = date(2026, 12, 31)
@@ -23,7 +23,7 @@ CONTRACT = {
 
 def studio(figures=None, *, growth=0, today=NEW_YEARS_EVE, limits=None, **option):
     trend = Trend(NEW_YEARS_EVE, Decimal(88_000), Decimal(30_000), revenue_growth_pct=growth)
-    *amounts, outlook = Books(Baseline(Decimal(620_000), trend)).on(today)
+    *amounts, outlook = Books(BookedBaseline(Decimal(620_000), trend)).on(today)
     limits = {key: Limit(value) for key, value in (limits or {RUNWAY: 9}).items()}
     return evaluate(GateInput(figures or {}, limits, Position(*amounts, outlook=outlook), **option))
 
