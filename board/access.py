@@ -10,7 +10,7 @@ from django.http import HttpRequest
 
 from board.models import CustomMember, Note, Session
 from board.models.documents import Document
-from preferences.accounts.access import person, ventures_of
+from preferences.accounts.access import person, ventures_to_read, works_in
 from preferences.errors import Forbidden, Missing
 from preferences.models import User, Venture
 
@@ -51,9 +51,10 @@ def _open_sessions() -> QuerySet[Session]:
     invited = Venture.teammates.through.objects.filter(
         venture=OuterRef("venture"), user=OuterRef("owner")
     )
+    is_chairman = Q(owner__chairman__isnull=False, owner__is_former_chairman=False)
     return Session.objects.filter(
-        Q(venture=None) | Q(venture__chairman__user=F("owner")) | Exists(invited),
-        Q(owner__is_teammate=True) | Q(owner__chairman__isnull=False),
+        Q(venture=None) | Q(is_chairman, venture__chairman__user=F("owner")) | Exists(invited),
+        Q(owner__is_teammate=True) | is_chairman,
         owner__is_active=True,
     )
 
@@ -93,12 +94,13 @@ def custom_member_for(user: User, member_id: UUID) -> CustomMember:
 
 
 def document_for(user: User, document_id: UUID) -> Document:
-    """A board pack is for the venture's chairman and the teammates invited to it."""
-    documents = Document.objects.filter(venture__in=ventures_of(user))
+    """A board pack is for the venture's chairman, teammates and directors."""
+    documents = Document.objects.filter(venture__in=ventures_to_read(user))
     missing = "There is no such document. It may have been removed from the board pack."
     related = documents.select_related("venture__chairman", "uploaded_by")
     return get_or_missing(related, document_id, missing)
 
 
 def may_remove(user: User, document: Document) -> bool:
-    return user.pk in (document.uploaded_by_id, document.venture.chairman.user_id)
+    is_theirs = user.pk in (document.uploaded_by_id, document.venture.chairman.user_id)
+    return is_theirs and works_in(user, document.venture)

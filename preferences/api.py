@@ -13,5 +13,6 @@ for module in (
     "waivers.api",
     "editing.transfer_api",
     "audit.api",
+    "audit.findings_api",
 ):
     router.add_router("", f"preferences.{module}.router")

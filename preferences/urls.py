@@ -1,6 +1,7 @@
 from django.urls import path
 
 from preferences.accounts import views as account
+from preferences.audit import findings_views as findings
 from preferences.audit import views as audit
 from preferences.closes import views as closes
 from preferences.decisions import views as decisions
@@ -23,6 +24,8 @@ urlpatterns = [
     path("ventures/<uuid:venture_id>/close/trend/", closes.accept_trend, name="accept-trend"),
     path("audit/", audit.decisions, name="audit"),
     path("audit/exceptions/", audit.exceptions, name="audit-exceptions"),
+    path("audit/exceptions/<uuid:decision_id>/", findings.exception, name="audit-exception"),
+    path("audit/sign-offs/", findings.sign_offs, name="audit-sign-offs"),
     path("audit/trend/", audit.trend, name="audit-trend"),
     path("audit/past/", audit.past, name="audit-past"),
     path("audit/entries/", audit.entries, name="audit-entries"),

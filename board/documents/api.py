@@ -10,7 +10,7 @@ from board import access
 from board.documents import pack, views
 from board.documents.passages import Excerpt, matching_passages
 from board.models.documents import Document, Passage
-from preferences.accounts.access import actor_of, person, venture_for
+from preferences.accounts.access import actor_of, person, venture_for, venture_to_read
 from preferences.base.schemas import Pages, Success, sends
 
 router = Router(tags=["documents"])
@@ -53,14 +53,14 @@ def add_document(
 @router.get("/ventures/{venture_id}/documents", response=list[DocumentOut])
 @paginate(Pages)
 def list_documents(request: HttpRequest, venture_id: UUID) -> QuerySet[Document]:
-    venture = venture_for(person(request), venture_id)
+    venture = venture_to_read(person(request), venture_id)
     return Document.objects.filter(venture=venture).select_related("uploaded_by")
 
 
 @router.get("/ventures/{venture_id}/passages", response=list[MatchOut])
 @paginate(Pages)
 def search_passages(request: HttpRequest, venture_id: UUID, q: str) -> list[Excerpt]:
-    return matching_passages(venture_for(person(request), venture_id), q, tokens=20_000)
+    return matching_passages(venture_to_read(person(request), venture_id), q, tokens=20_000)
 
 
 @router.get("/documents/{document_id}", response=DocumentOut)

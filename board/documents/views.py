@@ -13,7 +13,7 @@ from board.documents import pack
 from board.documents.passages import matching_passages
 from board.documents.reading.kinds import TEXTS
 from board.models.documents import Document
-from preferences.accounts.access import actor_of, person, venture_for
+from preferences.accounts.access import actor_of, person, venture_for, venture_to_read, works_in
 from preferences.base.downloads import attachment
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.models import Actor, Venture
@@ -25,8 +25,8 @@ PASSAGES_A_PAGE = 200
 @require_http_methods(["GET", "POST"])
 def board_pack(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     by = actor_of(request)
-    venture = venture_for(by.user, venture_id)
     if request.method == "POST":
+        venture = venture_for(by.user, venture_id)
         notices = [_add(venture, upload, by) for upload in request.FILES.getlist("file")]
         notices = notices or [("error", "Choose a file first.")]
         if HtmxDetails(request):
@@ -35,14 +35,18 @@ def board_pack(request: HttpRequest, venture_id: UUID) -> HttpResponse:
         for level, sentence in notices:
             messages.add_message(request, messages.DEFAULT_LEVELS[level.upper()], sentence)
         return redirect("board-pack", venture.pk)
+    venture = venture_to_read(by.user, venture_id)
     documents = Document.objects.filter(venture=venture).select_related("uploaded_by")
     search = request.GET.get("q", "").strip()
     found = matching_passages(venture, search, tokens=4000) if search else []
-    return render(
-        request,
-        "board/documents/pack.html",
-        {"venture": venture, "documents": documents, "search": search, "found": found},
-    )
+    listing = {
+        "venture": venture,
+        "documents": documents,
+        "search": search,
+        "found": found,
+        "may_add": works_in(by.user, venture) and not venture.archived_at,
+    }
+    return render(request, "board/documents/pack.html", listing)
 
 
 def _add(venture: Venture, upload: "UploadedFile[bytes]", by: Actor) -> tuple[str, str]:

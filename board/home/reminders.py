@@ -20,7 +20,7 @@ from preferences.accounts.access import chairman_of
 from preferences.accounts.links import absolute_url
 from preferences.closes import history as closes
 from preferences.errors import Refused
-from preferences.models import Actor, Chairman, CloseRoutine, Review, Venture
+from preferences.models import Actor, Chairman, CloseRoutine, Review, User, Venture
 from preferences.outcomes import services as outcomes
 
 logger = logging.getLogger(__name__)
@@ -61,18 +61,18 @@ async def keep_reminding() -> None:
 
 def send_reminders() -> int:
     """One mail to each chairman with anything newly due. Returns how many mails went."""
+    readers = User.objects.filter(is_active=True, is_former_chairman=False, sample_of=None)
     # A chairman's today can be a day ahead of the server's.
     soon = outcomes.live_reviews().filter(
         due_on__lte=timezone.localdate() + timedelta(days=1),
-        decision__chairman__user__is_active=True,
-        decision__chairman__user__sample_of=None,
+        decision__chairman__user__in=readers,
     )
     due = defaultdict(list)
     for review in soon.exclude(reminded_for=F("due_on")).order_by("decision__entry_number"):
         if review.due_on and review.due_on <= review.decision.chairman.today():
             due[review.decision.chairman].append(review)
     to_close = defaultdict(list)
-    real = Venture.objects.filter(chairman__user__is_active=True, chairman__user__sample_of=None)
+    real = Venture.objects.filter(chairman__user__in=readers)
     for venture, month in closes.unclosed(real):
         to_close[venture.chairman].append((venture, month))
     return sum(_remind(chairman, due[chairman], to_close[chairman]) for chairman in due | to_close)

@@ -128,6 +128,23 @@ class Option(models.Model):
         return restore(self.stored_impact)
 
 
+class Comment(models.Model):
+    """A person's, made while the proposal was submitted."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    proposal = models.ForeignKey(Proposal, on_delete=models.CASCADE, related_name="comments")
+    author = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    text = models.TextField()
+    revision = models.PositiveIntegerField(help_text="The proposal's, at the time.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created_at", "id"]
+
+    def __str__(self) -> str:
+        return f"A comment by {self.author}"
+
+
 class ProposalJob(Job):
     """A draft or a vote. Neither is retried, so one whose lease lapses is simply over."""
 

@@ -43,7 +43,7 @@ class Brief:
 def brief_for(proposal: Proposal) -> Brief:
     """In the third person, with no author, conversation, rating, fit or earlier ballot."""
     venture = proposal.venture
-    options = describe_options(proposal)
+    options = describe_options(proposal, for_minutes=True)
     limits = limits_in_force(chairman=venture.chairman, venture=venture)
     facts = shared_brief(venture)
     about = " ".join([proposal.question, *(f"{one.title} {one.summary}" for one in options)])

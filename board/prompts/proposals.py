@@ -37,7 +37,7 @@ def verdicts_for(session: Session) -> str:
     return ""
 
 
-def describe_options(proposal: Proposal) -> list[OptionDescription]:
+def describe_options(proposal: Proposal, *, for_minutes: bool = False) -> list[OptionDescription]:
     standing = checks.standing(chairman=proposal.venture.chairman, venture=proposal.venture)
     described = []
     for option in proposal.options.all():
@@ -47,8 +47,8 @@ def describe_options(proposal: Proposal) -> list[OptionDescription]:
             verdict = gate.Verdict.INCOMPLETE
             obstacles = [str(error)]
         else:
-            # The author reads what the board says of it, in the session and in ballots.
-            if not sees_portfolio(proposal.author, proposal.venture.chairman):
+            # The author reads what the board says in the session, and a director its ballots.
+            if for_minutes or not sees_portfolio(proposal.author, proposal.venture.chairman):
                 result = without_other_ventures(result)
             verdict = result.verdict
             sentences = (f.sentence for f in result.findings if f.key in result.risks)

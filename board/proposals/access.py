@@ -19,9 +19,24 @@ _SHARED = (ProposalStatus.SUBMITTED, ProposalStatus.RETURNED, ProposalStatus.DEC
 
 def proposals_of(user: User) -> QuerySet[Proposal]:
     own = Q(author=user, venture__in=access.ventures_of(user))
-    shared = Q(venture__chairman__user=user, status__in=_SHARED)
+    shared = Q(venture__in=access.ventures_chaired(user), status__in=_SHARED)
     found = Proposal.objects.filter(own | shared).select_related("author", "venture__chairman")
     return with_state(found, "decision")
+
+
+def before_director(user: User) -> QuerySet[Proposal]:
+    """What is submitted on a director's ventures, or was when it was decided."""
+    put = Proposal.objects.filter(status__in=(ProposalStatus.SUBMITTED, ProposalStatus.DECIDED))
+    return put.filter(venture__in=user.directed_ventures.all(), submitted_at__isnull=False)
+
+
+def proposals_to_read(user: User) -> QuerySet[Proposal]:
+    return proposals_of(user) | before_director(user)
+
+
+def proposal_to_read(user: User, proposal_id: UUID) -> Proposal:
+    """For showing it, and for comments. Every other write goes through `proposal_for`."""
+    return get_or_missing(proposals_to_read(user), proposal_id, "There is no such proposal.")
 
 
 def inbox_of(user: User) -> QuerySet[Proposal]:

@@ -14,11 +14,12 @@ from board.access import session_for
 from board.jobs.background import in_pool
 from board.llm.errors import ErrorKind, ModelError
 from board.models import traced
-from board.models.proposals import Proposal, ProposalStatus
-from board.proposals import access, deciding, drafting, writing
+from board.models.proposals import Comment, Proposal, ProposalStatus
+from board.proposals import access, comments, deciding, drafting, writing
 from board.proposals.access import asked_proposal
 from board.proposals.minutes.views import download_minutes
 from board.proposals.schemas import (
+    CommentOut,
     DraftOut,
     ProposalOut,
     ProposalSummaryOut,
@@ -94,6 +95,11 @@ class ReturnNoteIn(Body):
     note: str = ""
 
 
+class CommentIn(Body):
+    text: str
+    revision: int | None = Field(None, description="409 if the proposal has moved past it.")
+
+
 class DecideIn(Body):
     option_id: UUID | None
     decision: Ruling
@@ -128,12 +134,15 @@ def list_proposals(
 ) -> QuerySet[Proposal]:
     """A chairman's inbox is `?status=submitted`."""
     wanted = {"venture": venture_id, "status": status}
-    return access.proposals_of(person(request)).filter(**{k: v for k, v in wanted.items() if v})
+    return access.proposals_to_read(person(request)).filter(
+        **{k: v for k, v in wanted.items() if v}
+    )
 
 
 @router.get("/proposals/{proposal_id}", response=ProposalOut)
 def get_proposal(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
-    return proposal_reply(asked_proposal(request, proposal_id), person(request))
+    user = person(request)
+    return proposal_reply(access.proposal_to_read(user, proposal_id), user)
 
 
 @router.put("/proposals/{proposal_id}", response=ProposalOut)
@@ -183,6 +192,13 @@ def remove_excerpt(request: HttpRequest, proposal_id: UUID, body: ExcerptIn) -> 
 def submit_proposal(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
     proposal = deciding.submit_proposal(proposal_id=proposal_id, by=actor_of(request))
     return proposal_reply(proposal, person(request))
+
+
+@router.post("/proposals/{proposal_id}/comments", response={201: CommentOut})
+def add_comment(request: HttpRequest, proposal_id: UUID, body: CommentIn) -> Status[Comment]:
+    """While it is submitted: for the venture's directors, its chairman and the author."""
+    added = comments.add_comment(proposal_id=proposal_id, **body.dict(), by=actor_of(request))
+    return Status(201, added)
 
 
 @router.post("/proposals/{proposal_id}/withdraw", response=ProposalOut)

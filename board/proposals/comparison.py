@@ -10,6 +10,7 @@ from board.proposals.votes.tally import Tally, tallies_of
 from board.proposals.writing import standing_of
 from coordinator.scoring.fit import Alignment
 from preferences import gate
+from preferences.accounts.access import works_in
 from preferences.charts.drawing import CashChart
 from preferences.charts.sources import options_chart
 from preferences.checks import Standing, check_option
@@ -45,6 +46,8 @@ class Comparison:
     standing: Standing
     readings: list[OptionReading]
     tallies: list[Tally]
+    #: Ratings are on the chairman's own criteria, so they are for those who work in the venture.
+    shows_ratings: bool
 
     @property
     def tally(self) -> Tally | None:
@@ -99,4 +102,5 @@ def compare(proposal: Proposal, viewer: User, trying: Option | None = None) -> C
         engineering = fit.engineering_fit_of(option, venture) if chairs else None
         unknown = [name for name in option.impact if name not in criteria]
         readings.append(OptionReading(option, result, problem, business, engineering, unknown))
-    return Comparison(proposal, standing, readings, tallies_of(proposal, options))
+    tallies = tallies_of(proposal, options)
+    return Comparison(proposal, standing, readings, tallies, chairs or works_in(viewer, venture))

@@ -176,9 +176,11 @@ def _auto_approved_option(proposal: Proposal) -> Option | None:
     allowed = store.get_preference(chairman=venture.chairman, venture=venture, key=AUTO_PROCEED)
     if not allowed or allowed.inferred or not allowed.value or others or unconfirmed(option):
         return None
+    if access.chairs(proposal.author, proposal) and venture.directors.exists():
+        return None  # A chairman submits their own in order to hear the directors first.
     if killed_by(venture):  # To proceed would revive it, which is for a person to do.
         return None
-    if replacing.approved_meanwhile(proposal):
+    if replacing.approved_meanwhile(proposal) or not venture.chairman.user.is_chairman:
         return None
     try:
         # Whether a limit applies is the chairman's to judge, so the author's marks do not count.

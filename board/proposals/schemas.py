@@ -10,6 +10,7 @@ from pydantic import Field
 
 from board.models.proposals import Proposal, ProposalStatus
 from board.models.traced import Label, values_of, with_computed
+from board.proposals.comments import comments_on
 from board.proposals.comparison import OptionReading, compare
 from board.proposals.deciding import unconfirmed
 from board.proposals.votes.tally import CountedBallot
@@ -21,6 +22,8 @@ from preferences.models import User
 from preferences.state import decisions, ventures
 from preferences.state.decisions import DecisionStatus
 from preferences.ventures.schemas import LineOut
+
+_NO_RATINGS: dict[str, Any] = {"impact": {}, "impact_labels": {}, "unknown_criteria": []}
 
 
 class TracedOut(Schema):
@@ -49,7 +52,7 @@ class OptionOut(Schema):
     unknown_criteria: list[str] = Field(description="Names in `impact` that the fit leaves out.")
     gate: GateOut | None
     gate_error: str | None = Field(description="Why `gate` is null.")
-    fit: Alignment | None = Field(description="Null for a teammate.")
+    fit: Alignment | None = Field(description="Null for a teammate or a director.")
     engineering_fit: Alignment | None
 
 
@@ -94,6 +97,14 @@ class VoteOut(Schema):
     ballots: list[BallotOut] = Field(description="Empty while the vote runs.")
 
 
+class CommentOut(Schema):
+    id: UUID
+    author_name: str = Field(validation_alias="author.username")
+    text: str
+    revision: int = Field(description="The proposal's, at the time.")
+    created_at: datetime
+
+
 class ProposalFields(Schema):
     id: UUID
     venture_id: UUID
@@ -136,6 +147,7 @@ class ProposalOut(ProposalFields):
     session_id: UUID | None = Field(description="Null for all but the author.")
     options: list[OptionOut]
     votes: list[VoteOut] = Field(description="Newest first.")
+    comments: list[CommentOut] = Field(description="Oldest first.")
 
 
 class DraftOut(Schema):
@@ -145,11 +157,13 @@ class DraftOut(Schema):
 
 def proposal_reply(proposal: Proposal, viewer: User) -> dict[str, Any]:
     comparison = compare(proposal, viewer)
+    withheld = {} if comparison.shows_ratings else _NO_RATINGS
     return ProposalSummaryOut.from_orm(proposal).model_dump() | {
         "venture_state": ventures.state_of(proposal.venture),
         "session_id": proposal.session_id if proposal.author_id == viewer.pk else None,
-        "options": [_option(reading) for reading in comparison.readings],
+        "options": [_option(reading) | withheld for reading in comparison.readings],
         "votes": comparison.tallies,
+        "comments": list(comments_on(proposal)),
     }
 
 

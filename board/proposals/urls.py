@@ -14,6 +14,7 @@ proposal = [
     path("vote/stop/", views.stop_vote, name="proposal-stop-vote"),
     path("excerpts/remove/", views.remove_excerpt, name="proposal-remove-excerpt"),
     path("submit/", views.submit, name="proposal-submit"),
+    path("comment/", views.comment, name="proposal-comment"),
     path("withdraw/", views.withdraw, name="proposal-withdraw"),
     path("return/", views.send_back, name="proposal-return"),
 ]

@@ -17,7 +17,7 @@ from board.llm.current import model_status
 from board.models import USER, Session
 from board.models.proposals import Drafting, Option, Proposal, ProposalStatus
 from board.prompts.proposals import open_proposal
-from board.proposals import access, deciding, drafting, replacing, writing
+from board.proposals import access, comments, deciding, drafting, replacing, writing
 from board.proposals.access import asked_proposal
 from board.proposals.columns import columns_of
 from board.proposals.comparison import compare
@@ -29,7 +29,7 @@ from preferences.base.amounts import AmountError
 from preferences.base.navigation import id_in_query
 from preferences.base.text import clean_line
 from preferences.decisions import ReasonNeeded
-from preferences.errors import Conflict, Refused
+from preferences.errors import Conflict, Missing, Refused
 from preferences.models import Actor, Venture
 from preferences.state.ventures import with_state
 
@@ -129,7 +129,7 @@ def _comparison_context(
     request: HttpRequest, proposal_id: UUID, trying: Option | None = None
 ) -> dict[str, Any]:
     user = person(request)
-    proposal = asked_proposal(request, proposal_id)
+    proposal = access.proposal_to_read(user, proposal_id)
     comparison = compare(proposal, user, trying)
     chairs = access.chairs(user, proposal)
     own = proposal.author_id == user.pk
@@ -145,6 +145,9 @@ def _comparison_context(
         "may_decide": chairs and proposal.status in access.AWAITING_DECISION,
         "approved_meanwhile": replacing.approved_meanwhile(proposal),
         "model": model_status(),
+        "comments": comments.comments_on(proposal),
+        "has_directors": (has_directors := proposal.venture.directors.exists()),
+        "may_comment": has_directors and proposal.status == ProposalStatus.SUBMITTED,
     }
 
 
@@ -170,6 +173,8 @@ def _saved(request: HttpRequest, proposal: Proposal, **changed: Any) -> HttpResp
 def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     context = _comparison_context(request, proposal_id)
     form = DecideForm(request.POST or None, context["comparison"])
+    if form.is_bound:
+        asked_proposal(request, proposal_id)  # A director only reads it.
     if form.is_bound and (choice := form.choice()):
         try:
             decision, _ = deciding.decide_proposal(
@@ -217,8 +222,8 @@ def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResp
 @require_POST
 def remedy(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResponse:
     """Applies advice that changes an option's lines, if it is still the advice."""
+    proposal = asked_proposal(request, proposal_id)
     context = _comparison_context(request, proposal_id)
-    proposal = context["proposal"]
     option = writing.option_of(proposal, option_id)
     offered = (
         remedy
@@ -278,6 +283,23 @@ def remove_excerpt(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
     edited = writing.remove_excerpt(proposal_id=proposal_id, excerpt=excerpt, by=actor_of(request))
     messages.success(request, "The excerpt is removed.")
     return redirect(edited)
+
+
+@require_POST
+def comment(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
+    text = request.POST.get("text", "")
+    shown = request.POST.get("revision", "")[:9]
+    revision = int(shown) if shown.isdecimal() else None
+    try:
+        added = comments.add_comment(
+            proposal_id=proposal_id, text=text, revision=revision, by=actor_of(request)
+        )
+    except (Conflict, Missing, Refused) as error:
+        # A page of its own, since the proposal may have been taken back meanwhile.
+        still_there = access.proposals_to_read(person(request)).filter(pk=proposal_id).first()
+        context = {"refusal": error, "text": text, "proposal": still_there}
+        return render(request, "board/proposals/comment_refused.html", context, status=error.status)
+    return redirect(f"{added.proposal.get_absolute_url()}#comments")
 
 
 @require_POST

@@ -23,6 +23,8 @@ from preferences.models import (
 
 Row = TypeVar("Row", bound=Model)
 
+DIRECTORS_ONLY_READ = "A director reads and comments, and changes nothing."
+
 
 def row_in(rows: QuerySet[Row], row_id: UUID, noun: str) -> Row:
     """Given only the rows that a person may reach, someone else's looks the same as none."""
@@ -50,8 +52,13 @@ def chairman_of(user: User) -> Chairman:
     return user.chairman
 
 
+def chairs(user: User, chairman: Chairman) -> bool:
+    """Whether the person is this chairman, and still holds the role."""
+    return chairman.user_id == user.pk and not user.is_former_chairman
+
+
 def require_chairman(user: User, chairman: Chairman) -> None:
-    if chairman.user_id != user.pk:
+    if not chairs(user, chairman):
         raise Forbidden("Only their own chairman can change preferences.")
 
 
@@ -60,14 +67,61 @@ def require_superuser(user: User) -> None:
         raise Forbidden("Only the person who manages this installation can do this.")
 
 
+def _chaired(user: User) -> Q:
+    return Q(chairman__user=user, chairman__user__is_former_chairman=False)
+
+
+def _joined(user: User) -> Q:
+    return Q(pk__in=user.joined_ventures.values("pk"))
+
+
+def _directed(user: User) -> Q:
+    return Q(pk__in=user.directed_ventures.values("pk"))
+
+
+def ventures_chaired(user: User) -> QuerySet[Venture]:
+    return Venture.objects.filter(_chaired(user))
+
+
 def ventures_of(user: User) -> QuerySet[Venture]:
-    """The ventures that a person owns or was invited to."""
-    joined = user.joined_ventures.values("pk")
-    return Venture.objects.filter(Q(chairman__user=user) | Q(pk__in=joined))
+    """The ventures that a person works in, as chairman or teammate. A director only reads."""
+    return Venture.objects.filter(_chaired(user) | _joined(user))
+
+
+def ventures_to_read(user: User) -> QuerySet[Venture]:
+    """Those whose page and pack a person may open."""
+    return Venture.objects.filter(_chaired(user) | _joined(user) | _directed(user))
+
+
+def ventures_overseen(user: User) -> QuerySet[Venture]:
+    """Those whose books and limits a person may read, as chairman or director."""
+    return Venture.objects.filter(_chaired(user) | _directed(user))
+
+
+def works_in(user: User, venture: Venture) -> bool:
+    return ventures_of(user).filter(pk=venture.pk).exists()
+
+
+def directs(user: User, venture: Venture) -> bool:
+    return user.directed_ventures.filter(pk=venture.pk).exists()
+
+
+def venture_to_read(user: User, venture_id: UUID) -> Venture:
+    return row_in(ventures_to_read(user).select_related("chairman__user"), venture_id, "venture")
+
+
+def overseen_venture(user: User, venture_id: UUID) -> Venture:
+    found = ventures_overseen(user).select_related("chairman__user").filter(pk=venture_id).first()
+    return found or owned_venture(user, venture_id)  # Which refuses, in words that fit the role.
 
 
 def venture_for(user: User, venture_id: UUID) -> Venture:
-    return row_in(ventures_of(user).select_related("chairman__user"), venture_id, "venture")
+    try:
+        return row_in(ventures_of(user).select_related("chairman__user"), venture_id, "venture")
+    except Missing:
+        if user.directed_ventures.filter(pk=venture_id).exists():
+            raise Forbidden(DIRECTORS_ONLY_READ) from None
+        raise
 
 
 def venture_to_act_on(user: User, venture_id: UUID) -> Venture:
@@ -108,9 +162,14 @@ def change_for(user: User, change_id: UUID) -> PreferenceChange:
 
 
 def decisions_of(user: User) -> QuerySet[Decision]:
-    """A chairman reads their own decisions, and an auditor everyone's but a sample company's."""
+    """A chairman's own, those of a director's ventures, and for an auditor all but a sample's.
+
+    A decision holds what the other ventures cost, so show one through `confidential.as_seen_by`.
+    """
     if user.is_auditor:
         return Decision.objects.exclude(chairman__in=_samples())
+    if user.is_director:
+        return Decision.objects.filter(venture__in=ventures_overseen(user))
     return user.chairman.decisions.all() if user.is_chairman else Decision.objects.none()
 
 
@@ -118,12 +177,23 @@ def ventures_on_record(user: User) -> QuerySet[Venture]:
     """The ventures whose decisions a person may read."""
     if user.is_auditor:
         return Venture.objects.exclude(chairman__in=_samples())
-    return Venture.objects.filter(chairman__user=user)
+    return ventures_overseen(user)
+
+
+def venture_on_record(user: User, venture_id: UUID) -> Venture:
+    return row_in(ventures_on_record(user).select_related("chairman__user"), venture_id, "venture")
 
 
 def require_record_reader(user: User) -> None:
+    if not (user.is_auditor or user.is_chairman or user.is_director):
+        raise Forbidden("The record is for chairmen, directors and auditors.")
+
+
+def require_ledger_reader(user: User) -> None:
     if not (user.is_auditor or user.is_chairman):
-        raise Forbidden("The record is for chairmen and auditors.")
+        raise Forbidden(
+            "A ledger covers all of a chairman's ventures, so it is for chairmen and auditors."
+        )
 
 
 def _samples() -> QuerySet[Chairman]:
@@ -141,7 +211,7 @@ def all_chairmen() -> QuerySet[Chairman]:
 
 def chairmen_on_record(user: User) -> QuerySet[Chairman]:
     """Those whose ledgers a person may read."""
-    require_record_reader(user)
+    require_ledger_reader(user)
     return all_chairmen() if user.is_auditor else Chairman.objects.filter(user=user).order_by("pk")
 
 
@@ -166,7 +236,8 @@ def record_scope(
 
 
 def waivers_of(user: User) -> QuerySet[Waiver]:
-    found = Waiver.objects.filter(venture__chairman__in=chairmen_on_record(user))
+    require_record_reader(user)
+    found = Waiver.objects.filter(venture__in=ventures_on_record(user))
     return found.select_related("venture__chairman", "ending")
 
 
@@ -179,7 +250,7 @@ def decision_for(user: User, decision_id: UUID) -> Decision:
 
 
 def is_decider(user: User, decision: Decision) -> bool:
-    return decision.chairman.user_id == user.pk
+    return chairs(user, decision.chairman)
 
 
 def require_decider(user: User, decision: Decision) -> None:
@@ -188,10 +259,11 @@ def require_decider(user: User, decision: Decision) -> None:
 
 
 def invitations_of(user: User) -> QuerySet[Invitation]:
-    return Invitation.objects.filter(invited_by=user)
+    return Invitation.objects.filter(invited_by=user).select_related("venture", "accepted_by")
 
 
 def accounts_of(user: User) -> QuerySet[User]:
     """The accounts that a person manages."""
     require_superuser(user)
-    return User.objects.filter(sample_of=None).select_related("chairman").order_by("username")
+    found = User.objects.filter(sample_of=None).select_related("chairman")
+    return found.prefetch_related("directed_ventures").order_by("username")

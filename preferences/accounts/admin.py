@@ -7,13 +7,15 @@ from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from preferences.accounts import access, chairmen, links, services
 from preferences.accounts.forms import ChairmanForm, InvitationForm
 from preferences.accounts.role_admin import RoleAdmin, chairman_of
 from preferences.base.fields import errors_into
-from preferences.models import Chairman, Invitation, User
+from preferences.errors import Missing, Refused
+from preferences.models import Chairman, Invitation, Role, User
 
 # Roles, not groups, decide what a person may do, and their sign-in secrets are their own.
 for model in (Group, EmailAddress, Authenticator):
@@ -24,23 +26,30 @@ for model in (Group, EmailAddress, Authenticator):
 @admin.register(Invitation)
 class InvitationAdmin(RoleAdmin[Invitation]):
     intro = "An invitation is a link that works once, within a week."
-    when_empty = "You have invited nobody yet. A teammate holds sessions under your limits."
+    when_empty = (
+        "You have invited nobody yet. A teammate holds sessions under your limits, "
+        "and a director oversees one venture."
+    )
     add_label = "Invite someone"
     allows = ("add",)
     row_actions = ("withdraw",)
-    list_display = ["role", "venture", "sent", "state", "undo"]
+    list_display = ["meant_for", "role", "venture", "sent", "state", "undo"]
     list_display_links = None
     ordering = ["-created_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
-        return access.invitations_of(access.person(request)).select_related("venture")
+        return access.invitations_of(access.person(request))
+
+    @admin.display(description="For")
+    def meant_for(self, invitation: Invitation) -> str:
+        return invitation.invitee or "Not named"
 
     def sent(self, invitation: Invitation) -> str:
         return f"{timezone.localtime(invitation.created_at):%d %b %Y}"
 
     def state(self, invitation: Invitation) -> str:
         if invitation.used_at:
-            return "Accepted"
+            return f"Accepted by {invitation.accepted_by}" if invitation.accepted_by else "Accepted"
         return "Waiting" if invitation.expires_at > timezone.now() else "Ran out"
 
     @admin.display(description="Change")
@@ -49,9 +58,7 @@ class InvitationAdmin(RoleAdmin[Invitation]):
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> Any:
         form = InvitationForm(
-            request.POST or None,
-            chairman=chairman_of(request),
-            venture_id=request.GET.get("venture"),
+            request.POST or None, chairman=chairman_of(request), asked=request.GET
         )
         if form.is_valid():
             with errors_into(form):
@@ -95,8 +102,11 @@ class ChairmanAdmin(RoleAdmin[Chairman]):
 @admin.register(User)
 class AccountAdmin(RoleAdmin[User]):
     tab = "Accounts"
-    intro = "A deactivated account cannot sign in or use its tokens. The record still names it."
-    row_actions = ("activate", "deactivate")
+    intro = (
+        "A role that is taken off is lost at once, by the account's tokens too. A deactivated "
+        "account cannot sign in or use them at all. The record still names it."
+    )
+    row_actions = ("activate", "deactivate", "remove_role")
     list_display = ["username", "held", "state", "switch"]
     list_display_links = None
     ordering = ["username"]
@@ -112,7 +122,19 @@ class AccountAdmin(RoleAdmin[User]):
 
     @admin.display(description="Roles")
     def held(self, user: User) -> str:
-        return ", ".join(role.label for role in user.roles)
+        return render_to_string("admin/preferences/user/roles.html", {"account": user})
+
+    def remove_role(self, request: HttpRequest, user: User) -> HttpResponse:
+        role = request.POST.get("role", "")
+        if role not in Role.values:
+            raise Refused(f"A role is one of {', '.join(Role.values)}.")
+        try:
+            services.remove_role(user=user, role=Role(role), by=access.actor_of(request))
+        except Missing as already:  # As from a second tab.
+            messages.warning(request, str(already))
+        else:
+            messages.success(request, f"{user} no longer has the role of {role}.")
+        return redirect("admin:preferences_user_changelist")
 
     def state(self, user: User) -> str:
         return "Active" if user.is_active else "Deactivated"

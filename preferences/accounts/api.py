@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
+from pydantic import Field
 
 from preferences.accounts import access, chairmen, links, services
 from preferences.base.schemas import Body, Pages, Success
@@ -28,7 +29,8 @@ class ChairmanChangesIn(Body):
 
 class InvitationIn(Body):
     role: Role = Role.TEAMMATE
-    venture_id: UUID | None = None
+    venture_id: UUID | None = Field(None, description="A director needs one.")
+    invitee: str = Field("", description="Whom it is for. The link works for whoever has it.")
 
 
 class LinkOut(Schema):
@@ -41,6 +43,12 @@ class InvitationOut(Schema):
     venture_id: UUID | None
     expires_at: datetime
     used_at: datetime | None
+    invitee: str
+    accepted_by: str | None = Field(description="The account's name.")
+
+    @staticmethod
+    def resolve_accepted_by(invitation: Invitation) -> str | None:
+        return invitation.accepted_by.username if invitation.accepted_by else None
 
 
 class AccountOut(Schema):
@@ -84,7 +92,8 @@ def update_chairman(request: HttpRequest, body: ChairmanChangesIn) -> Chairman:
 def create_invitation(request: HttpRequest, body: InvitationIn) -> Status[dict[str, str]]:
     by = access.actor_of(request)
     _, venture = access.own_scope(by.user, body.venture_id)
-    return Status(201, {"link": links.invite(by=by, role=body.role, venture=venture)})
+    link = links.invite(by=by, role=body.role, venture=venture, invitee=body.invitee)
+    return Status(201, {"link": link})
 
 
 @router.get("/invitations", response=list[InvitationOut])
@@ -110,6 +119,15 @@ def update_account(request: HttpRequest, account_id: UUID, body: AccountChangesI
     by = access.actor_of(request)
     user = access.row_in(access.accounts_of(by.user), account_id, "account")
     services.set_active(user=user, active=body.is_active, by=by)
+    return user
+
+
+@router.delete("/accounts/{account_id}/roles/{role}", response=AccountOut)
+def remove_role(request: HttpRequest, account_id: UUID, role: Role) -> User:
+    """The account's tokens and open pages lose it too."""
+    by = access.actor_of(request)
+    user = access.row_in(access.accounts_of(by.user), account_id, "account")
+    services.remove_role(user=user, role=role, by=by)
     return user
 
 

@@ -4,12 +4,13 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
-from preferences.accounts import chairmen
+from preferences.accounts import chairmen, links
 from preferences.models import Chairman, NumberFormat, Role, TokenScope, User
 
 _ROLES = {
     Role.TEAMMATE: "Teammate: holds sessions and submits proposals, under your limits",
-    Role.AUDITOR: "Auditor: reads every chairman's decisions, and changes nothing",
+    Role.DIRECTOR: "Director: reads one venture's figures and record, and signs it off",
+    Role.AUDITOR: "Auditor: reads every chairman's record, and signs it off",
     Role.CHAIRMAN: "Chairman: has ventures and limits of their own",
 }
 
@@ -50,12 +51,21 @@ class TokenForm(forms.Form):
 
 class InvitationForm(forms.Form):
     def __init__(
-        self, data: Mapping[str, Any] | None, *, chairman: Chairman, venture_id: str | None
+        self, data: Mapping[str, Any] | None, *, chairman: Chairman, asked: Mapping[str, Any]
     ) -> None:
         ventures = chairman.ventures.filter(archived_at=None)
-        start = {"role": Role.TEAMMATE, "venture": venture_id or ventures.first()}
+        start = {
+            "role": asked.get("role", Role.TEAMMATE),
+            "venture": asked.get("venture") or ventures.first(),
+        }
         super().__init__(data, initial=start)
-        roles = _ROLES if chairman.user.is_superuser else [Role.TEAMMATE]
+        self.fields["invitee"] = forms.CharField(
+            label="Whom it is for",
+            required=False,
+            max_length=150,
+            help_text="A name or an address, for your list. You send the link yourself.",
+        )
+        roles = _ROLES if chairman.user.is_superuser else links.TO_A_VENTURE
         self.fields["role"] = forms.TypedChoiceField(
             choices=[(role, _ROLES[role]) for role in roles], coerce=Role, widget=forms.RadioSelect
         )
@@ -63,11 +73,11 @@ class InvitationForm(forms.Form):
             ventures,
             required=False,
             empty_label="None",
-            help_text="Only a teammate joins one.",
+            help_text="Only a teammate or a director joins one.",
         )
 
     def clean(self) -> None:
-        if self.cleaned_data.get("role") != Role.TEAMMATE:
+        if self.cleaned_data.get("role") not in links.TO_A_VENTURE:
             self.cleaned_data["venture"] = None
 
 

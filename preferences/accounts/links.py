@@ -12,12 +12,14 @@ from django.utils import timezone
 
 from preferences.accounts import access, services
 from preferences.base.private_files import replace_private
-from preferences.errors import Forbidden, Missing, Refused
+from preferences.base.text import bounded_text, clean_line
+from preferences.errors import Conflict, Forbidden, Missing, Refused
 from preferences.models import Actor, Invitation, Role, SignInLink, User, Venture
 
 Link = TypeVar("Link", Invitation, SignInLink)
 
 INVITATION_LIFE = timedelta(days=7)
+TO_A_VENTURE = (Role.TEAMMATE, Role.DIRECTOR)
 SIGN_IN_LIFE = timedelta(hours=1)
 SPENT = "This link has been used, has run out, or was not copied whole. Ask for a new one."
 
@@ -50,23 +52,27 @@ def sign_in_link(*, user: User) -> str:
     return _issue(SignInLink, "sign-in-link", SIGN_IN_LIFE, user=user)
 
 
-def invite(*, by: Actor, role: Role, venture: Venture | None = None) -> str:
-    """A chairman invites teammates to their own ventures.
+def invite(*, by: Actor, role: Role, venture: Venture | None = None, invitee: str = "") -> str:
+    """A chairman invites teammates and directors to their own ventures.
 
     Only the superuser invites a chairman or an auditor, since an auditor reads everyone's record.
     """
     user = by.writer()
     if user.sample_of_id:
         raise Forbidden("Nobody can be invited to the sample company.")
-    if role == Role.TEAMMATE:
+    if role in TO_A_VENTURE:
         access.chairman_of(user)
     elif not user.is_superuser:
         raise Forbidden(f"Only the person who manages this installation can invite a new {role}.")
     elif venture:
-        raise Refused("Only a teammate is invited to a venture.")
+        raise Refused("Only a teammate or a director is invited to a venture.")
     if venture:
         access.owned_venture(user, venture.pk)
-    return _issue(Invitation, "join", INVITATION_LIFE, role=role, venture=venture, invited_by=user)
+    elif role == Role.DIRECTOR:
+        raise Refused("A director is invited to one venture. Say which.")
+    invitee = bounded_text(clean_line(invitee), what="Whom it is for", most=150)
+    fields = {"role": role, "venture": venture, "invited_by": user, "invitee": invitee}
+    return _issue(Invitation, "join", INVITATION_LIFE, **fields)
 
 
 def withdraw_invitation(*, invitation_id: UUID, by: Actor) -> None:
@@ -93,10 +99,16 @@ def spend(*, link: Invitation | SignInLink) -> None:
 @transaction.atomic
 def accept_invitation(*, invitation: Invitation, by: Actor) -> None:
     user = by.writer()
+    venture = invitation.venture
+    is_own = venture is not None and venture.chairman.user_id == user.pk
+    if is_own and invitation.role == Role.DIRECTOR:
+        raise Conflict(f"You chair {venture}. The link still works, so send it to the director.")
     spend(link=invitation)
+    Invitation.objects.filter(pk=invitation.pk).update(accepted_by=user)
     services.grant_role(user=user, role=Role(invitation.role))
-    if invitation.venture and invitation.venture.chairman.user_id != user.pk:
-        invitation.venture.teammates.add(user)
+    if venture and not is_own:
+        people = venture.directors if invitation.role == Role.DIRECTOR else venture.teammates
+        people.add(user)
 
 
 @transaction.atomic

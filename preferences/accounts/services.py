@@ -13,8 +13,10 @@ from django.utils import timezone
 
 from preferences.accounts import access
 from preferences.base.text import clean_line, required_line
-from preferences.errors import Conflict
+from preferences.errors import Conflict, Missing
 from preferences.models import Actor, ApiToken, Chairman, Role, TokenScope, User
+
+_ROLE_COLUMNS = ("is_superuser", "is_teammate", "is_auditor", "is_former_chairman", "is_staff")
 
 
 def find_account(name: str) -> User | None:
@@ -42,14 +44,54 @@ def set_sign_in(*, user: User, name: str, password: str | None) -> None:
 
 @transaction.atomic
 def grant_role(*, user: User, role: Role) -> None:
-    """Add a role to those held. The first chairman also becomes the superuser."""
+    """Add a role to those held. The first chairman also becomes the superuser.
+
+    A director's role is their seat on a venture, which only an invitation gives.
+    """
+    _lock_roles(user)
     if role == Role.CHAIRMAN:
         user.chairman, _ = Chairman.objects.get_or_create(user=user)
+        user.is_former_chairman = False
         user.is_superuser |= not User.objects.filter(is_superuser=True).exists()
     user.is_teammate |= role == Role.TEAMMATE
     user.is_auditor |= role == Role.AUDITOR
-    user.is_staff |= role != Role.TEAMMATE
-    user.save(update_fields=["is_superuser", "is_teammate", "is_auditor", "is_staff"])
+    _save_roles(user)
+
+
+@transaction.atomic
+def remove_role(*, user: User, role: Role, by: Actor) -> None:
+    """Tokens, sign-ins and sockets ask for the roles each time, so they lose it too."""
+    access.require_superuser(by.writer())
+    _lock_roles(user)
+    if role not in user.roles:
+        raise Missing(f"{user} does not have the role of {role}.")
+    match role:
+        case Role.CHAIRMAN if user.is_superuser:
+            raise Conflict("Whoever manages this installation stays a chairman.")
+        case Role.CHAIRMAN:
+            user.is_former_chairman = True
+            access.invitations_of(user).filter(used_at=None).delete()
+            User.objects.filter(sample_of=user).update(is_active=False)
+        case Role.TEAMMATE:
+            user.is_teammate = False
+            user.joined_ventures.clear()
+        case Role.AUDITOR:
+            user.is_auditor = False
+        case Role.DIRECTOR:
+            user.directed_ventures.clear()
+    _save_roles(user)
+
+
+def _lock_roles(user: User) -> None:
+    """Read them afresh, or saving one would put back another that was taken off meanwhile."""
+    user.refresh_from_db(
+        fields=_ROLE_COLUMNS, from_queryset=User.objects.select_for_update(no_key=True)
+    )
+
+
+def _save_roles(user: User) -> None:
+    user.is_staff = user.is_superuser or user.is_chairman or user.is_auditor
+    user.save(update_fields=_ROLE_COLUMNS)
 
 
 def set_active(*, user: User, active: bool, by: Actor) -> None:

@@ -1,8 +1,8 @@
-"""The auditor's routes. None writes."""
+"""The auditor's reports. None writes."""
 
 from dataclasses import asdict
 from datetime import UTC, date, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -19,6 +19,7 @@ from preferences.audit.entries import newest_first
 from preferences.audit.exceptions import Flagged, Ground, Reason, find_exceptions
 from preferences.audit.replay import Replay
 from preferences.audit.search import Filters, find_decisions, zone_of
+from preferences.audit.status import ExceptionStatus
 from preferences.audit.trends import VerdictTrend, trend_of
 from preferences.base.schemas import Body, Pages, sends
 from preferences.decisions.schemas import DecisionOut
@@ -26,13 +27,24 @@ from preferences.gate import Verdict
 from preferences.ledger import signing, verify
 from preferences.ledger.chain import Report, parse
 from preferences.ledger.offline import kept_outside, verify_export
-from preferences.models import Chairman, Decision, LedgerEntry, Ruling, Scope, Venture
+from preferences.models import (
+    AuditStep,
+    Chairman,
+    Decision,
+    LedgerEntry,
+    Role,
+    Ruling,
+    Scope,
+    Venture,
+)
 from preferences.sheets import Format
 from preferences.sheets.downloads import MEDIA_TYPES
 from preferences.state.decisions import with_state
 
 router = Router(tags=["audit"])
 _READS_ONLY = TokenAuth(reads_only=True)
+
+StatusAsked = Literal["open", "unreviewed", "queried", "answered", "accepted"] | None
 
 
 class FiltersIn(Schema):
@@ -61,6 +73,16 @@ class ChairmanOnRecordOut(Schema):
     ventures: list[VentureName]
 
 
+class AuditNoteOut(Schema):
+    id: UUID
+    step: AuditStep
+    note: str
+    by_name: str
+    role: Role
+    entry_number: int
+    created_at: datetime
+
+
 class ExceptionOut(Schema):
     decision_id: UUID
     chairman_id: UUID
@@ -70,11 +92,15 @@ class ExceptionOut(Schema):
     override_reason: str | None
     created_at: datetime
     reasons: list[Reason]
+    status: ExceptionStatus = Field(description="All but `accepted` are open.")
+    notes: list[AuditNoteOut] = Field(description="Oldest first.")
+    last_entry: int = Field(description="Its newest ground or note, to send back as `seen`.")
 
 
 class ExceptionsOut(Schema):
     items: list[ExceptionOut]
     count: int
+    open_count: int
 
 
 class DecisionAuditOut(Schema):
@@ -163,6 +189,9 @@ def exception_reply(flagged: Flagged) -> dict[str, Any]:
         **{column: getattr(decision, column) for column in columns},
         "override_reason": decision.override_reason or None,
         "reasons": [asdict(reason) for reason in flagged.reasons],
+        "status": flagged.status,
+        "notes": [AuditNoteOut.from_orm(note).dict() for note in flagged.notes],
+        "last_entry": flagged.last_entry,
     }
 
 
@@ -218,14 +247,18 @@ def list_exceptions(
     query: Query[FiltersIn],
     page: Query[Pages.Input],
     ground: Ground | None = None,
+    status: StatusAsked = None,
 ) -> dict[str, Any]:
+    user = access.person(request)
     items = []
     count = 0
-    for flagged in find_exceptions(access.person(request), query.filters, ground=ground):
+    open_count = 0
+    for flagged in find_exceptions(user, query.filters, ground=ground, status=status):
         if page.offset <= count < page.offset + page.limit:
             items.append(exception_reply(flagged))
         count += 1
-    return {"items": items, "count": count}
+        open_count += flagged.is_open
+    return {"items": items, "count": count, "open_count": open_count}
 
 
 @router.get("/audit/exceptions/export", openapi_extra=sends(*MEDIA_TYPES))
@@ -233,9 +266,10 @@ def export_exceptions(
     request: HttpRequest,
     query: Query[FiltersIn],
     ground: Ground | None = None,
+    status: StatusAsked = None,
     format: Format = Format.CSV,
 ) -> FileResponse:
-    return files.exceptions_file(request, query.filters, ground, format)
+    return files.exceptions_file(request, query.filters, ground, status, format)
 
 
 @router.get("/audit/trend", response=VerdictTrend)

@@ -3,16 +3,19 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils.text import Truncator
 
 from preferences import keys
+from preferences.audit.periods import period_name
 from preferences.base.amounts import format_amount
 from preferences.ledger.chain import parse
+from preferences.ledger.mirrors import AUDIT_KINDS
 from preferences.models import Chairman, LedgerEntry, NumberFormat, OutcomeResult, Waiver
 
 _HEADINGS = {
@@ -105,6 +108,10 @@ def _about(kind: str, content: Mapping[str, Any], chairman: Chairman) -> str:
         return f"{datetime.fromisoformat(content['month']):%B %Y}"
     if kind == "outcome":
         return str(OutcomeResult(content["result"]).label)
+    if kind == "period_signed_off":
+        return period_name(*(date.fromisoformat(content[day]) for day in ("since", "until")))
+    if kind in AUDIT_KINDS.values():
+        return Truncator(content["note"]).chars(120)
     if "key" in content:
         return keys.key_label(content["key"])
     return str(content.get("reason") or content.get("venture_name") or "")

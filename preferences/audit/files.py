@@ -21,15 +21,16 @@ def ledger_file(request: HttpRequest) -> FileResponse:
 
 
 def decisions_file(request: HttpRequest, filters: Filters, kind: Format) -> FileResponse:
-    found = find_decisions(access.person(request), filters)
-    write = partial(tables.write_decisions, kind=kind, decisions=found)
+    user = access.person(request)
+    found = find_decisions(user, filters)
+    write = partial(tables.write_decisions, kind=kind, decisions=found, reader=user)
     return download(request, _dated("decisions", kind), kind.content_type, write)
 
 
 def exceptions_file(
-    request: HttpRequest, filters: Filters, ground: str | None, kind: Format
+    request: HttpRequest, filters: Filters, ground: str | None, status: str | None, kind: Format
 ) -> FileResponse:
-    found = find_exceptions(access.person(request), filters, ground=ground)
+    found = find_exceptions(access.person(request), filters, ground=ground, status=status)
     write = partial(tables.write_exceptions, kind=kind, exceptions=found)
     return download(request, _dated("exceptions", kind), kind.content_type, write)
 

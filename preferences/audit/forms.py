@@ -1,17 +1,19 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from datetime import date, timedelta
 from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.db.models import Q, QuerySet
 
 from preferences import gate
 from preferences.accounts import access
-from preferences.audit.exceptions import Ground
+from preferences.audit.exceptions import OPEN, Ground
 from preferences.audit.search import Filters
+from preferences.audit.status import ExceptionStatus
 from preferences.base.fields import DayField
-from preferences.models import Preference, User
+from preferences.models import Chairman, Preference, User, Venture
 from preferences.validation import is_key
 
 
@@ -25,14 +27,23 @@ def _select(label: str, choices: Any, coerce: Any = str, blank: str = "Any") -> 
     )
 
 
-def _chairmen_and_ventures(user: User) -> tuple[list[tuple[UUID, str]], list[tuple[UUID, str]]]:
-    chairmen = list(access.chairmen_on_record(user).prefetch_related("ventures"))
-    ventures = [
-        (venture.pk, f"{venture} ({chairman})" if len(chairmen) > 1 else venture.name)
-        for chairman in chairmen
-        for venture in chairman.ventures.all()
+def _choices(
+    ventures: QuerySet[Venture], chairmen: Iterable[Chairman] = ()
+) -> tuple[list[tuple[UUID, str]], list[tuple[UUID, str]]]:
+    """The chairmen and the ventures to choose from. A chairman may have no venture yet."""
+    rows = ventures.select_related("chairman__user").order_by(
+        "chairman__user__username", "created_at"
+    )
+    names = {one.pk: str(one) for one in (*chairmen, *(venture.chairman for venture in rows))}
+    return list(names.items()), [
+        (venture.pk, f"{venture} ({venture.chairman})" if len(names) > 1 else venture.name)
+        for venture in rows
     ]
-    return [(chairman.pk, str(chairman)) for chairman in chairmen], ventures
+
+
+def _ledger_choices(user: User) -> tuple[list[tuple[UUID, str]], list[tuple[UUID, str]]]:
+    chairmen = access.chairmen_on_record(user)
+    return _choices(Venture.objects.filter(chairman__in=chairmen), chairmen)
 
 
 def quarters(today: date) -> dict[str, tuple[date, date]]:
@@ -44,9 +55,11 @@ def quarters(today: date) -> dict[str, tuple[date, date]]:
 class FilterForm(forms.Form):
     def __init__(self, data: Mapping[str, Any], *, user: User, grounds: bool = False) -> None:
         super().__init__(data, label_suffix="")
-        chairmen, ventures = _chairmen_and_ventures(user)
+        on_record = access.ventures_on_record(user)
+        chairmen, ventures = _choices(on_record, access.all_chairmen() if user.is_auditor else ())
         rules = Preference.objects.filter(
-            chairman__in=[pk for pk, _ in chairmen], preference_key__startswith=gate.RULE_PREFIX
+            Q(venture=None, chairman__in=[pk for pk, _ in chairmen]) | Q(venture__in=on_record),
+            preference_key__startswith=gate.RULE_PREFIX,
         ).values_list("preference_key", flat=True)
         asked = [data["key"]] if is_key(data.get("key")) else []  # It may since have been deleted.
         keys = dict.fromkeys([*gate.LIMITS, gate.CASH, *sorted(rules), *asked])
@@ -61,6 +74,9 @@ class FilterForm(forms.Form):
         self.fields["key"] = _select("Limit", [(key, gate.limit_label(key)) for key in keys])
         if grounds:
             self.fields["ground"] = _select("Ground", Ground.choices)
+            self.fields["status"] = _select(
+                "Status", [(OPEN, "Still open"), *ExceptionStatus.choices]
+            )
         else:
             self.fields["overridden"] = _select(
                 "Against the gate",
@@ -82,10 +98,28 @@ class FilterForm(forms.Form):
         )
 
 
+class PeriodForm(forms.Form):
+    def __init__(self, data: Mapping[str, Any], *, user: User) -> None:
+        super().__init__(data, label_suffix="")
+        _, ventures = _choices(access.ventures_on_record(user))
+        self.fields["venture_id"] = forms.TypedChoiceField(
+            label="Venture", choices=ventures, coerce=UUID
+        )
+        self.fields["since"] = DayField(label="From", required=True)
+        self.fields["until"] = DayField(label="To", required=True)
+
+
+class NoteForm(forms.Form):
+    """The services say what a note must be. `seen` is the last entry that the page showed."""
+
+    note = forms.CharField(required=False)
+    seen = forms.IntegerField(required=False, min_value=0)
+
+
 class MomentForm(forms.Form):
     def __init__(self, data: Mapping[str, Any], *, user: User, zone: str) -> None:
         super().__init__(data, label_suffix="")
-        chairmen, ventures = _chairmen_and_ventures(user)
+        chairmen, ventures = _ledger_choices(user)
         if len(chairmen) > 1:
             self.fields["chairman_id"] = _select("Chairman", chairmen, UUID, "The venture's")
         self.fields["venture_id"] = _select("Venture", ventures, UUID, "Global values only")
@@ -101,7 +135,7 @@ class EntriesForm(forms.Form):
 
     def __init__(self, data: Mapping[str, Any], *, user: User) -> None:
         super().__init__(data, label_suffix="")
-        chairmen, _ = _chairmen_and_ventures(user)
+        chairmen, _ = _ledger_choices(user)
         if len(chairmen) > 1:
             self.fields["chairman_id"] = _select("Chairman", chairmen, UUID, "Choose one")
 

@@ -34,8 +34,12 @@ class Filters:
 
 
 def zone_of(user: User) -> tzinfo:
-    """The zone in which a person's dates are meant: their own if they are a chairman."""
-    return ZoneInfo(user.chairman.time_zone) if user.is_chairman else UTC
+    """The zone in which a person's dates are meant: their own, or a director's chairman's."""
+    if user.is_chairman:
+        return ZoneInfo(user.chairman.time_zone)
+    directed = user.directed_ventures.values_list("chairman__time_zone", flat=True)
+    zone = None if user.is_auditor else directed.first()
+    return ZoneInfo(zone) if zone else UTC
 
 
 def find_decisions(user: User, filters: Filters) -> QuerySet[Decision]:

@@ -8,9 +8,10 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from preferences import gate, keys
 from preferences.audit.exceptions import Flagged
 from preferences.audit.search import walk
-from preferences.models import Decision, LedgerEntry
+from preferences.models import Decision, LedgerEntry, User
 from preferences.sheets import Format, write_table
 from preferences.state.decisions import state_of, with_state
+from preferences.ventures import confidential
 
 _ABOUT: dict[str, Callable[[Decision], Any]] = {
     "id": lambda decision: str(decision.pk),
@@ -30,7 +31,9 @@ _COLUMNS = (
 _NESTED = ("figures", "findings", "preference_snapshot")
 
 
-def write_decisions(file: IO[bytes], kind: Format, decisions: QuerySet[Decision]) -> None:
+def write_decisions(
+    file: IO[bytes], kind: Format, decisions: QuerySet[Decision], reader: User
+) -> None:
     """JSON keeps figures, findings and the snapshot whole. A sheet gives each figure a column."""
     entry = LedgerEntry.objects.filter(
         chairman=OuterRef("chairman"), number=OuterRef("entry_number")
@@ -55,7 +58,8 @@ def write_decisions(file: IO[bytes], kind: Format, decisions: QuerySet[Decision]
         return ["; ".join(value) if isinstance(value, list) else value for value in values]
 
     header = [*_ABOUT, *_COLUMNS, "supersedes", *rest, "state", "superseded_by", "waived"]
-    write_table(file, kind, "decisions", header, map(row, walk(found)))
+    rows = (row(confidential.as_seen_by(decision, reader)) for decision in walk(found))
+    write_table(file, kind, "decisions", header, rows)
 
 
 def _state(decision: Decision) -> list[Any]:
@@ -81,11 +85,16 @@ def _flat(decision: Decision) -> list[Any]:
 def write_exceptions(file: IO[bytes], kind: Format, exceptions: Iterable[Flagged]) -> None:
     """One row for each reason."""
     rows = (
-        [*_about(flagged.decision), reason.ground.value, reason.key, reason.sentence]
+        [
+            *_about(flagged.decision),
+            *(reason.ground.value, reason.key, reason.sentence, flagged.status.value),
+            "\n".join(f"{note}: {note.note}" for note in flagged.notes) or None,
+        ]
         for flagged in exceptions
         for reason in flagged.reasons
     )
-    write_table(file, kind, "exceptions", [*_ABOUT, "ground", "key", "sentence"], rows)
+    header = [*_ABOUT, "ground", "key", "sentence", "status", "notes"]
+    write_table(file, kind, "exceptions", header, rows)
 
 
 def _about(decision: Decision) -> list[Any]:

@@ -1,9 +1,10 @@
-"""The auditor's pages. A chairman sees their own record in them. None writes."""
+"""The auditor's reports. A chairman sees their own record in them, and a director a venture's."""
 
 from collections.abc import Callable
 from functools import wraps
 from itertools import islice
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -13,7 +14,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from preferences import keys
 from preferences.accounts import access
-from preferences.audit import files
+from preferences.audit import files, findings
 from preferences.audit.chart import chart_of
 from preferences.audit.entries import newest_first, summarise
 from preferences.audit.exceptions import find_exceptions
@@ -37,14 +38,14 @@ PAGE = 50
 _NOT_LISTED = ("figures", "gate_inputs", "preference_snapshot", "search_text")
 
 
-def _audit_page(view: Callable[[HttpRequest, User], HttpResponseBase]) -> Any:
+def audit_page(view: Callable[..., HttpResponseBase]) -> Any:
     @login_required
     @wraps(view)
-    def page(request: HttpRequest) -> HttpResponseBase:
+    def page(request: HttpRequest, **ids: UUID) -> HttpResponseBase:
         user = access.person(request)
         access.require_record_reader(user)
         with timezone.override(zone_of(user)):
-            return _with_quarter(request) or view(request, user)
+            return _with_quarter(request) or view(request, user, **ids)
 
     return page
 
@@ -71,7 +72,7 @@ def _after(request: HttpRequest, user: User) -> Decision | None:
 
 
 @require_GET
-@_audit_page
+@audit_page
 def decisions(request: HttpRequest, user: User) -> HttpResponseBase:
     form = FilterForm(request.GET, user=user)
     if not form.is_valid():
@@ -87,22 +88,25 @@ def decisions(request: HttpRequest, user: User) -> HttpResponseBase:
 
 
 @require_GET
-@_audit_page
+@audit_page
 def exceptions(request: HttpRequest, user: User) -> HttpResponseBase:
     form = FilterForm(request.GET, user=user, grounds=True)
     if not form.is_valid():
         return _render(request, "exceptions", form=form)
     ground = form.cleaned_data["ground"]
+    status = form.cleaned_data["status"]
     if kind := asked_format(request.GET):
-        return files.exceptions_file(request, form.filters, ground, kind)
-    found = find_exceptions(user, form.filters, ground=ground, after=_after(request, user))
+        return files.exceptions_file(request, form.filters, ground, status, kind)
+    after = _after(request, user)
+    found = find_exceptions(user, form.filters, ground=ground, status=status, after=after)
     rows = list(islice(found, PAGE + 1))
     last = rows[PAGE - 1].decision if len(rows) > PAGE else None
-    return _render(request, "exceptions", form=form, rows=rows[:PAGE], last=last)
+    shown = [(row, findings.steps_open_to(user, row)) for row in rows[:PAGE]]
+    return _render(request, "exceptions", form=form, rows=shown, last=last)
 
 
 @require_GET
-@_audit_page
+@audit_page
 def trend(request: HttpRequest, user: User) -> HttpResponse:
     form = FilterForm(request.GET, user=user)
     if not form.is_valid():
@@ -112,7 +116,7 @@ def trend(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @require_GET
-@_audit_page
+@audit_page
 def past(request: HttpRequest, user: User) -> HttpResponse:
     form = MomentForm(request.GET, user=user, zone=timezone.get_current_timezone_name())
     if not form.is_valid():
@@ -132,7 +136,7 @@ def past(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @require_GET
-@_audit_page
+@audit_page
 def entries(request: HttpRequest, user: User) -> HttpResponse:
     form = EntriesForm(request.GET, user=user)
     if not form.is_valid():
@@ -147,8 +151,9 @@ def entries(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @require_http_methods(["GET", "POST"])
-@_audit_page
+@audit_page
 def verify(request: HttpRequest, user: User) -> HttpResponse:
+    access.require_ledger_reader(user)
     form = VerifyForm(request.POST, request.FILES) if request.method == "POST" else VerifyForm()
     report = None
     if form.is_valid():
@@ -168,6 +173,6 @@ def verify(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @require_GET
-@_audit_page
+@audit_page
 def ledger(request: HttpRequest, user: User) -> HttpResponseBase:
     return files.ledger_file(request)

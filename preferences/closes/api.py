@@ -66,7 +66,7 @@ def close_month(request: HttpRequest, venture_id: UUID, body: CloseIn) -> Status
 def list_closes(
     request: HttpRequest, venture_id: UUID, corrected: bool = False
 ) -> QuerySet[MonthClose]:
-    venture = _own(request, venture_id)
+    venture = access.overseen_venture(access.person(request), venture_id)
     return venture.closes.all() if corrected else history.closes_of(venture)
 
 

@@ -1,16 +1,18 @@
 """The JSON of verdicts and decisions, for the API and `--json` alike."""
 
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
 from ninja import Schema
-from pydantic import Field
+from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, model_validator
 
 from preferences.base.schemas import Number
 from preferences.gate import Schedule, Status, Verdict
 from preferences.models import Decision, Health, Ruling, Scope, Stage
 from preferences.state.schemas import DecisionStateOut
+from preferences.ventures import confidential
 from preferences.ventures.schemas import ForecastOut, LineOut
 
 SCHEDULE = (
@@ -78,13 +80,24 @@ class DecisionOut(DecisionStateOut, GateOut):
     entry_number: int
     created_at: datetime
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _as_its_reader_may_see_it(
+        cls, decision: Any, handler: ValidatorFunctionWrapHandler, info: ValidationInfo
+    ) -> Any:
+        """Here, so that no route can forget. A command has no request, and holds the database."""
+        if info.context and isinstance(decision, Decision):
+            decision = confidential.as_seen_by(decision, info.context["request"].user)
+        return handler(decision)
+
     @staticmethod
     def resolve_override_reason(decision: Decision) -> str | None:
         return decision.override_reason or None
 
     @staticmethod
     def resolve_position(decision: Decision) -> dict[str, Any]:
-        return decision.inputs.position.amounts()
+        stored = decision.gate_inputs["position"]
+        return {name: text and Decimal(text) for name, text in stored.items()}
 
     @staticmethod
     def resolve_schedule(decision: Decision) -> Schedule:

@@ -8,7 +8,7 @@ from ninja import Query, Router, Schema
 from ninja.pagination import paginate
 from pydantic import Field
 
-from preferences import store
+from preferences import gate, store
 from preferences.accounts import access
 from preferences.base.schemas import Body, Pages, Success
 from preferences.base.text import clean_line
@@ -54,6 +54,20 @@ def _scope(request: HttpRequest, venture_id: UUID | None) -> dict[str, Any]:
     return {"chairman": chairman, "venture": venture}
 
 
+def _readable(
+    request: HttpRequest, venture_id: UUID | None, keys: list[str] | None
+) -> dict[str, store.Resolved]:
+    """A director reads the venture's limits. The other preferences are the chairman's taste."""
+    user = access.person(request)
+    if venture_id is None:
+        return store.get_preferences(chairman=access.chairman_of(user), keys=keys)
+    venture = access.overseen_venture(user, venture_id)
+    found = store.get_preferences(chairman=venture.chairman, venture=venture, keys=keys)
+    if access.chairs(user, venture.chairman):
+        return found
+    return {key: resolved for key, resolved in found.items() if gate.is_limit(key)}
+
+
 def _written(result: store.Result[Preference]) -> store.Result[Preference]:
     result.unwrap()
     return result
@@ -67,13 +81,13 @@ def get_preferences(
     key_list: Annotated[str | None, Query(alias="keys")] = None,
 ) -> dict[str, Any]:
     wanted = [key.strip() for key in key_list.split(",")] if key_list else None
-    found = store.get_preferences(**_scope(request, venture_id), keys=wanted)
+    found = _readable(request, venture_id, wanted)
     return {key: asdict(resolved) for key, resolved in found.items()}
 
 
 @router.get("/preferences/{key}", response=ResolvedOut)
 def get_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
-    found = store.get_preference(**_scope(request, venture_id), key=key)
+    found = _readable(request, venture_id, [key]).get(key)
     if found is None:
         raise Missing(f"{clean_line(key)} is not set.")
     return found

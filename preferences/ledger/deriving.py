@@ -24,6 +24,7 @@ class Entry:
     subject: str
     at: str
     user_id: str | None
+    user_name: str | None
     token_id: str | None
     content: Mapping[str, Any]
 
@@ -36,6 +37,7 @@ class Entry:
             document["subject"],
             document["at"],
             document["by"] and document["by"]["id"],
+            document["by"] and document["by"]["name"],
             document["token"] and document["token"]["id"],
             document["content"],
         )

@@ -10,6 +10,8 @@ from typing import Any
 from preferences.gate import type_of
 from preferences.ledger.deriving import UNKNOWN, DerivedTable, Entry, Mirror, Row, Rule
 from preferences.models import (
+    AuditNote,
+    AuditStep,
     Baseline,
     Chairman,
     Closing,
@@ -21,6 +23,7 @@ from preferences.models import (
     PreferenceChange,
     Review,
     Ruling,
+    SignOff,
     Source,
     Tripwire,
     Venture,
@@ -43,6 +46,16 @@ CLOSE_COLUMNS = (
     *("venture_id", "month", "cash", "cost", "revenue", "one_off_cost", "corrects_id"),
     *("expected_cash", "expected_cost", "expected_revenue", "crossed"),
 )
+#: The same, of the kind `period_signed_off`.
+SIGN_OFF_COLUMNS = (
+    *("venture_id", "since", "until", "time_zone"),
+    *("decision_count", "exception_count"),
+)
+AUDIT_KINDS = {
+    AuditStep.ACCEPTED: "exception_accepted",
+    AuditStep.QUERIED: "exception_queried",
+    AuditStep.ANSWERED: "query_answered",
+}
 
 
 def frozen_columns(decision: Decision) -> dict[str, Any]:
@@ -277,6 +290,17 @@ def _record_outcome(table: DerivedTable, entry: Entry) -> None:
     table.put(entry.subject, row | own)
 
 
+# The audit
+
+
+def _attests(*names: str, **fixed: str) -> Rule:
+    def rule(table: DerivedTable, entry: Entry) -> None:
+        own = {"by_id": entry.user_id, "by_name": entry.user_name, **fixed}
+        table.put(entry.subject, _written(entry) | entry.pick("note", "role", *names) | own)
+
+    return rule
+
+
 DECISIONS = Mirror(Decision, "chairman", {"decision": _decide}, stamps=())
 
 MIRRORS = (
@@ -344,4 +368,13 @@ MIRRORS = (
         key="review_id",
     ),
     Mirror(Outcome, "decision__chairman", {"outcome": _record_outcome}, stamps=()),
+    Mirror(
+        AuditNote,
+        "decision__chairman",
+        {kind: _attests("decision_id", step=step.value) for step, kind in AUDIT_KINDS.items()},
+        stamps=(),
+    ),
+    Mirror(
+        SignOff, "venture__chairman", {"period_signed_off": _attests(*SIGN_OFF_COLUMNS)}, stamps=()
+    ),
 )

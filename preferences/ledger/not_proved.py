@@ -32,11 +32,13 @@ class Gap:
 
 GAPS = (
     Gap(
-        "Accounts, roles, teammates, tokens and links. They say who may act now, and each entry "
-        "names who did. An account that is marked as a sample company is left out whole.",
+        "Accounts, roles, teammates, directors, tokens and links. They say who may act now, and "
+        "each entry names who did. An account that is marked as a sample company is left out "
+        "whole.",
         tables=[
             *(User, User.groups.through, User.user_permissions.through),
-            *(Venture.teammates.through, ApiToken, Invitation, SignInLink),
+            *(Venture.teammates.through, Venture.directors.through),
+            *(ApiToken, Invitation, SignInLink),
         ],
         columns={Chairman: ["user_id"]},
     ),

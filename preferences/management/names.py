@@ -17,7 +17,8 @@ def named_user(name: str | None) -> User:
         if user is None or not user.is_active:
             raise Missing(f"There is no active account called “{clean_line(name)}”.")
         return user
-    chairmen = list(User.objects.filter(chairman__isnull=False, is_active=True, sample_of=None)[:2])
+    active = User.objects.filter(is_active=True, sample_of=None)
+    chairmen = list(active.filter(chairman__isnull=False, is_former_chairman=False)[:2])
     if len(chairmen) > 1:
         raise Refused("There is more than one chairman. Say which with --user NAME.")
     return chairmen[0] if chairmen else accounts.create_account(name="chairman", role=Role.CHAIRMAN)

@@ -1,6 +1,7 @@
 """The tables, with one module for each subject. Services in the feature folders write them."""
 
 from preferences.models.actor import Actor, Author
+from preferences.models.audit import AuditNote, AuditStep, SignOff
 from preferences.models.chairman import Chairman, NumberFormat
 from preferences.models.close import CloseRoutine, MonthClose
 from preferences.models.credentials import ApiToken, Invitation, SignInLink, TokenScope

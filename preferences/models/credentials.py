@@ -61,6 +61,12 @@ class Invitation(OneTimeLink):
     role = models.CharField(max_length=8, choices=Role)
     venture = models.ForeignKey(Venture, null=True, blank=True, on_delete=models.CASCADE)
     invited_by = models.ForeignKey(User, null=True, on_delete=models.CASCADE, related_name="+")
+    invitee = models.CharField(
+        max_length=150, blank=True, help_text="Whom it is meant for. The link works for anyone."
+    )
+    accepted_by = models.ForeignKey(
+        User, null=True, blank=True, on_delete=models.SET_NULL, related_name="+"
+    )
 
     def __str__(self) -> str:
-        return f"Invitation for a new {self.role}"
+        return f"Invitation for {self.invitee or f'a new {self.role}'}"

@@ -11,6 +11,7 @@ class Role(models.TextChoices):
     CHAIRMAN = "chairman"
     TEAMMATE = "teammate"
     AUDITOR = "auditor"
+    DIRECTOR = "director"
 
 
 class UserManager(auth_models.UserManager["User"]):
@@ -26,12 +27,14 @@ class UserManager(auth_models.UserManager["User"]):
 
 
 class User(auth_models.AbstractUser):
-    """A person. They may hold any of the roles; a chairman is one with a `Chairman` row."""
+    """A person, who may hold any of the roles. A chairman has a `Chairman` row."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     username = models.CharField("name", max_length=150, unique=True)
     is_teammate = models.BooleanField("teammate", default=False)
     is_auditor = models.BooleanField("auditor", default=False)
+    # The `Chairman` row owns a ledger, so it stays when the role is taken off.
+    is_former_chairman = models.BooleanField("former chairman", default=False)
 
     # Set on the account that chairs a sample company, which its owner steps into.
     sample_of = models.ForeignKey(
@@ -70,9 +73,13 @@ class User(auth_models.AbstractUser):
 
     @property
     def is_chairman(self) -> bool:
-        return hasattr(self, "chairman")
+        return not self.is_former_chairman and hasattr(self, "chairman")
+
+    @property
+    def is_director(self) -> bool:
+        return self.directed_ventures.exists()
 
     @property
     def roles(self) -> list[Role]:
-        held = (self.is_chairman, self.is_teammate, self.is_auditor)
+        held = (self.is_chairman, self.is_teammate, self.is_auditor, self.is_director)
         return [role for role, holds in zip(Role, held, strict=True) if holds]

@@ -23,6 +23,7 @@ class Venture(UuidModel):
     )
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.IDEA)
     teammates = models.ManyToManyField(User, blank=True, related_name="joined_ventures")
+    directors = models.ManyToManyField(User, blank=True, related_name="directed_ventures")
     created_at = models.DateTimeField(auto_now_add=True)
     archived_at = models.DateTimeField(null=True, blank=True)
 

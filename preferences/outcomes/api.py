@@ -15,6 +15,7 @@ from preferences.outcomes import kill_flags
 from preferences.outcomes import services as outcomes
 from preferences.outcomes.calendar_file import calendar_file
 from preferences.state.decisions import DecisionStatus, state_of, with_state
+from preferences.ventures import confidential
 from preferences.ventures.schemas import VentureOut
 
 router = Router(tags=["outcomes"])
@@ -69,6 +70,10 @@ class OutcomeOut(Schema):
     crossed: list[CrossingOut]
     entry_number: int
     created_at: datetime.datetime
+
+    @staticmethod
+    def resolve_crossed(outcome: Outcome, context: dict[str, Any]) -> list[dict[str, Any]]:
+        return confidential.crossed_as_seen_by(outcome, context["request"].user)
 
 
 class DecisionReviewOut(Schema):

@@ -18,6 +18,7 @@ from preferences.outcomes import kill_flags, services
 from preferences.outcomes.calendar_file import calendar_file
 from preferences.outcomes.crossings import crossed_at_close
 from preferences.outcomes.forms import OutcomeForm, PlanForm
+from preferences.ventures import confidential
 
 
 @login_required
@@ -51,7 +52,10 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
             services.record_outcome(decision=decision, by=access.actor_of(request), **form.values())
             messages.success(request, "The outcome is recorded.")
             return redirect("review", decision.pk)
-    history = list(decision.outcomes.all())
+    history = [
+        (outcome, _compared(decision, outcome), confidential.crossed_as_seen_by(outcome, user))
+        for outcome in decision.outcomes.all()
+    ]
     context = {
         "decision": decision,
         "review": found,
@@ -59,8 +63,8 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
         "form": form,
         "own": access.is_decider(user, decision),
         "is_due": services.reviews_due(decision.chairman).filter(pk=decision.pk).exists(),
-        "history": [(outcome, _compared(decision, outcome)) for outcome in history],
-        "crossed": crossed_at_close(found) or (history[0].crossed if history else []),
+        "history": history,
+        "crossed": crossed_at_close(found) or (history[0][2] if history else []),
     }
     return render(request, "preferences/outcomes/review.html", context)
 

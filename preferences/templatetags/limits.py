@@ -14,6 +14,7 @@ from preferences.gate import exact
 from preferences.ledger import verify
 from preferences.models import Commitment, Decision, User, WaiverUse
 from preferences.models.outcome import owner_of
+from preferences.ventures import confidential
 from preferences.waivers import services as waivers
 
 register = template.Library()
@@ -24,6 +25,7 @@ register.filter("in_words", describe_line)
 register.filter("limit_label", gate.limit_label)
 register.filter("then_and_now", past.then_and_now)
 register.filter("seal", verify.seal_of)
+register.filter("as_seen_by", confidential.as_seen_by)
 
 
 @register.filter

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 
+from preferences.accounts import access
 from preferences.models import Decision, Review, User, Venture
 from preferences.outcomes.services import live_reviews
 from preferences.state import decisions, ventures
@@ -23,7 +24,7 @@ def comes_back(review: Review | None) -> bool:
 @register.inclusion_tag("preferences/state/venture_notice.html")
 def venture_notice(venture: Venture, user: User) -> dict[str, Any]:
     """Says that a venture is killed or flagged. Only its chairman is told by which decision."""
-    chairs = venture.chairman.user_id == user.pk
+    chairs = access.chairs(user, venture.chairman)
     return {
         "venture": venture,
         "chairs": chairs,

@@ -25,7 +25,7 @@ class VentureAdmin(RoleAdmin[Venture]):
     when_empty = "Add a venture to give it limits, a baseline and decisions."
     add_label = "Add a venture"
     allows = ("add", "change")
-    row_actions = ("archive", "remove_teammate")
+    row_actions = ("archive", "remove_teammate", "remove_director")
     row_pages = ("baseline",)
     list_display = ["name", "stage", "decided", "state"]
 
@@ -91,6 +91,13 @@ class VentureAdmin(RoleAdmin[Venture]):
         archived = "restore" not in request.POST
         services.set_archived(venture=venture, archived=archived, by=access.actor_of(request))
         messages.success(request, f"{venture} is {'archived' if archived else 'restored'}.")
+        return redirect(PAGE, venture.pk)
+
+    def remove_director(self, request: HttpRequest, venture: Venture) -> HttpResponse:
+        director = services.remove_director(
+            venture=venture, director_id=request.POST.get("director"), by=access.actor_of(request)
+        )
+        messages.success(request, f"{director} is no longer a director of {venture}.")
         return redirect(PAGE, venture.pk)
 
     def remove_teammate(self, request: HttpRequest, venture: Venture) -> HttpResponse:

@@ -76,12 +76,12 @@ def create_venture(request: HttpRequest, body: VentureIn) -> Status[Venture]:
 @router.get("/ventures", response=list[VentureOut])
 @paginate(Pages)
 def list_ventures(request: HttpRequest) -> QuerySet[Venture]:
-    return with_state(access.ventures_of(access.person(request)))
+    return with_state(access.ventures_to_read(access.person(request)))
 
 
 @router.get("/ventures/{venture_id}", response=VentureOut)
 def get_venture(request: HttpRequest, venture_id: UUID) -> Venture:
-    return access.venture_for(access.person(request), venture_id)
+    return access.venture_to_read(access.person(request), venture_id)
 
 
 @router.patch("/ventures/{venture_id}", response=VentureOut)
@@ -96,12 +96,12 @@ def update_venture(request: HttpRequest, venture_id: UUID, body: VentureChangesI
 
 @router.get("/ventures/{venture_id}/position", response=VenturePositionOut)
 def get_position(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
-    return position_reply(access.owned_venture(access.person(request), venture_id))
+    return position_reply(access.overseen_venture(access.person(request), venture_id))
 
 
 @router.get("/ventures/{venture_id}/forecast", response=VentureForecastOut)
 def get_forecast(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
-    return forecast_reply(access.owned_venture(access.person(request), venture_id))
+    return forecast_reply(access.overseen_venture(access.person(request), venture_id))
 
 
 @router.post("/ventures/{venture_id}/baseline", response={201: VenturePositionOut})
@@ -121,4 +121,18 @@ def list_teammates(request: HttpRequest, venture_id: UUID) -> QuerySet[User]:
 def remove_teammate(request: HttpRequest, venture_id: UUID, teammate_id: UUID) -> Success:
     venture = access.owned_venture(access.person(request), venture_id)
     services.remove_teammate(venture=venture, teammate_id=teammate_id, by=access.actor_of(request))
+    return Success()
+
+
+@router.get("/ventures/{venture_id}/directors", response=list[TeammateOut])
+@paginate(Pages)
+def list_directors(request: HttpRequest, venture_id: UUID) -> QuerySet[User]:
+    venture = access.overseen_venture(access.person(request), venture_id)
+    return venture.directors.order_by("username")
+
+
+@router.delete("/ventures/{venture_id}/directors/{director_id}", response=Success)
+def remove_director(request: HttpRequest, venture_id: UUID, director_id: UUID) -> Success:
+    venture = access.owned_venture(access.person(request), venture_id)
+    services.remove_director(venture=venture, director_id=director_id, by=access.actor_of(request))
     return Success()

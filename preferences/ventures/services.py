@@ -5,7 +5,7 @@ from preferences import ledger
 from preferences.accounts import access
 from preferences.base.text import bounded_text, required_line
 from preferences.errors import Conflict, Missing, Refused
-from preferences.models import Actor, Stage, User, Venture
+from preferences.models import Actor, Role, Stage, User, Venture
 
 
 def create_venture(
@@ -84,9 +84,19 @@ def set_archived(*, venture: Venture, archived: bool, by: Actor) -> None:
 
 
 def remove_teammate(*, venture: Venture, teammate_id: object, by: Actor) -> User:
+    return _remove_person(venture, Role.TEAMMATE, teammate_id, by)
+
+
+def remove_director(*, venture: Venture, director_id: object, by: Actor) -> User:
+    """What they accepted, queried or signed off stays on record."""
+    return _remove_person(venture, Role.DIRECTOR, director_id, by)
+
+
+def _remove_person(venture: Venture, role: Role, user_id: object, by: Actor) -> User:
     access.owned_venture(by.writer(), venture.pk)
-    teammate = {str(user.pk): user for user in venture.teammates.all()}.get(str(teammate_id))
-    if teammate is None:
-        raise Missing(f"{venture} has no such teammate.")
-    venture.teammates.remove(teammate)
-    return teammate
+    people = venture.directors if role is Role.DIRECTOR else venture.teammates
+    person = {str(user.pk): user for user in people.all()}.get(str(user_id))
+    if person is None:
+        raise Missing(f"{venture} has no such {role}.")
+    people.remove(person)
+    return person

@@ -73,7 +73,7 @@ class WaiverAdmin(RoleAdmin[Waiver]):
             waiver=waiver,
             state=self.state(waiver),
             uses=waiver.uses.select_related("decision"),
-            own=waiver.venture.chairman.user_id == request.user.pk,
+            own=access.chairs(access.person(request), waiver.venture.chairman),
         )
 
     def end(self, request: HttpRequest, waiver: Waiver) -> HttpResponse:

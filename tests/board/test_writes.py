@@ -9,7 +9,7 @@ from board.members import memory, seating
 from board.members.roster import DEFAULT_SEATS
 from board.model_settings.services import choose_model
 from board.models import Message, Note
-from board.proposals import deciding, writing
+from board.proposals import comments, deciding, writing
 from board.sample import company
 from board.sessions import privacy, services
 from preferences.errors import Forbidden, Missing
@@ -57,6 +57,7 @@ def writes_on_owned_rows(chairman, venture):
         writing.remove_excerpt: proposal | {"excerpt": "Words"},
         writing.delete_proposal: proposal,
         deciding.submit_proposal: proposal,
+        comments.add_comment: proposal | {"text": "Why?"},
         deciding.withdraw_proposal: proposal,
         deciding.return_proposal: proposal | {"note": "Cheaper"},
         deciding.decide_proposal: proposal | {"choice": deciding.DecisionChoice(None, "pause")},

@@ -28,6 +28,7 @@ class World:
     stranger: User
     teammate: User
     auditor: User
+    director: User
     #: A value for each parameter of a route.
     ids: dict
 
@@ -49,6 +50,8 @@ def world(server, claude):
     teammate, auditor = person("tess", Role.TEAMMATE), person("aude", Role.AUDITOR)
     venture = ventures.create_venture(by=Actor(owner), name=f"{BUSINESS} Café")
     venture.teammates.add(teammate)
+    director = person("dora", Role.DIRECTOR)
+    venture.directors.add(director)
     api, scope = ApiClient(headers=bearer(owner)), {"venture_id": str(venture.pk)}
 
     call("put", f"/preferences/{BUDGET}", {"value": 5000.25})
@@ -84,6 +87,11 @@ def world(server, claude):
     traits = dict.fromkeys(("role", "worldview", "bias", "voice"), f"Knows {CONFIDED}")
     member = call("post", "/members", {"name": "Lena", **traits})
     call("post", "/invitations", {"role": "teammate", **scope})
+    as_director = ApiClient(headers=bearer(director))
+    as_director.post(f"/audit/exceptions/{decision['id']}/accept", {"note": BUSINESS})
+    today = str(owner.chairman.today())
+    signed = as_director.post("/audit/sign-offs", scope | {"since": today, "until": today})
+    assert signed.status_code == 201, signed.text
     meeting = Meeting(server, owner, **scope)
     claude.say(speech("omar", f"{CONFIDED}, you say.", stance=CONFIDED))
     meeting.send(f"{CONFIDED} 🙂 and a\ttab. Should I buy an oven for $900?")
@@ -94,6 +102,8 @@ def world(server, claude):
         "suggestion_id": api.get("/coordinator/suggestions", scope).json()["items"][0]["id"],
         "account_id": stranger.pk,
         "teammate_id": teammate.pk,
+        "director_id": director.pk,
+        "role": Role.CHAIRMAN,
         "token_id": ApiToken.objects.filter(user=owner).latest("created_at").pk,
         "invitation_id": Invitation.objects.get(invited_by=owner).pk,
         "change_id": PreferenceChange.objects.filter(chairman=owner.chairman).first().pk,
@@ -111,7 +121,8 @@ def world(server, claude):
         "number": 2,
         "before": 2,
     }
-    return World(manager, owner, stranger, teammate, auditor, {k: str(v) for k, v in ids.items()})
+    ids = {name: str(value) for name, value in ids.items()}
+    return World(manager, owner, stranger, teammate, auditor, director, ids)
 
 
 def _soon(user):

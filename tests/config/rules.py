@@ -2,7 +2,8 @@
 
 Parameters are filled with the owner's things. The teammate has joined her venture, the stranger
 chairs ventures of his own, and the manager is the superuser. A list lets in whoever can have
-one, and the walk checks that it shows them nothing of hers.
+one, and the walk checks that it shows them nothing of hers. Her director reaches what anyone who
+is signed in does, and `FOR_DIRECTORS`.
 """
 
 MANAGER = {"manager"}
@@ -12,7 +13,7 @@ RECORD = OWNER | {"auditor"}
 CHAIRMEN = OWNER | {"stranger"}
 TALKERS = CHAIRMEN | {"teammate"}
 STAFF = CHAIRMEN | {"auditor"}
-SIGNED_IN = TALKERS | STAFF
+SIGNED_IN = TALKERS | STAFF | {"director"}
 ANYONE = SIGNED_IN | {"nobody"}
 #: It takes a secret that none of them has, or it is closed, or it only leads to sign-in.
 NO_ONE = set()
@@ -83,6 +84,9 @@ PAGES = _table(
         close, import-closes, accept-trend,
         coordinator-dismiss""",
     ),
+    (STAFF, "audit-sign-offs"),
+    (RECORD, "audit-exception"),
+    (OWNER, "proposal-comment"),
     _admin(STAFF, "decision", "changelist"),
     _admin(RECORD, "decision", "change history"),
     _admin(NO_ONE, "decision", "add delete"),
@@ -98,19 +102,31 @@ PAGES = _table(
     _admin(OWNER, "chairman", "change history"),
     _admin(NO_ONE, "chairman", "add delete"),
     _admin(CHAIRMEN, "venture", "changelist add"),
-    _admin(OWNER, "venture", "change history baseline archive remove_teammate"),
+    _admin(OWNER, "venture", "change history baseline archive remove_teammate remove_director"),
     _admin(NO_ONE, "venture", "delete"),
     _admin(STAFF, "waiver", "changelist"),
     _admin(CHAIRMEN, "waiver", "add"),
     _admin(RECORD, "waiver", "change history"),
     _admin(OWNER, "waiver", "end"),
     _admin(NO_ONE, "waiver", "delete"),
-    _admin(MANAGER, "user", "changelist change history activate deactivate"),
+    _admin(MANAGER, "user", "changelist change history activate deactivate remove_role"),
     _admin(NO_ONE, "user", "add delete"),
 )
 
 #: `{}` stands for a parameter. Where a route takes `venture_id`, the owner's venture is sent.
 API = _table(
+    (MANAGER, "DELETE /accounts/{}/roles/{}"),
+    (STAFF, "GET /audit/sign-offs"),
+    (RECORD, "GET /audit/exceptions/{}, GET /audit/period"),
+    (
+        {"auditor"},
+        "POST /audit/exceptions/{}/accept, POST /audit/exceptions/{}/query, POST /audit/sign-offs",
+    ),
+    (
+        OWNER,
+        """POST /audit/exceptions/{}/answer, POST /proposals/{}/comments,
+        GET /ventures/{}/directors, DELETE /ventures/{}/directors/{}""",
+    ),
     (
         MANAGER,
         "GET /accounts, PATCH /accounts/{}, PUT /model, GET /model/usage, POST /model/trial",
@@ -187,6 +203,28 @@ API = _table(
         POST /proposals/{}/withdraw, POST /proposals/{}/return, POST /proposals/{}/decide,
         POST /proposals/{}/votes, POST /proposals/{}/votes/stop""",
     ),
+)
+
+#: A director is kept out of whatever is not here. The owner's proposal is a draft, so hers alone.
+FOR_DIRECTORS = set(
+    _table(
+        (
+            None,
+            """board-pack, document, document-file, decision, review, review-calendar, minutes,
+            minutes-pdf, minutes-markdown, audit, audit-exceptions, audit-exception,
+            audit-sign-offs, audit-trend,
+            GET /ventures/{}, GET /ventures/{}/position, GET /ventures/{}/forecast,
+            GET /ventures/{}/closes, GET /ventures/{}/directors, GET /preferences, GET /waivers,
+            GET /ventures/{}/documents, GET /ventures/{}/passages, GET /documents/{},
+            GET /documents/{}/passages, GET /documents/{}/file,
+            GET /decisions/{}, GET /decisions/{}/review, GET /decisions/{}/calendar,
+            GET /decisions/{}/minutes, GET /audit/decisions, GET /audit/decisions/{},
+            GET /audit/decisions/export, GET /audit/trend, GET /audit/exceptions,
+            GET /audit/exceptions/export, GET /audit/exceptions/{}, GET /audit/period,
+            GET /audit/sign-offs, POST /audit/sign-offs, POST /audit/exceptions/{}/accept,
+            POST /audit/exceptions/{}/query""",
+        )
+    )
 )
 
 #: Beside every GET, a `read` token reaches these, which write nothing.

@@ -20,7 +20,7 @@ from tests.config import rules
 from tests.config.conftest import BUSINESS, CONFIDED
 from tests.support.people import bearer, signed_in
 
-PEOPLE = ("stranger", "teammate", "auditor", "manager", "owner")
+PEOPLE = ("stranger", "teammate", "auditor", "director", "manager", "owner")
 SCHEMA = api.get_openapi_schema()
 PATTERNS_FILLED = {
     r"(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)": "a-b",
@@ -30,7 +30,7 @@ PATTERNS_FILLED = {
 #: These read what they act on from the query or the form.
 WITH_FORM = {
     *("proposal-new", "coordinator-confirm", "coordinator-dismiss"),
-    "admin:preferences_venture_remove_teammate",
+    *("admin:preferences_venture_remove_teammate", "admin:preferences_venture_remove_director"),
 }
 #: Nobody here has a sample company, so even those who may remove theirs get a 404.
 NOTHING_THERE = {"sample-remove", "DELETE /sample"}
@@ -60,6 +60,7 @@ def api_routes():
 def test_every_route_has_a_rule_and_every_rule_a_route():
     assert {name for name, _ in page_routes()} == rules.PAGES.keys()
     assert {name for name, _, _ in api_routes()} == rules.API.keys()
+    assert rules.PAGES.keys() | rules.API.keys() >= rules.FOR_DIRECTORS
 
 
 class Walk:
@@ -93,6 +94,8 @@ class Walk:
 
     def expect(self, route, allowed):
         found = self.let_in[route]
+        if route in rules.FOR_DIRECTORS:
+            allowed = allowed | {"director"}
         if found - allowed:
             self.problems.append(f"{route}: lets in {sorted(found - allowed)}")
         if allowed - found and route not in NOTHING_THERE:
@@ -127,7 +130,7 @@ def test_pages_let_in_only_those_that_their_rule_names(world, server, settings, 
         who: {k: v.value for k, v in c.items()} for who, c in cookies.items()
     }
     csrf = "c" * 32
-    form = {"venture": world.ids["venture_id"], "teammate": world.ids["teammate_id"]}
+    form = {name: world.ids[f"{name}_id"] for name in ("venture", "teammate", "director")}
     for who in PEOPLE:
         TOTP.activate(getattr(world, who), "JBSWY3DPEHPK3PXP")
         RecoveryCodes.activate(getattr(world, who))

@@ -34,6 +34,13 @@ def teammate(venture):
 
 
 @pytest.fixture
+def director(venture):
+    user = accounts.create_account(name="dora", role=Role.DIRECTOR)
+    venture.directors.add(user)
+    return user
+
+
+@pytest.fixture
 def auditor(db):
     return accounts.create_account(name="aude", role=Role.AUDITOR)
 

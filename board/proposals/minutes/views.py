@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
-from board.proposals.access import minuted_decision, proposals_of
+from board.proposals.access import minuted_decision, proposals_to_read
 from board.proposals.minutes.compose import minutes_of
 from board.proposals.minutes.markdown import as_markdown
 from board.proposals.minutes.pdf import as_pdf, can_print
@@ -32,8 +32,9 @@ def minutes_page(request: HttpRequest, decision_id: UUID) -> HttpResponse:
         "decision": decision,
         "minutes": minutes,
         "fits_pdf": can_print(as_markdown(minutes)),
-        "proposal": proposals_of(user).filter(decision=decision).first(),
+        "proposal": proposals_to_read(user).filter(decision=decision).first(),
         "on_record": access.decisions_of(user).filter(pk=decision_id).exists(),
+        "may_verify": user.is_auditor or access.is_decider(user, decision),
         "review": outcomes.review_of(decision) if access.is_decider(user, decision) else None,
     }
     return render(request, "board/proposals/minutes/minutes.html", context)

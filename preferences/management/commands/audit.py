@@ -10,8 +10,9 @@ from preferences import keys
 from preferences.accounts import access
 from preferences.audit import past, tables
 from preferences.audit.api import ReportOut, SettingOut, exception_reply
-from preferences.audit.exceptions import Ground, find_exceptions
+from preferences.audit.exceptions import OPEN, Ground, find_exceptions
 from preferences.audit.search import zone_of
+from preferences.audit.status import ExceptionStatus
 from preferences.base.command import migrate_if_needed
 from preferences.base.text import clean_line, clean_text
 from preferences.errors import Refused
@@ -41,6 +42,7 @@ class Command(ActionsCommand):
         add_output_arguments(exceptions)
         add_filter_options(exceptions)
         exceptions.add_argument("--ground", choices=Ground.values)
+        exceptions.add_argument("--status", choices=[OPEN, *ExceptionStatus.values])
         then = add("preferences", "print the preferences in force at a past moment")
         then.add_argument("at", metavar="MOMENT", help="such as 2027-01-31T09:30")
 
@@ -99,7 +101,7 @@ class Command(ActionsCommand):
 
     def do_exceptions(self, options: Namespace) -> None:
         filters = filters_from(options, self.venture)
-        found = find_exceptions(self.user, filters, ground=options.ground)
+        found = find_exceptions(self.user, filters, ground=options.ground, status=options.status)
         if options.file != "-" or options.format:
             kind = format_of(options.file, options.format)
             write_file(options.file, lambda file: tables.write_exceptions(file, kind, found))
@@ -109,7 +111,7 @@ class Command(ActionsCommand):
             rows = []
             for flagged in found:
                 decision = flagged.decision
-                about = decision.chairman.day_of(decision.created_at), decision
+                about = decision.chairman.day_of(decision.created_at), decision, flagged.status
                 rows += [(*about, reason.ground, reason.sentence) for reason in flagged.reasons]
             self.stdout.write(table(rows, "No exceptions."))
 

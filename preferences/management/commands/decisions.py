@@ -103,7 +103,7 @@ class Command(ActionsCommand):
     def do_export(self, options: Namespace) -> None:
         found = find_decisions(self.user, filters_from(options, self.venture))
         kind = format_of(options.file, options.format, as_json=options.json)
-        write_file(options.file, lambda file: write_decisions(file, kind, found))
+        write_file(options.file, lambda file: write_decisions(file, kind, found, self.user))
 
     def do_show(self, options: Namespace) -> None:
         self._show(access.decision_for(self.user, an_id(options.id)))

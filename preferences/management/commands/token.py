@@ -14,7 +14,7 @@ class Command(BoardroomCommand):
         parser.add_argument("name", metavar="NAME", help="the account's name")
         parser.add_argument(
             "--role",
-            choices=Role.values,
+            choices=[role.value for role in Role if role is not Role.DIRECTOR],
             help="a new account is a chairman by default; an existing one gains this role",
         )
         parser.add_argument(

@@ -11,6 +11,8 @@ from board.exchange.follow import Cursor
 from board.models import Session
 from board.streaming.events import MessageStored, TextAppended, TranscriptLine
 from board.streaming.hub import MOST_WAITING, Listener
+from preferences.accounts.services import remove_role
+from preferences.models import Actor, Role
 from tests.support.people import signed_in
 from tests.support.server import boardroom, shared_database
 from tests.support.stand_in import speech
@@ -35,7 +37,9 @@ def test_only_the_owner_gets_a_socket_and_only_from_our_own_origin(meeting, stra
         assert IDLE in own.recv(10)
 
 
-@pytest.mark.parametrize("loss", ["signs out", "leaves the venture", "is deactivated"])
+@pytest.mark.parametrize(
+    "loss", ["signs out", "leaves the venture", "loses the role", "is deactivated"]
+)
 def test_the_socket_closes_when_access_ends(server, venture, teammate, loss):
     client = signed_in(teammate)
     with Meeting(server, teammate, venture_id=str(venture.pk)).socket(client) as open_socket:
@@ -45,6 +49,8 @@ def test_the_socket_closes_when_access_ends(server, venture, teammate, loss):
             client.post("/accounts/logout/")
         elif loss == "leaves the venture":
             venture.teammates.clear()
+        elif loss == "loses the role":
+            remove_role(user=teammate, role=Role.TEAMMATE, by=Actor(venture.chairman.user))
         else:
             teammate.is_active = False
             teammate.save()

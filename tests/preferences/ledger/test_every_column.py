@@ -10,6 +10,7 @@ from django.db import IntegrityError, connection, transaction
 
 from preferences import store
 from preferences.accounts import access, chairmen
+from preferences.audit import findings
 from preferences.closes import services as closes
 from preferences.closes.history import last_month
 from preferences.errors import Conflict
@@ -35,7 +36,7 @@ each_table = pytest.mark.parametrize("model", TABLES, ids=lambda model: model.__
 
 
 @pytest.fixture
-def history(chairman, venture, limit, decide):
+def history(chairman, venture, auditor, limit, decide):
     """At least one row in every verified table, made by the product's own writes."""
     by = Actor(chairman.user)
     soon = chairman.today() + timedelta(9)
@@ -54,6 +55,10 @@ def history(chairman, venture, limit, decide):
     month = last_month(chairman)
     closes.close_month(venture=venture, month=month, cash=9, cost=8, revenue=7, by=by)
     ventures.update_venture(venture=venture, name="The Bakery", by=by)
+    findings.query_exception(decision=waived, note="Why?", by=Actor(auditor))
+    findings.answer_query(decision=waived, note="The launch", by=by)
+    findings.accept_exception(decision=waived, note="Seen", by=Actor(auditor))
+    findings.sign_off(venture=venture, since=month, until=chairman.today(), by=Actor(auditor))
     with lifted():
         yield waived
 
