@@ -77,6 +77,29 @@ def public_url() -> str:
     return value.lower()
 
 
+def oidc() -> tuple[str, str, str]:
+    """The issuer, the client's ID and its secret: all three, or none."""
+    issuer = url("BOARDROOM_OIDC_ISSUER", "https", "http").rstrip("/")
+    given = (issuer, text("BOARDROOM_OIDC_CLIENT_ID"), text("BOARDROOM_OIDC_CLIENT_SECRET"))
+    if any(given) and not all(given):
+        missing = ("ISSUER", "CLIENT_ID", "CLIENT_SECRET")[given.index("")]
+        raise ImproperlyConfigured(
+            f"BOARDROOM_OIDC_{missing} must be set too, or none of the three."
+        )
+    parts = urlsplit(issuer)
+    if parts.scheme == "http" and parts.hostname not in ("localhost", "127.0.0.1", "::1"):
+        raise ImproperlyConfigured(
+            "BOARDROOM_OIDC_ISSUER must start with https://, unless it is on this machine."
+        )
+    if parts.query or parts.fragment or parts.username or "/.well-known/" in parts.path:
+        raise ImproperlyConfigured(
+            "BOARDROOM_OIDC_ISSUER must be the issuer alone, such as https://id.example.com/staff"
+        )
+    if len(issuer) > 200:  # allauth's column.
+        raise ImproperlyConfigured("BOARDROOM_OIDC_ISSUER must be at most 200 characters long.")
+    return given
+
+
 def mail() -> dict[str, Any]:
     """Django's `EMAIL_*` settings."""
     address = url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")

@@ -108,6 +108,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.mfa",
+    "allauth.socialaccount",
     "django_htmx",
     "servestatic",
     "template_partials",
@@ -181,6 +182,8 @@ PASSWORD_RESET_TIMEOUT = 3600
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = "Boardroom"
 MFA_TOTP_TOLERANCE = 1
+BOARDROOM_OIDC_ISSUER, BOARDROOM_OIDC_CLIENT_ID, BOARDROOM_OIDC_CLIENT_SECRET = env.oidc()
+SOCIALACCOUNT_ADAPTER = "preferences.accounts.company.returning.CompanyAdapter"
 
 # Metrics and logs
 

@@ -11,6 +11,7 @@ from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.core import checks, mail
 from django.db import Error, connection
+from django.urls import reverse
 from redis import Redis, RedisError
 
 from board.llm.choice import effective_choice
@@ -21,6 +22,8 @@ from board.model_settings import services as model_settings
 from board.models.documents import Document
 from config.operations import schema
 from config.operations.backup.archive import KEY_FILES
+from preferences.accounts import links
+from preferences.accounts.company.provider import CompanyEndpoints
 from preferences.base import releases
 from preferences.base.command import migrate_if_new
 from preferences.base.storage import trouble_of
@@ -58,6 +61,7 @@ def examine(*, ask_model: bool) -> Iterator[Diagnosis]:
         yield _run("uploads", _uploads)
     yield _run("redis", _redis)
     yield _run("mail", _mail)
+    yield _run("sign-in", _company_sign_in)
     yield _run("address", _address)
     yield _run("model", _ask_model if ask_model else _model)
 
@@ -135,6 +139,14 @@ def _mail() -> CheckResult:
             return Severity.OK, "The server accepts a connection. Nothing was sent."
     except OSError as error:
         return Severity.FAILED, f"EMAIL_URL does not work ({type(error).__name__})."
+
+
+def _company_sign_in() -> CheckResult:
+    if not settings.BOARDROOM_OIDC_ISSUER:
+        return Severity.OK, "By password. BOARDROOM_OIDC_ISSUER adds a company sign-in."
+    issuer = CompanyEndpoints(None, settings.BOARDROOM_OIDC_ISSUER).openid_config["issuer"]
+    callback = links.absolute_url(reverse("company-callback"))
+    return Severity.OK, f"{issuer} answers. It must allow the redirect address {callback}"
 
 
 def _address() -> CheckResult:

@@ -7,6 +7,7 @@ from django.urls import include, path
 
 from board.sessions import views as session_views
 from preferences.accounts import links, views
+from preferences.accounts.company import views as company
 
 _USED = {
     *("account_logout", "account_inactive", "account_signup"),
@@ -24,6 +25,10 @@ urlpatterns = [
     path("email/", views.email, name="account_email"),
     path("email/confirm/<str:secret>/", views.confirm_email, name="confirm-email"),
     path("2fa/", include("allauth.mfa.urls")),
+    path("company/", company.manage, name="company-link"),
+    path("company/sign-in/", company.sign_in, name="company-sign-in"),
+    path("company/callback/", company.callback, name="company-callback"),
+    path("company/join/<str:secret>/", company.join, name="company-join"),
     path("conversations/", login_required(session_views.conversations), name="conversations"),
     path(
         "conversations/export.json",

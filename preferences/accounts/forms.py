@@ -34,6 +34,12 @@ class NewAccountForm(forms.Form):
         return password
 
 
+class NameForm(forms.Form):
+    name = forms.CharField(
+        label="Your name", max_length=150, help_text="Others see it, and the record keeps it."
+    )
+
+
 class EmailForm(forms.Form):
     email = forms.EmailField(
         label="Email address",

@@ -112,7 +112,7 @@ def accept_invitation(*, invitation: Invitation, by: Actor) -> None:
 
 
 @transaction.atomic
-def join(*, invitation: Invitation, name: str, password: str) -> User:
+def join(*, invitation: Invitation, name: str, password: str | None) -> User:
     user = services.create_account(name=name, password=password, role=Role(invitation.role))
     accept_invitation(invitation=invitation, by=Actor(user))
     return user

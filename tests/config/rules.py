@@ -41,6 +41,7 @@ PAGES = _table(
     (
         NO_ONE,
         """join, sign-in-link, first-run, confirm-email, metrics, api:api-root, ^api/,
+        company-link, company-sign-in, company-callback, company-join,
         admin:login, admin:autocomplete, admin:view_on_site, admin/(?P<url>.*)$""",
     ),
     (

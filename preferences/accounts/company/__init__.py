@@ -1,0 +1,1 @@
+"""Company sign-in: one OpenID Connect provider, through allauth."""
