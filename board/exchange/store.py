@@ -94,7 +94,9 @@ def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, aft
         hints.append(events.SessionChanged() if changed else events.ExchangeChanged(ended, after))
         transaction.on_commit(partial(hub.publish_from_thread, session.pk, *hints))
     for purpose, requests in ending.requests.items():
-        allowance.record_requests(user_id=session.owner_id, purpose=purpose, requests=requests)
+        allowance.record_requests(
+            user_id=session.owner_id, session_id=session.pk, purpose=purpose, requests=requests
+        )
 
 
 def _apply_tools(session: Session, ending: Ending) -> bool:

@@ -1,6 +1,6 @@
 """Each user's share of the model. It is counted in the database, so it holds across processes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
 from uuid import UUID
@@ -10,9 +10,10 @@ from django.db import transaction
 from django.db.models import F, Q, Sum
 from django.utils import timezone
 
+from board.jobs.usage import KINDS
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Usage
-from board.models import ExchangeStart, ModelRequest
+from board.models import ExchangeStart, ModelRequest, Session
 from preferences.base.text import clean_line
 from preferences.errors import TooOften
 from preferences.models import Actor, User
@@ -48,7 +49,11 @@ def check_tokens(user_id: UUID, most: int) -> None:
         raise ModelError(ErrorKind.BUDGET, f"It is {most:,} a day.")
 
 
-def record_requests(*, user_id: UUID, purpose: str, requests: Iterable[Usage]) -> None:
+def record_requests(
+    *, user_id: UUID, session_id: UUID | None, purpose: str, requests: Sequence[Usage]
+) -> None:
+    added = {kind: F(kind) + sum(getattr(usage, kind) for usage in requests) for kind in KINDS}
+    Session.objects.filter(pk=session_id).update(**added)
     ModelRequest.objects.bulk_create(
         ModelRequest(
             user_id=user_id,

@@ -54,7 +54,7 @@ async def use_model(
 
 @asynccontextmanager
 async def use_model_for(
-    purpose: str, *, user_id: UUID, among: int = 1
+    purpose: str, *, user_id: UUID, session_id: UUID | None, among: int = 1
 ) -> AsyncIterator[tuple[Model, Emit]]:
     """The same, for a job that shows no events. Its requests are recorded when the block ends."""
     events: list[Event] = []
@@ -63,4 +63,10 @@ async def use_model_for(
             yield borrowed
     finally:
         used = [event for event in events if isinstance(event, Usage)]
-        await in_pool(allowance.record_requests, user_id=user_id, purpose=purpose, requests=used)
+        await in_pool(
+            allowance.record_requests,
+            user_id=user_id,
+            session_id=session_id,
+            purpose=purpose,
+            requests=used,
+        )

@@ -1,4 +1,4 @@
-"""How the board is really used, as counts over everyone. No conversation is read."""
+"""How the board is really used, in one session or over everyone. No conversation is read."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -6,6 +6,8 @@ from datetime import datetime
 from django.db.models import Avg, Count, Q, Sum
 
 from board.models import USER, Message, ModelRequest, Session
+
+KINDS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,6 @@ def usage_since(since: datetime) -> UsageReport:
     heard = messages.values("session").annotate(
         members=Count("speaker", filter=spoken, distinct=True)
     )
-    kinds = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
     requests = ModelRequest.objects.filter(created_at__gte=since)
     first_word = requests.aggregate(mean=Avg("first_word_ms"))["mean"]
     return UsageReport(
@@ -52,6 +53,26 @@ def usage_since(since: datetime) -> UsageReport:
         taylor_accepted=sessions.filter(taylor_offered=True, taylor_joined=True).count(),
         taylor_offered=sessions.filter(taylor_offered=True).count(),
         **requests.aggregate(
-            requests=Count("pk"), **{kind: Sum(kind, default=0) for kind in kinds}
+            requests=Count("pk"), **{kind: Sum(kind, default=0) for kind in KINDS}
         ),
     )
+
+
+@dataclass(frozen=True)
+class SessionUsage:
+    total_tokens: int
+    #: Beyond the two cache counts.
+    input_tokens: int
+    output_tokens: int
+    cache_read_tokens: int
+    cache_write_tokens: int
+
+    @property
+    def read_tokens(self) -> int:
+        return self.total_tokens - self.output_tokens
+
+
+def usage_of(session: Session) -> SessionUsage | None:
+    """None for a session that had begun before tokens were counted."""
+    counts = {kind: getattr(session, kind) for kind in KINDS}
+    return None if None in counts.values() else SessionUsage(sum(counts.values()), **counts)

@@ -65,6 +65,11 @@ class Session(models.Model):
         default=list, blank=True, help_text="The facts in the system prompt, which never change."
     )
     last_brief = models.JSONField(default=list, blank=True, help_text="As last told.")
+    # All four are null for a session that had begun before tokens were counted.
+    input_tokens = models.PositiveBigIntegerField(null=True, default=0)
+    output_tokens = models.PositiveBigIntegerField(null=True, default=0)
+    cache_read_tokens = models.PositiveBigIntegerField(null=True, default=0)
+    cache_write_tokens = models.PositiveBigIntegerField(null=True, default=0)
     created_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)

@@ -64,8 +64,11 @@ def _claim(session_id: UUID, by: Actor) -> Drafting:
 
 async def _draft(drafting: Drafting, by: Actor) -> Drafted:
     async with lease.running(drafting):
+        borrowing = model_calls.use_model_for(
+            "draft", user_id=by.user.pk, session_id=drafting.session_id
+        )
         try:
-            async with model_calls.use_model_for("draft", user_id=by.user.pk) as (model, emit):
+            async with borrowing as (model, emit):
                 status = await model.ready(emit)
                 window = await model.context_tokens()
                 shape, question = await in_pool(_prepare, drafting.session, window)

@@ -10,6 +10,7 @@ urlpatterns = [
     path("stop/", views.stop, name="session-stop"),
     path("taylor/", views.taylor, name="session-taylor"),
     path("mode/", views.mode, name="session-mode"),
+    path("usage/", views.usage, name="session-usage"),
     path("pin/<int:number>/", views.pin, name="session-pin"),
     path("checks/<uuid:check_id>/", check_views.change, name="session-check"),
     path("checks/<uuid:check_id>/baseline/", check_views.baseline, name="session-check-baseline"),

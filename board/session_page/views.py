@@ -11,6 +11,7 @@ from django.views.decorators.http import require_GET, require_POST, require_safe
 from board.access import aperson, own_session
 from board.exchange import control
 from board.exchange.claim import LONGEST_MESSAGE
+from board.jobs.usage import usage_of
 from board.llm.current import model_status
 from board.models import PlanCheck, Session
 from board.sample.company import is_newcomer
@@ -59,6 +60,7 @@ def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
         "lines": lines,
         "entries": _entries(session, lines, to_end=True),
         "overview": load_facts(session),
+        "usage": usage_of(session),
         "examples": EXAMPLES,
         "longest": LONGEST_MESSAGE,
         "model": model_status(),
@@ -126,3 +128,9 @@ def positions(request: HttpRequest, session_id: UUID, speaker: str) -> HttpRespo
     return render(
         request, "board/session_page/positions.html", {"session": session, "positions": history}
     )
+
+
+@require_GET
+def usage(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    context = {"usage": usage_of(own_session(request, session_id))}
+    return render(request, "board/session_page/usage.html", context)

@@ -11,6 +11,7 @@ from pydantic import StrictBool, StrictInt
 
 from board import access
 from board.access import own_session
+from board.jobs.usage import SessionUsage, usage_of
 from board.members import seating
 from board.models import ExchangeStatus, Mode, Session, TaylorState
 from board.plans.schemas import PlanCheckOut, checks_out
@@ -66,6 +67,7 @@ class SessionOut(SessionSummaryOut):
     overview: list[PositionOut]
     private: list[int]
     approved: list[int]
+    usage: SessionUsage | None
 
 
 class TaylorIn(Body):
@@ -93,6 +95,7 @@ def _session_reply(session: Session) -> dict[str, Any]:
         "overview": transcript.overview(session),
         "private": list(private),
         "approved": [number for number, approved in private.items() if approved],
+        "usage": usage_of(session),
     }
 
 

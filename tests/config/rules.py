@@ -74,7 +74,7 @@ PAGES = _table(
         session-check, session-check-baseline, session-check-option,
         session-mode, session-pin, session-positions, session-seats, session-rename,
         session-archive, session-delete, session-markdown, session-json, session-proposal,
-        session-draft, session-private,
+        session-draft, session-private, session-usage,
         member, member-remove, note, document-remove,
         document-read, revoke-token, proposal,
         proposal-edit, proposal-delete, proposal-figure, proposal-remedy, proposal-confirm,

@@ -30,6 +30,8 @@ class _OpenVote:
     voters: list[Member]
     brief: Brief
     user_id: UUID
+    #: The session that its tokens count toward, if the proposal came from one of the caller's.
+    session_id: UUID | None
 
 
 async def call_vote(*, proposal_id: UUID, by: Actor) -> asyncio.Task[None]:
@@ -101,7 +103,8 @@ def _open(proposal_id: UUID, by: Actor) -> _OpenVote:
             colour=voter.colour,
             written_by=writers.get(voter.id, ""),
         )
-    return _OpenVote(vote, voters, brief_for(proposal), by.user.pk)
+    session_id = proposal.session_id if by.user.pk == proposal.author_id else None
+    return _OpenVote(vote, voters, brief_for(proposal), by.user.pk, session_id)
 
 
 async def _hold(call: _OpenVote) -> None:
@@ -120,7 +123,9 @@ def _model_names(model: Model, voters: list[Member]) -> str:
 
 
 async def _cast(call: _OpenVote, member: Member) -> None:
-    borrowing = model_calls.use_model_for("ballot", user_id=call.user_id, among=len(call.voters))
+    borrowing = model_calls.use_model_for(
+        "ballot", user_id=call.user_id, session_id=call.session_id, among=len(call.voters)
+    )
     fields: dict[str, Any]
     try:
         async with borrowing as (model, emit):
