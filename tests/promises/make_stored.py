@@ -144,7 +144,9 @@ def make(folder):
         }
         kept["health"] = content(requests.get(f"{server.url}/healthz", timeout=60))
     kept["commands"] = {command: printed(command, env) for command in COMMANDS}
-    save_choice(ModelChoice(hosted=True, api_key="not-a-key"))
+    elsewhere = {"provider": "other", "base_url": "https://model.invalid/v1", "model": "one"}
+    voters = (("omar", "another"),)
+    save_choice(ModelChoice(hosted=True, api_key="not-a-key", ballot_models=voters, **elsewhere))
 
     folder.mkdir(parents=True)
     kept["fingerprint"] = run("audit", "key").split()[-1]

@@ -1,6 +1,7 @@
 """What a release stored opens whole."""
 
 import json
+from dataclasses import asdict
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -108,13 +109,18 @@ def assert_whole(folder):
         assert as_much_of(now, then) == then, path
     with ZipFile(folder / "backup.zip") as zipped:
         tables = json.loads(zipped.read("manifest.json"))["tables"]
+        chosen = json.loads(zipped.read("files/model.json"))
     for model in apps.get_models(include_auto_created=True):
         if table := tables.get(model._meta.db_table):
             assert model._base_manager.count() >= table["rows"], model
     decided = next(reply for path, reply in kept["replies"].items() if "/decisions/" in path)
     minutes = client.get(f"/api/v1/decisions/{decided['id']}/minutes").text
     assert all(words in minutes for words in ("A stall", "Omar", "The lease is short", "$9,000"))
-    assert saved_choice().api_key == "not-a-key"
+    read = json.loads(json.dumps(asdict(saved_choice())))
+    assert (
+        read | {"version": chosen["version"]}
+        == {"provider": "claude", "ballot_models": []} | chosen
+    )
     run("audit", "verify", "--since", folder / "ledger.jsonl", "--key", kept["fingerprint"])
 
 
