@@ -17,9 +17,10 @@ from board.llm.interface import (
     Shape,
     Usage,
 )
+from board.llm.llama_cpp import ServerProps
 from board.llm.parser import SpeechParser
 from board.llm.reply import StreamedReply
-from board.llm.request import NO_ANSWER, ChatMessage, ChatRequest, first_request
+from board.llm.request import NO_ANSWER, ChatMessage, ChatRequest, first_request, plain_request
 from board.llm.structured import match_case
 from board.llm.tokens import estimate_tokens
 from board.llm.tools import HEARD
@@ -30,6 +31,7 @@ REPLY_TOKENS = 8000
 # Every exchange pays for the whole history, so a larger window is used only when asked for.
 WINDOW_CAP = 200_000
 UNKNOWN_WINDOW = 32_000
+NO_SUCH_ROUTE = (400, 404, 405, 501)
 _RETRY_SECONDS = (0.5, 1.5)
 _LONGEST_WAIT = 15
 _PASSING = (ErrorKind.OVERLOADED, ErrorKind.RATE_LIMIT)
@@ -39,6 +41,7 @@ _SMALLEST_SAMPLE = 1000
 _CUT_TO_FIT = range(2000, 4097)
 _NUDGE = "The founder is waiting. Answer their last message now."
 _ASK_AGAIN = "Think briefly, then reply with one JSON object that fits the schema."
+_NO_TOOLS = "It cannot call tools, so only Mary speaks."
 
 
 class HostedModel(Model):
@@ -51,6 +54,8 @@ class HostedModel(Model):
         self.token_ratio = 1.0
         #: Other models of this provider, by the key of the member who votes with each.
         self.voters: dict[str, HostedModel] = {}
+        #: None until the server has answered.
+        self._props: ServerProps | None = None
 
     @abstractmethod
     def encode(self, request: ChatRequest) -> Json:
@@ -63,6 +68,10 @@ class HostedModel(Model):
     @abstractmethod
     async def reported_window(self) -> int | None:
         """The window that the server says the model has."""
+
+    @abstractmethod
+    async def fetch_props(self) -> object:
+        """The reply to `GET /props`: empty if there is no such route, or None to ask later."""
 
     @abstractmethod
     async def disconnect(self) -> None: ...
@@ -78,19 +87,33 @@ class HostedModel(Model):
         return UNKNOWN_WINDOW
 
     def status(self) -> ModelStatus:
-        return ModelStatus(self.name, is_local=False)
+        return ModelStatus(self.name, is_local=False, note="" if self._calls_tools else _NO_TOOLS)
 
     async def context_tokens(self) -> int:
-        if reported := await self.reported_window():
+        if reported := await self.reported_window() or await self._llama_cpp_window():
             return min(reported, self._chosen_window or WINDOW_CAP)
         return self._chosen_window or self.assumed_window()
 
+    async def _llama_cpp_window(self) -> int | None:
+        # A restart can bring another model or window, so that server is asked each time.
+        is_unknown_or_llama = self._props is None or self._props.window
+        if is_unknown_or_llama and (reply := await self.fetch_props()) is not None:
+            self._props = ServerProps.of(reply)
+        return self._props.window if self._props else None
+
+    @property
+    def _calls_tools(self) -> bool:
+        return self._props is None or self._props.calls_tools
+
+    def _request_for(self, conversation: Conversation) -> ChatRequest:
+        return first_request(conversation) if self._calls_tools else plain_request(conversation)
+
     def measure(self, conversation: Conversation) -> int:
-        return round(_size(self.encode(first_request(conversation))) * self.token_ratio)
+        return round(_size(self.encode(self._request_for(conversation))) * self.token_ratio)
 
     async def discuss(self, conversation: Conversation, emit: Emit) -> None:
         window = await self.context_tokens()
-        request = first_request(conversation)
+        request = self._request_for(conversation)
         tools = {tool.name.casefold(): tool for tool in request.tools}
         parser = SpeechParser(conversation.cast, emit)
         nudged = False

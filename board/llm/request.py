@@ -10,13 +10,17 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from board.llm.interface import Conversation, Json, Tool, ToolCall, Turn
+from board.llm.interface import FACILITATOR, Conversation, Json, Tool, ToolCall, Turn
 from board.llm.material import material
 from board.llm.tools import HEARD, SWITCH_SPEAKER, tools_for
 
 NO_ANSWER = "(The board did not answer.)"
 # In the form of a tag that `Scrubber` drops, in case a model copies it.
 END_OF_TURN = "[speaker: the founder is next]"
+_PLAIN_WORDS = (
+    "No tool can be called here, whatever is said above. Answer as Mary alone, in plain words "
+    "and in under 150 of them. Where the members would differ, she says how."
+)
 
 
 @dataclass(frozen=True)
@@ -49,11 +53,27 @@ def first_request(conversation: Conversation) -> ChatRequest:
     return ChatRequest(conversation.system, messages[:-1], tools_for(conversation))
 
 
-def _messages(turn: Turn) -> list[ChatMessage]:
+def plain_request(conversation: Conversation) -> ChatRequest:
+    """For a model that cannot call tools. Sent as calls, its earlier speeches would be lost."""
+    messages: list[ChatMessage] = []
+    for turn in conversation.turns:
+        speeches = [
+            said.text if said.speaker == FACILITATOR else f"[speaker: {said.name}] {said.text}"
+            for said in turn.speeches
+        ]
+        messages += [_question(turn), ChatMessage("assistant", speeches or [NO_ANSWER])]
+    return ChatRequest([*conversation.system, _PLAIN_WORDS], messages[:-1])
+
+
+def _question(turn: Turn) -> ChatMessage:
     texts = [material(turn.text, "founder")]
     if turn.reminder:
         texts.append(f"<reminder>\n{turn.reminder}\n</reminder>")
-    messages = [ChatMessage("user", texts)]
+    return ChatMessage("user", texts)
+
+
+def _messages(turn: Turn) -> list[ChatMessage]:
+    messages = [_question(turn)]
     for index, call in enumerate(turn.tool_calls, 1):
         replayed = replace(call, id=f"toolu_{turn.number}_call_{index}")
         messages += [ChatMessage("assistant", calls=[replayed]), ChatMessage("user")]

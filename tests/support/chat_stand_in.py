@@ -19,6 +19,7 @@ class _ChatHandler(Handler):
         return self.server.stand_in.plays
 
     def do_GET(self):
+        self.server.stand_in.headers = self.headers
         window = self.server.stand_in.window
         if self.path == "/api/ps" and self.plays == "ollama":
             loaded = [{"name": f"{MODEL}:latest", "context_length": window}] if window else []

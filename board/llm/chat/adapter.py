@@ -1,7 +1,7 @@
 import json
 import re
 from functools import cached_property, partial
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import aiohttp
 import httpx2
@@ -12,7 +12,7 @@ from board.llm.chat.dialect import Dialect
 from board.llm.chat.request import request_body
 from board.llm.chat.response import ChunkReader
 from board.llm.errors import ErrorKind, ModelError
-from board.llm.hosted import UNKNOWN_WINDOW, HostedModel
+from board.llm.hosted import NO_SUCH_ROUTE, UNKNOWN_WINDOW, HostedModel
 from board.llm.interface import Json
 from board.llm.providers import GEMINI, OLLAMA, OPENAI, PROVIDERS
 from board.llm.reply import StreamedReply
@@ -81,17 +81,33 @@ class ChatModel(HostedModel):
             self._window = (loaded or {}).get("context_length")
         return self._window
 
+    async def fetch_props(self) -> object:
+        if self._is_service or self._is_ollama:
+            return {}
+        if not self._looked_up:
+            return None
+        query = urlencode({"model": self.name})
+        return await self._get(f"{self._address.removesuffix('/v1')}/props?{query}")
+
+    async def _get(self, path: str) -> object:
+        """Empty if the server has no such route. None if it may answer another time."""
+        try:
+            return await self._client.with_options(timeout=10).get(path, cast_to=object)
+        except openai.APIStatusError as error:
+            return {} if error.status_code in NO_SUCH_ROUTE else None
+        except _BROKEN_LINK:
+            return None
+        except _NOT_THIS_API:
+            return {}
+
     async def _entry(self, path: str, field: str) -> Json | None:
         """This model's entry in one of the server's lists. None if it may answer another time."""
         names = (self.name, f"{self.name}:latest")
+        if (listing := await self._get(path)) is None:
+            return None
         try:
-            listing = await self._client.with_options(timeout=10).get(path, cast_to=object)
             entries = (listing.get(field) or []) if isinstance(listing, dict) else []
             return next((one for one in entries if one.get("id", one.get("name")) in names), {})
-        except openai.APIStatusError as error:
-            return {} if error.status_code in (400, 404, 405, 501) else None
-        except _BROKEN_LINK:
-            return None
         except _NOT_THIS_API:
             return {}
 

@@ -9,7 +9,7 @@ from board.llm import failures
 from board.llm.claude.request import request_body
 from board.llm.claude.response import EventReader
 from board.llm.errors import ErrorKind, ModelError
-from board.llm.hosted import REPLY_TOKENS, UNKNOWN_WINDOW, WINDOW_CAP, HostedModel
+from board.llm.hosted import NO_SUCH_ROUTE, REPLY_TOKENS, UNKNOWN_WINDOW, WINDOW_CAP, HostedModel
 from board.llm.interface import Json
 from board.llm.providers import CLAUDE, PROVIDERS
 from board.llm.reply import StreamedReply
@@ -64,10 +64,26 @@ class ClaudeModel(HostedModel):
                 self._looked_up = True
             except anthropic.APIStatusError as error:
                 # Other servers of this API need not have the route. Any other failure may pass.
-                self._looked_up = error.status_code in (400, 404, 405, 501)
+                self._looked_up = error.status_code in NO_SUCH_ROUTE
             except (*_BROKEN_LINK, ValueError):
                 pass
         return self._info.get("max_input_tokens")
+
+    async def fetch_props(self) -> object:
+        if not self._base_url:
+            return {}
+        if not self._looked_up:
+            return None
+        try:
+            return await self._client.with_options(timeout=10).get(
+                "/props", cast_to=object, options={"params": {"model": self.name}}
+            )
+        except anthropic.APIStatusError as error:
+            return {} if error.status_code in NO_SUCH_ROUTE else None
+        except _BROKEN_LINK:
+            return None
+        except ValueError:
+            return {}
 
     def encode(self, request: ChatRequest) -> Json:
         capabilities = self._info.get("capabilities") or {}

@@ -8,6 +8,7 @@ from board.llm.choice import ModelChoice, effective_choice
 from board.llm.interface import Question, Usage
 from tests.support.chat_stand_in import MODEL, ChatStandIn
 from tests.support.hearing import hear
+from tests.support.server import boardroom, migrated_data_folder
 from tests.support.stand_in import KEY, StandIn
 from tests.support.talk import run
 
@@ -106,3 +107,16 @@ def test_an_openai_key_alone_chooses_nothing(settings, tmp_path):
 
         settings.BOARDROOM_PROVIDER = "openai"
         assert effective_choice().base_url == server.url
+
+
+@pytest.mark.slow
+def test_a_stray_openai_key_sends_nothing_until_the_provider_is_chosen(tmp_path):
+    no_hub = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)}
+    with ChatStandIn() as server:
+        server.answer({"ready": "yes"})
+        chosen = migrated_data_folder(tmp_path) | no_hub | server.env
+
+        stray = boardroom("doctor", "--ask-model", env=chosen | {"BOARDROOM_PROVIDER": ""})
+        assert ("could not be had" in stray.stdout, server.headers) == (True, None), stray.stdout
+
+        assert "It answered" in boardroom("doctor", "--ask-model", env=chosen).stdout
