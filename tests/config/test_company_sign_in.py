@@ -27,6 +27,8 @@ from tests.support.browser import assert_accessible
 from tests.support.people import signed_in
 from tests.support.server import Server, run, shared_database
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:authlib")
+
 PEOPLE = [
     oidc_provider_mock.User(sub=subject, claims={"email_verified": True, **claims})
     for subject, claims in {
