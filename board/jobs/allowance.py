@@ -52,8 +52,9 @@ def check_tokens(user_id: UUID, most: int) -> None:
 def record_requests(
     *, user_id: UUID, session_id: UUID | None, purpose: str, requests: Sequence[Usage]
 ) -> None:
-    added = {kind: F(kind) + sum(getattr(usage, kind) for usage in requests) for kind in KINDS}
-    Session.objects.filter(pk=session_id).update(**added)
+    if session_id:
+        added = {kind: F(kind) + sum(getattr(usage, kind) for usage in requests) for kind in KINDS}
+        Session.objects.filter(pk=session_id).update(**added)
     ModelRequest.objects.bulk_create(
         ModelRequest(
             user_id=user_id,

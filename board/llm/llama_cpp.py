@@ -15,7 +15,7 @@ class ServerProps:
     def of(cls, reply: object) -> Self:
         """Another server's reply gives the defaults."""
         match reply:
-            case {"default_generation_settings": {"n_ctx": int(window)}}:
-                can = reply.get("chat_template_caps", {})
+            case {"default_generation_settings": {"n_ctx": int(window)}, **rest}:
+                can = rest.get("chat_template_caps", {})
                 return cls(window or None, can.get("supports_tool_calls", True))
         return cls()
