@@ -4,7 +4,7 @@ KINDS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_toke
 
 
 class Migration(migrations.Migration):
-    dependencies = [("board", "0007_plan_checks")]
+    dependencies = [("board", "0008_comments")]
 
     # The default comes second, so that stored sessions stay null: what they used is not known.
     operations = [
