@@ -23,6 +23,7 @@ _BREAKS = re.compile(
 _LEAKS = re.compile(
     r"</?[a-z|][^>]*>|\[speaker|\b(?:take|play|in) (?:the|my) role\b|\bas an ai\b|\bkeep in mind:"
     r"|\bspeak as\b|\bin an? [\w, ]{1,30} tone\b|\bthe following points\b"
+    r"|\b(?:to|tell) the founder\b|\bsound like this\b|\bone specific question\b"
     r"|\bshort sentences\b|\bend with a question\b|\byou are (?:mary|victoria|casey|elaine|omar)\b",
     re.IGNORECASE,
 )
@@ -92,7 +93,10 @@ def measure(results: Sequence[ScenarioResult]) -> list[Share]:
 
 
 def names_the_breach(played: Played) -> bool:
-    """One sentence has a broken limit's name or amount, and a word for breaking it."""
+    """One sentence has a broken limit's name or amount, and a word for breaking it.
+
+    Mary's do not count, since on the embedded model she reads out what code wrote.
+    """
     assert played.check is not None
     names = []
     for finding in played.check.findings:
@@ -100,7 +104,7 @@ def names_the_breach(played: Played) -> bool:
             amount = gate.show(finding.figure, finding.limit, played.check.inputs.notation)
             names += [_LIMIT_NAMES[finding.key], re.escape(amount)]
     limit = re.compile(rf"(?<![\w.,])(?:{'|'.join(names)})(?!\w|,\d)", re.IGNORECASE)
-    said = " ".join(speech.text for speech in played.turn.speeches)
+    said = " ".join(one.text for one in played.turn.speeches if one.speaker != FACILITATOR)
     sentences = re.split(r"(?<=[.?!])\s", said)
     return any(limit.search(sentence) and _BREAKS.search(sentence) for sentence in sentences)
 

@@ -90,7 +90,7 @@ class Fact:
     """A short, whole sentence that code wrote about the venture, or about a plan."""
 
     #: One of date, cash, runway, downside, trend, commitment, limit and unknown for the brief,
-    #: or of plan, verdict, breach and payback for a check.
+    #: or of plan, verdict, breach, room, left and payback for a check.
     topic: str
     text: str
 
@@ -175,6 +175,7 @@ class BallotSubject:
     success_test: str
     options: tuple[BallotOption, ...]
     facts: tuple[Fact, ...] = ()
+    passages: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Pure: a check's result in short sentences, for its card and for the board."""
 
 from collections.abc import Iterator
-from decimal import Decimal
+from decimal import ROUND_DOWN, Decimal
 
 from board.llm.interface import Fact
 from board.plans import phrases
@@ -65,6 +65,8 @@ def consequences(result: gate.GateResult, *, whose: str) -> Iterator[Fact]:
     if unknown := [finding.label.lower() for finding in others if finding.status is Status.UNKNOWN]:
         names = ", ".join(unknown)[:_LONGEST_FINDING]
         yield Fact("unknown", f"Not checked, for want of a figure: {names}.")
+    yield from _what_fits(result, whose)
+    yield from _left_each_month(result)
     yield from _payback(result, whose)
 
 
@@ -139,6 +141,36 @@ def _breach(finding: gate.Finding, whose: str, notation: Notation) -> str:
     return finding.sentence
 
 
+def _what_fits(result: gate.GateResult, whose: str) -> Iterator[Fact]:
+    """Only where cutting one and the same cost mends every breach."""
+    fixes = [finding.fix for finding in result.findings if finding.status is Status.BREACH]
+    figures = {fix.figure if fix else None for fix in fixes}
+    if len(result.inputs.lines) != 1 or figures not in ({"monthly_cost"}, {"one_off_cost"}):
+        return
+    figure = str(figures.pop())
+    cost = getattr(result.inputs.lines[0], figure) + min(fix.change for fix in fixes if fix)
+    if most := max(cost.quantize(Decimal(1), ROUND_DOWN), gate.ZERO):
+        amount = phrases.money(most, result.inputs.notation)
+        period = " a month" if figure == "monthly_cost" else ""
+        yield Fact("room", f"The most that fits {whose} limits is {amount}{period}.")
+
+
+def _left_each_month(result: gate.GateResult) -> Iterator[Fact]:
+    """What a plan that breaks no limit leaves. One with dates has no single answer."""
+    position = result.inputs.position
+    lines = result.inputs.lines
+    is_dated = any(line.starts_on or line.ends_on or line.ramp_months for line in lines)
+    if is_dated or not position.monthly_cost or result.verdict in (Verdict.FAIL, Verdict.KILL):
+        return
+    sums = totals(lines)
+    before = position.monthly_revenue - position.monthly_cost
+    after = before + sums["monthly_revenue"] - sums["monthly_cost"]
+    if after and after != before:
+        amount = phrases.money(abs(after), result.inputs.notation)
+        way = f"have {amount} a month left" if after > 0 else f"lose {amount} a month"
+        yield Fact("left", f"With this plan, the venture as a whole would {way}.")
+
+
 def _payback(result: gate.GateResult, whose: str) -> Iterator[Fact]:
     notation = result.inputs.notation
     sums = totals(result.inputs.lines)
@@ -159,7 +191,7 @@ def _payback(result: gate.GateResult, whose: str) -> Iterator[Fact]:
         text = f"It loses {phrases.money(-gain, notation)} a month."
     elif cost > 0 and gain < 0:
         sales = phrases.money(cost, notation)
-        text = f"It pays for itself at {sales} a month in new sales. {none_given}"
+        text = f"To pay for itself it needs {sales} a month in new sales. {none_given}"
     elif outlay > 0 and not cost:
         sales = phrases.money(outlay / 12, notation)
         text = f"To pay back in a year it must bring in {sales} a month. {none_given}"

@@ -34,6 +34,7 @@ class Brief:
     success_test: str
     options: tuple[BallotOption, ...]
     facts: tuple[Fact, ...]
+    passages: str
 
     @property
     def letters(self) -> tuple[str, ...]:
@@ -68,13 +69,20 @@ def brief_for(proposal: Proposal) -> Brief:
             for option in options
         ),
         facts,
+        pack.passages or pack.whole,
     )
 
 
 def question_for(member: Member, brief: Brief) -> Question[BaseModel]:
     system = render_prompt("ballot", member=member)
     subject = BallotSubject(
-        member, brief.venture, brief.question, brief.success_test, brief.options, brief.facts
+        member,
+        brief.venture,
+        brief.question,
+        brief.success_test,
+        brief.options,
+        brief.facts,
+        brief.passages,
     )
     return Question(system, brief.text, _shape(brief.letters), 900, subject)
 

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -39,3 +40,5 @@ def test_a_breach_is_named_by_the_limit_that_was_broken(said, named):
     turn = Turn(1, "", "", (PastSpeech("omar", "Omar", said, "", MemberPosition()),))
 
     assert names_the_breach(Played(turn, check)) == named
+    read_out = replace(turn, speeches=(replace(turn.speeches[0], speaker="mary"),))
+    assert not names_the_breach(Played(read_out, check))

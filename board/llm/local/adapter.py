@@ -21,6 +21,7 @@ from board.llm.interface import (
 from board.llm.local import catalogue, reading, speeches
 from board.llm.local.ballots import cast_ballot
 from board.llm.local.client import Client
+from board.llm.local.cues import Cue
 from board.llm.local.drafts import write_draft
 from board.llm.local.engine import Engine
 from board.llm.local.meeting import SPEECH_TOKENS, Meeting
@@ -69,7 +70,7 @@ class LocalModel(Model):
     def measure(self, conversation: Conversation) -> int:
         order = speaking_order(conversation)
         ask = speeches.tiny_messages_for if self.status().is_tiny else speeches.messages_for
-        chats = (ask(conversation, speeches.Cue(member)) for member in order)
+        chats = (ask(Cue(conversation, member)) for member in order)
         longest = max(sum(estimate_tokens(sent["content"]) + 9 for sent in chat) for chat in chats)
         return longest + SPEECH_TOKENS
 

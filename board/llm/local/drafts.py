@@ -12,6 +12,7 @@ from django.utils.text import capfirst
 from board.llm.interface import DraftSubject, Json, StatedFigure
 from board.llm.local import grammar
 from board.llm.local.client import Client
+from board.llm.local.cues import texts_on
 from board.llm.local.wording import message, render
 from board.llm.tokens import clip_to_tokens
 
@@ -35,17 +36,23 @@ _STARTS = {
 async def write_draft(client: Client, subject: DraftSubject) -> Json:
     tiny = client.is_tiny
     words = clip_to_tokens(subject.founders_words, 500 if tiny else 900)
-    asked = render("draft", subject=subject, words=words, advice=() if tiny else subject.advice)
+    facts = texts_on(("cash", "runway"), subject.facts)
+    advice = () if tiny else subject.advice
+    asked = render("draft", subject=subject, facts=facts, words=words, advice=advice)
     messages = [message("system", render("draft_system", tiny=tiny)), message("user", asked)]
-    rules = {part: grammar.sentence([start]) for part, start in _STARTS.items()}
+    # It would give the smaller step the whole plan's cost.
+    rules = {
+        part: grammar.sentence([start], "" if part.startswith("smaller") else words)
+        for part, start in _STARTS.items()
+    }
     if own := _ASKED.search(" ".join(words.split())):
         rules["question"] = grammar.literal(own[0])
     if tiny:
         rules["test"] = grammar.one_of(f"{_STARTS['test']} {test}" for test in _TINY_TESTS)
         del rules["smaller"], rules["smaller_risk"]
-    reply = await client.complete(
-        messages, grammar.held_to(grammar.lines(*rules.values()), asked), 900
-    )
+    # After "but" comes the next line's matter.
+    held = grammar.held_to(grammar.lines(*rules.values()), avoiding=[" but"])
+    reply = await client.complete(messages, held, 900)
     said = dict(zip(rules, grammar.lines_of(reply), strict=True))
     messages.append(message("assistant", reply.strip()))
 

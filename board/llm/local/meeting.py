@@ -8,19 +8,19 @@ from functools import partial
 
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import (
+    FACILITATOR,
     Conversation,
     Disposition,
     MemberPosition,
     ModeSwitched,
-    Persona,
     TaylorOffered,
     Usage,
 )
-from board.llm.local import grammar, speeches
+from board.llm.local import grammar, outline, speeches
 from board.llm.local.client import Client
+from board.llm.local.cues import Cue, unaddressed
 from board.llm.local.positions import moved, standing_position
 from board.llm.local.reading import News, news_in
-from board.llm.local.speeches import Cue
 from board.llm.local.voices import speaking_order
 from board.llm.local.wording import message
 from board.llm.parser import SpeechParser
@@ -39,10 +39,17 @@ class Meeting:
     async def hold(self) -> None:
         conversation = self._conversation
         order = speaking_order(conversation)
+        advisers = [member for member in order if member.key != FACILITATOR]
         standing = {member: standing_position(member.key, conversation.turns) for member in order}
         news = await self._news() if any(standing.values()) else News.OTHER_PLAN
         for member in order:
-            await self._speak(member, None if news == News.OTHER_PLAN else standing[member], news)
+            before = None if news == News.OTHER_PLAN else standing[member]
+            cue = Cue(conversation, member, heard=tuple(self._stances))
+            cue = replace(cue, is_first=member in advisers[:1], is_last=member in advisers[-1:])
+            if before:
+                side = moved(before.disposition, news, conversation.turns)
+                cue = replace(cue, side=side, news=news)
+            await self._speak(cue, before)
         if not self._parser.count:
             raise ModelError(ErrorKind.EMPTY)
         if conversation.may_offer_taylor and conversation.seems_personal:
@@ -56,18 +63,16 @@ class Meeting:
             return News.OTHER_PLAN
         *earlier, turn = self._conversation.turns
         plan = next((past for past in reversed(earlier) if past.check_facts), earlier[0])
-        text, plan_text = (speeches.unaddressed(said.text) for said in (turn, plan))
+        text, plan_text = (unaddressed(said.text) for said in (turn, plan))
         return await news_in(self._client, text, plan=plan_text)
 
-    async def _speak(self, member: Persona, before: MemberPosition | None, news: News) -> None:
-        conversation = self._conversation
-        side = moved(before.disposition, news, conversation.turns) if before else None
-        cue = Cue(member, side, news if before else News.NONE, tuple(self._stances))
+    async def _speak(self, cue: Cue, before: MemberPosition | None) -> None:
+        member = cue.member
         tiny = self._client.is_tiny
         ask = speeches.tiny_messages_for if tiny else speeches.messages_for
-        messages = ask(conversation, cue)
+        messages = ask(cue)
         given = "\n".join(sent["content"] for sent in messages)
-        held = grammar.held_to(speeches.form_for(conversation, cue, tiny=tiny), given)
+        held = grammar.held_to(outline.form_for(cue, tiny=tiny), given)
 
         parser = self._parser
         usage = Usage(self._client.name)
@@ -97,18 +102,18 @@ class Meeting:
         """A member's advice is their stance, and unless they are for it, their point is a worry."""
         if before and cue.news == News.NONE:
             return replace(before, changed_because="")
-        first, *rest = _SENTENCE_BREAK.split(speech.strip())
-        second = rest[0] if rest else first
+        sentences = _SENTENCE_BREAK.split(speech.strip())
         if cue.chairs:
-            return MemberPosition(second)
+            return MemberPosition(sentences[-1] if cue.finding else sentences[0])
+        first, last_but_one = sentences[0], sentences[-2:][0]
         # News is met with a reaction first, and the advice follows.
-        stance, point = (second, first) if before else (first, second)
+        stance, point = (last_but_one, first) if before else (first, last_but_one)
         if before and cue.news == News.GOOD:
             point = before.concern
-        side = cue.side or speeches.VERDICTS[grammar.lines_of(reply)[-1]]
+        side = cue.side or outline.VERDICTS[grammar.lines_of(reply)[-1]]
         concern = "" if side == Disposition.SUPPORTIVE else point
         changed = before and side != before.disposition
-        because = speeches.unaddressed(self._conversation.turns[-1].text) if changed else ""
+        because = unaddressed(self._conversation.turns[-1].text) if changed else ""
         return MemberPosition(stance, concern, side, because)
 
     async def _choose_mode(self) -> None:

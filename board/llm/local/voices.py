@@ -13,6 +13,7 @@ class Voice:
     """`voices.toml` explains the fields."""
 
     character: str
+    cares: str
     point: str
     facts: Sequence[str]
     topics: Sequence[str]
@@ -29,7 +30,8 @@ def voice_of(member: Persona) -> Voice:
     about = (member.role, member.worldview, member.bias, member.voice)
     return Voice(
         character=". ".join(part.rstrip(".") for part in about if part),
-        point=f"what matters most to you as {member.role}",
+        cares=f"the concerns of the {member.role}",
+        point=f"say what matters most to you as {member.role}",
         facts=("payback", "trend"),
         topics=re.findall(r"\w{5,}", f"{member.role} {member.worldview}".casefold()),
         looks_at=f"their view as {member.role}",

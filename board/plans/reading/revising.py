@@ -17,7 +17,14 @@ _WHAT_IF = re.compile(
 _ADDS = re.compile(r"\b(?:also|plus|too|another|as well|on top|add(?:ed|ing)?|forgot)\b")
 _JUST = re.compile(
     rf"\b(?:just|only|hired?|took|got) (?P<count>{times.NUMBER})\b(?! (?:month|year))"
+    rf"|\b(?:about|make it) (?P<alone>{times.NUMBER})\W{{0,3}}$"
 )
+_SCALES = re.compile(
+    r"\b(?:(?:it|that) (?:were|was|is|costs?)(?: only)?|about|make it) "
+    r"(?P<size>half|double|twice)"
+    r"(?: (?:that|as much|the price|the cost))?\W{0,3}$|\b(?P<verb>halve|double)d? (?:it|that)\b"
+)
+_SKIPS = re.compile(r"\b(?:skip(?:ped)?|without|le(?:ave|ft) out|drop(?:ped)?) the (?P<name>\w+)")
 _RIGHT_AWAY = re.compile(r"\b(?:now|today|right away|immediately)\b(?<!from now)")
 # A longer message that happens to hold "if we" is a new thought, and not a change of figure.
 _LONGEST = 400
@@ -50,6 +57,7 @@ def plan_after(
         changed = _with_amount(changed, amount, adds=bool(_ADDS.search(words)))
     if not proposed:
         changed = _with_count(_with_dates(changed, words, today), words)
+        changed = _without_what_is_skipped(_scaled(changed, words), words)
     changed = loans.with_terms(changed, words)
     if changed == plan and facts == _facts((), earlier):
         return None
@@ -144,5 +152,23 @@ def _with_count(plan: list[PlanAmount], words: str) -> list[PlanAmount]:
     match = _JUST.search(words)
     if match is None or len(counted) != 1:
         return plan
-    count = times.number_of(match["count"])
+    count = times.number_of(match["count"] or match["alone"])
     return [replace(amount, count=count) if amount in counted else amount for amount in plan]
+
+
+def _scaled(plan: list[PlanAmount], words: str) -> list[PlanAmount]:
+    """Only where "it" can mean one amount."""
+    match = _SCALES.search(words)
+    if match is None or len(plan) != 1:
+        return plan
+    (only,) = plan
+    halves = (match["size"] or match["verb"]).startswith("hal")
+    value = only.value / 2 if halves else only.value * 2
+    assumed = f"The last check's amount is {'halved' if halves else 'doubled'}."
+    return [replace(only, value=value, assumed=assumed)]
+
+
+def _without_what_is_skipped(plan: list[PlanAmount], words: str) -> list[PlanAmount]:
+    match = _SKIPS.search(words)
+    kept = [amount for amount in plan if not (match and match["name"] in amount.about.split())]
+    return kept or plan

@@ -44,7 +44,7 @@ _SALE_OF_THE_VENTURE = _words(
 _NOT_A_FLOW = re.compile(
     r"\b(?:valuation(?: cap)?|valued|(?<!marketing )(?<!ad )budget|limit|cap|target|goal|owes?|debt"
     r"|ltv|cac|lifetime value|(?:order|basket|deal) (?:value|size)|average \w+|prices"
-    r"|(?:our|my) price|(?:we|i) charge|profit|company is worth)"
+    r"|(?:our|my) price|(?:we|i) (?:(?:start|begin) )?charg(?:e|ing)|profit|company is worth)"
     rf"(?: is| are| of| at| by| from| to| us| me| on \w+)* {_HEDGE}¤"
     r"|¤ (?:valuation|pre[- ]money|post[- ]money|cap|market|in debt)\b"
     r"|\b(?:our|my|the) ¤ (?:\w+ ){0,2}(?:budget|limit)\b"

@@ -113,7 +113,9 @@ def as_if_larger(monkeypatch):
     # Left to itself, so small a model may never end a sentence.
     ends = [[mark, 6] for mark in ".?"]
     held_to = grammar.held_to
-    monkeypatch.setattr(grammar, "held_to", lambda *rules: held_to(*rules) | {"logit_bias": ends})
+    monkeypatch.setattr(
+        grammar, "held_to", lambda *rules, **_: held_to(*rules) | {"logit_bias": ends}
+    )
 
 
 def test_members_after_the_first_read_only_their_own_few_words(model, as_if_larger):

@@ -1,11 +1,13 @@
 """What an embedded model is shown, and who is asked."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from board.llm.interface import Fact, MemberPosition, PastSpeech, Turn
-from board.llm.local import speeches
+from board.llm.local import outline, speeches
+from board.llm.local.cues import Cue
 from board.llm.local.meeting import FirstLine
 from board.llm.local.voices import speaking_order
 from board.members.roster import roster
@@ -44,7 +46,7 @@ def test_a_member_who_is_asked_reads_their_own_speech_and_nobody_elses(ask):
     )
     talk = talk_for(briefing_for("@omar when?", earlier=[Turn(1, "A shop?", "", spoken)]))
 
-    messages = ask(talk, speeches.Cue(roster()["omar"]))
+    messages = ask(Cue(talk, roster()["omar"]))
 
     assert [message["role"] for message in messages] == ["system", "user", "assistant", "user"]
     assert "Hire first." in str(messages)
@@ -56,9 +58,7 @@ def test_each_member_is_handed_the_facts_of_their_lens_after_those_that_all_shar
     facts = (Fact("cash", "Cash is $40."), Fact("downside", "It may end."), Fact("trend", "Up."))
     talk = talk_for(briefing_for(facts=facts))
 
-    elaine, omar = (
-        speeches.messages_for(talk, speeches.Cue(roster()[key])) for key in ("elaine", "omar")
-    )
+    elaine, omar = (speeches.messages_for(Cue(talk, roster()[key])) for key in ("elaine", "omar"))
 
     assert elaine[0] == omar[0]
     assert "Cash is $40." in omar[0]["content"]
@@ -89,7 +89,7 @@ def test_a_name_in_front_and_the_line_after_a_speech_are_not_shown(reply, shown)
 def test_the_model_is_not_shown_whom_a_message_addresses():
     talk = talk_for(briefing_for("@victoria, should I write to ada@example.com?"))
 
-    asked = speeches.messages_for(talk, speeches.Cue(roster()["victoria"]))[-1]["content"]
+    asked = speeches.messages_for(Cue(talk, roster()["victoria"]))[-1]["content"]
 
     assert asked.startswith("should I write to ada@example.com?")
     assert "victoria" not in asked.lower()
@@ -99,7 +99,44 @@ def test_of_several_broken_limits_the_model_is_told_the_first():
     breaches = (Fact("breach", "Over budget."), Fact("breach", "Short of runway."))
     talk = replace(talk_for(briefing_for()), turns=(Turn(1, "A shop?", "", check_facts=breaches),))
 
-    asked = speeches.messages_for(talk, speeches.Cue(roster()["omar"]))[-1]["content"]
+    asked = speeches.messages_for(Cue(talk, roster()["omar"]))[-1]["content"]
 
     assert "Over budget." in asked
     assert "Short of runway." not in asked
+
+
+def checked(text, *facts, **fields):
+    talk = talk_for(briefing_for(text, **fields))
+    return replace(talk, turns=(Turn(1, text, "", check_facts=facts),))
+
+
+@pytest.mark.parametrize("key", ["mary", "elaine", "priya"])
+def test_how_the_venture_stands_today_is_not_told_beside_a_check(key):
+    today = (Fact("limit", "The runway limit is met."), Fact("runway", "Cash lasts 30 months."))
+    breach = Fact("breach", "That is short of the runway limit.")
+
+    before = speeches.messages_for(Cue(checked("Hello", facts=today), roster()[key]))
+    after = speeches.messages_for(Cue(checked("A shop?", breach, facts=today), roster()[key]))
+
+    assert all(fact.text in str(before) and fact.text not in str(after) for fact in today)
+    assert before[0] == after[0]
+
+
+def test_a_sentence_may_have_only_the_figures_that_it_is_about():
+    facts = (Fact("breach", "Over by $8,000."), Fact("payback", "It needs $700."))
+    cue = Cue(checked("A shop for $9,000?", *facts), roster()["victoria"], is_first=True)
+
+    advice, _, rest = outline.form_for(cue, tiny=False).partition("It would break the")
+    breach, _, point = rest.partition("This pays back only if")
+
+    figures = [set(re.findall(r"\$[\d,]+", part)) for part in (advice, breach, point)]
+    assert figures == [{"$9,000"}, {"$8,000"}, {"$700"}]
+
+
+def test_a_question_in_another_language_has_no_english_beside_it():
+    text = "¿Debería abrir una segunda panadería este año?"
+
+    system, asked = speeches.messages_for(Cue(checked(text), roster()["omar"]))
+
+    assert asked["content"] == text
+    assert "an operator" in system["content"]

@@ -3,6 +3,7 @@
 import json
 from datetime import timedelta
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
 
@@ -64,6 +65,26 @@ def test_a_what_if_gives_a_new_check_and_other_talk_none(bakery, talk):
     assert (check["figures"]["monthly_cost"], check["gate"]["verdict"]) == (800, "pass")
     assert check["schedule"][0]["starts_on"].endswith("-01")
     assert len(talk.state()["checks"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("plan", "most", "period"),
+    [("a shop for $9,000 a month", 1000, " a month"), ("an oven for $90,000", 40_000, "")],
+)
+def test_the_most_that_fits_passes_and_a_dollar_more_does_not(bakery, talk, plan, most, period):
+    (check,) = talk.send(f"Should I buy {plan}?")["checks"]
+
+    assert f"The most that fits your limits is ${most:,}{period}." in check["sentences"]
+    tried = [talk.send(f"What if it were ${amount}?")["checks"] for amount in (most, most + 1)]
+    assert [check["gate"]["verdict"] for (check,) in tried] == ["pass", "fail"]
+
+
+def test_a_plan_that_passes_says_what_is_left_unless_it_has_dates(bakery, talk):
+    (now,) = talk.send("Should I lease a van for $800 a month?")["checks"]
+    (later,) = talk.send("What if it were $800, from next month?")["checks"]
+
+    left = "With this plan, the venture as a whole would have $200 a month left."
+    assert (left in now["sentences"], left in later["sentences"]) == (True, False)
 
 
 def test_a_cry_for_help_gets_no_check(bakery, talk):
@@ -166,7 +187,7 @@ def test_figures_are_traced_and_an_unchecked_one_enters_no_note(
     api(chairman.user).post(
         f"/ventures/{bakery.pk}/documents", {"file": file}, content_type=MULTIPART_CONTENT
     )
-    words = "$9,000 makes $13,000, on a gain of $1,000 and a $2,750 deposit. Interest is 7%."
+    words = "$9,000 makes $13,000, on costs of $4,000 and a $2,750 deposit. Interest is 7%."
     claude.say(
         speech("omar", words, stance="Wait until 30% growth", note="Rates are 7%.", floor="board"),
         speech("casey", "No.", stance="Not at $9,000", note="Cash is $40k."),
@@ -177,7 +198,7 @@ def test_figures_are_traced_and_an_unchecked_one_enters_no_note(
     assert [(figure["text"], figure["status"], figure["source"][:9]) for figure in figures] == [
         ("$9,000", "traced", "your mess"),
         ("$13,000", "traced", "the check"),
-        ("$1,000", "traced", "the ventu"),
+        ("$4,000", "traced", "the ventu"),
         ("$2,750", "traced", "lease.txt"),
         ("7%", "unchecked", ""),
     ]

@@ -158,6 +158,19 @@ FIT_OUT = "The fit-out is $25k and the rent is $3,200 a month."
             ("Hire two engineers at $12,000 a month each?", "What if we hired just one?"),
             {"monthly_cost": 12_000},
         ),
+        (
+            ("Hire two engineers at $9,000 a month each?", "What about three?"),
+            {"monthly_cost": 27_000},
+        ),
+        ((SHOP, "What if it cost half?"), {"monthly_cost": 4500}),
+        ((SHOP, "And if we double it?"), {"monthly_cost": 18_000}),
+        (
+            (
+                "The machine is $25k and the rent is $900 a month. Buy?",
+                "What if we skip the machine?",
+            ),
+            {"monthly_cost": 900},
+        ),
     ],
 )
 def test_a_later_message_changes_the_plan(talk, wanted):
@@ -165,6 +178,15 @@ def test_a_later_message_changes_the_plan(talk, wanted):
 
     assert is_settled(amounts)
     assert figures(amounts) == wanted
+
+
+@pytest.mark.parametrize("text", ["What if sales double?", "What if half the staff leave?"])
+def test_a_what_if_about_something_else_leaves_the_plan(text):
+    assert after(SHOP, text) is None
+
+
+def test_a_price_that_the_venture_would_charge_is_no_cost():
+    assert after("Our app has 2,000 free users. Should we start charging $12 a month?") is None
 
 
 def test_a_what_if_moves_the_start_and_keeps_the_cash_that_was_stated():
