@@ -12,6 +12,7 @@ for name in (
     "model_settings.api.router",
     "documents.api.router",
     "proposals.api.router",
+    "ventures.api.router",
     "home.api.router",
     "sample.api.router",
 ):

@@ -1,7 +1,9 @@
 """The preferences that the gate reads."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Q
 
@@ -23,7 +25,17 @@ class LimitInForce:
 
 def resolve_limits(*, chairman: Chairman, venture: Venture | None) -> dict[str, store.Resolved]:
     """Every limit that is set, inferred ones too, in the order of the gate's findings."""
-    found = store.resolve(chairman=chairman, venture=venture, matching=IS_LIMIT)
+    return _in_order(store.resolve(chairman=chairman, venture=venture, matching=IS_LIMIT))
+
+
+def resolve_limits_of_each(
+    *, chairman: Chairman, ventures: Collection[Venture]
+) -> dict[UUID, dict[str, store.Resolved]]:
+    found = store.resolve_each(chairman=chairman, ventures=ventures, matching=IS_LIMIT)
+    return {venture_id: _in_order(limits) for venture_id, limits in found.items()}
+
+
+def _in_order(found: dict[str, store.Resolved]) -> dict[str, store.Resolved]:
     rules = sorted(found.keys() - LIMITS.keys())
     return {key: found[key] for key in (*LIMITS, *rules) if key in found}
 

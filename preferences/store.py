@@ -6,7 +6,7 @@ Boardroom passes an `Actor` as `by`, which is authorised. The public `set_prefer
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -38,6 +38,8 @@ from preferences.validation import check_key, checked_value, is_key, named
 
 P = ParamSpec("P")
 Record = TypeVar("Record")
+
+_GLOBAL_FIRST = ("preference_key", F("venture").asc(nulls_first=True))
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,26 @@ def get_preferences(
 def resolve(*, chairman: Chairman, venture: Venture | None, matching: Q) -> dict[str, Resolved]:
     _check_owner(chairman, venture)
     rows = chairman.preferences.filter(matching, Q(venture=None) | Q(venture=venture))
+    return _resolved(rows.order_by(*_GLOBAL_FIRST))
+
+
+def resolve_each(
+    *, chairman: Chairman, ventures: Collection[Venture], matching: Q
+) -> dict[UUID, dict[str, Resolved]]:
+    """What `resolve` gives for each of the ventures, in one query."""
+    rows = chairman.preferences.filter(matching, Q(venture=None) | Q(venture__in=ventures))
+    at_scope = defaultdict(list)
+    for row in rows.order_by(*_GLOBAL_FIRST):
+        at_scope[row.venture_id].append(row)
+    found = {}
+    for venture in ventures:
+        _check_owner(chairman, venture)
+        found[venture.pk] = _resolved(at_scope[None] + at_scope[venture.pk])
+    return found
+
+
+def _resolved(rows: Iterable[Preference]) -> dict[str, Resolved]:
+    """A venture's row comes after the global one, and so takes its place."""
     return {
         row.preference_key: Resolved(
             row.preference_key,
@@ -132,8 +154,7 @@ def resolve(*, chairman: Chairman, venture: Venture | None, matching: Q) -> dict
             Source(row.source),
             row.pk,
         )
-        # The venture's row comes second, and so takes the place of the global one.
-        for row in rows.order_by("preference_key", F("venture").asc(nulls_first=True))
+        for row in rows
     }
 
 

@@ -1,19 +1,17 @@
-from datetime import date, datetime
 from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest
-from ninja import Router, Schema
+from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from board.home import reminders
 from board.home.overview import Overview, overview_for
 from board.home.scorecard import Score, scorecard
 from board.proposals.schemas import ProposalSummaryOut
+from board.ventures.schemas import HealthOut, RecentOut
 from preferences.accounts.access import actor_of, chairman_of, person
 from preferences.base.schemas import Body, Pages
-from preferences.state.schemas import DecisionStateOut, VentureStateOut
-from preferences.state.ventures import VentureState
 
 router = Router(tags=["home"])
 
@@ -23,50 +21,35 @@ class NeedOut(Schema):
     title: str
     detail: str
     link: str
+    seen: int | None = Field(description="For a query: to send with its answer.")
 
 
-class PositionNowOut(Schema):
-    cash: float | None
+class TotalsOut(Schema):
+    """Of `ventures`, without those that are killed."""
+
+    count: int
+    cash: float | None = Field(description="Of those whose cash is known.")
+    cash_unknown: int
     monthly_cost: float
     monthly_revenue: float
 
 
-class HealthOut(Schema):
-    id: UUID
-    name: str
-    tone: str
-    status: str
-    reasons: list[str]
-    position: PositionNowOut
-    runway_months: float | None
-    baseline_date: date | None
-    state: VentureState
-
-
-class JoinedOut(VentureStateOut):
-    id: UUID
-    name: str
-
-
 class SpendOut(Schema):
-    monthly_cost: float
+    monthly_cost: float = Field(description="All that the cap counts: the total and the last two.")
     cap: float | None
-
-
-class RecentOut(DecisionStateOut):
-    id: UUID
-    venture_id: UUID
-    title: str
-    decision: str
-    verdict: str
-    created_at: datetime
+    on_other_pages: float
+    archived: float
 
 
 class HomeOut(Schema):
+    last_venture_id: UUID | None = Field(description="The one that the page asks the board about.")
     needs: list[NeedOut]
-    ventures: list[HealthOut]
-    joined: list[JoinedOut]
-    spend: SpendOut | None
+    ventures: list[HealthOut] = Field(validation_alias="listing.own")
+    joined: list[HealthOut] = Field(validation_alias="listing.joined")
+    totals: TotalsOut | None = Field(validation_alias="listing.totals")
+    spend: SpendOut | None = Field(validation_alias="listing.spend")
+    page: int = Field(validation_alias="listing.page.number")
+    pages: int = Field(validation_alias="listing.page.paginator.num_pages")
     decisions: list[RecentOut]
     submissions: list[ProposalSummaryOut]
 
@@ -98,8 +81,9 @@ class RemindersOut(Schema):
 
 
 @router.get("/home", response=HomeOut)
-def get_home(request: HttpRequest) -> Overview:
-    return overview_for(person(request))
+def get_home(request: HttpRequest, page: int | None = None) -> Overview:
+    """With `page`, twelve ventures at a time. A page that does not exist gives the last."""
+    return overview_for(person(request), page)
 
 
 @router.get("/scorecard", response=list[MemberScoreOut])

@@ -1,19 +1,20 @@
 """What waits for a person, most pressing first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
-from board.home.health import VentureHealth
 from board.models.proposals import ProposalStatus
 from board.proposals.access import inbox_of, proposals_of
+from board.ventures.health import without_fresh_figures
+from preferences.audit.findings import open_queries
 from preferences.closes.history import unclosed
 from preferences.models import Chairman, Source, User, Waiver
 from preferences.outcomes import services as outcomes
-from preferences.state.ventures import VentureState, going_on, open_flags
+from preferences.state.ventures import going_on, open_flags
 from preferences.waivers import services as waivers
 
 WAIVER_NOTICE = timedelta(days=14)
@@ -25,6 +26,8 @@ class Need:
     title: str
     detail: str
     link: str
+    #: For a query: what its answer must send as `seen`.
+    seen: int | None = None
 
     @property
     def label(self) -> str:
@@ -39,6 +42,7 @@ class Need:
 _TONES_AND_LABELS = {
     "flagged": ("red", "Kill review"),
     "reopened": ("red", "Reopened"),
+    "query": ("yellow", "To answer"),
     "proposal": ("yellow", "To decide"),
     "returned": ("yellow", "Returned"),
     "draft": ("grey", "To submit"),
@@ -51,11 +55,11 @@ _TONES_AND_LABELS = {
 }
 
 
-def needs_of(user: User, ventures: Sequence[VentureHealth]) -> list[Need]:
+def needs_of(user: User) -> list[Need]:
     found = list(_proposals(user))
     if user.is_chairman:
         found += [*_flags(user.chairman), *_reviews(user.chairman), *_waivers(user.chairman)]
-        found += _housekeeping(user.chairman, ventures)
+        found += [*_queries(user.chairman), *_housekeeping(user.chairman)]
     return sorted(found, key=lambda need: list(_TONES_AND_LABELS).index(need.kind))
 
 
@@ -88,6 +92,14 @@ def _flags(chairman: Chairman) -> Iterator[Need]:
         yield Need("flagged", decision.title, detail, decision.get_absolute_url())
 
 
+def _queries(chairman: Chairman) -> Iterator[Need]:
+    for waiting in open_queries(chairman):
+        decision = waiting.decision
+        asked = " ".join(f"{query.by_name} asks: “{query.note}”" for query in waiting.queries)
+        link = reverse("audit-exception", args=[decision.pk])
+        yield Need("query", decision.title, f"{decision.venture} · {asked}", link, waiting.seen)
+
+
 def _reviews(chairman: Chairman) -> Iterator[Need]:
     for kind, reviews in (
         ("reopened", outcomes.reopened(chairman)),
@@ -118,7 +130,7 @@ def _waivers(chairman: Chairman) -> Iterator[Need]:
         yield Need("waiver_ending", str(waiver), f"Its last day is {_day(waiver.ends_on)}", link)
 
 
-def _housekeeping(chairman: Chairman, ventures: Sequence[VentureHealth]) -> Iterator[Need]:
+def _housekeeping(chairman: Chairman) -> Iterator[Need]:
     if count := chairman.preferences.filter(source=Source.INFERRED).count():
         title = f"{count} inferred preference{'s' * (count > 1)}"
         detail = "Confirm or dismiss what Boardroom has noticed"
@@ -128,14 +140,12 @@ def _housekeeping(chairman: Chairman, ventures: Sequence[VentureHealth]) -> Iter
         detail = f"{open_venture} · Its revenue, cost and cash keep the forecast true"
         link = reverse("close", args=[open_venture.pk])
         yield Need("close", f"Close {format_date(month, 'F Y')}", detail, link)
-    asked = {venture.pk for venture in to_close}
-    for venture in ventures:
-        link = reverse("admin:preferences_venture_change", args=[venture.id])
-        if venture.state is VentureState.KILLED:
-            continue
-        if venture.baseline_date is None:
+    ventures = going_on().filter(chairman=chairman).order_by("created_at")
+    for venture, as_of in without_fresh_figures(ventures, chairman.today()).items():
+        link = reverse("admin:preferences_venture_baseline", args=[venture.pk])
+        if as_of is None:
             detail = "Runway cannot be checked until the cash is known"
-            yield Need("baseline", f"Enter the cash and costs of {venture.name}", detail, link)
-        elif venture.stale and venture.id not in asked:
-            detail = f"Its figures date from {_day(venture.baseline_date)}"
-            yield Need("baseline", f"Update the baseline of {venture.name}", detail, link)
+            yield Need("baseline", f"Enter the cash and costs of {venture}", detail, link)
+        elif venture not in to_close:
+            detail = f"Its figures date from {_day(as_of)}"
+            yield Need("baseline", f"Update the baseline of {venture}", detail, link)

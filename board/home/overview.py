@@ -1,46 +1,43 @@
 """All that the home page shows one person. The page and the API share it."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
-from board.home.health import Spend, VentureHealth, health_of, spend_of
 from board.home.needs import Need, needs_of
 from board.models.proposals import Proposal
 from board.proposals.access import submissions_of
+from board.sessions.services import venture_last_used
+from board.ventures.listing import EVERY_VENTURE, VentureListing, listing_for
 from preferences.accounts import access
-from preferences.models import Decision, User, Venture
-from preferences.state import decisions as decision_states
-from preferences.state import ventures as venture_states
-from preferences.ventures import positions
+from preferences.models import Decision, User
+from preferences.state.decisions import with_state
 
 RECENT = 6
+CARDS_A_PAGE = 12
 
 
 @dataclass(frozen=True)
 class Overview:
+    user: User
     needs: list[Need]
-    ventures: list[VentureHealth]
-    #: The ventures of other chairmen that the person was invited to.
-    joined: list[Venture]
-    spend: Spend | None
+    listing: VentureListing
     decisions: list[Decision]
     #: What the person has put before another chairman, waiting or decided.
     submissions: list[Proposal]
 
+    @property
+    def last_venture_id(self) -> UUID | None:
+        return venture_last_used(self.user)
 
-def overview_for(user: User) -> Overview:
-    ventures = []
-    spend = None
-    if user.is_chairman:
-        portfolio = positions.portfolio_of(user.chairman)
-        ventures = health_of(user.chairman, portfolio)
-        spend = spend_of(user.chairman, portfolio)
+
+def overview_for(user: User, page: int | str | None = None) -> Overview:
+    """With no `page`, it has every venture."""
     decisions = access.decisions_of(user).select_related("venture", "chairman__user")
-    joined = user.joined_ventures.filter(archived_at=None).select_related("chairman__user")
+    size = EVERY_VENTURE if page is None else CARDS_A_PAGE
     return Overview(
-        needs=needs_of(user, ventures),
-        ventures=ventures,
-        joined=list(venture_states.with_state(joined)),
-        spend=spend,
-        decisions=list(decision_states.with_state(decisions)[:RECENT]),
+        user=user,
+        needs=needs_of(user),
+        listing=listing_for(user, size=size, number=page),
+        decisions=list(with_state(decisions)[:RECENT]),
         submissions=list(submissions_of(user).select_related("decision")[:RECENT]),
     )

@@ -6,12 +6,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from board import access
 from board.home import reminders
+from board.home.asking import AskForm
 from board.home.overview import overview_for
 from board.home.scorecard import ENOUGH_FORECASTS, scorecard
 from board.sample.company import is_newcomer, sample_of, tour_of
 from board.sessions import services as sessions
-from board.sessions.views import StartForm
 from preferences.accounts.access import actor_of, chairman_of, person
+from preferences.errors import Conflict, Refused, TooLarge, TooOften
 from preferences.limits import IS_LIMIT
 from preferences.models import Source
 
@@ -19,10 +20,28 @@ from preferences.models import Source
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     user = person(request)
-    context: dict[str, object] = {"home": overview_for(user)}
-    if access.can_hold_sessions(user):
+    named = {"venture": request.GET["venture"]} if request.GET.get("venture") else {}
+    return _page(request, AskForm(user, initial=named) if access.can_hold_sessions(user) else None)
+
+
+@require_POST
+def ask(request: HttpRequest) -> HttpResponse:
+    """Not at Home's address: a post there empties its cache, so Back would bring a new form."""
+    form = AskForm(access.require_session_role(person(request)), request.POST)
+    if form.is_valid():
+        try:
+            return redirect(form.ask(actor_of(request)))
+        except (Conflict, Refused, TooLarge, TooOften) as error:
+            form.add_error("text", str(error))
+    return _page(request, form)
+
+
+def _page(request: HttpRequest, form: AskForm | None) -> HttpResponse:
+    user = person(request)
+    context: dict[str, object] = {"home": overview_for(user, request.GET.get("page", 1))}
+    if form is not None:
         recent = sessions.find_sessions(user, search="", archived=False).exclude(title="")
-        context |= {"form": StartForm(user), "sessions": recent[:3]}
+        context |= {"form": form, "sessions": recent[:3]}
     if user.sample_of_id:
         context["tour"] = tour_of(user)
     if user.is_chairman:

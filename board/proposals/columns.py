@@ -147,7 +147,7 @@ def _gauge(
     finding: gate.Finding, result: gate.GateResult, all_findings: Sequence[gate.Finding]
 ) -> Gauge:
     notation = result.inputs.notation
-    bar = _bar(finding, [peer for peer in all_findings if peer.key == finding.key], notation)
+    bar = gauge_bar(finding, [peer for peer in all_findings if peer.key == finding.key], notation)
     fixes = fixes_for(finding) if finding.status == gate.Status.BREACH else []
     offered = None
     if (computed := drawdown_to_offer(result, finding)) is not None:
@@ -165,7 +165,7 @@ def _remedy(fix: gate.Fix, result: gate.GateResult) -> Remedy:
     return Remedy(advice, _row(fix.figure, fixed, inputs))
 
 
-def _bar(
+def gauge_bar(
     finding: gate.Finding, peers: Sequence[gate.Finding], notation: Notation
 ) -> GaugeBar | None:
     limit = finding.limit

@@ -16,6 +16,7 @@ from board.proposals.deciding import unconfirmed
 from board.proposals.votes.tally import CountedBallot
 from board.sessions.schemas import ErrorOut
 from coordinator.scoring.fit import Alignment
+from preferences.charts.schemas import CashChartOut
 from preferences.decisions.schemas import GateOut
 from preferences.gate import json_ready
 from preferences.models import User
@@ -146,6 +147,7 @@ class ProposalOut(ProposalFields):
     venture_state: ventures.VentureState
     session_id: UUID | None = Field(description="Null for all but the author.")
     options: list[OptionOut]
+    cash_chart: CashChartOut | None = Field(description="Doing nothing, and then each option.")
     votes: list[VoteOut] = Field(description="Newest first.")
     comments: list[CommentOut] = Field(description="Oldest first.")
 
@@ -162,6 +164,7 @@ def proposal_reply(proposal: Proposal, viewer: User) -> dict[str, Any]:
         "venture_state": ventures.state_of(proposal.venture),
         "session_id": proposal.session_id if proposal.author_id == viewer.pk else None,
         "options": [_option(reading) | withheld for reading in comparison.readings],
+        "cash_chart": comparison.cash_chart,
         "votes": comparison.tallies,
         "comments": list(comments_on(proposal)),
     }

@@ -14,10 +14,11 @@ from board.models import USER, EventKind, Message, MessageState, Mode, Session, 
 from board.sessions import transcript
 from board.streaming.events import SessionChanged
 from board.streaming.hub import hub
-from preferences.accounts.access import venture_for
+from preferences.accounts.access import venture_for, ventures_of
 from preferences.base.text import clean_line, required_line
 from preferences.errors import Conflict, Missing, Refused
 from preferences.models import Actor, User
+from preferences.state.ventures import going_on
 
 
 def open_session(
@@ -148,3 +149,11 @@ def find_sessions(user: User, *, search: str = "", archived: bool = False) -> Qu
         said = Message.objects.filter(session=OuterRef("pk"), search_text__contains=word)
         found = found.filter(Q(search_title__contains=word) | Exists(said))
     return found.select_related("venture").order_by("-active_at")
+
+
+def venture_last_used(user: User) -> UUID | None:
+    """Of those that go on: that of the latest session, or else the first."""
+    ventures = going_on() & ventures_of(user)
+    sessions = access.sessions_of(user).filter(venture__in=ventures).order_by("-active_at")
+    last: UUID | None = sessions.values_list("venture", flat=True).first()
+    return last or ventures.order_by("created_at").values_list("pk", flat=True).first()

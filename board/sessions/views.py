@@ -29,16 +29,20 @@ class VentureField(forms.ModelChoiceField[Venture]):
 
 
 class StartForm(forms.Form):
-    venture = VentureField(Venture.objects.none(), required=False, empty_label="No venture")
+    venture = VentureField(
+        Venture.objects.none(),
+        required=False,
+        empty_label="No venture",
+        error_messages={"invalid_choice": "That venture takes no new sessions. Choose another."},
+    )
     mary_alone = forms.BooleanField(required=False)
 
-    def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, user: User, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
         field = self.fields["venture"]
         assert isinstance(field, forms.ModelChoiceField)
-        field.queryset = ventures = with_state(ventures_of(user).filter(archived_at=None))
-        last = access.sessions_of(user).order_by("-active_at").first()
-        field.initial = last.venture_id if last else ventures.first()
+        field.queryset = with_state(ventures_of(user).filter(archived_at=None))
+        field.initial = services.venture_last_used(user)
 
 
 @require_GET

@@ -9,9 +9,10 @@ from coordinator.scoring import weights
 from coordinator.scoring.traits import Category, Key, auto_fix_stance, words
 from preferences.base.amounts import Notation
 from preferences.keys import key_label, show_value
-from preferences.models import Scope
+from preferences.models import Scope, TokenScope, User
 
 _FOLDED_WHEN_UNTOUCHED = (Category.STYLE, Category.WORKFLOW)
+_CODING = (Category.QUALITY, Category.STYLE, Category.WORKFLOW)
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,26 @@ class ProfileSection:
     rows: list[TraitRow]
 
 
-def sections(profile: Profile, notation: Notation) -> list[ProfileSection]:
+def shows_coding(profile: Profile, user: User) -> bool:
+    """Most chairmen write no code. Evidence, a directive or an agent's token says that one does."""
+    learned = profile.learned
+    if learned.approved or learned.rejected or any(_touched(profile, one) for one in _CODING):
+        return True
+    return user.tokens.filter(scope=TokenScope.COORDINATOR, revoked_at=None).exists()
+
+
+def _touched(profile: Profile, category: Category) -> bool:
+    stored = any(key in profile.stored for key in category.keys)
+    return stored or bool(profile.learned.evidence[category])
+
+
+def sections(profile: Profile, notation: Notation, *, coding: bool) -> list[ProfileSection]:
     found = []
     for category, title in TITLES.items():
+        if category in _CODING and not coding:
+            continue
         evidence = len(profile.learned.evidence[category])
-        untouched = not evidence and not any(key in profile.stored for key in category.keys)
-        folded = untouched and category in _FOLDED_WHEN_UNTOUCHED
+        folded = category in _FOLDED_WHEN_UNTOUCHED and not _touched(profile, category)
         rows = [_row(profile, key, notation) for key in category.keys]
         confidence = profile.learned.confidence[category]
         found.append(ProfileSection(category, title, confidence, evidence, folded, rows))

@@ -1,4 +1,5 @@
 import json
+from functools import cached_property
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -36,8 +37,13 @@ class _ProfileRequest:
         self.chairman, self.venture = profile_scope(person(request), self.venture_id)
         self.query = f"?venture={self.venture_id}" if self.venture else "?"
 
+    @cached_property
     def profile(self) -> Profile:
         return load_profile(self.chairman, self.venture)
+
+    @cached_property
+    def shows_coding(self) -> bool:
+        return profile_page.shows_coding(self.profile, self.chairman.user)
 
     def go_to(self, route: str) -> HttpResponse:
         return redirect(reverse(route) + self.query.rstrip("?"))
@@ -45,6 +51,7 @@ class _ProfileRequest:
     def page(self, name: str, **context: Any) -> HttpResponse:
         ventures = self.chairman.ventures.filter(archived_at=None)
         shared = {"tab": name, "venture": self.venture, "ventures": ventures, "query": self.query}
+        shared["coding"] = self.shows_coding
         return render(self.request, f"coordinator/profile/{name}.html", shared | context)
 
 
@@ -52,7 +59,7 @@ class _ProfileRequest:
 @require_safe
 def profile(request: HttpRequest) -> HttpResponse:
     scope = _ProfileRequest(request)
-    found = scope.profile()
+    found = scope.profile
     notation = scope.chairman.notation
     names = dict(scope.chairman.ventures.values_list("pk", "name"))
     offered = [
@@ -69,7 +76,7 @@ def profile(request: HttpRequest) -> HttpResponse:
     return scope.page(
         "profile",
         profile=found,
-        sections=profile_page.sections(found, notation),
+        sections=profile_page.sections(found, notation, coding=scope.shows_coding),
         suggestions=offered,
         pairs_left=max(STARTING_PAIRS - len(found.learned.evidence[Category.DECISION]), 0),
     )
@@ -95,7 +102,7 @@ def list_evidence(request: HttpRequest) -> HttpResponse:
     category = next((known for known in Category if known == request.GET.get("category")), None)
     pieces = evidence.evidence_of(scope.chairman, scope.venture)
     if category:
-        numbers = scope.profile().learned.evidence[category]
+        numbers = scope.profile.learned.evidence[category]
         pieces = evidence.evidence_of(scope.chairman).filter(number__in=numbers[-10_000:])
     page = Paginator(pieces, 30).get_page(request.GET.get("page"))
     return scope.page(
@@ -157,7 +164,7 @@ def _answer_pair(scope: _ProfileRequest) -> HttpResponse:
     except (KeyError, ValueError, RecursionError):
         raise Refused("That answer was not complete. Reload the page and pick again.") from None
     evidence.record_evidence(answer=parse(EvidenceIn, fields), by=actor_of(scope.request))
-    learned = scope.profile().learned
+    learned = scope.profile.learned
     if len(learned.evidence[Category.DECISION]) != STARTING_PAIRS:
         return scope.go_to("coordinator-pairs")
     if not learned.beliefs[Key.CRITERIA].held:
@@ -175,7 +182,7 @@ def score_recommendation(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return scope.page("score", form=form)
     method = Method(form.cleaned_data["method"] or Method.OVERLAP)
-    result = score(form.recommendation(), scope.profile().traits, method)
+    result = score(form.recommendation(), scope.profile.traits, method)
     inferred = map(key_label, result.inferred_used)
     return scope.page("score", form=form, result=result, parts=_parts(result), inferred=[*inferred])
 
@@ -196,7 +203,7 @@ def review(request: HttpRequest) -> HttpResponse:
     if not plan.is_valid():
         return scope.page("review", plan=plan)
     rows = [row for row in plan.cleaned_data if row]
-    result = review_plan(forms.plan_of(rows), scope.profile().traits)
+    result = review_plan(forms.plan_of(rows), scope.profile.traits)
     # The tasks come back with blank rows under them, to add more. Any row may be emptied.
     again = forms.PlanForm(initial=rows)
     again.management_form.initial["INITIAL_FORMS"] = 0

@@ -1,11 +1,15 @@
 """What the cash chart shows for options, for a decision and for a venture."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from django.db.models import Window
+from django.db.models.functions import RowNumber
 from django.utils import dateformat, timezone
 
 from preferences import gate
@@ -13,7 +17,7 @@ from preferences.base.amounts import Notation, format_amount
 from preferences.base.months import last_day
 from preferences.charts.drawing import CashChart, Mark, Series, SeriesKind
 from preferences.forecast import Forecast
-from preferences.models import Closing, Venture
+from preferences.models import Closing, MonthClose, Venture
 from preferences.ventures import positions
 
 # Past this, a mark or a close would squeeze the forecast, which is what the chart is for.
@@ -90,7 +94,24 @@ def _note(forecast: Forecast, notation: Notation) -> str:
 
 
 def chart_of_venture(venture: Venture) -> CashChart | None:
-    """With its latest decisions that moved money, each marked on the day that its money starts."""
+    past = closed_cash([venture.pk])[venture.pk]
+    notation = venture.chairman.notation
+    return venture_chart(positions.forecast_of(venture), notation, past, marks_of(venture))
+
+
+def closed_cash(ventures: Collection[UUID]) -> Mapping[UUID, list[tuple[date, Decimal]]]:
+    """The last day and the cash of each venture's latest closed months, in one query."""
+    closes = MonthClose.objects.filter(venture__in=ventures, corrected_by=None).exclude(cash=None)
+    age = Window(RowNumber(), partition_by="venture", order_by="-month")
+    latest = closes.annotate(age=age).filter(age__lte=MONTHS_BACK)
+    found = defaultdict(list)
+    for venture_id, month, cash in latest.values_list("venture", "month", "cash"):
+        found[venture_id].append((last_day(month), cash))
+    return found
+
+
+def marks_of(venture: Venture) -> list[Mark]:
+    """Its latest decisions that moved money, each on the day that its money starts."""
     rows = venture.commitments.exclude(closed_as=Closing.SUPERSEDED).select_related("decision")
     zone = ZoneInfo(venture.chairman.time_zone)
     marks = []
@@ -100,6 +121,4 @@ def chart_of_venture(venture: Venture) -> CashChart | None:
         if row.stopped_on is None or row.stopped_on >= starts_on:
             marks.append(Mark(starts_on, row.decision.title, row.decision.get_absolute_url()))
     marks.sort(key=lambda mark: mark.day)
-    closes = venture.closes.filter(corrected_by=None).exclude(cash=None)[:MONTHS_BACK]
-    past = [(close.last_day, close.cash) for close in closes if close.cash is not None]
-    return venture_chart(positions.forecast_of(venture), venture.chairman.notation, past, marks)
+    return marks

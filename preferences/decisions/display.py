@@ -34,6 +34,13 @@ def moment(when: datetime, chairman: Chairman) -> str:
 
 def describe_line(line: Line, notation: Notation) -> str:
     """Such as "Engineer: costs $14,000 a month, from 1 March 2027"."""
+    days = {"from": line.starts_on, "until": line.ends_on}
+    when = " ".join(f"{word} {_day(day)}" for word, day in days.items() if day)
+    text = f"{describe_money(line, notation)}, {when or 'starting at once'}"
+    return f"{line.label}: {text}" if line.label else text[0].upper() + text[1:]
+
+
+def describe_money(line: Line, notation: Notation) -> str:
     cost, revenue, once, cash_in = (
         format_amount(abs(amount), notation)
         for amount in (line.monthly_cost, line.monthly_revenue, line.one_off_cost, line.cash_in)
@@ -46,11 +53,7 @@ def describe_line(line: Line, notation: Notation) -> str:
         line.monthly_revenue
         and f"{'earns' if line.monthly_revenue > 0 else 'loses'} {revenue} a month{ramp}",
     ]
-    days = {"from": line.starts_on, "until": line.ends_on}
-    when = " ".join(f"{word} {_day(day)}" for word, day in days.items() if day)
-    money = " and ".join(part for part in parts if part) or "no money"
-    text = f"{money}, {when or 'starting at once'}"
-    return f"{line.label}: {text}" if line.label else text[0].upper() + text[1:]
+    return " and ".join(part for part in parts if part) or "no money"
 
 
 def _day(day: date) -> str:

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models.functions import Lower
+from django.urls import reverse
 
 from preferences.models.chairman import Chairman
 from preferences.models.fields import UuidModel
@@ -35,3 +36,6 @@ class Venture(UuidModel):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("venture", args=[self.pk])

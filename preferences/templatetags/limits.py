@@ -9,7 +9,7 @@ from preferences import gate
 from preferences.accounts import access
 from preferences.audit import past
 from preferences.base.amounts import Notation, format_amount
-from preferences.decisions.display import badge, describe_line, moment
+from preferences.decisions.display import TONES_AND_LABELS, badge, describe_line, moment
 from preferences.gate import exact
 from preferences.ledger import verify
 from preferences.models import Commitment, Decision, User, WaiverUse
@@ -26,6 +26,11 @@ register.filter("limit_label", gate.limit_label)
 register.filter("then_and_now", past.then_and_now)
 register.filter("seal", verify.seal_of)
 register.filter("as_seen_by", confidential.as_seen_by)
+
+
+@register.filter
+def tone(verdict_or_status: str) -> str:
+    return TONES_AND_LABELS[verdict_or_status][0]
 
 
 @register.filter

@@ -21,6 +21,7 @@ PAGE = "admin:preferences_venture_change"
 
 @admin.register(Venture)
 class VentureAdmin(RoleAdmin[Venture]):
+    tab = "By venture"
     intro = "Each venture has its own position, and may override your limits."
     when_empty = "Add a venture to give it limits, a baseline and decisions."
     add_label = "Add a venture"
@@ -48,7 +49,7 @@ class VentureAdmin(RoleAdmin[Venture]):
         if form.is_valid():
             with errors_into(form):
                 venture = services.create_venture(**form.cleaned_data, by=access.actor_of(request))
-                return redirect(PAGE, venture.pk)
+                return redirect(venture)
         return self.page(request, "form", title="A new venture", form=form)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
@@ -72,7 +73,6 @@ class VentureAdmin(RoleAdmin[Venture]):
             values=values_in_force(venture.chairman, venture),
             position=positions.position_of(venture),
             baseline=venture.baselines.first(),
-            commitments=positions.open_commitments(venture),
             waivers=waivers.in_force(venture),
         )
 
@@ -83,7 +83,7 @@ class VentureAdmin(RoleAdmin[Venture]):
                 by = access.actor_of(request)
                 positions.set_baseline(venture=venture, **form.cleaned_data, by=by)
                 messages.success(request, "The baseline is set.")
-                return redirect(PAGE, venture.pk)
+                return redirect(venture)
         intro = "What the books say. Each decision to proceed is counted on top of it."
         return self.page(request, "form", title=f"Baseline of {venture}", intro=intro, form=form)
 

@@ -25,12 +25,27 @@ def commitments_that_count(
     """Without those that a baseline of `since` or later holds whole and for good."""
     counts = Q(closed_at=None) | (also or Q())
     if since:
-        counts |= Q(stopped_on__gte=since) | Q(last_change_on__gte=since)
+        counts |= changed_since(since)
     found: QuerySet[Any] = Commitment.objects.filter(counts, venture__in=ventures)
     found = found.annotate(
         decided_in=F("decision__entry_number"), decided_at=F("decision__created_at")
     )
     return found.order_by("decision__entry_number")
+
+
+def changed_since(day: date) -> Q:
+    return Q(stopped_on__gte=day) | Q(last_change_on__gte=day)
+
+
+def changed_since_each(days: Mapping[UUID, date]) -> Q:
+    """By each venture's own day, so that one old baseline brings back no other's history."""
+    by_month = defaultdict(list)  # Taking the month's first day keeps the condition short.
+    for venture_id, day in days.items():
+        by_month[day.replace(day=1)].append(venture_id)
+    found = Q()
+    for month, ventures in by_month.items():
+        found |= Q(changed_since(month), venture__in=ventures)
+    return found
 
 
 def by_venture(rows: Iterable[Commitment]) -> Mapping[UUID, list[Commitment]]:

@@ -62,9 +62,10 @@ def portfolio_of(chairman: Chairman, *, without: Decision | None = None) -> Port
     )
     in_force = Baseline.objects.filter(pk__in=[pk for _, _, pk in ventures if pk])
     baselines = {baseline.venture_id: baseline for baseline in in_force}
-    since = min((baseline.as_of for baseline in baselines.values()), default=today)
     ids = [venture_id for venture_id, _, _ in ventures]
-    rows = list(books.commitments_that_count(ids, since, Q(pk=without.pk) if without else None))
+    since = {pk: baselines[pk].as_of if pk in baselines else today for pk in ids}
+    also = books.changed_since_each(since) | (Q(pk=without.pk) if without else Q())
+    rows = list(books.commitments_that_count(ids, None, also))
     corrected = next((row for row in rows if without and row.pk == without.pk), None)
     if corrected:
         books.superseded(corrected, today)

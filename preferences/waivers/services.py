@@ -1,7 +1,8 @@
 """Waivers, and the review of the decisions that relied on one once it has ended."""
 
+from collections.abc import Collection
 from datetime import date
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -28,12 +29,24 @@ from preferences.validation import check_key, named
 
 
 def in_force(venture: Venture) -> QuerySet[Waiver]:
-    return venture.waivers.filter(ending=None, ends_on__gte=venture.chairman.today())
+    return venture.waivers.filter(_in_force_under(venture.chairman))
+
+
+def _in_force_under(chairman: Chairman) -> Q:
+    return Q(ending=None, ends_on__gte=chairman.today())
 
 
 def for_gate(venture: Venture | None) -> tuple[gate.Waiver, ...]:
-    found = in_force(venture) if venture else ()
-    return tuple(gate.Waiver(row.key, str(row.pk), row.reason, row.ends_on) for row in found)
+    return for_gate_of_each(venture.chairman, [venture])[venture.pk] if venture else ()
+
+
+def for_gate_of_each(
+    chairman: Chairman, ventures: Collection[Venture]
+) -> dict[UUID, tuple[gate.Waiver, ...]]:
+    found: dict[UUID, tuple[gate.Waiver, ...]] = {venture.pk: () for venture in ventures}
+    for row in Waiver.objects.filter(_in_force_under(chairman), venture__in=ventures):
+        found[row.venture_id] += (gate.Waiver(row.key, str(row.pk), row.reason, row.ends_on),)
+    return found
 
 
 @transaction.atomic

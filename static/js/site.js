@@ -1,16 +1,44 @@
-// What every page does: the phone menu, confirmations, double clicks, more rows, failed requests.
+// What every page does: the menu, confirmations, double clicks, more rows, failed requests.
 
 const menu = document.querySelector(".menu-button");
 menu?.addEventListener("click", () => {
   menu.ariaExpanded = String(menu.ariaExpanded !== "true");
 });
 
-const here = [...document.querySelectorAll(".masthead nav a")]
-  .filter(({ pathname }) =>
-    pathname === "/" ? location.pathname === "/" : location.pathname.startsWith(pathname),
+const ownMenu = document.querySelector(".own-menu");
+for (const elsewhere of ["click", "focusin"]) {
+  document.addEventListener(elsewhere, ({ target }) => {
+    if (ownMenu?.open && !ownMenu.contains(target)) ownMenu.open = false;
+  });
+}
+document.querySelector(".masthead").addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  if (ownMenu?.open) {
+    ownMenu.open = false;
+    ownMenu.querySelector("summary").focus();
+  } else if (menu?.ariaExpanded === "true") {
+    menu.ariaExpanded = "false";
+    menu.focus();
+  }
+});
+
+const here = [...document.querySelectorAll("#menu a")]
+  .flatMap((link) =>
+    [link.pathname, ...(link.dataset.also?.split(" ") ?? [])].map((path) => ({ link, path })),
   )
-  .sort((a, b) => b.pathname.length - a.pathname.length)[0];
-here?.setAttribute("aria-current", "page");
+  .filter(({ path }) => (path === "/" ? location.pathname === "/" : location.pathname.startsWith(path)))
+  .sort((a, b) => b.path.length - a.path.length)[0];
+here?.link.setAttribute("aria-current", "page");
+
+document.addEventListener("keydown", (event) => {
+  if (!event.target.matches("[data-enter-sends]")) return;
+  // Safari reports the Enter that confirms an input method's candidate only by this key code.
+  const composing = event.isComposing || event.keyCode === 229;
+  if (event.key === "Enter" && !event.shiftKey && !composing) {
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  }
+});
 
 document.addEventListener("submit", (event) => {
   const { submitter, target: form } = event;

@@ -52,6 +52,9 @@ PAGES = _table(
         mfa_generate_recovery_codes, mfa_download_recovery_codes, conversations,
         conversations-export, sample-leave, model-status, check""",
     ),
+    (SIGNED_IN, "ventures"),
+    (TEAM, "venture"),
+    (TALKERS, "ask"),
     (MANAGER, "model, model-trial, admin:board_modelrequest_changelist"),
     (TALKERS, "proposals, sessions, session-start, members, member-new, notes"),
     (
@@ -128,6 +131,7 @@ API = _table(
         """POST /audit/exceptions/{}/answer, POST /proposals/{}/comments,
         GET /ventures/{}/directors, DELETE /ventures/{}/directors/{}""",
     ),
+    (TEAM, "GET /ventures/{}/overview"),
     (
         MANAGER,
         "GET /accounts, PATCH /accounts/{}, PUT /model, GET /model/usage, POST /model/trial",
@@ -213,7 +217,7 @@ FOR_DIRECTORS = set(
             None,
             """board-pack, document, document-file, decision, review, review-calendar, minutes,
             minutes-pdf, minutes-markdown, audit, audit-exceptions, audit-exception,
-            audit-sign-offs, audit-trend,
+            audit-sign-offs, audit-trend, venture, GET /ventures/{}/overview,
             GET /ventures/{}, GET /ventures/{}/position, GET /ventures/{}/forecast,
             GET /ventures/{}/closes, GET /ventures/{}/directors, GET /preferences, GET /waivers,
             GET /ventures/{}/documents, GET /ventures/{}/passages, GET /documents/{},

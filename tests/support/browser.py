@@ -77,6 +77,10 @@ def browse(chromium, monkeypatch):
     assert errors == []
 
 
+def open_own_menu(page):
+    page.locator(".own-menu summary").click()
+
+
 def assert_accessible(page):
     """axe finds nothing and nothing scrolls sideways, in light and dark, on desktop and phone."""
     rules = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]

@@ -9,7 +9,8 @@ from board.prompts.outcomes import record_for
 from board.proposals.deciding import return_proposal, submit_proposal
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from board.sessions.services import open_session
-from preferences.models import Actor
+from preferences.audit import findings
+from preferences.models import Actor, AuditStep
 from preferences.outcomes import services as outcomes
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
@@ -65,11 +66,11 @@ def test_all_that_needs_the_chairman_is_listed_in_order_and_links_somewhere(
 
 def test_a_venture_is_healthy_only_when_known_to_be(chairman, limit, books, decide):
     def status():
-        [health] = overview_for(chairman.user).ventures
+        [health] = overview_for(chairman.user).listing.own
         return health.status, health.reasons
 
     assert status() == ("No baseline", [])
-    assert overview_for(chairman.user).ventures[0].runway_text == "unknown"
+    assert overview_for(chairman.user).listing.own[0].runway_text == "unknown"
     books()
     assert status()[0] == "Not checked"
     limit("finance.min_runway_months", 10)
@@ -98,7 +99,7 @@ def test_a_teammate_and_an_auditor_each_see_their_part(
     return_proposal(proposal_id=proposal.pk, note="Ask for a quote.", by=Actor(chairman.user))
     theirs, audited = (signed_in(user).get("/").text for user in (teammate, auditor))
     marks = ("Ask for a quote.", "Convene the board", "A new oven", "12,345", "sample company")
-    assert [mark in theirs for mark in marks] == [True, True, False, False, False]
+    assert [mark in theirs for mark in marks] == [True, True, False, True, False]
     assert [mark in audited for mark in marks] == [False, False, True, False, False]
 
 
@@ -162,3 +163,19 @@ def test_the_record_reaches_later_sessions_as_far_as_their_owner_may_read(
     ) in record_for(open_session(by=Actor(by), venture_id=venture.pk))
     theirs = record_for(open_session(by=Actor(teammate), venture_id=venture.pk))
     assert ("Which oven?" in theirs, "A new oven" in theirs) == (True, False)
+
+
+def test_a_query_is_answered_from_the_home_page(chairman, director, limit, decide, api):
+    limit(BUDGET, 100)
+    decision = decide({"monthly_cost": 400}, override_reason="Queues.")
+    findings.STEPS[AuditStep.QUERIED](decision=decision, note="Why <now>?", by=Actor(director))
+    client = signed_in(chairman.user)
+    assert "dora asks: “Why &lt;now&gt;?”" in client.get("/").text
+    need = api(chairman.user).get("/home").json()["needs"][0]
+
+    answer = {"step": "answered", "note": "The lease.", "seen": need["seen"]}
+    reply = client.post(f"{need['link']}?next=/", answer, follow=True)
+
+    assert reply.redirect_chain == [("/", 302)]
+    assert 'data-need="query"' not in reply.text
+    assert decision.audit_notes.last().note == "The lease."

@@ -11,7 +11,7 @@ from board.model_settings.services import choose_model
 from board.sessions.services import open_session
 from preferences.errors import Refused
 from preferences.models import Actor
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, open_own_menu
 from tests.support.chat_stand_in import MODEL, ChatStandIn
 from tests.support.people import signed_in
 from tests.support.server import Server, new_data_folder, wait_for
@@ -38,6 +38,7 @@ def test_first_run_then_a_new_model_with_no_restart(tmp_path, browse, claude):
         expect(page.locator("#model-status")).to_contain_text("claude-sonnet-5-6")
         session = page.url
 
+        open_own_menu(page)
         page.get_by_role("link", name="Model").click()
         page.get_by_label("API key").fill(KEY)
         page.get_by_label("Server address").fill(claude.url)
@@ -55,6 +56,7 @@ def test_first_run_then_a_new_model_with_no_restart(tmp_path, browse, claude):
         assert requests.get(link, timeout=9).status_code == 404
 
         with ChatStandIn() as other:
+            open_own_menu(page)
             page.get_by_role("link", name="Model").click()
             page.get_by_label("Provider").select_option("Ollama")
             address = page.get_by_label("Server address")

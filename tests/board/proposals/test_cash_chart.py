@@ -4,7 +4,7 @@ from preferences.ventures.baselines import set_baseline
 from tests.support.people import signed_in
 
 
-def test_the_comparison_draws_every_option_beside_doing_nothing(chairman, venture):
+def test_the_comparison_draws_every_option_beside_doing_nothing(chairman, venture, api):
     by = Actor(chairman.user)
     options = [
         OptionText(title, figures={"monthly_cost": cost, "one_off_cost": 0})
@@ -19,3 +19,5 @@ def test_the_comparison_draws_every_option_beside_doing_nothing(chairman, ventur
     page = client.get(proposal.get_absolute_url()).text
     for label in ("Doing nothing", "A: Gas", "B: Wood"):
         assert f"<strong>{label}</strong> runs out on" in page
+    chart = api(chairman.user).get(f"/proposals/{proposal.pk}").json()["cash_chart"]
+    assert [line["label"] for line in chart["series"]] == ["Doing nothing", "A: Gas", "B: Wood"]

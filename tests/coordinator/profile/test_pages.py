@@ -1,7 +1,8 @@
 import pytest
 
+from preferences.store import set_preference
 from tests.coordinator.examples import MATCHING, approval, choice
-from tests.support.people import signed_in
+from tests.support.people import bearer, signed_in
 
 PAGES = [f"/profile/{page}" for page in ("", "evidence/", "pairs/", "score/", "review/")]
 
@@ -47,3 +48,24 @@ def test_the_evidence_of_a_category_tells_only_its_own_fields(chairman, teach):
 
     assert "Approved the work. Detail level: balanced." in page
     assert "Verbosity" not in page
+
+
+@pytest.mark.parametrize("sign", ["evidence", "directive", "token"])
+def test_coding_preferences_wait_for_a_sign_of_code(sign, chairman, teach):
+    def shown():
+        page = signed_in(chairman.user).get(PAGES[0]).text
+        assert "Business criteria" in page
+        return {words in page for words in ("Coding style", "Effort on code", "Review a plan")}
+
+    teach(choice("growth", "speed"))
+    bearer(chairman.user, "full")
+    assert shown() == {False}
+
+    if sign == "evidence":
+        teach(approval(**MATCHING))
+    elif sign == "directive":
+        set_preference(chairman=chairman, key="coding_style.verbosity", value="concise").unwrap()
+    else:
+        bearer(chairman.user, "coordinator")
+
+    assert shown() == {True}

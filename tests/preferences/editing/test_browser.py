@@ -33,6 +33,7 @@ def test_a_decision_keeps_the_limit_that_applied(server, browse, chairman, ventu
     expect(page.locator("#in-force")).to_contain_text("overridden from 30%")
 
     for name, verdict in (("Van", "Passes"), ("Bakery", "Flagged for kill review")):
+        click(page, "Decisions")
         click(page, "Check")
         page.get_by_role("link", name=name).click()
         page.get_by_label("Drawdown", exact=True).fill("20%")

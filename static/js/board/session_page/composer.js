@@ -32,15 +32,6 @@ text.addEventListener("input", () => {
 });
 if (matchMedia("(pointer: fine)").matches) text.focus({ preventScroll: true });
 
-text.addEventListener("keydown", (event) => {
-  // Safari reports the Enter that confirms an input method's candidate only by this key code.
-  const composing = event.isComposing || event.keyCode === 229;
-  if (event.key === "Enter" && !event.shiftKey && !composing) {
-    event.preventDefault();
-    form.requestSubmit();
-  }
-});
-
 form.addEventListener("htmx:beforeRequest", (event) => {
   if (event.target !== form) return;
   sent = text.value;

@@ -1,0 +1,1 @@
+"""The list of ventures, and each venture's page."""
