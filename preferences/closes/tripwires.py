@@ -9,9 +9,7 @@ from preferences import gate
 from preferences.closes.history import closes_of
 from preferences.models import MonthClose, Review, Tripwire
 from preferences.models.outcome import VENTURE_FIGURES, measured_as
-from preferences.state.decisions import DecisionStatus, state_of, with_state
-
-_OVER = (DecisionStatus.SUPERSEDED, DecisionStatus.ENDED)
+from preferences.state.decisions import state_of, with_state
 
 
 def crossings(
@@ -30,7 +28,7 @@ def crossings(
     )
     for wire in with_state(wires, "review__decision"):
         actual = actuals[wire.figure]
-        is_over = state_of(wire.review.decision).status in _OVER
+        is_over = state_of(wire.review.decision).is_over
         if actual is None or is_over or not gate.holds(wire.figure, actual, wire.op, wire.value):
             continue
         shown = gate.show_actual(measured_as(wire.figure), actual, notation)

@@ -22,6 +22,8 @@ from preferences.closes.forms import CloseForm, PreviewForm, signed_amount, unpa
 from preferences.errors import Refused, TooLarge
 from preferences.models import MonthClose, Venture
 from preferences.sheets.profit_and_loss import read_statement
+from preferences.state.decisions import reopened_decisions
+from preferences.state.ventures import going_on
 from preferences.ventures import positions
 from preferences.ventures.uploads import SheetForm
 
@@ -57,11 +59,12 @@ def close(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     last = history.last_month(venture.chairman)
     closes = list(history.closes_of(venture))
     closed = {close.month: close for close in closes}
-    month = history.month_to_close(venture) or (None if last in closed else last)
+    goes_on = going_on().filter(pk=venture.pk).exists()
+    month = history.month_to_close(venture) or (last if goes_on and last not in closed else None)
     if named := request.POST.get("month") or request.GET.get("month"):
         month = services.a_month(named)
         services.require_over(month, venture.chairman)
-    context = _overview(venture, closes)
+    context = _overview(venture, closes) | {"goes_on": goes_on}
     if month:
         earlier = closed.get(month)
         form = CloseForm(request.POST or None, venture=venture, month=month, earlier=earlier)
@@ -95,9 +98,7 @@ def _overview(venture: Venture, closes: list[MonthClose]) -> dict[str, Any]:
     crossed = {
         crossing["decision_id"]: crossing for close in closes[::-1] for crossing in close.crossed
     }
-    reopened = venture.decisions.filter(
-        pk__in=crossed, review__reopened_at__isnull=False, superseded_by=None
-    )
+    reopened = reopened_decisions().filter(pk__in=crossed)
     return {
         "venture": venture,
         "notation": notation,

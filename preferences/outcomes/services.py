@@ -29,6 +29,7 @@ from preferences.models import (
     Tripwire,
 )
 from preferences.outcomes.crossings import crossings
+from preferences.state.decisions import reopened_decisions
 from preferences.state.ventures import going_on
 
 MOST_TRIPWIRES = 10
@@ -221,11 +222,11 @@ def record_outcome(
 
 @transaction.atomic
 def uphold(*, decision: Decision, reason: str, by: Actor) -> Review:
-    """Let a reopened decision stand. The other way to close it is to supersede it."""
+    """Let a reopened decision stand. Superseding or ending it closes it too."""
     access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
     _refuse_superseded(decision)
-    review = Review.objects.filter(decision=decision).exclude(reopened_at=None).first()
+    review = Review.objects.filter(decision=decision, decision__in=reopened_decisions()).first()
     if review is None:
         raise Conflict("This decision is not reopened.")
     review.reopened_at = None
@@ -259,7 +260,7 @@ def reviews_due(chairman: Chairman) -> QuerySet[Review]:
 
 
 def reopened(chairman: Chairman) -> QuerySet[Review]:
-    found = live_reviews().filter(decision__chairman=chairman).exclude(reopened_at=None)
+    found = live_reviews().filter(decision__in=reopened_decisions().filter(chairman=chairman))
     return found.order_by("reopened_at")
 
 

@@ -18,6 +18,7 @@ from preferences.outcomes import kill_flags, services
 from preferences.outcomes.calendar_file import calendar_file
 from preferences.outcomes.crossings import crossed_at_close
 from preferences.outcomes.forms import OutcomeForm, PlanForm
+from preferences.state.decisions import state_of
 from preferences.ventures import confidential
 
 
@@ -58,6 +59,7 @@ def review(request: HttpRequest, decision_id: UUID) -> HttpResponse:
     ]
     context = {
         "decision": decision,
+        "state": state_of(decision),
         "review": found,
         "plan": plan,
         "form": form,

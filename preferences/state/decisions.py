@@ -17,8 +17,8 @@ class DecisionStatus(TextChoices):
     """Where several hold, the first counts."""
 
     SUPERSEDED = "superseded"
-    REOPENED = "reopened"
     ENDED = "ended"
+    REOPENED = "reopened"
     STANDS = "stands"
 
 
@@ -32,6 +32,11 @@ class DecisionState:
     @property
     def reopened(self) -> bool:
         return self.status is DecisionStatus.REOPENED
+
+    @property
+    def is_over(self) -> bool:
+        """Nothing is left to decide again, so nothing reopens it."""
+        return self.status in (DecisionStatus.SUPERSEDED, DecisionStatus.ENDED)
 
     @property
     def marks(self) -> list[str]:
@@ -60,14 +65,20 @@ def with_state(rows: QuerySet[Row], path: str = "") -> QuerySet[Row]:
     return rows.prefetch_related(*(f"{path}__{name}" if path else name for name in _RELATED))
 
 
+def reopened_decisions() -> QuerySet[Decision]:
+    """Those that `state_of` calls reopened."""
+    crossed = Decision.objects.filter(review__reopened_at__isnull=False, superseded_by=None)
+    return crossed.exclude(commitment__closed_as=Closing.ENDED)
+
+
 def state_of(decision: Decision) -> DecisionState:
     later = getattr(decision, "superseded_by", None)
     if later:
         status = DecisionStatus.SUPERSEDED
-    elif hasattr(decision, "review") and decision.review.reopened_at:
-        status = DecisionStatus.REOPENED
     elif hasattr(decision, "commitment") and decision.commitment.closed_as == Closing.ENDED:
         status = DecisionStatus.ENDED
+    elif hasattr(decision, "review") and decision.review.reopened_at:
+        status = DecisionStatus.REOPENED
     else:
         status = DecisionStatus.STANDS
     findings = decision.findings if decision.decision == Ruling.PROCEED else []

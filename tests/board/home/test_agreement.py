@@ -1,8 +1,10 @@
 """Random histories, after each step of which every view of the record must tell one story.
 
-The model here is plain lists and loops, and shares no code with the product.
+The model here is plain lists and loops, and shares no code with the product. For a longer run,
+set HISTORIES and STEPS in the environment.
 """
 
+import os
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -24,7 +26,7 @@ from tests.support.people import signed_in
 
 BUDGET = "budget.max_monthly_usd"
 MOST = 1000
-RULINGS = st.sampled_from(["proceed", "proceed", "proceed", "pause", "kill"])
+RULINGS = st.sampled_from(["proceed", "proceed", "proceed", "pause", "decline", "kill"])
 COSTS = st.sampled_from([100, 600, 1200])
 PICK = st.integers(0, 20)
 
@@ -51,7 +53,7 @@ class Made:
     def state(self):
         if self.superseded_by:
             return "superseded"
-        return "reopened" if self.reopened else "ended" if self.ended else "stands"
+        return "ended" if self.ended else "reopened" if self.reopened else "stands"
 
 
 class Story(RuleBasedStateMachine):
@@ -87,7 +89,7 @@ class Story(RuleBasedStateMachine):
 
     @property
     def killed(self):
-        rulings = [made.ruling for made in self.standing if made.ruling != "pause"]
+        rulings = [made.ruling for made in self.standing if made.ruling in ("kill", "proceed")]
         return rulings[-1:] == ["kill"]
 
     @property
@@ -96,7 +98,7 @@ class Story(RuleBasedStateMachine):
         for made in self.standing:
             if made.ruling == "kill":
                 flags = []
-            elif made.risky and not (made.ended or made.cleared):
+            elif made.risky and made.ruling != "decline" and not (made.ended or made.cleared):
                 flags.append(made)
         return flags
 
@@ -223,8 +225,8 @@ def test_the_pages_the_api_and_the_position_agree_after_every_step(chairman, ven
     run_state_machine_as_test(
         lambda: Story(chairman, venture, client, browser),
         settings=settings(
-            max_examples=4,
-            stateful_step_count=16,
+            max_examples=int(os.environ.get("HISTORIES", "4")),
+            stateful_step_count=int(os.environ.get("STEPS", "16")),
             derandomize=True,
             deadline=None,
             phases=[Phase.generate],

@@ -158,6 +158,16 @@ class TestPages:
 
         assert reverse("close", args=[studio.pk]) not in client.get(reverse("home")).text
 
+    def test_a_killed_venture_is_offered_no_month_but_can_close_one(self, client, studio, decide):
+        decide({}, decision="kill")
+        url = reverse("close", args=[studio.pk])
+
+        page = client.get(url)
+
+        assert "form" not in page.context
+        assert "Bakery is killed, so it asks for no more closes" in page.text
+        assert "January 2027 is closed" in client.post(url, JANUARY, follow=True).text
+
     def test_a_second_tab_does_not_correct_a_close_unasked(self, client, studio, close):
         url = reverse("close", args=[studio.pk])
         first = close("2027-01")

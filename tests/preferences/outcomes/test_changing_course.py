@@ -132,3 +132,25 @@ def test_ending_from_a_second_tab_leads_back_to_the_decision(decision, chairman)
 
     assert page.status_code == 200
     assert "already" in page.text
+
+
+def test_ending_its_commitment_closes_a_reopened_decision(decision, report, chairman, api):
+    report(decision, monthly_cost=10_000)
+    client = api(chairman.user)
+
+    client.post(f"/decisions/{decision.pk}/end")
+
+    assert client.get(f"/decisions/{decision.pk}").json()["state"] == "ended"
+    assert client.get("/reviews?state=reopened").json()["count"] == 0
+    assert client.post(f"/decisions/{decision.pk}/uphold", {"reason": "So"}).status_code == 409
+    for path in ("/", f"/decisions/{decision.pk}/review/"):
+        assert "is reopened" not in signed_in(chairman.user).get(path).text
+
+
+def test_a_superseded_decision_sends_its_outcome_to_the_one_that_stands(decision, decide, chairman):
+    latest = decide(PLAN, supersedes=decide(PLAN, supersedes=decision))
+
+    page = signed_in(chairman.user).get(f"/decisions/{decision.pk}/review/").text
+
+    assert "Record the outcome" not in page
+    assert f"/decisions/{latest.pk}/review/" in page
