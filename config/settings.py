@@ -133,6 +133,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "board.sample.middleware.SampleMiddleware",
+    "config.web.middleware.TimeZoneMiddleware",
     "config.web.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "config.urls"

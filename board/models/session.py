@@ -1,4 +1,5 @@
 import uuid
+from datetime import date, datetime
 from typing import Self
 
 from django.db import models
@@ -89,6 +90,9 @@ class Session(models.Model):
         if self.venture:
             return self.venture.chairman
         return self.owner.chairman if self.owner.is_chairman else None
+
+    def day_of(self, moment: datetime) -> date:
+        return self.chairman.day_of(moment) if self.chairman else moment.date()
 
     def is_private_at(self, exchange_number: int) -> bool:
         return self.private_from is not None and exchange_number >= self.private_from

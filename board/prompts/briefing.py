@@ -60,7 +60,7 @@ def _changed(facts: tuple[Fact, ...], *earlier: tuple[Fact, ...]) -> tuple[Fact,
 
 def _notes(session: Session) -> str:
     return "\n".join(
-        f"- {note.message.name}, {note.created_at:%Y-%m-%d}: {note.text}"
+        f"- {note.message.name}, {session.day_of(note.created_at)}: {note.text}"
         for note in memory.recalled_in(session)
     )
 

@@ -50,7 +50,7 @@ def as_json(session: Session) -> dict[str, Any]:
 def as_markdown(session: Session) -> str:
     lines = transcript.all_lines(session)
     where = f"{_inert(session.venture.name)}, " if session.venture else ""
-    parts = [f"# {_inert(str(session))}", f"{where}{session.created_at:%Y-%m-%d}"]
+    parts = [f"# {_inert(str(session))}", f"{where}{session.day_of(session.created_at)}"]
     standing = [line for line in lines if not line.replaced]
     if pinned := [line for line in lines if line.pinned]:
         parts.append("## Key insights")

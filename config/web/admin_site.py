@@ -1,5 +1,3 @@
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 from django.contrib.admin import AdminSite
@@ -8,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
-from django.utils import timezone
 
 from preferences.errors import Forbidden
 
@@ -39,16 +36,6 @@ class BoardroomAdminSite(AdminSite):
         from preferences.ventures.overview import overview
 
         return super().index(request, overview(request))
-
-    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
-        @wraps(view)
-        def in_own_time_zone(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-            chairman = getattr(request.user, "chairman", None)
-            with timezone.override(chairman.time_zone if chairman else "UTC"):
-                response = view(request, *args, **kwargs)
-                return response.render() if isinstance(response, TemplateResponse) else response
-
-        return super().admin_view(in_own_time_zone, cacheable)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         context = super().each_context(request)

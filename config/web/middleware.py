@@ -1,8 +1,11 @@
+from typing import Any
+
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import urlencode
 from django_htmx.http import HttpResponseClientRedirect
@@ -10,6 +13,19 @@ from django_htmx.middleware import HtmxDetails
 
 from config.web.failures import failure
 from preferences.errors import BoardroomError
+from preferences.models import User
+
+
+class TimeZoneMiddleware(MiddlewareMixin):
+    """Every page shows and reads times in the signed-in person's zone."""
+
+    def process_view(self, request: HttpRequest, *view: Any) -> None:
+        if isinstance(request.user, User):
+            timezone.activate(request.user.zone)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        timezone.deactivate()
+        return response
 
 
 class RefusalMiddleware(MiddlewareMixin):

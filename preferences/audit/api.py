@@ -18,7 +18,7 @@ from preferences.audit import files, past
 from preferences.audit.entries import newest_first
 from preferences.audit.exceptions import Flagged, Ground, Reason, find_exceptions
 from preferences.audit.replay import Replay
-from preferences.audit.search import Filters, find_decisions, zone_of
+from preferences.audit.search import Filters, find_decisions
 from preferences.audit.status import ExceptionStatus
 from preferences.audit.trends import VerdictTrend, trend_of
 from preferences.base.schemas import Body, Pages, sends
@@ -275,7 +275,7 @@ def export_exceptions(
 @router.get("/audit/trend", response=VerdictTrend)
 def get_trend(request: HttpRequest, query: Query[FiltersIn]) -> VerdictTrend:
     user = access.person(request)
-    return trend_of(find_decisions(user, query.filters), zone_of(user))
+    return trend_of(find_decisions(user, query.filters), user.zone)
 
 
 @router.get("/audit/preferences", response=dict[str, SettingOut])

@@ -36,4 +36,4 @@ def exceptions_file(
 
 
 def _dated(stem: str, extension: str) -> str:
-    return f"{stem}-{timezone.now():%Y-%m-%d}.{extension}"
+    return f"{stem}-{timezone.localdate()}.{extension}"

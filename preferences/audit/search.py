@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import date, datetime, time
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
@@ -33,15 +32,6 @@ class Filters:
     text: str | None = None
 
 
-def zone_of(user: User) -> tzinfo:
-    """The zone in which a person's dates are meant: their own, or a director's chairman's."""
-    if user.is_chairman:
-        return ZoneInfo(user.chairman.time_zone)
-    directed = user.directed_ventures.values_list("chairman__time_zone", flat=True)
-    zone = None if user.is_auditor else directed.first()
-    return ZoneInfo(zone) if zone else UTC
-
-
 def find_decisions(user: User, filters: Filters) -> QuerySet[Decision]:
     access.require_record_reader(user)
     found = access.decisions_of(user)
@@ -53,7 +43,7 @@ def find_decisions(user: User, filters: Filters) -> QuerySet[Decision]:
         if day:
             if not 1900 < day.year < 9999:
                 raise Refused(f"{day} is too far off to be a decision's date.")
-            moment = datetime.combine(day, clock, zone_of(user))
+            moment = datetime.combine(day, clock, user.zone)
             found = found.filter(**{f"created_at__{lookup}": moment})
     if filters.verdict:
         found = found.filter(verdict=filters.verdict)

@@ -20,7 +20,7 @@ from preferences.audit.entries import newest_first, summarise
 from preferences.audit.exceptions import find_exceptions
 from preferences.audit.forms import EntriesForm, FilterForm, MomentForm, VerifyForm, quarters
 from preferences.audit.past import Timeline
-from preferences.audit.search import find_decisions, older_than, zone_of
+from preferences.audit.search import find_decisions, older_than
 from preferences.audit.trends import trend_of
 from preferences.base.fields import errors_into
 from preferences.base.navigation import id_in_query
@@ -44,8 +44,7 @@ def audit_page(view: Callable[..., HttpResponseBase]) -> Any:
     def page(request: HttpRequest, **ids: UUID) -> HttpResponseBase:
         user = access.person(request)
         access.require_record_reader(user)
-        with timezone.override(zone_of(user)):
-            return _with_quarter(request) or view(request, user, **ids)
+        return _with_quarter(request) or view(request, user, **ids)
 
     return page
 
@@ -111,7 +110,7 @@ def trend(request: HttpRequest, user: User) -> HttpResponse:
     form = FilterForm(request.GET, user=user)
     if not form.is_valid():
         return _render(request, "trend", form=form)
-    found = trend_of(find_decisions(user, form.filters), zone_of(user))
+    found = trend_of(find_decisions(user, form.filters), user.zone)
     return _render(request, "trend", form=form, trend=found, chart=chart_of(found))
 
 

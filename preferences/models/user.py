@@ -1,5 +1,6 @@
 import uuid
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from allauth.account.models import EmailAddress
 from django.contrib.auth import models as auth_models
@@ -78,6 +79,14 @@ class User(auth_models.AbstractUser):
     @property
     def is_director(self) -> bool:
         return self.directed_ventures.exists()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        """The zone in which their dates are meant: their own, or a director's chairman's."""
+        if self.is_chairman:
+            return ZoneInfo(self.chairman.time_zone)
+        directed = self.directed_ventures.values_list("chairman__time_zone", flat=True)
+        return ZoneInfo("UTC" if self.is_auditor else directed.first() or "UTC")
 
     @property
     def roles(self) -> list[Role]:

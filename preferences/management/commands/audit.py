@@ -11,7 +11,6 @@ from preferences.accounts import access
 from preferences.audit import past, tables
 from preferences.audit.api import ReportOut, SettingOut, exception_reply
 from preferences.audit.exceptions import OPEN, Ground, find_exceptions
-from preferences.audit.search import zone_of
 from preferences.audit.status import ExceptionStatus
 from preferences.base.command import migrate_if_needed
 from preferences.base.text import clean_line, clean_text
@@ -120,7 +119,7 @@ class Command(ActionsCommand):
             moment = datetime.fromisoformat(options.at)
         except ValueError:
             raise Refused("Write the moment as 2027-01-31 or 2027-01-31T09:30.") from None
-        moment = moment.replace(tzinfo=moment.tzinfo or zone_of(self.user))
+        moment = moment.replace(tzinfo=moment.tzinfo or self.user.zone)
         venture_id = self.venture.pk if self.venture else None
         chairman, _ = access.record_scope(self.user, None, venture_id)
         found = past.Timeline(chairman).at(moment, venture_id)
