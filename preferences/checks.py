@@ -10,7 +10,7 @@ from preferences.base.text import clean_line
 from preferences.errors import Refused
 from preferences.limits import resolve_limits
 from preferences.models import Chairman, Decision, User, Venture
-from preferences.sheets.figures import CheckedFile, check_figures_file
+from preferences.sheets.figure_checks import CheckedFile, check_figures_file
 from preferences.store import Resolved
 from preferences.validation import is_key
 from preferences.ventures import confidential, positions

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import is_dataclass
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -65,7 +66,7 @@ class _Answer(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         found = getattr(sys.modules.get(module), name, None)
         if isinstance(found, type) and (
-            is_dataclass(found) or issubclass(found, BoardroomError | Decimal)
+            is_dataclass(found) or issubclass(found, BoardroomError | Decimal | date)
         ):
             return found
         raise pickle.UnpicklingError(f"{module}.{name} is not data")

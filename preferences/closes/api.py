@@ -33,6 +33,7 @@ class CloseIn(Body):
 class ImportOptions(Schema):
     dry_run: bool = False
     sheet: str = ""
+    encoding: str = ""
     cash: Decimal | None = None
     full_month: bool = False
     keep_baseline: bool = False

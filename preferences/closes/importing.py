@@ -82,6 +82,7 @@ def import_file(
     venture: Venture,
     data: bytes,
     sheet: str = "",
+    encoding: str = "",
     labels: Mapping[LineRole, list[str]],
     cash: Decimal | None = None,
     full_month: bool = False,
@@ -90,7 +91,8 @@ def import_file(
     by: Actor,
 ) -> tuple[ClosesPreview, list[MonthClose] | None]:
     """Read and close in one step, for the API and the command. A dry run closes nothing."""
-    statement = read_statement(data, notation=venture.chairman.notation, sheet=sheet)
+    notation = venture.chairman.notation
+    statement = read_statement(data, notation=notation, sheet=sheet, encoding=encoding)
     found = preview(venture, statement, choices_by_label(statement, labels))
     if found.reading.problems:
         raise SheetProblems(found.reading.problems)

@@ -1,17 +1,18 @@
 """Preferences and figures as CSV, XLSX or JSON. A file is sent as the form field `file`."""
 
+import json
 from functools import partial
 from typing import Any
 from uuid import UUID
 
-from django.http import FileResponse, HttpRequest
+from django.http import FileResponse, HttpRequest, HttpResponse
 from ninja import File, Router, Schema, UploadedFile
 
 from preferences import checks
 from preferences.accounts import access
 from preferences.accounts.auth import TokenAuth
 from preferences.base.downloads import download
-from preferences.base.schemas import sends
+from preferences.base.schemas import NumberEncoder, sends
 from preferences.decisions.schemas import GateOut
 from preferences.editing import transfer
 from preferences.sheets import MOST_BYTES, Format
@@ -91,9 +92,14 @@ def evaluate_file(
     venture_id: UUID | None = None,
     sheet: str = "",
     encoding: str = "",
-) -> dict[str, Any]:
+) -> HttpResponse:
     chairman, venture = access.gate_scope(access.person(request), venture_id)
     standing = checks.standing(chairman=chairman, venture=venture, viewer=access.person(request))
     checked = standing.check_file(file.read(MOST_BYTES + 1), sheet, encoding)
-    items = [row.as_json() for row in checked.rows]
-    return {"items": items, "count": len(items), "warnings": checked.warnings}
+    # A row at a time: as objects, 50,000 forecasts would take gigabytes.
+    reply = HttpResponse('{"items": [', "application/json; charset=utf-8")
+    for place, row in enumerate(checked.rows):
+        item = RowOut.model_validate(row.as_json()).model_dump()
+        reply.write(", " * bool(place) + json.dumps(item, cls=NumberEncoder))
+    reply.write(f'], "count": {len(checked.rows)}, "warnings": {json.dumps(checked.warnings)}}}')
+    return reply

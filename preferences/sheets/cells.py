@@ -30,7 +30,10 @@ class SheetProblems(SheetError):
         self.problems = list(problems[:_MOST_PROBLEMS])
         if more := len(problems) - len(self.problems):
             self.problems.append(f"And {more:,} more.")
-        super().__init__("\n".join(self.problems))
+        super().__init__(self.problems)  # As pickle will pass it again.
+
+    def __str__(self) -> str:
+        return "\n".join(self.problems)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,16 @@
-"""A table with one proposal a row, held against the gate."""
+"""A table with one proposal a row, read into the gate's options."""
 
 import difflib
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import Any
 
 from preferences import gate
+from preferences.base import capped
 from preferences.base.amounts import AmountError, Notation, Unit, parse_amount
-from preferences.errors import Refused
 from preferences.keys import Checkbox, NameList
 from preferences.sheets import schedules
 from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems
@@ -23,31 +23,38 @@ _NO_VALUE = {"-", "–", "—", "?", "n/a", "na", "null", "nan", "tbd", "unknown
 _TOTAL = re.compile(r"\W*(?:(?:grand ?)?totals?|sum)\W*|.*\bsub[- ]?totals?\b.*", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.+?)\s*(?:[(\[](?:in )?(.+)[)\]]|[ _](?:in )?([A-Z]{3}|[$€£¥]))")
 
-Check = Callable[[gate.OptionInput], gate.GateResult]
-
 
 @dataclass(frozen=True)
-class CheckedRow:
-    row: int
+class ProposalRows:
+    """`option` is None where the cells do not stand under their headings."""
+
+    numbers: list[int]
     title: str
-    result: gate.GateResult
-
-    def as_json(self) -> dict[str, Any]:
-        return {"row": self.row, "title": self.title, **self.result.as_json()}
+    option: gate.OptionInput | None
+    problems: list[str]
 
 
 @dataclass(frozen=True)
-class CheckedFile:
-    rows: list[CheckedRow]
+class FiguresFile:
+    table: Table  # Only its header.
+    columns: Mapping[str, int]
+    proposals: list[ProposalRows]
     warnings: list[str]
 
+    def place(self, number: int, name: str) -> str:
+        return self.table.place(Row(number, ()), self.columns.get(name))
 
-def check_figures_file(
-    data: bytes, *, check: Check, notation: Notation, sheet: str = "", encoding: str = ""
-) -> CheckedFile:
-    """Each proposal is checked alone. If any is bad, SheetProblems names them all."""
-    # An empty option's findings name every figure that a rule reads, and the type that it needs.
-    findings = check(gate.OptionInput({})).findings
+
+def read_figures(
+    data: bytes, findings: Sequence[gate.Finding], notation: Notation, sheet: str, encoding: str
+) -> FiguresFile:
+    """`findings` name the limits in force, and the figures that they read."""
+    return capped.run_capped(_figures, data, findings, notation, sheet, encoding)
+
+
+def _figures(
+    data: bytes, findings: Sequence[gate.Finding], notation: Notation, sheet: str, encoding: str
+) -> FiguresFile:
     own = {rule.figure: _kind(rule.limit) for rule in findings if rule.figure not in gate.FIGURES}
     names = {simple(name): name for name in (*own, *gate.FIGURES, TITLE, NOT_APPLICABLE)}
     dated = {name: name for name in schedules.COLUMNS} | schedules.HEADINGS
@@ -78,14 +85,8 @@ def check_figures_file(
             proposals[-1].append(row)
         else:
             proposals.append([row])
-    checked = [
-        CheckedRow(rows[0].number, reader.title(rows[0]) or table.place(rows[0]), result)
-        for rows in proposals
-        if (result := reader.check(rows, check))
-    ]
-    if reader.problems:
-        raise SheetProblems(reader.problems + table.notices)
-    return CheckedFile(checked, warnings)
+    header = Table(replace(table.sheet, rows=()), table.header, [])
+    return FiguresFile(header, columns, list(map(reader.proposal, proposals)), warnings)
 
 
 def _kind(limit: object) -> type:
@@ -150,7 +151,7 @@ class _RowReader:
     own: Mapping[str, type]
     limits: Mapping[str, str]
     amounts: Amounts
-    problems: list[str]
+    problems: list[str]  # Of the proposal that is being read.
 
     def title(self, row: Row) -> str:
         return visible(row.cell(self.columns.get(TITLE)).text)[:200]
@@ -168,21 +169,11 @@ class _RowReader:
         labelled = not row.cell(self.columns.get(schedules.LABEL)).empty
         return labelled and self.title(row) in ("", self.title(first))
 
-    def check(self, rows: list[Row], check: Check) -> gate.GateResult | None:
-        if misshapen := list(filter(None, map(self.table.shape_problem, rows))):
-            self.problems.extend(misshapen)
-            return None
-        before = len(self.problems)
-        try:
-            result = check(self._option(rows))
-        except gate.ScheduleError as error:
-            row = rows[error.line or 0] if len(rows) > 1 else rows[0]
-            self._refuse(row, error.field or schedules.SCHEDULE, error)
-        except Refused as error:
-            self._refuse(
-                rows[0], error.figure if isinstance(error, gate.FigureError) else "", error
-            )
-        return result if len(self.problems) == before else None
+    def proposal(self, rows: list[Row]) -> ProposalRows:
+        self.problems[:] = filter(None, map(self.table.shape_problem, rows))
+        option = None if self.problems else self._option(rows)
+        title = self.title(rows[0]) or self.table.place(rows[0])
+        return ProposalRows([row.number for row in rows], title, option, list(self.problems))
 
     def _refuse(self, row: Row, name: str, why: object) -> None:
         self.problems.append(f"{self.table.place(row, self.columns.get(name))}: {why}")

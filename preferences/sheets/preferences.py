@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from preferences import keys
+from preferences.base import capped
 from preferences.base.amounts import AmbiguousAmount, AmountError, Notation
 from preferences.gate import json_ready, type_of
 from preferences.sheets.cells import Cell, Row, SheetError, SheetProblems
@@ -47,6 +48,15 @@ def read_lines(
     data: bytes, notation: Notation, sheet: str = "", encoding: str = ""
 ) -> tuple[list[PreferenceLine], list[str]]:
     """Every row, good or bad, and warnings about the file as a whole."""
+    # The child loads no app, so it is told the keys, without the apps' own functions.
+    known = [keys.KnownKey(each.key, each.label, each.control) for each in keys.known_keys()]
+    return capped.run_capped(_lines, data, known, notation, sheet, encoding)
+
+
+def _lines(
+    data: bytes, known_keys: list[keys.KnownKey], notation: Notation, sheet: str, encoding: str
+) -> tuple[list[PreferenceLine], list[str]]:
+    keys.register(*(known for known in known_keys if not keys.find(known.key)))
     table = read_table(
         data,
         is_heading=lambda text: simple(text[:60]) in _HEADINGS,
@@ -58,7 +68,7 @@ def read_lines(
     if not table.header.cells:
         return [], []
     columns, warnings = _columns(table)
-    labels = {simple(known.label): known.key for known in keys.known_keys()}
+    labels = {simple(known.label): known.key for known in known_keys}
 
     def key_of(row: Row) -> str:
         text = visible(row.cell(columns["key"]).text)

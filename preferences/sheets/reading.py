@@ -3,9 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-from preferences.base.capped import run_capped
 from preferences.errors import TooLarge
 from preferences.sheets.cells import MOST_BYTES, Sheet, SheetError
 from preferences.sheets.delimited import read_delimited, separator_of
@@ -26,19 +24,19 @@ def read_sheets(
     is_heading: Callable[[str], bool] | None = None,
     unfold: Unfold | None = None,
     encoding: str = "",
-    run: Callable[..., Any] | None = None,
 ) -> list[Sheet]:
     """The visible sheets of a CSV, XLSX or JSON file. Its content says which, not its name.
 
-    `is_heading` knows the expected headings, which settles a doubtful separator. The cells are
-    built in the capped child, so `unfold` must be a module's own function. Code that is already
-    in that child passes `operator.call` as `run`. Raises SheetError or TooLarge.
+    `is_heading` knows the expected headings, which settles a doubtful separator. Call it only in
+    the capped child. Raises SheetError or TooLarge.
     """
-    run = run or run_capped
     if len(data) > MOST_BYTES:
         raise TooLarge("A file can be at most 25 MB.")
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return list(run(_read_workbook, data))
+        # openpyxl takes a quarter of a second to import, which only a workbook should cost.
+        from preferences.sheets.workbook import read_workbook
+
+        return read_workbook(data)
     for start, kind in _NOT_READ.items():
         if data.startswith(start):
             raise SheetError(f"The file is {kind}. Save it as XLSX, CSV or JSON.")
@@ -49,14 +47,7 @@ def read_sheets(
     if not text.strip():
         raise SheetError("The file is empty.")
     if JSON_START.match(text):
-        sheet = run(read_records, text, unfold)
+        sheet = read_records(text, unfold)
     else:
-        sheet = run(read_delimited, text, separator_of(text, is_heading))
+        sheet = read_delimited(text, separator_of(text, is_heading))
     return [replace(sheet, notice=decoded.notice)]
-
-
-def _read_workbook(data: bytes) -> list[Sheet]:
-    # openpyxl takes a quarter of a second to import, which only the child should pay.
-    from preferences.sheets.workbook import read_workbook
-
-    return read_workbook(data)

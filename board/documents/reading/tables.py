@@ -1,6 +1,5 @@
 """CSV and XLSX. Each row is a passage that carries its headings, so that it reads alone."""
 
-import operator
 import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -26,7 +25,7 @@ def read(data: bytes, encoding: str) -> Reading:
         sheets = read_workbook(data, as_shown=True)
         drawn.extend(_beside_the_cells(Part.main(data), left_out))
     else:
-        sheets = read_sheets(data, encoding=encoding, run=operator.call)
+        sheets = read_sheets(data, encoding=encoding)
     warnings = [left_out.warning, *(sheet.notice for sheet in sheets)]
     if hiding := [sheet.name for sheet in sheets if sheet.hides]:
         warnings.append(f"Hidden rows or columns were left out of: {', '.join(hiding[:12])}.")

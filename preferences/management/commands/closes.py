@@ -28,6 +28,9 @@ class Command(ActionsCommand):
         sheet = add("import", "close the months of a table or a profit-and-loss sheet")
         sheet.add_argument("file", metavar="FILE")
         sheet.add_argument("--sheet", default="", metavar="NAME")
+        sheet.add_argument(
+            "--encoding", default="", metavar="NAME", help="of a text file, such as cp1250"
+        )
         sheet.add_argument("--dry-run", action="store_true", help="only print what it reads")
         sheet.add_argument("--cash", metavar="AMOUNT", help="at the end, if the sheet has none")
         for role in LineRole:
@@ -73,6 +76,7 @@ class Command(ActionsCommand):
             venture=self.own_venture(),
             data=read_file(options.file),
             sheet=options.sheet,
+            encoding=options.encoding,
             labels={role: getattr(options, f"{role}_line") for role in LineRole},
             cash=None if options.cash is None else self._amount(options.cash),
             full_month=options.full_month,

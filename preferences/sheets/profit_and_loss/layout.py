@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
+from preferences.base import capped
 from preferences.base.amounts import AmountError, Notation, Unit
 from preferences.base.months import last_day
 from preferences.errors import TooLarge
@@ -46,6 +47,10 @@ def read_statement(
     data: bytes, *, notation: Notation, sheet: str = "", encoding: str = ""
 ) -> Statement:
     """Raises SheetError, or SheetProblems with a sentence for each cell that is in doubt."""
+    return capped.run_capped(_statement, data, notation, sheet, encoding)
+
+
+def _statement(data: bytes, notation: Notation, sheet: str, encoding: str) -> Statement:
     grid = _only_grid(read_sheets(data, is_heading=_is_heading, encoding=encoding), sheet)
     if len(grid.slots) > 2 * MOST_MONTHS or len(grid.lines) > MOST_LINES:
         raise TooLarge(f"A sheet can have at most {MOST_MONTHS} months and {MOST_LINES} lines.")

@@ -79,6 +79,18 @@ class TestApi:
         assert studio.baselines.first().revenue_growth_pct == 7
 
 
+def test_the_api_and_the_command_take_an_encoding(api, chairman, studio, tmp_path):
+    sheet = tmp_path / "accounts.csv"
+    sheet.write_bytes(as_csv(BY_HAND).decode().replace("Rent", "Nájemné ř").encode("cp1250"))
+    path = f"/ventures/{studio.pk}/closes/import?dry_run=true&encoding="
+
+    for encoding, label in (("cp1250", "Nájemné ř"), ("cp1252", "Nájemné ø")):
+        file = SimpleUploadedFile("a.csv", sheet.read_bytes())
+        reply = api(chairman.user).post(path + encoding, {"file": file}, MULTIPART_CONTENT)
+        assert {"label": label, "role": "cost"} in reply.json()["lines"]
+        assert label in run("closes", "import", sheet, "--dry-run", "--encoding", encoding)
+
+
 class TestCommand:
     @pytest.fixture
     def importing(self, tmp_path):

@@ -8,11 +8,8 @@ from openpyxl import load_workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
-from preferences.base import capped
-from preferences.base.capped import run_capped
 from preferences.errors import BoardroomError, TooLarge
-from preferences.sheets import Format, SheetError, read_sheets, reading, write_table
-from preferences.sheets.office import usual_package
+from preferences.sheets import Format, SheetError, read_sheets, write_table
 from tests.preferences.sheets.files import as_csv, as_json, as_xlsx
 
 TABLE = [["name", "cost"], ["Café Müller", "60.000 €"], ["a, b; c", "12,5"]]
@@ -77,26 +74,6 @@ def test_a_cells_text_is_read_as_it_is_seen():
     marked = CellRichText("9,000", run("1", vertAlign="superscript"))
     corrected = CellRichText(run("9,000", strike=True), "7,500")
     assert texts(as_xlsx([[marked, corrected, "a_x000D_\nb"]])) == [["9,000¹", "7,500", "a\nb"]]
-
-
-@pytest.mark.slow
-def test_a_row_that_is_too_wide_is_refused_by_the_child():
-    wide = usual_package(
-        as_xlsx([["a"]]), lambda xml: xml.replace(b"</row>", b"<c/>" * 500_000 + b"</row>")
-    )
-    for data in (b"," * 24_000_000, wide.getvalue()):
-        with pytest.raises(TooLarge, match="1,000 columns"):
-            read_sheets(data, run=run_capped)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("save", [as_csv, as_json, as_xlsx])
-def test_cells_are_built_in_the_child(save, monkeypatch):
-    monkeypatch.setattr(reading, "run_capped", run_capped)
-    assert texts(save(TABLE)) == TABLE
-    monkeypatch.setattr(capped, "SECONDS", 0)
-    with pytest.raises(TooLarge, match="took over 0 seconds"):
-        read_sheets(save(TABLE))
 
 
 def test_a_file_has_a_budget_of_cells():
