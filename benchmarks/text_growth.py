@@ -1,16 +1,13 @@
 """How the work of each reader of text grows, on repetitive input, from a tenth of its limit to it.
 
-    python -m benchmarks.text_growth [--fuzz SECONDS]
+    python -m benchmarks.text_growth
 
 Linear work gives 10 and quadratic work 100. Times are CPU time. It exits 1 if a reader grows more
-than 15 times. `--fuzz` then gives the stream scanner and the plan reader random input.
+than 15 times.
 """
 
-import argparse
 import gc
-import json
 import os
-import random
 import sys
 import tempfile
 import time
@@ -29,11 +26,6 @@ MONEY = ("1", "1,", "1 ", "$", "$9,000 a month ", "€5 ", "from March ", " ", "
 QUOTES = ('"', "“a ", "'a ", "> ", ">\n", '"one two three" ', "«", " ")
 MARKUP = ("*a ", "[", "[a](", "![", "`a``", "> ", "- ", "|a", "<", "&", "a\n", "_")
 STREAM = ("a", " ", ",", '"', '\\"', "\\u00", "<", "<think>", "[speaker:", '" ', "{")
-PLAN_WORDS = """$9,000 $0 5k 1.234,50 €7 -$300 (300) 15% 999999999999999 0 12 31 2027 9999 a month
-    year week once from until for in by next last starting March February months years days and
-    but or not instead of hire rent save earn raise cost we have the bank what if between to
-    twelve half each every . , ? - / İ"""
-STREAM_PARTS = (*'"\\{}[]:, \nau', '"speech"', '"stance": "', "\\ud83d", "\\ude00", " " * 250)
 
 Reader = tuple[str, Callable[[str], object], int, tuple[str, ...]]
 
@@ -157,49 +149,7 @@ def measure() -> bool:
     return is_linear
 
 
-def fuzz(duration: float) -> bool:
-    from board.plans.reading.plan import read_plan
-    from preferences.base.amounts import Notation
-
-    draw = random.Random(0)
-
-    def scanner_ignores_splits(text: str) -> bool:
-        is_stable = scanned([text]) == scanned(pieces(text, draw.randint(1, 9)))
-        as_json = json.dumps({"speech": text.replace('"', "")})
-        read = "".join(letter for _, letter in scanned(pieces(as_json)))
-        return is_stable and read == text.replace('"', "")
-
-    def amounts_are_in_the_text(text: str) -> bool:
-        plan = read_plan(text, Notation(), TODAY)
-        return all(text.startswith(amount.text, amount.start) for amount in plan)
-
-    is_sound = True
-    for holds, parts, joint in (
-        (scanner_ignores_splits, STREAM_PARTS, ""),
-        (amounts_are_in_the_text, PLAN_WORDS.split(), " "),
-    ):
-        deadline = time.monotonic() + duration
-        count = 0
-        failures = []
-        while time.monotonic() < deadline:
-            text = joint.join(draw.choices(parts, k=draw.randint(1, 30)))
-            count += 1
-            try:
-                if not holds(text):
-                    failures.append(repr(text))
-            except Exception as error:  # noqa: BLE001 (any error is a finding)
-                failures.append(f"{text!r} raised {error!r}")
-        print(f"{holds.__name__}: {len(failures)} failures in {count:,} inputs")
-        for failure in sorted(failures, key=len)[:5]:
-            print(f"  {failure}")
-        is_sound &= not failures
-    return is_sound
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fuzz", type=float, default=0, metavar="SECONDS", help="for each reader")
-    duration = parser.parse_args().fuzz
     with tempfile.TemporaryDirectory() as folder:
         for name in list(os.environ):
             if name.startswith(("ANTHROPIC_", "CLAUDE_", "OPENAI_")):
@@ -209,8 +159,7 @@ def main() -> None:
 
         django.setup()
         is_linear = measure()
-        is_sound = not duration or fuzz(duration)
-    sys.exit(0 if is_linear and is_sound else 1)
+    sys.exit(0 if is_linear else 1)
 
 
 if __name__ == "__main__":

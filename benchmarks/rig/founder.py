@@ -51,11 +51,11 @@ def http_client() -> aiohttp.ClientSession:
 
 
 @asynccontextmanager
-async def signed_in(server: Process) -> AsyncIterator[Founder]:
+async def signed_in(server: Process, name: str = "founder") -> AsyncIterator[Founder]:
     """A new chairman, with a venture and a few limits."""
     async with http_client() as http:
-        founder = Founder(http, run_command(server, "token", "founder"))
-        await http.get(server.url + urlsplit(run_command(server, "login-link", "founder")).path)
+        founder = Founder(http, run_command(server, "token", name))
+        await http.get(server.url + urlsplit(run_command(server, "login-link", name)).path)
         venture = await founder.api(server, "POST", "/ventures", {"name": "Shop"})
         founder.venture_id = venture["id"]
         for key, value in LIMITS.items():
