@@ -6,7 +6,7 @@ Boardroom passes an `Actor` as `by`, which is authorised. The public `set_prefer
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -17,6 +17,7 @@ from django.db.models import F, Q, QuerySet
 
 from preferences import keys as known_keys
 from preferences.accounts import access
+from preferences.base.prepared import PreparedRows
 from preferences.errors import BoardroomError, Conflict, Missing, Refused
 from preferences.gate import Limit
 from preferences.ledger.journal import Journal
@@ -189,11 +190,28 @@ def set_preference(
     return Result(row, warning=meant and f"{key} is not a known key. Did you mean {meant}?")
 
 
-@transaction.atomic
-def set_directives(*, chairman: Chairman, directives: Iterable[Directive], by: Actor) -> None:
-    """What `set_preference` does for each in turn, but in bulk. A refusal is raised."""
+def set_directives(
+    *, chairman: Chairman, directives: Sequence[Directive], version: int, by: Actor
+) -> None:
+    """What `set_preference` does for each in turn, but in bulk. A refusal is raised.
+
+    `version` is that of the preferences which the person saw.
+    """
     access.require_chairman(by.writer(), chairman)
-    chairman = chairman.lock()
+    # On SQLite every other writer waits for the transaction, so the work is done before it.
+    journal, write = _planned(Chairman.objects.get(pk=chairman.pk), directives, by)
+    with transaction.atomic():
+        chairman = chairman.lock()
+        if chairman.preferences_version != version:
+            raise Conflict("Your preferences changed after that preview. Import the file again.")
+        if journal.is_overtaken(chairman):
+            _, write = _planned(chairman, directives, by)
+        write()
+
+
+def _planned(
+    chairman: Chairman, directives: Sequence[Directive], by: Actor
+) -> tuple[Journal, Callable[[], None]]:
     stored: defaultdict[str, dict[UUID | None, Preference]] = defaultdict(dict)
     for row in chairman.preferences.all():
         stored[row.preference_key][row.venture_id] = row
@@ -221,18 +239,20 @@ def set_directives(*, chairman: Chairman, directives: Iterable[Directive], by: A
                 journal.note(suggestion, Action.CLEARED, suggested, (None, ""))
                 cleared.append(scopes.pop(suggestion.venture_id).pk)
 
-    chairman.preferences.filter(pk__in=cleared).delete()
-    Preference.objects.bulk_create(
-        written.values(),
-        batch_size=1000,
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=["preference_value", "value_type", "source", "updated_at"],
-    )
-    journal.save()
+    journal.seal()
+    changing = ["preference_value", "value_type", "source", "updated_at"]
+    rows = PreparedRows(Preference, written.values(), update_fields=changing)
     known = filter(None, (known_keys.find(row.preference_key) for row in written.values()))
-    for after_change in dict.fromkeys(key.after_change for key in known if key.after_change):
-        after_change(chairman)
+    follow_ups = dict.fromkeys(key.after_change for key in known if key.after_change)
+
+    def write() -> None:
+        chairman.preferences.filter(pk__in=cleared).delete()
+        rows.insert()
+        journal.save()
+        for after_change in follow_ups:
+            after_change(chairman)
+
+    return journal, write
 
 
 @_write
@@ -391,4 +411,5 @@ class _Slot:
     ) -> None:
         journal = Journal(self.chairman, self.by)
         journal.note(row, action, before, after)
+        journal.seal()
         journal.save()

@@ -12,7 +12,6 @@ from board.models import Message, PlanCheck, Session
 from board.plans import stored
 from board.plans.preview import is_settled, preview, stated_position
 from board.plans.reading.amounts import PlanAmount
-from board.plans.reading.plan import read_plan
 from board.plans.reading.revising import plan_after
 from board.sessions import services as sessions
 from preferences import gate
@@ -22,13 +21,12 @@ from preferences.models import Actor
 from preferences.ventures import baselines
 
 
-def check_message(session: Session, message: Message, against: gate.GateInput) -> PlanCheck | None:
+def check_message(
+    session: Session, message: Message, read: Sequence[PlanAmount], against: gate.GateInput
+) -> PlanCheck | None:
     """Call it in the transaction that stores the message, with the session locked."""
     today = stored.today_in(session)
-    written = [
-        replace(amount, message=message.number)
-        for amount in read_plan(message.text, against.notation, today)
-    ]
+    written = [replace(amount, message=message.number) for amount in read]
     last = stored.last_users_check(session)
     earlier = stored.still_ahead(stored.amounts_in(last), today) if last else []
     amounts = plan_after(message.text, written, earlier, today)

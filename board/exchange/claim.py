@@ -19,6 +19,8 @@ from board.models import USER, Exchange, ExchangeStatus, Message, PlanCheck, Ses
 from board.plans import stored as plans
 from board.plans.check_facts import check_facts
 from board.plans.preview import is_settled
+from board.plans.reading.amounts import PlanAmount
+from board.plans.reading.plan import read_plan
 from board.prompts import requests, terms
 from board.prompts.briefing import brief
 from board.prompts.pack import pack_for
@@ -47,7 +49,8 @@ def checked_message(text: str) -> str:
 def claim_message(*, session_id: UUID, text: str, by: Actor) -> tuple[Claim, Briefing]:
     session = access.session_for(by.writer(), session_id)
     text = checked_message(text)
-    return _claim_message(session_id, text, _cues_in(text, session), by)
+    amounts = read_plan(text, plans.notation_of(session), plans.today_in(session))
+    return _claim_message(session_id, text, _cues_in(text, session), amounts, by)
 
 
 def claim_retry(*, session_id: UUID, by: Actor) -> tuple[Claim, Briefing]:
@@ -65,7 +68,9 @@ def _cues_in(text: str, session: Session) -> Cues:
 
 
 @transaction.atomic
-def _claim_message(session_id: UUID, text: str, cues: Cues, by: Actor) -> tuple[Claim, Briefing]:
+def _claim_message(
+    session_id: UUID, text: str, cues: Cues, amounts: list[PlanAmount], by: Actor
+) -> tuple[Claim, Briefing]:
     session, last = _lock_idle_session(session_id, by)
     exchange = Exchange(session=session, number=last.number + 1 if last else 1)
     _take_lease(exchange, by)
@@ -87,7 +92,7 @@ def _claim_message(session_id: UUID, text: str, cues: Cues, by: Actor) -> tuple[
     _answer_on_taylor(session, cues, by)
     against = plans.inputs_for(session)
     if not cues.crisis:
-        check_message(session, message, against)
+        check_message(session, message, amounts, against)
     return _begin(Claim(session, exchange, after=message.number), cues, against)
 
 

@@ -15,7 +15,7 @@ from coordinator.learning.schemas import EvidenceIn
 from coordinator.models import Evidence, EvidenceVersion, Strike
 from coordinator.profile.history import History
 from coordinator.profile.inference import write_inferred
-from coordinator.profile.reading import Profile, load_profile, profile_scope
+from coordinator.profile.reading import Profile, load_profile, profile_scope, version_of
 from coordinator.scoring.traits import Category, Key
 from preferences.accounts.access import chairman_of
 from preferences.base.text import clean_line
@@ -49,19 +49,45 @@ class PairOut:
     answered: int
 
 
-@transaction.atomic
+@dataclass(frozen=True)
+class _Lesson:
+    """A piece that is learned from but not yet stored. It holds while `version` does."""
+
+    version: object
+    before: Profile
+    history: History
+    piece: Evidence
+    is_known: bool
+
+
 def record_evidence(*, answer: EvidenceIn, by: Actor) -> ProfileUpdate:
     """Append a piece of evidence and learn from it. A `task_id` that is known changes nothing."""
     chairman, venture = profile_scope(by.writer(TokenScope.COORDINATOR), answer.venture_id)
-    chairman = chairman.lock()
+    # On SQLite every other writer waits for the transaction, so the learning is done before it.
+    lesson = _lesson_of(answer, chairman, venture, by)
+    with transaction.atomic():
+        chairman = chairman.lock()
+        if lesson.version != version_of(chairman):
+            lesson = _lesson_of(answer, chairman, venture, by)
+        if lesson.is_known:
+            return ProfileUpdate(lesson.piece, False, (), lesson.before.learned.confidence)
+        lesson.piece.save()
+        return _relearn(chairman, venture, lesson.history, lesson.before, lesson.piece, ())
+
+
+def _lesson_of(
+    answer: EvidenceIn, chairman: Chairman, venture: Venture | None, by: Actor
+) -> _Lesson:
+    version = version_of(chairman)
     history = History.of(chairman)
-    before = load_profile(chairman=chairman, venture=venture, history=history)
+    before = load_profile(chairman=chairman, venture=venture)
     if known := chairman.evidence.filter(task_id=str(answer.task_id)).first():
-        return ProfileUpdate(known, False, (), before.learned.confidence)
+        return _Lesson(version, before, history, known, is_known=True)
     earlier = _choices_behind(history, venture, before) if answer.choice else []
     # Predicted before the answer is stored, or the track record would flatter.
     prediction = predict(answer, before.traits, earlier)
-    piece = chairman.evidence.create(
+    piece = Evidence(
+        chairman=chairman,
         venture=venture,
         number=(chairman.evidence.aggregate(last=Max("number"))["last"] or 0) + 1,
         task_id=str(answer.task_id),
@@ -73,7 +99,9 @@ def record_evidence(*, answer: EvidenceIn, by: Actor) -> ProfileUpdate:
         token=by.token,
     )
     history = replace(history, pieces=[*history.pieces, piece])
-    return _relearn(chairman, venture, history, before, piece, ())
+    for scope in {None, *(each.venture_id for each in history.pieces)}:
+        history.learned(scope)  # It is cached.
+    return _Lesson(version, before, history, piece, is_known=False)
 
 
 @transaction.atomic

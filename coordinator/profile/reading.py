@@ -49,6 +49,12 @@ def profile_scope(user: User, venture_id: UUID | None) -> tuple[Chairman, Ventur
     return access.own_scope(user, venture_id)
 
 
+def version_of(chairman: Chairman) -> object:
+    """It changes with anything that a profile is made from."""
+    versions = Chairman.objects.values_list("preferences_version", "evidence_version__stamp")
+    return versions.get(pk=chairman.pk)
+
+
 def load_profile(
     chairman: Chairman, venture: Venture | None = None, history: History | None = None
 ) -> Profile:
@@ -56,8 +62,7 @@ def load_profile(
 
     `history` saves a second read for a writer that holds the chairman's lock.
     """
-    versions = Chairman.objects.values_list("preferences_version", "evidence_version__stamp")
-    version = versions.get(pk=chairman.pk)
+    version = version_of(chairman)
     name = f"coordinator.profile:{chairman.pk}:{venture.pk if venture else ''}"
     cached: tuple[object, Profile] | None = caches["local"].get(name)
     if cached and cached[0] == version:

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import IO, Any, Literal
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import F
 
 from preferences import keys, store
 from preferences.accounts import access
-from preferences.errors import BoardroomError, Conflict, Missing, Refused
+from preferences.errors import BoardroomError, Missing, Refused
 from preferences.models import Actor, Chairman, Source, Venture
 from preferences.sheets import Format, SheetProblems, write_table
 from preferences.sheets.preferences import HEADER, PreferenceLine, read_lines, written_row
@@ -142,10 +141,7 @@ def apply_import(*, writes: Sequence[Sequence[Any]], version: int, by: Actor) ->
         store.Directive.checked(key, ventures[venture_id] if venture_id else None, value)
         for key, venture_id, value in writes
     ]
-    with transaction.atomic():
-        if chairman.lock().preferences_version != version:
-            raise Conflict("Your preferences changed after that preview. Import the file again.")
-        store.set_directives(chairman=chairman, directives=directives, by=by)
+    store.set_directives(chairman=chairman, directives=directives, version=version, by=by)
     return len(writes)
 
 

@@ -3,12 +3,21 @@
 from typing import Any
 from uuid import UUID
 
-from preferences.ledger.writing import append_many
-from preferences.models import Action, Author, Chairman, Preference, PreferenceChange, Source
+from preferences.base.prepared import PreparedRows
+from preferences.ledger.writing import following, head_of
+from preferences.models import (
+    Action,
+    Author,
+    Chairman,
+    LedgerEntry,
+    Preference,
+    PreferenceChange,
+    Source,
+)
 
 
 class Journal:
-    """Gathers changes, and saves them together. `chairman` is the row that `lock` returned."""
+    """Gathers changes, and saves them together. `chairman` must be freshly read."""
 
     def __init__(self, chairman: Chairman, by: Author) -> None:
         self._chairman = chairman
@@ -51,10 +60,28 @@ class Journal:
                 "after": now,
             }
 
+    def seal(self) -> None:
+        """The slow part, which needs no lock. Nothing may be noted after it."""
+        self._head = head_of(self._chairman)
+        entries = following(
+            self._head,
+            chairman=self._chairman,
+            kind="preference",
+            contents=self._entries,
+            by=self._by,
+        )
+        self._rows = [
+            PreparedRows(PreferenceChange, self._changes),
+            PreparedRows(LedgerEntry, entries),
+        ]
+
+    def is_overtaken(self, locked: Chairman) -> bool:
+        """Whether another write has come since this one read the chairman."""
+        version = self._chairman.preferences_version - len(self._changes)
+        return (locked.preferences_version, head_of(locked)) != (version, self._head)
+
     def save(self) -> None:
+        """Call it once sealed, under the chairman's lock, and not if it is overtaken."""
         self._chairman.save(update_fields=["preferences_version"])
-        PreferenceChange.objects.bulk_create(self._changes, batch_size=1000)
-        if self._entries:
-            append_many(
-                chairman=self._chairman, kind="preference", contents=self._entries, by=self._by
-            )
+        for rows in self._rows:
+            rows.insert()

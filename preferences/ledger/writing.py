@@ -1,7 +1,7 @@
 """Each chairman's chain of entries. `docs/ledger.md` describes the format."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any
@@ -15,6 +15,9 @@ from preferences.base.amounts import plain
 from preferences.ledger.chain import ENTRY_FORMAT
 from preferences.models import Author, Chairman, LedgerEntry
 
+#: The last entry's number and hash.
+Head = tuple[int, str | None]
+
 
 @transaction.atomic
 def append(
@@ -26,33 +29,34 @@ def append(
     by: Author,
 ) -> LedgerEntry:
     """Call it inside the transaction that makes the change. The caller authorises it."""
-    entry = _sealed(chairman, _head(chairman), kind, subject_id, content, by)
+    chairman.lock()  # Two writers must not both take the same head.
+    entry = _sealed(chairman, head_of(chairman), kind, subject_id, content, by)
     entry.save(force_insert=True)
     return entry
 
 
-@transaction.atomic
-def append_many(
-    *, chairman: Chairman, kind: str, contents: Mapping[UUID, Mapping[str, Any]], by: Author
-) -> None:
-    """The entries that `append` would make for each subject in turn, in few queries."""
-    head = _head(chairman)
-    entries = []
+def following(
+    head: Head,
+    *,
+    chairman: Chairman,
+    kind: str,
+    contents: Mapping[UUID, Mapping[str, Any]],
+    by: Author,
+) -> Iterator[LedgerEntry]:
+    """The entries that `append` would make for each subject in turn, were `head` the last."""
     for subject_id, content in contents.items():
         entry = _sealed(chairman, head, kind, subject_id, content, by)
-        entries.append(entry)
         head = (entry.number, entry.hash)
-    LedgerEntry.objects.bulk_create(entries, batch_size=1000)
+        yield entry
 
 
-def _head(chairman: Chairman) -> tuple[int, str | None]:
-    chairman.lock()  # Two writers must not both take the same head.
+def head_of(chairman: Chairman) -> Head:
     return chairman.entries.order_by("-number").values_list("number", "hash").first() or (0, None)
 
 
 def _sealed(
     chairman: Chairman,
-    head: tuple[int, str | None],
+    head: Head,
     kind: str,
     subject_id: UUID,
     content: Mapping[str, Any],

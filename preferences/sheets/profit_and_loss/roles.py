@@ -7,6 +7,8 @@ and a workbook whose formulas were never worked out still reads.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import accumulate
+from operator import itemgetter
 
 from preferences.base.amounts import plain
 from preferences.sheets.profit_and_loss import names
@@ -169,13 +171,20 @@ def _neighbours(
 def _parts(total: StatementLine, nearest: list[StatementLine], fewest: int) -> list[StatementLine]:
     if not any(total.amounts):
         return []
+    # Costs may stand as negatives over a total that is positive.
+    either_sign = (total.amounts, [-amount for amount in total.amounts])
+    # One month rules out nearly every count, which spares adding up all the others.
+    month, size = max(enumerate(map(abs, total.amounts)), key=itemgetter(1))
     running = [Decimal(0)] * len(total.amounts)
-    for count, line in enumerate(nearest, 1):
-        running = [so_far + amount for so_far, amount in zip(running, line.amounts, strict=True)]
-        # Costs may stand as negatives over a total that is positive.
-        for amounts in (total.amounts, [-amount for amount in total.amounts]):
-            if count >= fewest and first_difference(amounts, running, count) is None:
-                return nearest[:count]
+    added = 0
+    for count, so_far in enumerate(accumulate(line.amounts[month] for line in nearest), 1):
+        if count < fewest or abs(abs(so_far) - size) > _slack(count):
+            continue
+        more = sum_of(nearest[added:count])
+        running = [before + amount for before, amount in zip(running, more, strict=True)]
+        added = count
+        if any(first_difference(amounts, running, count) is None for amounts in either_sign):
+            return nearest[:count]
     return []
 
 
@@ -197,6 +206,10 @@ def sum_of(lines: Sequence[StatementLine]) -> list[Decimal]:
 
 def first_difference(one: Sequence[Decimal], other: Sequence[Decimal], lines: int) -> int | None:
     """The first month in which they differ by more than rounding each line could explain."""
-    slack = Decimal(lines + 1) / 2
+    slack = _slack(lines)
     pairs = enumerate(zip(one, other, strict=True))
     return next((month for month, (a, b) in pairs if abs(a - b) > slack), None)
+
+
+def _slack(lines: int) -> Decimal:
+    return Decimal(lines + 1) / 2

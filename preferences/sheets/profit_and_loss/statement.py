@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from preferences.sheets.cells import SheetError
@@ -46,7 +47,7 @@ class StatementLine:
     def is_heading(self) -> bool:
         return all(entry.empty for entry in self.entries)
 
-    @property
+    @cached_property
     def amounts(self) -> list[Decimal]:
         return [entry.amount or Decimal(0) for entry in self.entries]
 

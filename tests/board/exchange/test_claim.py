@@ -2,21 +2,22 @@ import pytest
 from django.db import connection
 
 from board.exchange import claim
-from board.members.cues import read_cues
 from board.models import Exchange
 from board.sessions.services import open_session
 from preferences.models import Actor
 
 
 @pytest.mark.django_db(transaction=True)
-def test_cues_are_read_before_any_transaction_begins(chairman, monkeypatch):
+@pytest.mark.parametrize("reader", ["read_cues", "read_plan"])
+def test_a_message_is_read_before_any_transaction_begins(chairman, monkeypatch, reader):
     in_transaction = []
+    read = getattr(claim, reader)
 
     def watched(*arguments):
         in_transaction.append(connection.in_atomic_block)
-        return read_cues(*arguments)
+        return read(*arguments)
 
-    monkeypatch.setattr(claim, "read_cues", watched)
+    monkeypatch.setattr(claim, reader, watched)
     by = Actor(chairman.user)
     session = open_session(by=by)
 
@@ -24,4 +25,4 @@ def test_cues_are_read_before_any_transaction_begins(chairman, monkeypatch):
     Exchange.objects.update(status="stopped")
     claim.claim_retry(session_id=session.pk, by=by)
 
-    assert in_transaction == [False, False]
+    assert set(in_transaction) == {False}

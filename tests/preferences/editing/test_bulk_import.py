@@ -1,10 +1,12 @@
 """An import writes in bulk, and leaves what setting each value in turn would."""
 
 import pytest
+from django.db import connection
 
 from preferences import store
 from preferences.editing import transfer
 from preferences.errors import Refused
+from preferences.ledger.journal import Journal
 from preferences.ledger.verify import verify_database
 from preferences.models import Actor, Chairman, Source
 from preferences.ventures import services as ventures
@@ -83,3 +85,26 @@ def test_one_refused_value_stores_nothing(chairman):
         apply(chairman, [("notes.good", None, 1), ("notes.bad", None, None)])
 
     assert not chairman.preferences.exists()
+
+
+def test_an_import_is_worked_out_with_no_lock_and_again_if_an_entry_came_between(
+    transactional_db, chairman, decide, monkeypatch
+):
+    in_transaction = []
+
+    def seal_and_be_overtaken(journal, seal=Journal.seal):
+        seal(journal)
+        in_transaction.append(connection.in_atomic_block)
+        if len(in_transaction) == 1:
+            decide({}, decision="pause")
+
+    monkeypatch.setattr(Journal, "seal", seal_and_be_overtaken)
+
+    apply(chairman, [("notes.one", None, 1)])
+
+    assert in_transaction == [False, True]
+    assert [entry.kind for entry in chairman.entries.order_by("number")][-2:] == [
+        "decision",
+        "preference",
+    ]
+    assert verify_database([chairman]).faults == []
