@@ -46,3 +46,32 @@ def test_writing_a_member_leads_back_to_the_new_session(meeting, browse):
 
     expect(page).to_have_url(meeting.url)
     expect(page.locator("#card-iris")).to_be_visible()
+
+
+def test_the_card_of_a_member_with_a_removed_ones_name_holds_no_position(meeting, claude, browse):
+    first = seat_a_new_iris(meeting)
+    claude.say(speech("iris", "No.", stance="Never"))
+    meeting.send()
+    page = browse(meeting.url, meeting.user)
+    card = page.locator("li.member").filter(has_text="Brand Lens")
+    expect(card).to_contain_text("Never")
+    meeting.api("DELETE", f"/members/{first['id']}")
+
+    seat_a_new_iris(meeting)
+    page.reload()
+
+    expect(card).to_have_count(1)
+    expect(card).not_to_contain_text("Never")
+
+
+def test_asking_a_member_called_taylor_brooks_does_not_seat_taylor(meeting, claude, browse):
+    brooks = meeting.api("POST", "/members", IRIS | {"name": "Taylor Brooks"}).json()
+    meeting.call("PATCH", "", {"seats": ["omar", "casey", brooks["id"]]})
+    claude.say(speech(brooks["key"], "Go ahead."))
+    page = browse(meeting.url, meeting.user)
+
+    page.get_by_role("button", name="Ask Taylor Brooks").click()
+    page.keyboard.press("Enter")
+
+    expect(page.locator("#transcript")).to_contain_text("Go ahead.")
+    assert meeting.state()["taylor"] == "dormant"

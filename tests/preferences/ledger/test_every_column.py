@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 from django.apps import apps
 from django.db import IntegrityError, connection, transaction
+from playwright.sync_api import expect
 
 from preferences import store
 from preferences.accounts import access, chairmen
@@ -199,3 +200,17 @@ def test_a_new_time_zone_cannot_bring_an_ended_waiver_back(chairman, venture):
         chairmen.update_chairman(time_zone="Pacific/Pago_Pago", by=by)
 
     assert chairman.entries.get().document["content"] == {"time_zone": "Pacific/Kiritimati"}
+
+
+def test_the_page_says_why_it_keeps_the_time_zone(server, browse, chairman, venture):
+    chairman = chairmen.update_chairman(time_zone="Pacific/Kiritimati", by=Actor(chairman.user))
+    Waiver.objects.create(
+        venture=venture, key=BUDGET, ends_on=chairman.today() - timedelta(1), entry_number=9
+    )
+    page = browse(f"{server.url}/admin/preferences/chairman/", chairman.user)
+
+    page.get_by_label("Time zone").select_option("Pacific/Pago_Pago")
+    page.get_by_role("button", name="Save").click()
+
+    expect(page.locator("main")).to_contain_text("in force again")
+    assert Chairman.objects.get().time_zone == "Pacific/Kiritimati"
