@@ -34,7 +34,8 @@ class Chairman(UuidModel):
 
     @property
     def notation(self) -> Notation:
-        return Notation(self.currency, self.number_format)
+        # The default is an enum of Django's, which the capped child could not load.
+        return Notation(self.currency, str(self.number_format))
 
     def today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))

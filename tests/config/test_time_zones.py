@@ -9,6 +9,7 @@ from board.sessions.services import open_session
 from coordinator.models import Evidence
 from preferences.accounts import chairmen
 from preferences.models import Actor, ApiToken
+from tests.coordinator.examples import approval
 from tests.support.people import signed_in
 from tests.support.triggers import lifted
 
@@ -22,7 +23,9 @@ def test_tokens_documents_evidence_and_exports_are_dated_in_the_chairmans_zone(
     chairmen.update_chairman(time_zone="Asia/Tokyo", by=by)
     document = add_document(venture=venture, name="plan.txt", data=b"Bread", by=by)
     session = open_session(venture_id=venture.pk, by=by)
-    api(chairman.user).post("/coordinator/evidence", {"task_id": "a", "user_action": "approved"})
+    api(chairman.user).post(
+        "/coordinator/evidence", approval(verbosity="concise") | {"task_id": "a"}
+    )
     with lifted():
         for model in (ApiToken, Document, Evidence, Session):
             assert model.objects.update(created_at=LATE) == 1
