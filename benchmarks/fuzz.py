@@ -82,8 +82,9 @@ def amount_trial(draw: random.Random) -> Trial:
             value = amounts.parse_amount(text, notation, unit)
         except AmountError:
             return
-        written = amounts.format_amount(value, notation, unit or Unit.MONEY)
-        assert len(written) > 60 or amounts.parse_amount(written, notation, unit) == value
+        own = Notation(notation.currency, notation.number_format or "point")
+        written = amounts.format_amount(value, own, unit or Unit.MONEY)
+        assert len(written) > 60 or amounts.parse_amount(written, own, unit) == value
 
     return (text, notation, unit), check
 

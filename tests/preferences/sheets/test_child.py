@@ -40,10 +40,12 @@ def test_the_child_knows_the_keys_that_other_apps_register(readers):
     assert line.value == {"growth": 0.4, "safety": 0.6}
 
 
-def test_dates_come_back(readers):
-    [row] = readers["figures"](b"monthly_cost,Starts\n5,2099-03-01").rows
+def test_dates_come_back(readers, chairman):
+    day = date(chairman.today().year + 1, 3, 1)
 
-    assert row.result.inputs.lines[0].starts_on == date(2099, 3, 1)
+    [row] = readers["figures"](f"monthly_cost,Starts\n5,{day}".encode()).rows
+
+    assert row.result.inputs.lines[0].starts_on == day
 
 
 def test_problems_come_back_one_by_one(readers):
