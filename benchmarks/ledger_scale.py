@@ -119,8 +119,8 @@ def run_job(job, count):
 
     from preferences.accounts import access
     from preferences.audit.replay import Replay
+    from preferences.chains.offline import verify_export
     from preferences.ledger.export import write_export
-    from preferences.ledger.offline import verify_export
     from preferences.ledger.verify import verify_database
 
     path, chairmen = settings.DATA_DIR / "ledger.jsonl", list(access.all_chairmen())

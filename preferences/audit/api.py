@@ -21,12 +21,13 @@ from preferences.audit.replay import Replay
 from preferences.audit.search import Filters, find_decisions
 from preferences.audit.status import ExceptionStatus
 from preferences.audit.trends import VerdictTrend, trend_of
+from preferences.audit.uploads import verify_uploads
 from preferences.base.schemas import Body, Pages, sends
+from preferences.chains.chain import Report, parse
+from preferences.chains.offline import kept_outside
 from preferences.decisions.schemas import DecisionOut
 from preferences.gate import Verdict
 from preferences.ledger import signing, verify
-from preferences.ledger.chain import Report, parse
-from preferences.ledger.offline import kept_outside, verify_export
 from preferences.models import (
     AuditStep,
     Chairman,
@@ -325,8 +326,4 @@ def verify_upload(
     since: File[UploadedFile | None] = None,
 ) -> Report:
     """With no `file`, it is the database that is held against `since`."""
-    chairmen = access.chairmen_on_record(access.person(request))
-    outside = kept_outside(since=since.file if since else None, receipts=receipt, key=key)
-    if file and file.file:
-        return verify_export(file.file, outside)
-    return verify.verify_database(chairmen, outside)
+    return verify_uploads(access.person(request), file=file, since=since, receipts=receipt, key=key)

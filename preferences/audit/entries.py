@@ -14,7 +14,7 @@ from django.utils.text import Truncator
 from preferences import keys
 from preferences.audit.periods import period_name
 from preferences.base.amounts import format_amount
-from preferences.ledger.chain import parse
+from preferences.chains.chain import parse
 from preferences.ledger.mirrors import AUDIT_KINDS
 from preferences.models import Chairman, LedgerEntry, NumberFormat, OutcomeResult, Waiver
 

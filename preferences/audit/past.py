@@ -8,8 +8,8 @@ from typing import Any
 from uuid import UUID
 
 from preferences import gate, keys
+from preferences.chains.chain import parse
 from preferences.errors import Conflict
-from preferences.ledger.chain import parse
 from preferences.limits import resolve_limits
 from preferences.models import Chairman, Decision, Scope
 

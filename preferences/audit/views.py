@@ -22,13 +22,12 @@ from preferences.audit.forms import EntriesForm, FilterForm, MomentForm, VerifyF
 from preferences.audit.past import Timeline
 from preferences.audit.search import find_decisions, older_than
 from preferences.audit.trends import trend_of
+from preferences.audit.uploads import verify_uploads
 from preferences.base.fields import errors_into
 from preferences.base.navigation import id_in_query
 from preferences.errors import Conflict, Missing, Refused
 from preferences.ledger import signing
 from preferences.ledger.export import fetch
-from preferences.ledger.offline import kept_outside, verify_export
-from preferences.ledger.verify import verify_database
 from preferences.models import Decision, User
 from preferences.sheets import Format
 from preferences.sheets.downloads import asked_format
@@ -159,11 +158,9 @@ def verify(request: HttpRequest, user: User) -> HttpResponse:
         data = form.cleaned_data
         with errors_into(form):
             receipts = [data["receipt"]] if data["receipt"] else []
-            outside = kept_outside(since=data["since"], receipts=receipts, key=data["key"])
-            if data["file"]:
-                report = verify_export(data["file"], outside)
-            else:
-                report = verify_database(access.chairmen_on_record(user), outside)
+            report = verify_uploads(
+                user, file=data["file"], since=data["since"], receipts=receipts, key=data["key"]
+            )
     try:
         key = {"fingerprint": signing.fingerprint()}
     except Conflict as refusal:

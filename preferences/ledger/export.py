@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from preferences import ledger
+from preferences.chains.offline import CHECKPOINT_FORMAT, CHECKPOINT_TYPE
 from preferences.ledger import signing
-from preferences.ledger.offline import CHECKPOINT_FORMAT, CHECKPOINT_TYPE
 from preferences.models import Chairman, LedgerEntry
 
 BATCH = 200

@@ -1,6 +1,5 @@
 """The installation's Ed25519 key, which signs ledger exports. It is made on first use."""
 
-import hashlib
 from pathlib import Path
 
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -10,6 +9,7 @@ from django.conf import settings
 from django.db import connection
 
 from preferences.base.private_files import create_private
+from preferences.chains.chain import fingerprint_of
 from preferences.errors import Conflict
 from preferences.models import SigningKey
 
@@ -19,10 +19,6 @@ KEY_FILE = "signing_key.pem"
 def fingerprint() -> str:
     """The SHA-256 of this installation's public key, as 64 hex digits."""
     return fingerprint_of(public_key())
-
-
-def fingerprint_of(raw_public_key: bytes) -> str:
-    return hashlib.sha256(raw_public_key).hexdigest()
 
 
 def public_key() -> bytes:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+from preferences.chains.chain import Chain, Fault, Outside, Report, report
 from preferences.errors import Conflict
 from preferences.ledger import signing, triggers
-from preferences.ledger.chain import Chain, Fault, Outside, Report, report
 from preferences.ledger.comparing import Mismatch, mismatches, same, strays
 from preferences.ledger.deriving import DerivedTable, Entry, Mirror
 from preferences.ledger.export import BATCH, batches, fetch

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from preferences.base.amounts import plain
-from preferences.ledger.chain import ENTRY_FORMAT
+from preferences.chains.chain import ENTRY_FORMAT
 from preferences.models import Author, Chairman, LedgerEntry
 
 #: The last entry's number and hash.

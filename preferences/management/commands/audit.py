@@ -14,11 +14,11 @@ from preferences.audit.exceptions import OPEN, Ground, find_exceptions
 from preferences.audit.status import ExceptionStatus
 from preferences.base.command import migrate_if_needed
 from preferences.base.text import clean_line, clean_text
+from preferences.chains.chain import Report
+from preferences.chains.offline import kept_outside, verify_export
 from preferences.errors import Refused
 from preferences.ledger import signing
-from preferences.ledger.chain import Report
 from preferences.ledger.export import write_export
-from preferences.ledger.offline import kept_outside, verify_export
 from preferences.ledger.verify import verify_database
 from preferences.management.actions import ActionsCommand, AddAction, as_json, table
 from preferences.management.files import add_output_arguments, format_of, opened, write_file

@@ -13,10 +13,10 @@ from django.db import connection
 
 from preferences import ledger
 from preferences.accounts import access
+from preferences.chains.offline import kept_outside, verify_export
 from preferences.errors import Refused
 from preferences.ledger import export as exporting
 from preferences.ledger import signing
-from preferences.ledger.offline import kept_outside, verify_export
 from preferences.ledger.verify import seal_of, verify_database
 from preferences.models import (
     Baseline,

@@ -12,9 +12,17 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from preferences.base.text import clean_line
+from preferences.chains.chain import (
+    Chain,
+    Fault,
+    Outside,
+    Report,
+    digest,
+    fingerprint_of,
+    parse,
+    report,
+)
 from preferences.errors import Refused
-from preferences.ledger.chain import Chain, Fault, Outside, Report, digest, parse, report
-from preferences.ledger.signing import fingerprint_of
 
 CHECKPOINT_TYPE = "boardroom-ledger"
 CHECKPOINT_FORMAT = 1

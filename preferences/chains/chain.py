@@ -116,6 +116,10 @@ class Outside:
         return faults
 
 
+def fingerprint_of(raw_public_key: bytes) -> str:
+    return hashlib.sha256(raw_public_key).hexdigest()
+
+
 def digest(text: str, what: str) -> str:
     """A hash as people copy it: in any case, in groups, or only its start."""
     digits = re.sub(r"[\s:…-]|\.{3}", "", text.lower()).removeprefix("sha256")
