@@ -13,6 +13,7 @@ for name in (
     "documents.api.router",
     "proposals.api.router",
     "ventures.api.router",
+    "updates.api.router",
     "home.api.router",
     "sample.api.router",
 ):

@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("board.documents.urls")),
     path("", include("board.proposals.urls")),
     path("ventures/", include("board.ventures.urls")),
+    path("ventures/<uuid:venture_id>/", include("board.updates.urls")),
     path("sessions/", include("board.sessions.urls")),
     path("sessions/<uuid:session_id>/", include("board.session_page.urls")),
     path("members/", include("board.members.urls")),

@@ -29,6 +29,7 @@ _HEADINGS = {
     "waiver_reviewed": "Decision left to stand, after its waiver",
     "decision_upheld": "Decision left to stand, after reopening",
     "kill_flag_cleared": "Venture left to go on, after its kill review",
+    "update_note": "Note written for an update",
 }
 _ABOUT_A_DECISION = (
     "decision",

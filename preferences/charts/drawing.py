@@ -18,7 +18,7 @@ from preferences.base.months import last_day, shifted
 OPTION_STYLES = 6
 _MOST_LEVELS = 5
 _MOST_DATES = 6
-_MARK_WIDTH = 6
+_MARK_WIDTH = 9
 
 
 class SeriesKind(StrEnum):
@@ -53,21 +53,43 @@ class CashChart:
     today: date
     marks: Sequence[Mark] = ()
 
+    def month_ends(self) -> list[tuple[date, Series, Decimal]]:
+        """Each month up to a year ahead, with the first series that has its end, and that cash."""
+        found = {
+            day.replace(day=1): (series, cash)
+            for series in reversed(self.series)
+            for day, cash in series.points
+            if day == last_day(day) and day < shifted(self.today, 13)
+        }
+        return [(month, *found[month]) for month in sorted(found)]
+
 
 @dataclass(frozen=True)
 class Spot:
-    x: str
-    y: str
+    across: float
+    down: float
     text: str = ""
+
+    @property
+    def x(self) -> str:
+        return f"{self.across:.2f}%"
+
+    @property
+    def y(self) -> str:
+        return f"{self.down:.2f}%"
 
 
 @dataclass(frozen=True)
 class DrawnSeries:
     series: Series
     style: str
-    points: str
+    path: list[Spot]
     dots: list[Spot]
     runs_out: Spot | None
+
+    @property
+    def points(self) -> str:
+        return " ".join(f"{spot.across:.2f},{spot.down:.2f}" for spot in self.path)
 
 
 @dataclass(frozen=True)
@@ -95,7 +117,7 @@ class _Scale:
         return 100 * (self.top - float(cash)) / (self.top - self.bottom)
 
     def spot(self, day: date, cash: float | Decimal, text: str = "") -> Spot:
-        return Spot(f"{self.x(day):.2f}%", f"{self.y(cash):.2f}%", text)
+        return Spot(self.x(day), self.y(cash), text)
 
 
 def draw(chart: CashChart) -> Drawing:
@@ -149,7 +171,7 @@ def _short(amount: Decimal, notation: Notation) -> str:
 
 def _line(series: Series, scale: _Scale, option: int | None) -> DrawnSeries:
     style = series.kind.value if option is None else f"option-{option % OPTION_STYLES + 1}"
-    points = " ".join(f"{scale.x(day):.2f},{scale.y(cash):.2f}" for day, cash in series.points)
+    path = [scale.spot(day, cash) for day, cash in series.points]
     dots = [
         scale.spot(day, cash)
         for day, cash in series.points
@@ -157,7 +179,7 @@ def _line(series: Series, scale: _Scale, option: int | None) -> DrawnSeries:
     ]
     end = series.runs_out_on
     runs_out = scale.spot(end, 0) if end and end <= scale.last else None
-    return DrawnSeries(series, style, points, dots, runs_out)
+    return DrawnSeries(series, style, path, dots, runs_out)
 
 
 def _dates(scale: _Scale) -> list[Spot]:

@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.utils import timezone
 
 from preferences import checks, ledger, store
 from preferences.accounts import access
@@ -120,6 +121,7 @@ def record_decision(
         decided_by=by,
         decided_by_name=by.username if by else "",
         token=token,
+        created_at=timezone.now(),
     )
     if row.risks_acknowledged and not row.override_reason:
         raise ReasonNeeded(row.risks_acknowledged)

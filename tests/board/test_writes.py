@@ -12,6 +12,8 @@ from board.models import Message, Note
 from board.proposals import comments, deciding, writing
 from board.sample import company
 from board.sessions import privacy, services
+from board.updates import notes
+from board.updates.periods import UpdatePeriod
 from preferences.errors import Forbidden, Missing
 from preferences.models import Actor, ApiToken, TokenScope
 
@@ -32,6 +34,7 @@ def writes_on_owned_rows(chairman, venture):
     proposal = {"proposal_id": created.pk}
     option = proposal | {"option_id": created.options.get().pk}
     document = pack.add_document(venture=venture, name="plan.txt", data=b"A plan", by=by)
+    period = UpdatePeriod.of_months(chairman.today())
     return {
         services.open_session: {"venture_id": venture.pk},
         services.rename_session: session | {"title": "Mine"},
@@ -50,6 +53,7 @@ def writes_on_owned_rows(chairman, venture):
         pack.add_document: {"venture": venture, "name": "other.txt", "data": b"Another"},
         pack.read_again: {"document_id": document.pk},
         pack.remove_document: {"document_id": document.pk},
+        notes.write_note: {"venture": venture, "period": period, "text": "Mine"},
         writing.create_proposal: {"venture": venture, "text": TEXT},
         writing.edit_proposal: proposal | {"text": TEXT},
         writing.set_figures: option | {"figures": {}},

@@ -71,6 +71,8 @@ PAGES = _table(
     ),
     (TEAM, "board-pack, document, document-file, check-venture, check-file, proposal-new"),
     (RECORD, "decision, review, review-calendar, minutes, minutes-pdf, minutes-markdown"),
+    (RECORD, "update, update-pdf, update-markdown"),
+    (OWNER, "update-note, first-figures"),
     (
         OWNER,
         """session, session-earlier, session-send, session-retry, session-stop, session-taylor,
@@ -173,6 +175,8 @@ API = _table(
         GET /decisions/{}/minutes, GET /audit/decisions/{}, POST /gate/replay,
         GET /audit/preferences""",
     ),
+    (RECORD, "GET /ventures/{}/update"),
+    (OWNER, "PUT /ventures/{}/update/note"),
     (
         OWNER,
         """DELETE /tokens/{},
@@ -216,6 +220,7 @@ FOR_DIRECTORS = set(
         (
             None,
             """board-pack, document, document-file, decision, review, review-calendar, minutes,
+            update, update-pdf, update-markdown,
             minutes-pdf, minutes-markdown, audit, audit-exceptions, audit-exception,
             audit-sign-offs, audit-trend, venture, GET /ventures/{}/overview,
             GET /ventures/{}, GET /ventures/{}/position, GET /ventures/{}/forecast,
@@ -223,6 +228,7 @@ FOR_DIRECTORS = set(
             GET /ventures/{}/documents, GET /ventures/{}/passages, GET /documents/{},
             GET /documents/{}/passages, GET /documents/{}/file,
             GET /decisions/{}, GET /decisions/{}/review, GET /decisions/{}/calendar,
+            GET /ventures/{}/update,
             GET /decisions/{}/minutes, GET /audit/decisions, GET /audit/decisions/{},
             GET /audit/decisions/export, GET /audit/trend, GET /audit/exceptions,
             GET /audit/exceptions/export, GET /audit/exceptions/{}, GET /audit/period,

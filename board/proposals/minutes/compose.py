@@ -10,17 +10,17 @@ from django.utils import dateformat
 
 from board.models.proposals import LETTERS
 from board.models.traced import Label, Traced, with_computed
-from board.proposals.minutes import record
-from board.proposals.minutes.blocks import (
+from board.printing.blocks import (
     Block,
     Heading,
-    Minutes,
+    Paper,
     Row,
     StatementBlock,
     TableBlock,
     TableCell,
     TextBlock,
 )
+from board.proposals.minutes import record
 from preferences import gate, keys
 from preferences.base.amounts import Notation, format_amount
 from preferences.decisions.display import TONES_AND_LABELS, describe_line
@@ -40,7 +40,7 @@ _TINY_VOTE = "It is a tiny model, whose votes and forecasts deserve little weigh
 _CAVEATS = {"stale": "stale", "model_is_tiny": "tiny model"}
 
 
-def minutes_of(decision: Decision, reader: User | None = None) -> Minutes:
+def minutes_of(decision: Decision, reader: User | None = None) -> Paper:
     entry = decision.entry
     content = entry.document["content"]
     decided = content["decision"]
@@ -71,7 +71,16 @@ def minutes_of(decision: Decision, reader: User | None = None) -> Minutes:
         ),
     ]
     dateline = f"{_moment(decided['created_at'], zone)}, at the {decided['lifecycle_stage']} stage"
-    return Minutes(content["venture_name"], attached["question"], dateline, entry.number, blocks)
+    venture = content["venture_name"]
+    return Paper(
+        venture=venture,
+        eyebrow=f"{venture} · Minutes of a decision",
+        title=attached["question"],
+        dateline=dateline,
+        byline=f"Minutes of {venture}",
+        entry_number=entry.number,
+        blocks=blocks,
+    )
 
 
 def _without_total(option: Mapping[str, Any]) -> Mapping[str, Any]:

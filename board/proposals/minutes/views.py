@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
+from board.printing.markdown import as_markdown
+from board.printing.pdf import as_pdf, can_print
 from board.proposals.access import minuted_decision, proposals_to_read
 from board.proposals.minutes.compose import minutes_of
-from board.proposals.minutes.markdown import as_markdown
-from board.proposals.minutes.pdf import as_pdf, can_print
 from preferences.accounts import access
 from preferences.base.downloads import MARKDOWN, attachment
 from preferences.outcomes import services as outcomes

@@ -37,4 +37,4 @@ def test_the_tiny_model_drafts_on_the_users_figures_and_every_member_votes(
         page.get_by_role("radio", name="Carry on as now").check()
         page.get_by_role("button", name="Record the decision").click()
         expect(page.get_by_role("heading", name="Proceed: Carry on as now")).to_be_visible()
-        expect(page.locator(".minutes")).to_contain_text("deserve little weight")
+        expect(page.locator(".paper")).to_contain_text("deserve little weight")

@@ -4,10 +4,10 @@ from io import BytesIO
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
+from board.printing.markdown import as_markdown
+from board.printing.pdf import as_pdf
 from board.proposals import deciding
 from board.proposals.minutes.compose import minutes_of
-from board.proposals.minutes.markdown import as_markdown
-from board.proposals.minutes.pdf import as_pdf
 from preferences.decisions import record_decision
 from preferences.ledger import signing
 from preferences.models import Actor
