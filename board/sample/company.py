@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from django.db import transaction
+from django.urls import reverse
 
 from board.documents.pack import remove_document
 from board.models.documents import Document
@@ -85,14 +86,17 @@ class Tour:
     proposal: Proposal | None
     budget: Preference | None
     review: Review | None
+    update: str
 
 
 def tour_of(account: User) -> Tour:
     chairman = account.chairman
+    bakery = chairman.ventures.earliest("baselines__entry_number")
     return Tour(
         account.proposals.order_by("created_at").filter(question=story.WAITING).first(),
         chairman.preferences.filter(preference_key=story.BUDGET, venture=None).first(),
         Review.objects.filter(
             decision__chairman=chairman, decision__proposal__question=story.UNDER_REVIEW
         ).first(),
+        f"{reverse('update', args=[bakery.pk])}?{story.update_period(bakery).query}",
     )

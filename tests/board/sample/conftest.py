@@ -1,3 +1,4 @@
 from tests.board.home.conftest import decide, limit, propose, settle
+from tests.preferences.closes.conftest import clock
 
-__all__ = ["decide", "limit", "propose", "settle"]
+__all__ = ["clock", "decide", "limit", "propose", "settle"]

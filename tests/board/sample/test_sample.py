@@ -1,4 +1,5 @@
 import json
+from datetime import date
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,7 +14,7 @@ from board.models.traced import values_of
 from board.proposals.access import inbox_of
 from board.proposals.comparison import compare
 from board.proposals.writing import standing_of
-from board.sample.company import open_sample, sample_of
+from board.sample.company import open_sample, sample_of, tour_of
 from board.sessions.services import open_session
 from coordinator.models import Evidence
 from preferences.accounts import links
@@ -50,6 +51,24 @@ def test_the_sample_has_a_past_and_a_proposal_that_breaks_a_limit(chairman):
     assert (
         open_sample(by=Actor(chairman.user)) == open_sample(by=Actor(account)) == (account, False)
     )
+
+
+@pytest.mark.parametrize("month", [2, 9])
+def test_it_has_a_year_of_closes_a_season_a_loan_and_a_later_hire(chairman, api, clock, month):
+    clock(date(2027, month, 1))
+    account, _ = open_sample(by=Actor(chairman.user))
+    bakery = account.chairman.ventures.get(name__startswith="Larkspur")
+
+    assert [close.expected_cash is not None for close in bakery.closes.all()] == [True] * 12
+    assert len(set(bakery.baselines.first().season)) > 6
+    [waiting] = inbox_of(account)
+    results = [standing_of(waiting).check(values_of(o.figures)) for o in waiting.options.all()]
+    assert [result.risks for result in results] == [["budget.max_monthly_usd"], []]
+    update = api(account).get(tour_of(account).update.replace("update/", "update")).json()
+    assert "Bank loan: brings in $20,000 once" in update["decisions"][0]["money"][1]
+    starts = [event["day"] for event in update["coming"] if event["kind"] == "starts"]
+    assert starts == [f"2027-{month + 3:02}-01"]
+    assert all(update[part] for part in ("note", "months", "outcomes", "exceptions"))
 
 
 def test_a_session_offers_the_sample_only_to_a_chairman_who_has_yet_to_decide(
@@ -121,7 +140,7 @@ def test_the_api_opens_it_for_a_chairman_until_they_are_deactivated(
     assert api(teammate).post("/sample").status_code == 403
     made = api(stranger.user).post("/sample")
     within = ApiClient(headers={"Authorization": f"Bearer {made.json()['token']}"})
-    assert (made.status_code, within.get("/decisions").json()["count"]) == (201, 3)
+    assert (made.status_code, within.get("/decisions").json()["count"]) == (201, 4)
     assert api(chairman.user).delete("/sample").status_code == 404
     accounts.set_active(user=stranger.user, active=False, by=Actor(chairman.user))
     assert within.get("/decisions").status_code == 401
