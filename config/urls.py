@@ -15,6 +15,7 @@ urlpatterns = [
     path("api/v1/", api.api.urls),
     re_path(r"^api/", api.no_such_route),
     path("first-run/<str:secret>/", first_run.first_run, name="first-run"),
+    path("ventures/<uuid:venture_id>/start/", first_run.first_figures, name="first-figures"),
     path("healthz", views.healthz, name="healthz"),
     path("metrics", views.metrics, name="metrics"),
 ]

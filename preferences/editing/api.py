@@ -141,7 +141,8 @@ def revert_change(request: HttpRequest, change_id: UUID) -> Any:
 
 @router.get("/starting-limits", response=dict[str, int], tags=["chairman"])
 def get_starting_limits(request: HttpRequest) -> dict[str, int]:
-    return starting_limits.offers(access.chairman_of(access.person(request)))
+    offers = starting_limits.offers(access.chairman_of(access.person(request)))
+    return {key: offer.value for key, offer in offers.items()}
 
 
 @router.post("/starting-limits", response=Success, tags=["chairman"])

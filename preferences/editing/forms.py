@@ -151,15 +151,19 @@ class StartingLimitsForm(forms.Form):
         super().__init__(data)
         self.chairman = chairman
         offers = starting_limits.offers(chairman)
-        self.offered = [known for known in keys.known_keys() if known.key in offers]
+        by_key = {known.key: known for known in keys.known_keys()}
+        self.offered = [by_key[key] for key in offers]
         for known in self.offered:
-            self.fields[f"use-{known.key}"] = forms.BooleanField(label=known.label, required=False)
+            offer = offers[known.key]
+            self.fields[f"use-{known.key}"] = forms.BooleanField(
+                label=known.label, required=False, initial=bool(offer.reason)
+            )
             amount = self.fields[known.key] = AmountFormField(
                 chairman.notation,
                 known.unit or Unit.NUMBER,
-                initial=offers[known.key],
+                initial=offer.value,
                 required=False,
-                help_text=known.help,
+                help_text=f"{known.help} {offer.reason}",
             )
             amount.widget.attrs["aria-label"] = f"{known.label}, value"
 

@@ -34,7 +34,9 @@ def test_first_run_then_a_new_model_with_no_restart(tmp_path, browse, claude):
         page.get_by_label("Currency").fill("eur")
         page.get_by_label("With Claude").check()
         page.get_by_label("API key").fill("sk-first")
-        page.get_by_role("button", name="Meet the board").click()
+        page.get_by_role("button", name="Continue").click()
+        page.get_by_role("link", name="Skip the figures").click()
+        page.get_by_role("link", name="Not now").click()
         expect(page.locator("#model-status")).to_contain_text("claude-sonnet-5-6")
         session = page.url
 
