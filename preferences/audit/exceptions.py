@@ -74,6 +74,11 @@ class Flagged:
         return status_of(self.notes, self.newest_ground)
 
     @property
+    def status_label(self) -> str:
+        was_accepted = self.notes and self.status is ExceptionStatus.UNREVIEWED
+        return "A new ground" if was_accepted else self.status.label
+
+    @property
     def is_open(self) -> bool:
         return self.status is not ExceptionStatus.ACCEPTED
 

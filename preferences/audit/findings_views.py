@@ -84,7 +84,8 @@ def sign_offs(request: HttpRequest, user: User) -> HttpResponse:
 def _period_asked(request: HttpRequest, user: User) -> dict[str, Any]:
     """By default the first venture, and last quarter if it had decided anything by then."""
     ventures = access.ventures_on_record(user).select_related("chairman")
-    venture = ventures.filter(pk=id_in_query(request, "venture_id")).first() or ventures.first()
+    named = id_in_query(request, "venture_id")
+    venture = (named and ventures.filter(pk=named).first()) or ventures.first()
     if venture is None:
         return {}
     this, last = quarters(venture.chairman.today()).values()
