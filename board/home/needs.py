@@ -9,8 +9,9 @@ from django.utils.dateformat import format as format_date
 
 from board.models.proposals import ProposalStatus
 from board.proposals.access import inbox_of, proposals_of
+from board.proposals.comments import awaiting_comment
 from board.ventures.health import without_fresh_figures
-from preferences.audit.findings import open_queries
+from preferences.audit.findings import answers_for, open_queries
 from preferences.closes.history import unclosed
 from preferences.models import Chairman, Source, User, Waiver
 from preferences.outcomes import services as outcomes
@@ -44,6 +45,8 @@ _TONES_AND_LABELS = {
     "reopened": ("red", "Reopened"),
     "query": ("yellow", "To answer"),
     "proposal": ("yellow", "To decide"),
+    "answer": ("yellow", "Answered"),
+    "comment": ("yellow", "To comment"),
     "returned": ("yellow", "Returned"),
     "draft": ("grey", "To submit"),
     "review": ("yellow", "Review due"),
@@ -56,7 +59,7 @@ _TONES_AND_LABELS = {
 
 
 def needs_of(user: User) -> list[Need]:
-    found = list(_proposals(user))
+    found = [*_proposals(user), *_oversight(user)]
     if user.is_chairman:
         found += [*_flags(user.chairman), *_reviews(user.chairman), *_waivers(user.chairman)]
         found += [*_queries(user.chairman), *_housekeeping(user.chairman)]
@@ -98,6 +101,16 @@ def _queries(chairman: Chairman) -> Iterator[Need]:
         asked = " ".join(f"{query.by_name} asks: “{query.note}”" for query in waiting.queries)
         link = reverse("audit-exception", args=[decision.pk])
         yield Need("query", decision.title, f"{decision.venture} · {asked}", link, waiting.seen)
+
+
+def _oversight(user: User) -> Iterator[Need]:
+    for answer in answers_for(user):
+        detail = f"{answer.decision.venture} · {answer.by_name} answers: “{answer.note}”"
+        link = reverse("audit-exception", args=[answer.decision_id])
+        yield Need("answer", answer.decision.title, detail, link)
+    for proposal in awaiting_comment(user):
+        detail = f"{proposal.venture} · It waits for the chairman’s decision"
+        yield Need("comment", proposal.question, detail, proposal.get_absolute_url())
 
 
 def _reviews(chairman: Chairman) -> Iterator[Need]:

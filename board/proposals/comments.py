@@ -3,13 +3,13 @@
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from board.models.proposals import Comment, Proposal, ProposalStatus
 from board.proposals import access
 from preferences.base.text import required_text
 from preferences.errors import Conflict
-from preferences.models import Actor
+from preferences.models import Actor, User
 
 LONGEST_COMMENT = 2000
 MOST_COMMENTS = 200
@@ -17,6 +17,17 @@ MOST_COMMENTS = 200
 
 def comments_on(proposal: Proposal) -> QuerySet[Comment]:
     return proposal.comments.select_related("author")
+
+
+def awaiting_comment(user: User) -> QuerySet[Proposal]:
+    """What is before a director, and has no comment of theirs as it now stands."""
+    said = Comment.objects.filter(
+        proposal=OuterRef("pk"), revision=OuterRef("revision"), author=user
+    )
+    found = access.before_director(user).filter(
+        ~Exists(said), status=ProposalStatus.SUBMITTED, venture__archived_at=None
+    )
+    return found.exclude(author=user).select_related("venture")
 
 
 @transaction.atomic

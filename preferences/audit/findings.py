@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.template.defaultfilters import pluralize
 
 from preferences import ledger
@@ -60,6 +60,18 @@ def open_queries(chairman: Chairman) -> list[OpenQuery]:
         if queries := unanswered(list(group)):
             found.append(OpenQuery(decision, queries, queries[-1].entry_number))
     return sorted(found, key=lambda waiting: waiting.queries[0].entry_number)
+
+
+def answers_for(user: User) -> QuerySet[AuditNote]:
+    """Answers on exceptions that this person queried, which nobody has taken up yet."""
+    thread = AuditNote.objects.filter(decision=OuterRef("decision"))
+    found = AuditNote.objects.filter(
+        Exists(thread.filter(step=AuditStep.QUERIED, by=user)),
+        ~Exists(thread.filter(entry_number__gt=OuterRef("entry_number"))),
+        decision__venture__in=access.ventures_on_record(user),
+        step=AuditStep.ANSWERED,
+    )
+    return found.select_related("decision__venture").order_by("created_at")
 
 
 def sign_offs(venture: Venture, since: date, until: date) -> list[SignedPeriod]:

@@ -20,9 +20,11 @@ def submitted(venture, teammate, director):
 def test_a_director_comments_once_and_the_chairman_and_the_author_read_it(
     api, submitted, chairman, teammate, director
 ):
+    assert submitted.question in signed_in(director).get("/").text
     for _ in range(2):
         api(director).post(f"/proposals/{submitted.pk}/comments", {"text": "<i>Why gas?</i>"})
 
+    assert api(director).get("/home").json()["needs"] == []
     for user in (chairman.user, teammate):
         [comment] = api(user).get(f"/proposals/{submitted.pk}").json()["comments"]
         assert (comment["author_name"], comment["text"]) == ("dora", "<i>Why gas?</i>")

@@ -74,7 +74,9 @@ def test_a_query_is_answered_accepted_and_signed_off_each_in_its_own_name(
     step(chairman.user, "answer", "No lease was offered")
     assert (still_open(), findings.open_queries(chairman)) == (["answered"], [])
     assert sign(director).status_code == 409
+    assert [need["kind"] for need in api(director).get("/home").json()["needs"]] == ["answer"]
     step(director, "accept", "Fair")
+    assert api(director).get("/home").json()["needs"] == []
     reply = sign(director, note="Read it all").json()
 
     assert still_open() == []
