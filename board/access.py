@@ -10,9 +10,9 @@ from django.http import HttpRequest
 
 from board.models import CustomMember, Note, Session
 from board.models.documents import Document
-from preferences.accounts.access import person, ventures_to_read, works_in
+from preferences.accounts.access import actor_of, person, ventures_to_read, works_in
 from preferences.errors import Forbidden, Missing
-from preferences.models import User, Venture
+from preferences.models import Actor, ApiToken, TokenScope, User, Venture
 
 _Model = TypeVar("_Model", bound=Model)
 
@@ -59,24 +59,32 @@ def _open_sessions() -> QuerySet[Session]:
     )
 
 
-def sessions_of(user: User) -> QuerySet[Session]:
-    return open_sessions().filter(owner=user)
+def sessions_of(user: User, agent: ApiToken | None = None) -> QuerySet[Session]:
+    """A person reaches their agents' sessions too. An agent reaches only its own."""
+    owned = open_sessions().filter(owner=user)
+    return owned.filter(agent=agent) if agent else owned
 
 
-def session_for(user: User, session_id: UUID) -> Session:
-    related = sessions_of(user).select_related("owner__chairman", "venture__chairman")
+def session_for(user: User, session_id: UUID, agent: ApiToken | None = None) -> Session:
+    related = sessions_of(user, agent).select_related("owner__chairman", "venture__chairman")
     return get_or_missing(related, session_id, "There is no such session.")
 
 
-def locked_session(user: User, session_id: UUID) -> Session:
+def held_session(by: Actor, session_id: UUID) -> Session:
+    """For the writes that holding a session takes, which an agent may make too."""
+    return session_for(by.writer(TokenScope.AGENT), session_id, by.agent)
+
+
+def locked_session(user: User, session_id: UUID, agent: ApiToken | None = None) -> Session:
     """Inside a transaction: the session as it stands, with other writers and deletion held off."""
     row = Session.objects.filter(pk=session_id, owner=user)
     list(row.select_for_update(no_key=True).values_list("pk"))
-    return session_for(user, session_id)
+    return session_for(user, session_id, agent)
 
 
 def own_session(request: HttpRequest, session_id: UUID) -> Session:
-    return session_for(person(request), session_id)
+    by = actor_of(request)
+    return session_for(by.user, session_id, by.agent)
 
 
 def notes_of(user: User) -> QuerySet[Note]:

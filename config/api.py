@@ -32,7 +32,8 @@ A board of AI advisers, the chairman's hard limits, and the record of what was d
 
 Send `Authorization: Bearer TOKEN`, with a token from the account page or `boardroom token NAME`. \
 A `full` token does all that its owner can, a `read` token only what writes nothing, and a \
-`coordinator` token only what a coding agent needs.
+`coordinator` token only asks the coordinator and reports to it. An `agent` token also reads \
+ventures, limits and decisions, checks plans, and has sessions and proposals of its own.
 
 A list takes `limit` and `offset`, and replies with `items` and `count`. A refusal has a sentence \
 in `error`: 400 unreadable, 401 no valid token, 403 the wrong role or scope, 404 missing or not \

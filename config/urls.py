@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
+from board.mcp import views as mcp
 from config import api
 from config.operations import first_run, views
 
@@ -17,5 +18,6 @@ urlpatterns = [
     path("first-run/<str:secret>/", first_run.first_run, name="first-run"),
     path("ventures/<uuid:venture_id>/start/", first_run.first_figures, name="first-figures"),
     path("healthz", views.healthz, name="healthz"),
+    path("mcp", mcp.endpoint, name="mcp"),
     path("metrics", views.metrics, name="metrics"),
 ]

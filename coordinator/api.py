@@ -10,10 +10,10 @@ from ninja.pagination import paginate
 
 from coordinator.learning.schemas import EvidenceIn, PredictIn
 from coordinator.models import Evidence
-from coordinator.profile import evidence, schemas, suggestions
+from coordinator.profile import evidence, plan_checks, schemas, suggestions
 from coordinator.profile.reading import load_profile, profile_scope
 from coordinator.profile.schemas import ProfileUpdateOut
-from coordinator.scoring import advice, monitoring, plans
+from coordinator.scoring import advice, monitoring
 from coordinator.scoring.schemas import AdviseIn, FitIn, MonitorIn, ReviewIn, ScopedIn, ScoreIn
 from coordinator.scoring.traits import Traits
 from preferences.accounts.access import actor_of, person
@@ -25,8 +25,8 @@ router = Router(tags=["coordinator"])
 
 # An agent may ask and report. Striking out and answering suggestions are left to a full token,
 # since a confirmed suggestion can loosen a limit.
-_ASKS = TokenAuth(reads_only=True, coordinator=True)
-_REPORTS = TokenAuth(coordinator=True)
+_ASKS = TokenAuth(reads_only=True, coordinator=True, agent=True)
+_REPORTS = TokenAuth(coordinator=True, agent=True)
 
 
 def _venture_id(body: ScopedIn, in_query: UUID | None) -> UUID | None:
@@ -59,10 +59,13 @@ def score_options(request: HttpRequest, body: FitIn, venture_id: UUID | None = N
     return advice.score_options(body, _traits(request, body, venture_id))
 
 
-@router.post("/coordinator/review", response=plans.ReviewOut, auth=_ASKS)
+@router.post("/coordinator/review", response=plan_checks.GatedReviewOut, auth=_ASKS)
 def review_plan(request: HttpRequest, body: ReviewIn, venture_id: UUID | None = None) -> Any:
-    """Holds a plan's minutes, automatic fixes and risky tasks against the profile."""
-    return plans.review_plan(body.plan, _traits(request, body, venture_id))
+    """Holds a plan's minutes, automatic fixes and risky tasks against the profile.
+
+    A plan with `figures`, a `schedule` or `no_money` is held against the limits too, in `gate`.
+    """
+    return plan_checks.review(body.plan, _venture_id(body, venture_id), actor_of(request))
 
 
 @router.post("/coordinator/monitor", response=monitoring.MonitorOut, auth=_ASKS)
@@ -71,10 +74,10 @@ def monitor_execution(request: HttpRequest, body: MonitorIn, venture_id: UUID | 
     return monitoring.monitor(body, _traits(request, body, venture_id))
 
 
-@router.post("/coordinator/advise", response=advice.AdviceOut, auth=_ASKS)
+@router.post("/coordinator/advise", response=plan_checks.GatedAdviceOut, auth=_ASKS)
 def get_advice(request: HttpRequest, body: AdviseIn, venture_id: UUID | None = None) -> Any:
     """Scores, reviews and monitors in one request. Send at least one of the three."""
-    return advice.advise(body, _traits(request, body, venture_id))
+    return plan_checks.advise(body, _venture_id(body, venture_id), actor_of(request))
 
 
 @router.post("/coordinator/predict", response=schemas.PredictionOut, auth=_ASKS)

@@ -10,9 +10,10 @@ from board.exchange import control, report
 from board.exchange.run import Run
 from board.sessions.schemas import ReplyOut
 from preferences.accounts.access import actor_of
+from preferences.accounts.auth import OPEN_TO_AGENTS
 from preferences.base.schemas import Body, Success, sends
 
-router = Router(tags=["sessions"])
+router = Router(tags=["sessions"], auth=OPEN_TO_AGENTS)
 
 EVENT_STREAM = "text/event-stream"
 

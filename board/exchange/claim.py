@@ -47,14 +47,16 @@ def checked_message(text: str) -> str:
 
 
 def claim_message(*, session_id: UUID, text: str, by: Actor) -> tuple[Claim, Briefing]:
-    session = access.session_for(by.writer(), session_id)
+    session = access.held_session(by, session_id)
+    if session.agent and not by.agent:  # The agent could read whatever was said.
+        raise Conflict(f"Only {session.agent} speaks in this session. Start one of your own.")
     text = checked_message(text)
     amounts = read_plan(text, plans.notation_of(session), plans.today_in(session))
     return _claim_message(session_id, text, _cues_in(text, session), amounts, by)
 
 
 def claim_retry(*, session_id: UUID, by: Actor) -> tuple[Claim, Briefing]:
-    session = access.session_for(by.writer(), session_id)
+    session = access.held_session(by, session_id)
     asked = session.messages.filter(speaker=USER).order_by("-number").first()
     if asked is None:
         raise Conflict(_NOTHING_TO_RETRY)
@@ -78,7 +80,7 @@ def _claim_message(
         exchange=exchange,
         number=transcript.last_number(session) + 1,
         speaker=USER,
-        name=by.user.username,
+        name=Truncator(by.name).chars(150),
         text=text,
         search_text=text.casefold(),
         points_to_help=cues.crisis,
@@ -148,7 +150,7 @@ def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
 def _lock_idle_session(session_id: UUID, by: Actor) -> tuple[Session, Exchange | None]:
     """The update locks the session's row, so of two claims the second sees the first's exchange."""
     sessions.advance(session_id, active_at=timezone.now(), archived_at=None)
-    session = access.session_for(by.writer(), session_id)
+    session = access.held_session(by, session_id)
     last = recovery.last_exchange(session_id)
     if last and last.running:
         raise Conflict("The board is still speaking. Wait for it or stop it, then send this again.")

@@ -46,7 +46,7 @@ async def stop(*, session_id: UUID, by: Actor) -> None:
 
 
 def _request_stop(session_id: UUID, by: Actor) -> Exchange | None:
-    session = access.session_for(by.writer(), session_id)
+    session = access.held_session(by, session_id)
     running = session.exchanges.filter(status=ExchangeStatus.RUNNING)
     running.update(stop_requested=True)
     return running.filter(stop_requested=True).first()

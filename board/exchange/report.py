@@ -1,6 +1,6 @@
 """An attempt as a program sees it: its events as they happen, and its reply once it is over."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import aclosing
 from typing import Any
 from uuid import UUID
@@ -9,10 +9,13 @@ from board.exchange.follow import WholeMessage, follow
 from board.exchange.run import Run
 from board.exchange.store import Claim
 from board.jobs.background import in_pool
-from board.models import Message
+from board.llm.errors import ErrorKind
+from board.models import USER, ExchangeStatus, Message, Session
 from board.plans.schemas import PlanCheckOut, checks_out
+from board.sessions import recovery
 from board.sessions.schemas import ErrorOut, MessageOut, PositionOut, ReplyOut
 from board.streaming.events import TextAppended, TranscriptLine
+from preferences.errors import Conflict
 
 StreamEvent = tuple[str, dict[str, Any]]
 
@@ -28,6 +31,24 @@ async def reply_of(run: Run) -> ReplyOut:
         error=error,
         messages=speeches,
         checks=checks,
+    )
+
+
+def last_reply(session: Session) -> ReplyOut:
+    """The last exchange as its rows have it, for a caller that does not hold the run."""
+    last = recovery.last_exchange(session.pk)
+    if last is None:
+        raise Conflict("Nothing has been asked in this session yet.")
+    spoken = last.messages.standing().exclude(speaker=USER).order_by("number")
+    error = None
+    if last.error_kind:
+        error = ErrorOut(kind=ErrorKind(last.error_kind), message=last.error_message)
+    return ReplyOut(
+        session_id=session.pk,
+        status=ExchangeStatus(last.status),
+        error=error,
+        messages=_messages_out(spoken),
+        checks=checks_out(session.plan_checks.filter(exchange_id=last.pk)),
     )
 
 
@@ -82,10 +103,11 @@ def _text(number: int, speaker: str, offset: int, text: str) -> dict[str, Any]:
 
 def _speeches(claim: Claim) -> list[MessageOut]:
     spoken = Message.objects.filter(exchange_id=claim.exchange.pk, number__gt=claim.after)
-    return [
-        MessageOut.model_validate(TranscriptLine.of(message))
-        for message in spoken.order_by("number")
-    ]
+    return _messages_out(spoken.order_by("number"))
+
+
+def _messages_out(messages: Iterable[Message]) -> list[MessageOut]:
+    return [MessageOut.model_validate(TranscriptLine.of(message)) for message in messages]
 
 
 def _checks(claim: Claim) -> list[PlanCheckOut]:

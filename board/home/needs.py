@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
 from board.models.proposals import ProposalStatus
-from board.proposals.access import inbox_of, proposals_of
+from board.proposals.access import inbox_of, is_own, proposals_of
 from board.proposals.comments import awaiting_comment
 from board.ventures.health import without_fresh_figures
 from preferences.audit.findings import answers_for, open_queries
@@ -72,14 +72,14 @@ def _day(day: date) -> str:
 
 def _proposals(user: User) -> Iterator[Need]:
     for proposal in inbox_of(user).order_by("-status", "-updated_at"):
-        whose = "Your draft" if proposal.author_id == user.pk else f"Submitted by {proposal.author}"
+        whose = "Your draft" if is_own(user, proposal) else f"Submitted by {proposal.author_name}"
         yield Need(
             "proposal",
             proposal.question,
             f"{proposal.venture} · {whose}",
             proposal.get_absolute_url(),
         )
-    own = proposals_of(user).filter(author=user, venture__in=going_on())
+    own = proposals_of(user).filter(author=user, agent=None, venture__in=going_on())
     for proposal in own.filter(status=ProposalStatus.DRAFT).exclude(venture__chairman__user=user):
         detail = f"{proposal.venture} · Your draft, which the chairman cannot see yet"
         yield Need("draft", proposal.question, detail, proposal.get_absolute_url())

@@ -40,7 +40,7 @@ def _page(request: HttpRequest, form: AskForm | None) -> HttpResponse:
     user = person(request)
     context: dict[str, object] = {"home": overview_for(user, request.GET.get("page", 1))}
     if form is not None:
-        recent = sessions.find_sessions(user, search="", archived=False).exclude(title="")
+        recent = sessions.find_sessions(user).filter(agent=None).exclude(title="")
         context |= {"form": form, "sessions": recent[:3]}
     if user.sample_of_id:
         context["tour"] = tour_of(user)

@@ -16,7 +16,7 @@ from board.llm.interface import Usage
 from board.models import ExchangeStart, ModelRequest, Session
 from preferences.base.text import clean_line
 from preferences.errors import TooOften
-from preferences.models import Actor, User
+from preferences.models import Actor, TokenScope, User
 
 ALL_TOKENS = (
     F("input_tokens") + F("output_tokens") + F("cache_read_tokens") + F("cache_write_tokens")
@@ -26,7 +26,7 @@ ALL_TOKENS = (
 @transaction.atomic
 def count_start(*, by: Actor) -> None:
     """Count one exchange, draft or vote against the minute's limit."""
-    user = by.writer()
+    user = by.writer(TokenScope.AGENT)
     if not (most := settings.BOARDROOM_EXCHANGES_PER_MINUTE):
         return
     user = user.sample_of or user

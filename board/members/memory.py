@@ -28,7 +28,7 @@ def set_enabled(*, enabled: bool, by: Actor) -> None:
 @transaction.atomic
 def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) -> None:
     """Keep each member's latest position, and `facts`: what they chose to note, by message."""
-    if not session.venture_id or not is_enabled(session.owner):
+    if not _has_memory(session):
         return
     speeches = list(_notable(session).filter(exchange_id=exchange_id).order_by("number"))
     latest = {speech.speaker: speech for speech in speeches if speech.stance}
@@ -58,7 +58,7 @@ def forget_replaced(*, session: Session, exchange_id: int) -> None:
 
 def recalled_in(session: Session) -> list[Note]:
     """Only notes older than the session count, so that its prompt stays the same throughout."""
-    if not session.venture_id or not is_enabled(session.owner):
+    if not _has_memory(session):
         return []
     sources = Message.objects.for_notes().filter(
         session__owner=session.owner, session__venture=session.venture_id
@@ -67,6 +67,11 @@ def recalled_in(session: Session) -> list[Note]:
     # Every session leaves positions, which would soon crowd out facts and edited notes.
     ranked = notes.order_by("follows_position", "-created_at", "-message__number", "text")
     return list(ranked.select_related("message")[:MOST_RECALLED])
+
+
+def _has_memory(session: Session) -> bool:
+    """Notes would carry a person's words to their agent, and an agent's into their sessions."""
+    return bool(session.venture_id) and not session.agent_id and is_enabled(session.owner)
 
 
 def _notable(session: Session) -> QuerySet[Message]:

@@ -11,7 +11,7 @@ from board.models.session import Session
 from board.models.traced import Traced, restore, values_of
 from preferences.forecast import Line
 from preferences.gate import SUMMED, OptionInput
-from preferences.models import Decision, User, Venture
+from preferences.models import ApiToken, Decision, User, Venture
 
 LETTERS = "ABCD"
 
@@ -29,6 +29,14 @@ class Proposal(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     venture = models.ForeignKey(Venture, on_delete=models.CASCADE, related_name="proposals")
     author = models.ForeignKey(User, on_delete=models.PROTECT, related_name="proposals")
+    agent = models.ForeignKey(
+        ApiToken,
+        null=True,
+        blank=True,
+        on_delete=models.CASCADE,
+        related_name="+",
+        help_text="The author's agent, if one wrote it.",
+    )
     session = models.ForeignKey(
         Session, null=True, blank=True, on_delete=models.SET_NULL, related_name="proposals"
     )
@@ -74,6 +82,10 @@ class Proposal(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.pk])
+
+    @property
+    def author_name(self) -> str:
+        return self.agent.agent_name if self.agent else self.author.username
 
     @property
     def editable(self) -> bool:

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from board.llm.errors import ModelError
 from board.models.jobs import Job
-from preferences.models import Chairman, User, Venture
+from preferences.models import ApiToken, Chairman, User, Venture
 
 #: The `speaker` of the user's own messages.
 USER = "user"
@@ -31,6 +31,14 @@ class Mode(models.TextChoices):
 class Session(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(User, on_delete=models.CASCADE, related_name="board_sessions")
+    agent = models.ForeignKey(
+        ApiToken,
+        null=True,
+        blank=True,
+        on_delete=models.CASCADE,
+        related_name="+",
+        help_text="The agent that holds it. Its owner reads it, and does not speak in it.",
+    )
     venture = models.ForeignKey(
         Venture, null=True, blank=True, on_delete=models.CASCADE, related_name="sessions"
     )

@@ -31,7 +31,9 @@ def open_proposal(session: Session) -> Proposal | None:
 
 def verdicts_for(session: Session) -> str:
     """What the board is told of the gate's verdicts on this session's open proposal."""
-    if proposal := open_proposal(session):
+    proposal = open_proposal(session)
+    # An agent's board is not told of a draft that the owner made from that session.
+    if proposal and proposal.agent_id == session.agent_id:
         options = describe_options(proposal)
         return render_prompt("verdicts", question=proposal.question, options=options)
     return ""

@@ -10,7 +10,7 @@ from ninja import Router, Status
 from ninja.pagination import paginate
 from pydantic import Field, StrictBool
 
-from board.access import session_for
+from board.access import own_session
 from board.jobs.background import in_pool
 from board.llm.errors import ErrorKind, ModelError
 from board.models import traced
@@ -30,6 +30,7 @@ from board.proposals.votes import calling
 from board.proposals.votes.tally import Tally, tallies_of
 from preferences import gate
 from preferences.accounts.access import actor_of, person, venture_for
+from preferences.accounts.auth import OPEN_TO_AGENTS
 from preferences.base.schemas import Body, Pages, Success, sends
 from preferences.decisions.schemas import SCHEDULE, DecisionOut
 from preferences.errors import Conflict
@@ -115,37 +116,38 @@ class DecideIn(Body):
     revision: int | None = Field(None, description="409 if the proposal has moved past it.")
 
 
-@router.post("/proposals", response={201: ProposalOut})
+@router.post("/proposals", response={201: ProposalOut}, auth=OPEN_TO_AGENTS)
 def create_proposal(request: HttpRequest, body: ProposalIn) -> Status[dict[str, Any]]:
-    user = person(request)
+    by = actor_of(request)
     proposal = writing.create_proposal(
-        venture=venture_for(user, body.venture_id),
+        venture=venture_for(by.user, body.venture_id),
         text=body.text(),
-        session=session_for(user, body.session_id) if body.session_id else None,
-        by=actor_of(request),
+        session=own_session(request, body.session_id) if body.session_id else None,
+        by=by,
     )
-    return Status(201, proposal_reply(proposal, user))
+    return Status(201, proposal_reply(proposal, by.user))
 
 
-@router.get("/proposals", response=list[ProposalSummaryOut])
+@router.get("/proposals", response=list[ProposalSummaryOut], auth=OPEN_TO_AGENTS)
 @paginate(Pages)
 def list_proposals(
     request: HttpRequest, venture_id: UUID | None = None, status: ProposalStatus | None = None
 ) -> QuerySet[Proposal]:
     """A chairman's inbox is `?status=submitted`."""
     wanted = {"venture": venture_id, "status": status}
-    return access.proposals_to_read(person(request)).filter(
+    by = actor_of(request)
+    return access.proposals_to_read(by.user, by.agent).filter(
         **{k: v for k, v in wanted.items() if v}
     )
 
 
-@router.get("/proposals/{proposal_id}", response=ProposalOut)
+@router.get("/proposals/{proposal_id}", response=ProposalOut, auth=OPEN_TO_AGENTS)
 def get_proposal(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
-    user = person(request)
-    return proposal_reply(access.proposal_to_read(user, proposal_id), user)
+    by = actor_of(request)
+    return proposal_reply(access.proposal_to_read(by.user, proposal_id, by.agent), by.user)
 
 
-@router.put("/proposals/{proposal_id}", response=ProposalOut)
+@router.put("/proposals/{proposal_id}", response=ProposalOut, auth=OPEN_TO_AGENTS)
 def update_proposal(
     request: HttpRequest, proposal_id: UUID, body: ProposalChangesIn
 ) -> dict[str, Any]:
@@ -188,7 +190,7 @@ def remove_excerpt(request: HttpRequest, proposal_id: UUID, body: ExcerptIn) -> 
     return proposal_reply(edited, by.user)
 
 
-@router.post("/proposals/{proposal_id}/submit", response=ProposalOut)
+@router.post("/proposals/{proposal_id}/submit", response=ProposalOut, auth=OPEN_TO_AGENTS)
 def submit_proposal(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
     proposal = deciding.submit_proposal(proposal_id=proposal_id, by=actor_of(request))
     return proposal_reply(proposal, person(request))
@@ -201,7 +203,7 @@ def add_comment(request: HttpRequest, proposal_id: UUID, body: CommentIn) -> Sta
     return Status(201, added)
 
 
-@router.post("/proposals/{proposal_id}/withdraw", response=ProposalOut)
+@router.post("/proposals/{proposal_id}/withdraw", response=ProposalOut, auth=OPEN_TO_AGENTS)
 def withdraw_proposal(request: HttpRequest, proposal_id: UUID) -> dict[str, Any]:
     proposal = deciding.withdraw_proposal(proposal_id=proposal_id, by=actor_of(request))
     return proposal_reply(proposal, person(request))

@@ -20,7 +20,7 @@ from preferences.decisions import record_decision
 from preferences.errors import Conflict, Refused
 from preferences.keys import AUTO_PROCEED
 from preferences.ledger import canonical
-from preferences.models import Actor, Decision, Ruling, User
+from preferences.models import Actor, Decision, Ruling, TokenScope
 from preferences.outcomes import services as outcomes
 from preferences.state.ventures import killed_by
 
@@ -64,7 +64,7 @@ class Unconfirmed(Refused):
 @transaction.atomic
 def submit_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
     """Freeze it and put it in the chairman's inbox, where `gate.auto_proceed` may decide it."""
-    proposal = _locked(proposal_id, by.writer())
+    proposal = _locked(proposal_id, by, TokenScope.AGENT)
     access.require_author(by.user, proposal)
     replacing.require_not_replaced(proposal)
     if not proposal.editable:
@@ -90,7 +90,7 @@ def submit_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
 
 @transaction.atomic
 def withdraw_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
-    proposal = access.locked_proposal(by.writer(), proposal_id)
+    proposal = access.locked_proposal(by.writer(TokenScope.AGENT), proposal_id, by.agent)
     access.require_author(by.user, proposal)
     _require_undecided(proposal)
     proposal.status = ProposalStatus.WITHDRAWN
@@ -119,7 +119,7 @@ def decide_proposal(
     *, proposal_id: UUID, choice: DecisionChoice, by: Actor
 ) -> tuple[Decision, bool]:
     """The decision, and whether this call recorded it. The same choice again records nothing."""
-    proposal = _locked(proposal_id, by.writer())
+    proposal = _locked(proposal_id, by)
     access.require_chair(by.user, proposal)
     if proposal.decision and proposal.decided_with == choice.digest:
         return proposal.decision, False
@@ -152,10 +152,11 @@ def unconfirmed(option: Option) -> list[str]:
     return [name for name, figure in option.figures.items() if figure.unconfirmed]
 
 
-def _locked(proposal_id: UUID, by: User) -> Proposal:
+def _locked(proposal_id: UUID, by: Actor, *other_scopes: TokenScope) -> Proposal:
+    user = by.writer(*other_scopes)
     # The chairman's lock comes first, so that the minutes and the verdict read the same limits.
-    access.proposal_for(by, proposal_id).venture.chairman.lock()
-    return access.locked_proposal(by, proposal_id)
+    access.proposal_for(user, proposal_id, by.agent).venture.chairman.lock()
+    return access.locked_proposal(user, proposal_id, by.agent)
 
 
 def _require_undecided(proposal: Proposal) -> None:
@@ -171,6 +172,8 @@ def _require_no_open_vote(proposal: Proposal) -> None:
 
 def _auto_approved_option(proposal: Proposal) -> Option | None:
     """Only a lone option that passes, with no guess in it: code never chooses or confirms."""
+    if proposal.agent_id:  # It supplied the figures that pass, so it would be the one deciding.
+        return None
     venture = proposal.venture
     option, *others = proposal.options.all()
     allowed = store.get_preference(chairman=venture.chairman, venture=venture, key=AUTO_PROCEED)

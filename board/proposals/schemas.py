@@ -113,7 +113,8 @@ class ProposalFields(Schema):
     success_test: str
     success_by: date | None
     status: ProposalStatus
-    author_name: str = Field(validation_alias="author.username")
+    author_name: str
+    agent_id: UUID | None = Field(description="The token of the agent that wrote it.")
     drafted_by: str
     note: str
     revision: int
@@ -143,7 +144,6 @@ class ProposalSummaryOut(ProposalFields):
 
 
 class ProposalOut(ProposalFields):
-    author_name: str
     venture_state: ventures.VentureState
     session_id: UUID | None = Field(description="Null for all but the author.")
     options: list[OptionOut]

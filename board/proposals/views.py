@@ -132,7 +132,7 @@ def _comparison_context(
     proposal = access.proposal_to_read(user, proposal_id)
     comparison = compare(proposal, user, trying)
     chairs = access.chairs(user, proposal)
-    own = proposal.author_id == user.pk
+    own = access.is_own(user, proposal)
     return {
         "proposal": proposal,
         "comparison": comparison,
@@ -206,7 +206,7 @@ def figure(request: HttpRequest, proposal_id: UUID, option_id: UUID) -> HttpResp
     try:
         figures = {name: gate.parse_figure(name, clean_line(typed), notation) if typed else None}
         if "trying" in request.POST:
-            option = writing.with_figures(writing.option_of(proposal, option_id), figures, by.user)
+            option = writing.with_figures(writing.option_of(proposal, option_id), figures, by)
             return _update(request, proposal_id, option, unsaved=True, **changed)
         proposal = writing.set_figures(
             proposal_id=proposal_id, option_id=option_id, figures=figures, by=by

@@ -17,7 +17,7 @@ from preferences import checks, gate
 from preferences.accounts.access import venture_for
 from preferences.base.text import bounded_text, clean_line, required_line
 from preferences.errors import Conflict, Refused
-from preferences.models import Actor, User, Venture
+from preferences.models import Actor, TokenScope, User, Venture
 
 LONGEST_QUESTION = 200
 LONGEST_TEST = 300
@@ -65,15 +65,17 @@ def create_proposal(
     session: Session | None = None,
     drafted_by: str = "",
 ) -> Proposal:
-    venture = venture_for(by.writer(), venture.pk)
+    venture = venture_for(by.writer(TokenScope.AGENT), venture.pk)
     if session and (session.owner_id, session.venture_id) != (by.user.pk, venture.pk):
         raise Refused("That session is about another venture.")
     if session:
-        locked_session(by.user, session.pk)
+        locked_session(by.user, session.pk, by.agent)
     if venture.archived_at:
         raise Conflict(f"{venture} is archived. Restore it before proposing anything.")
-    proposal = Proposal(venture=venture, author=by.user, session=session, drafted_by=drafted_by)
-    _write(proposal, text, by.user)
+    proposal = Proposal(
+        venture=venture, author=by.user, agent=by.agent, session=session, drafted_by=drafted_by
+    )
+    _write(proposal, text, by)
     if session and drafted_by:
         replacing.replace_earlier(proposal)
     return proposal
@@ -84,10 +86,10 @@ def edit_proposal(
     *, proposal_id: UUID, text: ProposalText, by: Actor, revision: int | None = None
 ) -> Proposal:
     """Replace the whole text. With `revision`, refuse if it was edited since that was read."""
-    proposal = _open_to_edit(proposal_id, by)
+    proposal = _open_to_edit(proposal_id, by, TokenScope.AGENT)
     _require_revision(proposal, revision)
     proposal.revision += 1
-    return _write(proposal, text, by.user)
+    return _write(proposal, text, by)
 
 
 @transaction.atomic
@@ -96,7 +98,7 @@ def add_option(*, proposal_id: UUID, text: OptionText, by: Actor) -> Proposal:
     option = Option(proposal=proposal, number=proposal.options.count())
     if option.number == len(LETTERS):
         raise Conflict(f"A proposal has at most {len(LETTERS)} options.")
-    _fill(option, text, by.user)
+    _fill(option, text, by)
     checks.check_option(option.gate_input, standing_of(proposal).inputs)
     option.save()
     return _revised(proposal)
@@ -108,11 +110,11 @@ def set_figures(
 ) -> Proposal:
     """Change some of one option's figures. None takes a figure away."""
     proposal = _open_to_edit(proposal_id, by)
-    with_figures(option_of(proposal, option_id), figures, by.user).save()
+    with_figures(option_of(proposal, option_id), figures, by).save()
     return _revised(proposal)
 
 
-def with_figures(option: Option, figures: Mapping[str, object], by: User) -> Option:
+def with_figures(option: Option, figures: Mapping[str, object], by: Actor) -> Option:
     """The option as `set_figures` would store it."""
     _require_no_sums(figures if option.stored_schedule else {})
     option.stored_figures = _figures({**option.figures, **figures}, option, by)
@@ -134,7 +136,7 @@ def reschedule(
     _require_revision(proposal, revision)
     option = option_of(proposal, option_id)
     rest = {name: value for name, value in option.figures.items() if name not in gate.SUMMED}
-    _set_money(option, rest, schedule, by.user)
+    _set_money(option, rest, schedule, by)
     checks.check_option(option.gate_input, standing_of(proposal).inputs)
     option.save()
     return _revised(proposal)
@@ -197,8 +199,8 @@ def standing_of(proposal: Proposal) -> checks.Standing:
     return checks.standing(chairman=proposal.venture.chairman, venture=proposal.venture)
 
 
-def _open_to_edit(proposal_id: UUID, by: Actor) -> Proposal:
-    proposal = access.locked_proposal(by.writer(), proposal_id)
+def _open_to_edit(proposal_id: UUID, by: Actor, *other_scopes: TokenScope) -> Proposal:
+    proposal = access.locked_proposal(by.writer(*other_scopes), proposal_id, by.agent)
     access.require_author(by.user, proposal)
     if proposal.status == ProposalStatus.DECIDED:
         raise Conflict("The proposal is decided, and no longer changes.")
@@ -219,7 +221,7 @@ def _revised(proposal: Proposal) -> Proposal:
     return proposal
 
 
-def _write(proposal: Proposal, text: ProposalText, by: User) -> Proposal:
+def _write(proposal: Proposal, text: ProposalText, by: Actor) -> Proposal:
     if not 1 <= len(text.options) <= len(LETTERS):
         raise Refused(f"A proposal has 1 to {len(LETTERS)} options, not {len(text.options)}.")
     proposal.question = required_line(text.question, what="The question", most=LONGEST_QUESTION)
@@ -251,7 +253,7 @@ def _write(proposal: Proposal, text: ProposalText, by: User) -> Proposal:
     return proposal
 
 
-def _fill(option: Option, text: OptionText, by: User) -> None:
+def _fill(option: Option, text: OptionText, by: Actor) -> None:
     risks = [line for risk in text.risks if (line := clean_line(risk))]
     if len(risks) > MOST_RISKS:
         raise Refused(f"An option can list at most {MOST_RISKS} risks.")
@@ -266,7 +268,7 @@ def _fill(option: Option, text: OptionText, by: User) -> None:
 
 
 def _set_money(
-    option: Option, figures: Mapping[str, object], schedule: gate.Schedule, by: User
+    option: Option, figures: Mapping[str, object], schedule: gate.Schedule, by: Actor
 ) -> None:
     lines = gate.clean_schedule(schedule, option.proposal.venture.chairman.today())
     given = dict(figures)
@@ -285,7 +287,7 @@ def _require_no_sums(figures: Mapping[str, object]) -> None:
             raise gate.FigureError(name, "comes from the schedule, so it cannot be given as well")
 
 
-def _figures(given: Mapping[str, object], option: Option, by: User) -> dict[str, Any]:
+def _figures(given: Mapping[str, object], option: Option, by: Actor) -> dict[str, Any]:
     return _labelled(given, gate.clean_figures(_bare(given)), option.figures, by)
 
 
@@ -314,7 +316,7 @@ def _labelled(
     given: Mapping[str, object],
     clean: Mapping[str, gate.Value],
     before: Mapping[str, Traced],
-    by: User,
+    by: Actor,
 ) -> dict[str, Any]:
     """A value that is sent back unchanged keeps its label, so saving a form confirms no guess."""
     traced = {}
@@ -324,5 +326,5 @@ def _labelled(
         elif name in before and (type(old := before[name].value), old) == (type(value), value):
             traced[name] = before[name]
         else:
-            traced[name] = Traced(value, Label.STATED, FORM, author=by.username)
+            traced[name] = Traced(value, Label.STATED, FORM, author=by.name)
     return store(traced)

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import StrictBool, StrictInt
+from pydantic import Field, StrictBool, StrictInt
 
 from board import access
 from board.access import own_session
@@ -20,6 +20,7 @@ from board.sessions import exports, privacy, recovery, services, transcript
 from board.sessions.schemas import ErrorOut, MessageOut, PositionOut
 from board.streaming.events import TranscriptLine
 from preferences.accounts.access import actor_of, person
+from preferences.accounts.auth import OPEN_TO_AGENTS
 from preferences.base.schemas import Body, Pages, Success, sends
 from preferences.base.text import clean_line
 from preferences.errors import Refused
@@ -51,6 +52,7 @@ class SessionSummaryOut(Schema):
     id: UUID
     title: str
     venture_id: UUID | None
+    agent_id: UUID | None = Field(description="The token of the agent that holds it.")
     created_at: datetime
     active_at: datetime
     archived_at: datetime | None
@@ -99,20 +101,21 @@ def _session_reply(session: Session) -> dict[str, Any]:
     }
 
 
-@router.post("/sessions", response={201: SessionOut})
+@router.post("/sessions", response={201: SessionOut}, auth=OPEN_TO_AGENTS)
 def open_session(request: HttpRequest, body: SessionIn = SessionIn()) -> Status[dict[str, Any]]:  # noqa: B008
     session = services.open_session(**dict(body), by=actor_of(request))
     return Status(201, _session_reply(session))
 
 
-@router.get("/sessions", response=list[SessionSummaryOut])
+@router.get("/sessions", response=list[SessionSummaryOut], auth=OPEN_TO_AGENTS)
 @paginate(Pages)
 def list_sessions(request: HttpRequest, q: str = "", archived: bool = False) -> QuerySet[Session]:
-    user = access.require_session_role(person(request))
-    return services.find_sessions(user, search=q, archived=archived)
+    by = actor_of(request)
+    user = access.require_session_role(by.user)
+    return services.find_sessions(user, search=q, archived=archived, agent=by.agent)
 
 
-@router.get("/sessions/{session_id}", response=SessionOut)
+@router.get("/sessions/{session_id}", response=SessionOut, auth=OPEN_TO_AGENTS)
 def get_session(request: HttpRequest, session_id: UUID) -> dict[str, Any]:
     return _session_reply(own_session(request, session_id))
 

@@ -17,7 +17,7 @@ from board.streaming.hub import hub
 from preferences.accounts.access import venture_for, ventures_of
 from preferences.base.text import clean_line, required_line
 from preferences.errors import Conflict, Missing, Refused
-from preferences.models import Actor, User
+from preferences.models import Actor, ApiToken, TokenScope, User
 from preferences.state.ventures import going_on
 
 
@@ -28,12 +28,13 @@ def open_session(
     mary_alone: bool = False,
     seats: Sequence[str] | None = None,
 ) -> Session:
-    owner = access.require_session_role(by.writer())
+    owner = access.require_session_role(by.writer(TokenScope.AGENT))
     venture = venture_for(owner, venture_id) if venture_id else None
     if venture and venture.archived_at:
         raise Conflict(f"{venture} is archived, so it takes no new sessions.")
     return Session.objects.create(
         owner=owner,
+        agent=by.agent,
         venture=venture,
         mode=Mode.INQUISITIVE if mary_alone else "",
         seats=seating.default_seats(venture)
@@ -80,7 +81,7 @@ def set_archived(*, session_id: UUID, archived: bool, by: Actor) -> Session:
 @transaction.atomic
 def seat_taylor(*, session_id: UUID, accept: bool, by: Actor) -> TaylorState:
     """Once declined or dismissed, she is not offered again."""
-    session = access.locked_session(by.writer(), session_id)
+    session = access.locked_session(by.writer(TokenScope.AGENT), session_id, by.agent)
     state = TaylorState.IN if accept else TaylorState.DECLINED
     revise(session.pk, taylor=state, **({"taylor_joined": True} if accept else {}))
     if accept != (session.taylor == TaylorState.IN):
@@ -142,18 +143,22 @@ def pin_speech(*, session_id: UUID, number: int, pinned: bool, by: Actor) -> Mes
     return speech
 
 
-def find_sessions(user: User, *, search: str = "", archived: bool = False) -> QuerySet[Session]:
+def find_sessions(
+    user: User, *, search: str = "", archived: bool = False, agent: ApiToken | None = None
+) -> QuerySet[Session]:
     """Newest first. Each word of `search` must be in the title or in some message."""
-    found = access.sessions_of(user).filter(archived_at__isnull=not archived)
+    found = access.sessions_of(user, agent).filter(archived_at__isnull=not archived)
     for word in clean_line(search).casefold().split()[:10]:
         said = Message.objects.filter(session=OuterRef("pk"), search_text__contains=word)
         found = found.filter(Q(search_title__contains=word) | Exists(said))
-    return found.select_related("venture").order_by("-active_at")
+    return found.select_related("venture", "agent").order_by("-active_at")
 
 
 def venture_last_used(user: User) -> UUID | None:
     """Of those that go on: that of the latest session, or else the first."""
     ventures = going_on() & ventures_of(user)
-    sessions = access.sessions_of(user).filter(venture__in=ventures).order_by("-active_at")
+    sessions = (
+        access.sessions_of(user).filter(venture__in=ventures, agent=None).order_by("-active_at")
+    )
     last: UUID | None = sessions.values_list("venture", flat=True).first()
     return last or ventures.order_by("created_at").values_list("pk", flat=True).first()

@@ -120,7 +120,7 @@ class VenturePage:
         """The person's own, since a conversation is its owner's alone."""
         if not self.takes_part:
             return None
-        found = find_sessions(self.viewer).filter(venture=self.venture)
+        found = find_sessions(self.viewer).filter(venture=self.venture, agent=None)
         return list(found.exclude(title="")[:RECENT])
 
     @cached_property

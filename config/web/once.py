@@ -146,7 +146,7 @@ def _session(request: HttpRequest) -> str:
 
 
 def _posts_to_a_page(method: str | None, path: str) -> bool:
-    return method == "POST" and not path.startswith("/api/")
+    return method == "POST" and not path.startswith(("/api/", "/mcp"))
 
 
 def finishing_forms(application: Application) -> Application:

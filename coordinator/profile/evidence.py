@@ -62,7 +62,8 @@ class _Lesson:
 
 def record_evidence(*, answer: EvidenceIn, by: Actor) -> ProfileUpdate:
     """Append a piece of evidence and learn from it. A `task_id` that is known changes nothing."""
-    chairman, venture = profile_scope(by.writer(TokenScope.COORDINATOR), answer.venture_id)
+    user = by.writer(TokenScope.COORDINATOR, TokenScope.AGENT)
+    chairman, venture = profile_scope(user, answer.venture_id)
     # On SQLite every other writer waits for the transaction, so the learning is done before it.
     lesson = _lesson_of(answer, chairman, venture, by)
     with transaction.atomic():

@@ -7,15 +7,16 @@ from coordinator.learning.choices import Choice
 from coordinator.learning.schemas import Answer, Kind
 from coordinator.profile.evidence import ProfileUpdate
 from coordinator.profile.keys import TITLES
+from coordinator.profile.plan_checks import GatedAdviceOut, GatedPlanReviewOut, GatedReviewOut
 from coordinator.profile.reading import Profile
 from coordinator.profile.suggestions import Suggestion
 from coordinator.scoring import weights
-from coordinator.scoring.advice import AdviceOut, PlanReviewOut
 from coordinator.scoring.fit import Alignment
 from coordinator.scoring.monitoring import MonitorOut
-from coordinator.scoring.plans import Confirmation, PlanChange, ReviewOut
+from coordinator.scoring.plans import Confirmation, PlanChange
 from coordinator.scoring.traits import FIELDS, Category, words
 from preferences.base.amounts import Notation
+from preferences.gate import Status
 from preferences.keys import key_label, show_value
 
 SOURCES = {
@@ -58,7 +59,9 @@ def alignments(results: Sequence[Alignment]) -> str:
     return "\n".join(lines) or "There was nothing to score."
 
 
-def review(out: ReviewOut | PlanReviewOut, score: float | None, changes: list[PlanChange]) -> str:
+def review(
+    out: GatedReviewOut | GatedPlanReviewOut, score: float | None, changes: list[PlanChange]
+) -> str:
     lines = [f"Plan: {_score(score)}."]
     lines += [f"  {issue.task}: {issue.issue} {issue.recommendation}" for issue in out.issues]
     for change in changes:
@@ -67,6 +70,9 @@ def review(out: ReviewOut | PlanReviewOut, score: float | None, changes: list[Pl
         else:
             minutes = ", ".join(f"{words(a)} {m:g}" for a, m in change.suggested_minutes.items())
             lines.append(f"  {change.rationale} In minutes: {minutes}.")
+    if out.gate:
+        lines.append(f"Against the limits: {out.gate.verdict}.")
+        lines += [f"  {f.sentence}" for f in out.gate.findings if f.status is not Status.OK]
     return "\n".join(lines + _not_scored(out.ignored_fields))
 
 
@@ -75,7 +81,7 @@ def warnings(out: MonitorOut) -> str:
     return "\n".join((lines or ["No warnings."]) + _not_scored(out.ignored_fields))
 
 
-def advice(out: AdviceOut) -> str:
+def advice(out: GatedAdviceOut) -> str:
     parts = [alignments(out.recommendation_alignments)] if out.recommendation_alignments else []
     if plan := out.plan_review:
         parts.append(review(plan, plan.overall_alignment, plan.adjustments))

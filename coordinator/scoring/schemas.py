@@ -192,6 +192,11 @@ class PlanTask(InputModel):
 
 class Plan(InputModel):
     execution_priorities: Annotated[list[PlanTask], at_most(5000, "items")]
+    figures: dict[str, Any] | None = Field(
+        default=None, description="To hold against the limits, as for `POST /gate/evaluate`."
+    )
+    schedule: list[dict[str, Any]] = Field(default=[], description="Its money, as dated lines.")
+    no_money: StrictBool = Field(default=False, description="It costs and earns nothing.")
 
 
 class Execution(InputModel):

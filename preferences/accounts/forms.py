@@ -55,6 +55,14 @@ class TokenForm(forms.Form):
     scope = forms.TypedChoiceField(label="It can reach", choices=TokenScope, coerce=TokenScope)
 
 
+class AgentForm(forms.Form):
+    agent = forms.CharField(
+        label="The agent’s name",
+        max_length=80,
+        help_text="Such as Claude Code. Its sessions and proposals carry this name.",
+    )
+
+
 class InvitationForm(forms.Form):
     def __init__(
         self, data: Mapping[str, Any] | None, *, chairman: Chairman, asked: Mapping[str, Any]

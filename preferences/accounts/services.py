@@ -116,9 +116,21 @@ def issue_token(*, name: str, scope: TokenScope = TokenScope.FULL, by: Actor) ->
     return secret
 
 
+def agent_token(*, name: str, by: Actor) -> ApiToken:
+    """The agent of this name, for a command that needs no secret. It is made if there is none."""
+    named = live_tokens(by.writer()).filter(name=clean_line(name), scope=TokenScope.AGENT)
+    if not named.exists():
+        issue_token(name=name, scope=TokenScope.AGENT, by=by)
+    return named.earliest("created_at")
+
+
+def working_tokens() -> QuerySet[ApiToken]:
+    working = ApiToken.objects.filter(revoked_at=None, user__is_active=True)
+    return working.select_related("user__chairman")
+
+
 def find_token(secret: str) -> ApiToken | None:
-    live = ApiToken.objects.filter(revoked_at=None, user__is_active=True)
-    return live.select_related("user__chairman").filter(digest=ApiToken.digest_of(secret)).first()
+    return working_tokens().filter(digest=ApiToken.digest_of(secret)).first()
 
 
 def live_tokens(user: User) -> QuerySet[ApiToken]:

@@ -17,9 +17,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from preferences.accounts import access, links, services, sign_in
-from preferences.accounts.forms import EmailForm, NewAccountForm, TokenForm
+from preferences.accounts.client_lines import client_lines
+from preferences.accounts.forms import AgentForm, EmailForm, NewAccountForm, TokenForm
 from preferences.errors import Conflict, Refused, TooOften
-from preferences.models import Invitation, SignInLink, User
+from preferences.models import Invitation, SignInLink, TokenScope, User
 
 _MAY_SET_PASSWORD = "signed_in_by_link"
 
@@ -69,16 +70,27 @@ def new_password(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def account(request: HttpRequest) -> HttpResponse:
     user = access.person(request)
-    form = TokenForm(request.POST or None)
-    context: dict[str, Any] = {"form": form}
-    if form.is_valid():
-        context = {
-            "form": TokenForm(),
-            "secret": services.issue_token(**form.cleaned_data, by=access.actor_of(request)),
-        }
+    context = _token_forms(request)
     context["tokens"] = services.live_tokens(user)
     context["two_step"] = is_mfa_enabled(user)
     return render(request, "account/account.html", context)
+
+
+def _token_forms(request: HttpRequest) -> dict[str, Any]:
+    """Both forms, with the token that one of them has just made."""
+    by = access.actor_of(request)
+    for_agent = "agent" in request.POST
+    form = TokenForm(None if for_agent else request.POST or None)
+    agent_form = AgentForm(request.POST if for_agent else None)
+    context: dict[str, Any] = {"form": form, "agent_form": agent_form}
+    if form.is_valid():
+        context |= {"form": TokenForm(), "secret": services.issue_token(**form.cleaned_data, by=by)}
+    if agent_form.is_valid():
+        name = agent_form.cleaned_data["agent"]
+        context["agent_secret"] = services.issue_token(name=name, scope=TokenScope.AGENT, by=by)
+    if by.user.is_chairman or by.user.is_teammate:
+        context["lines"] = client_lines(request, context.get("agent_secret", ""))
+    return context
 
 
 @login_required

@@ -9,7 +9,7 @@ from pydantic import Field, StrictBool, model_validator
 
 from preferences import checks, decisions
 from preferences.accounts import access
-from preferences.accounts.auth import TokenAuth
+from preferences.accounts.auth import OPEN_TO_AGENTS, TokenAuth
 from preferences.base.schemas import Body, Pages
 from preferences.decisions.schemas import SCHEDULE, DecisionOut, GateOut
 from preferences.gate import OptionInput, Verdict
@@ -49,7 +49,7 @@ class EndingIn(Body):
     spent: StrictBool = Field(False, description="If not, its one-off money comes back.")
 
 
-@router.post("/gate/evaluate", response=GateOut, auth=TokenAuth(reads_only=True))
+@router.post("/gate/evaluate", response=GateOut, auth=TokenAuth(reads_only=True, agent=True))
 def evaluate_gate(request: HttpRequest, body: GateIn) -> dict[str, Any]:
     user = access.person(request)
     chairman, venture = access.gate_scope(user, body.venture_id)
@@ -69,7 +69,7 @@ def record_decision(request: HttpRequest, body: DecisionIn) -> Status[Decision]:
     return Status(201, decisions.record_decision(venture=venture, **fields, by=by))
 
 
-@router.get("/decisions", response=list[DecisionOut])
+@router.get("/decisions", response=list[DecisionOut], auth=OPEN_TO_AGENTS)
 @paginate(Pages)
 def list_decisions(
     request: HttpRequest, venture_id: UUID | None = None, verdict: Verdict | None = None
@@ -82,7 +82,7 @@ def list_decisions(
     return with_state(found)
 
 
-@router.get("/decisions/{decision_id}", response=DecisionOut)
+@router.get("/decisions/{decision_id}", response=DecisionOut, auth=OPEN_TO_AGENTS)
 def get_decision(request: HttpRequest, decision_id: UUID) -> Decision:
     return access.decision_for(access.person(request), decision_id)
 

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from preferences import gate, store
 from preferences.accounts import access
+from preferences.accounts.auth import OPEN_TO_AGENTS
 from preferences.base.schemas import Body, Pages, Success
 from preferences.base.text import clean_line
 from preferences.editing import starting_limits
@@ -73,7 +74,7 @@ def _written(result: store.Result[Preference]) -> store.Result[Preference]:
     return result
 
 
-@router.get("/preferences", response=dict[str, ResolvedOut])
+@router.get("/preferences", response=dict[str, ResolvedOut], auth=OPEN_TO_AGENTS)
 def get_preferences(
     request: HttpRequest,
     venture_id: UUID | None = None,
@@ -85,7 +86,7 @@ def get_preferences(
     return {key: asdict(resolved) for key, resolved in found.items()}
 
 
-@router.get("/preferences/{key}", response=ResolvedOut)
+@router.get("/preferences/{key}", response=ResolvedOut, auth=OPEN_TO_AGENTS)
 def get_preference(request: HttpRequest, key: str, venture_id: UUID | None = None) -> Any:
     found = _readable(request, venture_id, [key]).get(key)
     if found is None:
@@ -118,7 +119,7 @@ def dismiss_preference(request: HttpRequest, key: str, venture_id: UUID | None =
     return _written(store.dismiss_preference(**scope, key=key, by=access.actor_of(request)))
 
 
-@router.get("/preference-keys", response=list[KnownKeyOut])
+@router.get("/preference-keys", response=list[KnownKeyOut], auth=OPEN_TO_AGENTS)
 @paginate(Pages)
 def list_known_keys(request: HttpRequest) -> list[KnownKey]:
     return known_keys()

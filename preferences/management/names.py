@@ -5,6 +5,7 @@ from preferences.accounts import services as accounts
 from preferences.base.text import clean_line
 from preferences.errors import Missing, Refused
 from preferences.models import Role, User, Venture
+from preferences.ventures.names import ventures_called
 
 
 def named_user(name: str | None) -> User:
@@ -28,13 +29,7 @@ def named_venture(user: User, name: str | None) -> Venture | None:
     """The venture that `--venture` means. The person's own outranks one that they joined."""
     if not name:
         return None
-    ventures = access.ventures_of(user) | access.ventures_on_record(user)
-    ventures = ventures.select_related("chairman")
-    name = clean_line(name)
-    found = [venture for venture in ventures if venture.name.casefold() == name.casefold()]
-    if not found:
-        known = ", ".join(venture.name for venture in ventures) or "none yet"
-        raise Missing(f"There is no venture called {name}. Yours are: {known}.")
+    found = ventures_called(user, name)
     found = [venture for venture in found if venture.chairman.user_id == user.pk] or found
     if len({venture.chairman_id for venture in found}) > 1:
         raise Refused(f"More than one chairman has a venture called {found[0]}.")

@@ -25,7 +25,8 @@ class Credential(UuidModel):
 class TokenScope(models.TextChoices):
     FULL = "full", "Everything that you can do"
     READ = "read", "Reading only"
-    COORDINATOR = "coordinator", "The coordinator only, for an agent"
+    AGENT = "agent", "What an AI agent needs: it checks and proposes, and never decides"
+    COORDINATOR = "coordinator", "The coordinator only"
 
 
 class ApiToken(Credential):
@@ -38,6 +39,11 @@ class ApiToken(Credential):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def agent_name(self) -> str:
+        """What pages and minutes call the agent that holds it."""
+        return f"{self.name} ({self.user.username}’s agent)"
 
 
 class OneTimeLink(Credential):

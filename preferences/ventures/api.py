@@ -10,6 +10,7 @@ from ninja.pagination import paginate
 from pydantic import Field, StrictFloat, StrictInt
 
 from preferences.accounts import access
+from preferences.accounts.auth import OPEN_TO_AGENTS
 from preferences.base.schemas import Body, Pages, Success
 from preferences.models import Stage, User, Venture
 from preferences.state.ventures import with_state
@@ -73,13 +74,13 @@ def create_venture(request: HttpRequest, body: VentureIn) -> Status[Venture]:
     return Status(201, venture)
 
 
-@router.get("/ventures", response=list[VentureOut])
+@router.get("/ventures", response=list[VentureOut], auth=OPEN_TO_AGENTS)
 @paginate(Pages)
 def list_ventures(request: HttpRequest) -> QuerySet[Venture]:
     return with_state(access.ventures_to_read(access.person(request)))
 
 
-@router.get("/ventures/{venture_id}", response=VentureOut)
+@router.get("/ventures/{venture_id}", response=VentureOut, auth=OPEN_TO_AGENTS)
 def get_venture(request: HttpRequest, venture_id: UUID) -> Venture:
     return access.venture_to_read(access.person(request), venture_id)
 
@@ -94,12 +95,12 @@ def update_venture(request: HttpRequest, venture_id: UUID, body: VentureChangesI
         return services.update_venture(venture=venture, **body.dict(exclude={"archived"}), by=by)
 
 
-@router.get("/ventures/{venture_id}/position", response=VenturePositionOut)
+@router.get("/ventures/{venture_id}/position", response=VenturePositionOut, auth=OPEN_TO_AGENTS)
 def get_position(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
     return position_reply(access.overseen_venture(access.person(request), venture_id))
 
 
-@router.get("/ventures/{venture_id}/forecast", response=VentureForecastOut)
+@router.get("/ventures/{venture_id}/forecast", response=VentureForecastOut, auth=OPEN_TO_AGENTS)
 def get_forecast(request: HttpRequest, venture_id: UUID) -> dict[str, Any]:
     return forecast_reply(access.overseen_venture(access.person(request), venture_id))
 

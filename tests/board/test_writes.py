@@ -14,6 +14,7 @@ from board.sample import company
 from board.sessions import privacy, services
 from board.updates import notes
 from board.updates.periods import UpdatePeriod
+from preferences.accounts.services import agent_token
 from preferences.errors import Forbidden, Missing
 from preferences.models import Actor, ApiToken, TokenScope
 
@@ -74,7 +75,22 @@ def test_no_write_finds_another_persons_rows(writes_on_owned_rows, stranger):
             write(**arguments, by=Actor(stranger.user))
 
 
-@pytest.mark.parametrize("scope", [TokenScope.READ, TokenScope.COORDINATOR])
+#: An agent may make these on what it made itself, and may open a session and start a proposal.
+ON_AN_AGENTS_OWN = (
+    *(services.seat_taylor, writing.edit_proposal),
+    *(deciding.submit_proposal, deciding.withdraw_proposal),
+)
+FOR_AGENTS = (*ON_AN_AGENTS_OWN, services.open_session, writing.create_proposal)
+
+
+def test_no_write_of_an_agents_finds_its_owners_rows(writes_on_owned_rows, chairman):
+    agent = Actor(chairman.user, agent_token(name="Coder", by=Actor(chairman.user)))
+    for write in ON_AN_AGENTS_OWN:
+        with pytest.raises(Missing):
+            write(**writes_on_owned_rows[write], by=agent)
+
+
+@pytest.mark.parametrize("scope", [TokenScope.READ, TokenScope.COORDINATOR, TokenScope.AGENT])
 def test_every_write_needs_a_full_token(writes_on_owned_rows, chairman, scope):
     writes = writes_on_owned_rows | {
         privacy.erase_conversations: {},
@@ -86,6 +102,8 @@ def test_every_write_needs_a_full_token(writes_on_owned_rows, chairman, scope):
         company.remove_sample: {},
     }
     for write, arguments in writes.items():
+        if scope == TokenScope.AGENT and write in FOR_AGENTS:
+            continue
         with pytest.raises(Forbidden, match="scope"):
             write(**arguments, by=Actor(chairman.user, ApiToken(scope=scope)))
 

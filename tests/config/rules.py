@@ -40,7 +40,7 @@ PAGES = _table(
     ),
     (
         NO_ONE,
-        """join, sign-in-link, first-run, confirm-email, metrics, api:api-root, ^api/,
+        """join, sign-in-link, first-run, confirm-email, metrics, mcp, api:api-root, ^api/,
         company-link, company-sign-in, company-callback, company-join,
         admin:login, admin:autocomplete, admin:view_on_site, admin/(?P<url>.*)$""",
     ),
@@ -246,8 +246,24 @@ READS_ONLY = {
 }
 
 #: All that a `coordinator` token reaches.
-FOR_AGENTS = {
+FOR_THE_COORDINATOR = {
     *(route for route in READS_ONLY if "/coordinator/" in route),
     *("GET /coordinator/profile", "GET /coordinator/pair", "POST /coordinator/evidence"),
     "GET /coordinator/evidence",
+}
+
+#: An `agent` token reaches these for what it made itself, and never for what its owner made.
+AN_AGENTS_OWN = {
+    *("GET /sessions/{}", "POST /sessions/{}/messages", "POST /sessions/{}/retry"),
+    *("POST /sessions/{}/stop", "GET /proposals/{}", "PUT /proposals/{}"),
+    *("POST /proposals/{}/submit", "POST /proposals/{}/withdraw"),
+}
+
+#: All else that it reaches.
+FOR_AGENTS = {
+    *FOR_THE_COORDINATOR,
+    *("GET /ventures", "GET /ventures/{}", "GET /ventures/{}/position"),
+    *("GET /ventures/{}/forecast", "GET /preferences", "GET /preferences/{}"),
+    *("GET /preference-keys", "GET /decisions", "GET /decisions/{}", "POST /gate/evaluate"),
+    *("GET /sessions", "POST /sessions", "GET /proposals", "POST /proposals"),
 }

@@ -18,7 +18,7 @@ from config.api import api
 from preferences.models import Preference
 from tests.config import rules
 from tests.config.conftest import BUSINESS, CONFIDED
-from tests.support.people import bearer, signed_in
+from tests.support.people import ApiClient, bearer, signed_in
 
 PEOPLE = ("stranger", "teammate", "auditor", "director", "manager", "owner")
 SCHEMA = api.get_openapi_schema()
@@ -75,7 +75,7 @@ class Walk:
         to_sign_in = location.startswith(("/accounts/login/", "/admin/login/"))
         if status not in (401, 403, 404, 405) and not to_sign_in:
             self.let_in[route].add(who)
-        if not who.startswith("owner") and CONFIDED.encode() in body:
+        if who not in ("owner", "owner:read") and CONFIDED.encode() in body:
             self.problems.append(f"{route}: {who} can read the conversation")
         if who in ("nobody", "stranger", "manager") and BUSINESS.encode() in body:
             self.problems.append(f"{route}: {who} can read about the venture")
@@ -186,13 +186,29 @@ def example(schema, name, ids):
     return by_format.get(schema.get("format")) or by_type.get(schema.get("type"), "x")
 
 
+WITH_ITS_OWN = "owner:agent, on its own"
+
+
+def agent_at_work(world):
+    """Its headers, and the ids of a session and a proposal that it made."""
+    headers = bearer(world.owner, "agent")
+    agent, scope = ApiClient(headers=headers), {"venture_id": world.ids["venture_id"]}
+    session = agent.post("/sessions", scope).json()
+    asked = {"question": "Which?", "options": [{"title": "This"}]}
+    proposal = agent.post("/proposals", scope | asked).json()
+    ids = {"proposal_id": proposal["id"], "option_id": proposal["options"][0]["id"]}
+    return headers, ids | {"session_id": session["id"]}
+
+
 def test_the_api_lets_in_only_the_people_and_scopes_that_a_rule_names(
     world, server, settings, claude
 ):
     settings.ANTHROPIC_BASE_URL = claude.url
     walk, client = Walk(), Client(raise_request_exception=False)
     tokens = {"nobody": {}} | {who: bearer(getattr(world, who)) for who in PEOPLE}
-    tokens |= {f"owner:{scope}": bearer(world.owner, scope) for scope in ("read", "coordinator")}
+    scopes = ("read", "coordinator", "agent")
+    tokens |= {f"owner:{scope}": bearer(world.owner, scope) for scope in scopes}
+    tokens[WITH_ITS_OWN], its_own = agent_at_work(world)
     for name, template, operation in api_routes():
         method = name.split()[0]
         query = {
@@ -200,13 +216,14 @@ def test_the_api_lets_in_only_the_people_and_scopes_that_a_rule_names(
             for each in operation["parameters"]
             if each["in"] == "query" and (each["required"] or each["name"] == "venture_id")
         }
-        path = template.format_map(defaultdict(lambda: "x", world.ids))
-        url = f"{path}?{urlencode(query)}"
         content = operation.get("requestBody", {}).get("content", {})
         shape = content.get("application/json")
         least = example(shape["schema"], "", world.ids) if shape else {}
         body = json.dumps(least | BEYOND_THE_SCHEMA.get(name, {})) if shape else ""
         for who, headers in tokens.items():
+            ids = world.ids | its_own if who == WITH_ITS_OWN else world.ids
+            path = template.format_map(defaultdict(lambda: "x", ids))
+            url = f"{path}?{urlencode(query)}"
             if iscoroutinefunction(resolve(path).func) and method != "GET":
                 walk.call_server(name, who, method, server.url + url, data=body, headers=headers)
             elif "multipart/form-data" in content:
@@ -218,8 +235,12 @@ def test_the_api_lets_in_only_the_people_and_scopes_that_a_rule_names(
         allowed = set(with_manager(rules.API[name]))
         if "owner" in allowed and (method == "GET" or name in rules.READS_ONLY):
             allowed.add("owner:read")
-        if name in rules.FOR_AGENTS:
+        if name in rules.FOR_THE_COORDINATOR:
             allowed.add("owner:coordinator")
+        if name in rules.FOR_AGENTS:
+            allowed |= {"owner:agent", WITH_ITS_OWN}
+        if name in rules.AN_AGENTS_OWN:
+            allowed.add(WITH_ITS_OWN)
         walk.expect(name, allowed)
 
     assert not walk.problems, "\n".join(walk.problems)

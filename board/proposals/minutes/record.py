@@ -35,7 +35,7 @@ def freeze(
         "question": proposal.question,
         "success_test": proposal.success_test,
         "success_by": proposal.success_by,
-        "author": proposal.author.username,
+        "author": proposal.author_name,
         "submitted_at": proposal.submitted_at,
         "drafted_by": proposal.drafted_by,
         "time_zone": proposal.venture.chairman.time_zone,

@@ -29,7 +29,10 @@ _BAD_ROWS = (ArithmeticError, DataError, IntegrityError, ValidationError)
 
 def restore_backup(path: Path, *, overwrite: bool) -> Manifest:
     if serving.server_count():
-        raise Conflict("Boardroom is serving from this data folder. Stop it, then restore.")
+        raise Conflict(
+            "Boardroom is serving from this data folder. Stop it, and any agent that runs "
+            "`boardroom mcp`, then restore."
+        )
     reach_database()
     try:
         with (

@@ -4,9 +4,9 @@ from typing import TypeVar
 from uuid import UUID
 
 from coordinator.learning.schemas import EvidenceIn
-from coordinator.profile import evidence, reports, schemas, suggestions
+from coordinator.profile import evidence, plan_checks, reports, schemas, suggestions
 from coordinator.profile.reading import Profile, load_profile, profile_scope
-from coordinator.scoring import advice, monitoring, plans
+from coordinator.scoring import advice, monitoring
 from coordinator.scoring.schemas import (
     AdviseIn,
     FitIn,
@@ -87,7 +87,7 @@ class Command(ActionsCommand):
         given = {"execution_priorities": given} if isinstance(given, list) else given
         if isinstance(given, dict) and "execution_priorities" in given:
             given = {"plan": given}
-        out = plans.review_plan(self._body(ReviewIn, given).plan, self._profile().traits)
+        out = plan_checks.review(self._body(ReviewIn, given).plan, self._venture_id(), self.actor)
         text = reports.review(out, out.alignment_score, out.suggested_adjustments)
         self.reply(out.model_dump(), text)
 
@@ -96,7 +96,7 @@ class Command(ActionsCommand):
         self.reply(out.model_dump(), reports.warnings(out))
 
     def do_advise(self, options: Namespace) -> None:
-        out = advice.advise(self._body(AdviseIn, self._read()), self._profile().traits)
+        out = plan_checks.advise(self._body(AdviseIn, self._read()), self._venture_id(), self.actor)
         self.reply(out.model_dump(), reports.advice(out))
 
     def do_record(self, options: Namespace) -> None:
