@@ -15,7 +15,9 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
+from board.jobs.usage import usage_of
 from board.llm.choice import saved_choice
+from board.models import Session
 from config.operations import schema
 from config.operations.backup.restoring import restore_backup
 from preferences.ledger import triggers
@@ -78,6 +80,7 @@ def test_a_data_folder_of_the_first_release_opens_whole(empty_folder, tmp_path, 
     run("audit", "verify")  # Like most commands, it migrates first.
 
     assert_whole(folder)
+    assert usage_of(Session.objects.earliest("created_at")) is None
     assert cache.get_many(["allauth:live", "allauth:expired"]) == {"allauth:live": [1.5]}
     assert "config_signintally" not in connection.introspection.table_names()
     assert "up to date" in run("doctor")

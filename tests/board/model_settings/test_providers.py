@@ -92,3 +92,12 @@ def test_a_member_votes_with_a_model_of_their_own(transactional_db, chairman, ve
         (own,) = (request for request in server.requests if request["model"] == "rival")
     assert own["messages"][0]["content"].startswith("You are Omar")
     assert f"{MODEL} (Elaine), rival (Omar)" in vote["model"]
+
+
+def test_the_first_releases_put_still_chooses_claude(transactional_db, api, chairman, claude):
+    body = {"hosted": True, "api_key": KEY, "base_url": claude.url, "model": "", "local_model": ""}
+
+    assert api(chairman.user).put("/model", body).json()["name"] == "claude-sonnet-5-6"
+
+    assert InProcessMeeting(chairman.user).send("Any ideas?")["status"] == "complete"
+    assert len(claude.requests) == 1
