@@ -36,6 +36,7 @@ class TotalsOut(Schema):
 
 class SpendOut(Schema):
     monthly_cost: float = Field(description="All that the cap counts: the total and the last two.")
+    highest: float = Field(description="With what has yet to start. The cap is held against it.")
     cap: float | None
     on_other_pages: float
     archived: float

@@ -51,13 +51,15 @@ class Spend:
     """All that the portfolio cap counts, and how much of that is not in the totals."""
 
     monthly_cost: Decimal
+    #: At its highest, with what is decided and has yet to start. The cap is held against this.
+    highest: Decimal
     cap: Decimal | None
     on_other_pages: Decimal
     archived: Decimal
 
     @property
     def left(self) -> Decimal | None:
-        return None if self.cap is None else self.cap - self.monthly_cost
+        return None if self.cap is None else self.cap - self.highest
 
     @property
     def over(self) -> Decimal:
@@ -104,6 +106,7 @@ def _spend(chairman: Chairman, portfolio: Portfolio, shown: VentureTotals) -> Sp
     in_archived = sum((portfolio.positions[pk].monthly_cost for pk in counted), ZERO)
     return Spend(
         monthly_cost=portfolio.monthly_cost,
+        highest=portfolio.highest_monthly_cost,
         cap=gate.to_decimal(values.get(gate.PORTFOLIO)),
         on_other_pages=portfolio.monthly_cost - shown.monthly_cost - in_archived,
         archived=in_archived,

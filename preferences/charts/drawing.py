@@ -52,6 +52,7 @@ class CashChart:
     notation: Notation
     today: date
     marks: Sequence[Mark] = ()
+    left_out: Sequence[str] = ()  # The labels of options that have no figures to draw yet.
 
     def month_ends(self) -> list[tuple[date, Series, Decimal]]:
         """Each month up to a year ahead, with the first series that has its end, and that cash."""

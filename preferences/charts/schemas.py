@@ -24,3 +24,4 @@ class ChartMarkOut(Schema):
 class CashChartOut(Schema):
     series: list[ChartSeriesOut]
     marks: list[ChartMarkOut]
+    left_out: list[str] = Field(description="The options that have no figures to draw yet.")

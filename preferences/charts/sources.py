@@ -6,11 +6,10 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from django.db.models import Window
 from django.db.models.functions import RowNumber
-from django.utils import dateformat, timezone
+from django.utils import dateformat
 
 from preferences import gate
 from preferences.base.amounts import Notation, format_amount
@@ -41,7 +40,9 @@ def options_chart(options: Sequence[tuple[str, gate.GateResult]]) -> CashChart |
     ]
     kind = SeriesKind.NOTHING if series else SeriesKind.OPTION
     series.insert(0, _forecast_series("Doing nothing", kind, nothing, notation))
-    return CashChart(series, notation, nothing.today)
+    drawn = {one.label for one in series}
+    left_out = [label for label, _ in options if label not in drawn]
+    return CashChart(series, notation, nothing.today, left_out=left_out)
 
 
 def _has_money(result: gate.GateResult) -> bool:
@@ -113,10 +114,9 @@ def closed_cash(ventures: Collection[UUID]) -> Mapping[UUID, list[tuple[date, De
 def marks_of(venture: Venture) -> list[Mark]:
     """Its latest decisions that moved money, each on the day that its money starts."""
     rows = venture.commitments.exclude(closed_as=Closing.SUPERSEDED).select_related("decision")
-    zone = ZoneInfo(venture.chairman.time_zone)
     marks = []
     for row in rows.order_by("-decision__entry_number")[:MOST_MARKS]:
-        decided_on = timezone.localdate(row.decision.created_at, zone)
+        decided_on = row.agreed_on or venture.chairman.day_of(row.decision.created_at)
         starts_on = min(line.first_day(decided_on) for line in row.schedule)
         if row.stopped_on is None or row.stopped_on >= starts_on:
             marks.append(Mark(starts_on, row.decision.title, row.decision.get_absolute_url()))

@@ -31,6 +31,14 @@ class Portfolio:
         alive = self.positions.keys() - self.killed
         return sum((self.positions[venture_id].monthly_cost for venture_id in alive), ZERO)
 
+    @property
+    def highest_monthly_cost(self) -> Decimal:
+        """With what is committed and has yet to start, as the portfolio cap reads it."""
+        cap = {gate.PORTFOLIO: gate.Limit(gate.LARGEST)}
+        [finding] = gate.evaluate_position(gate.GateInput({}, cap, self.position(None))).findings
+        assert isinstance(finding.actual, Decimal)
+        return finding.actual
+
     def position(self, venture: Venture | None) -> Position:
         """With no venture, the position of one that does not exist yet."""
         own = self.positions[venture.pk] if venture else Position()

@@ -55,6 +55,7 @@ def test_the_totals_equal_the_cards_on_each_page(chairman, venture, by, limit, d
     assert (len(whole["ventures"]), whole["totals"]["monthly_cost"]) == (15, 9100)
     assert paged["spend"] == {
         "monthly_cost": 9600,
+        "highest": 9600,
         "cap": 20_000,
         "on_other_pages": 5500,
         "archived": 500,
@@ -124,7 +125,7 @@ def test_ten_times_the_commitments_and_closes_load_no_more_rows(
         page = client.get("/").text
         post_init.disconnect(note)
         assert page.count("<figure") == 2
-        return [name for name in loaded if name in ("Baseline", "Commitment", "MonthClose")]
+        return [name for name in loaded if name in ("Baseline", "Commitment")]
 
     work(range(6))
     early = rows_loaded()

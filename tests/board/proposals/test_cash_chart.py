@@ -10,6 +10,7 @@ def test_the_comparison_draws_every_option_beside_doing_nothing(chairman, ventur
         OptionText(title, figures={"monthly_cost": cost, "one_off_cost": 0})
         for title, cost in (("Gas", 100), ("Wood", 900))
     ]
+    options.append(OptionText("Coal"))
     proposal = create_proposal(venture=venture, text=ProposalText("Which?", options, ""), by=by)
     client = signed_in(chairman.user)
     assert "<figure" not in client.get(proposal.get_absolute_url()).text
@@ -19,5 +20,6 @@ def test_the_comparison_draws_every_option_beside_doing_nothing(chairman, ventur
     page = client.get(proposal.get_absolute_url()).text
     for label in ("Doing nothing", "A: Gas", "B: Wood"):
         assert f"<strong>{label}</strong> runs out on" in page
+    assert "Not drawn until its money is known: C: Coal" in page
     chart = api(chairman.user).get(f"/proposals/{proposal.pk}").json()["cash_chart"]
     assert [line["label"] for line in chart["series"]] == ["Doing nothing", "A: Gas", "B: Wood"]

@@ -149,3 +149,13 @@ def test_a_rule_that_cannot_read_the_position_breaks_no_page(studio, limit):
     client = signed_in(studio.chairman.user)
     assert client.get("/").status_code == 200
     assert "Rule: odd" in client.get(studio.get_absolute_url()).text
+
+
+def test_home_and_the_page_agree_on_what_is_left_of_the_cap(studio, limit, commit, overview):
+    limit(gate.PORTFOLIO, 100_000)
+    commit("Hire", HIRE)
+
+    assert rooms(overview())[gate.PORTFOLIO] == ("ok", 3000, "$3,000 a month left")
+    home = signed_in(studio.chairman.user).get("/").text
+    assert "$88,000 a month is committed, rising to $97,000" in home
+    assert "$3,000 is left" in home
