@@ -26,7 +26,6 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def ask(request: HttpRequest) -> HttpResponse:
-    """Not at Home's address: a post there empties its cache, so Back would bring a new form."""
     form = AskForm(access.require_session_role(person(request)), request.POST)
     if form.is_valid():
         try:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Self
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Q
+from django.db.models import Case, When
 
 from board.ventures.health import VentureHealth, health_of, ventures_shown_to
 from preferences import gate
@@ -80,10 +80,9 @@ class VentureListing:
 def listing_for(user: User, *, size: int, number: int | str | None = 1) -> VentureListing:
     """Their own come first, oldest first. Archived ones are left out."""
     current = ventures_shown_to(user).filter(archived_at=None)
-    current = current.alias(joined=~Q(chairman__user=user))
-    page = Paginator(current.order_by("joined", "chairman", "created_at", "pk"), size).get_page(
-        number
-    )
+    own_first = Case(When(chairman__user=user, then=0), default=1)
+    current = current.order_by(own_first, "chairman", "created_at", "pk")
+    page = Paginator(current, size).get_page(number)
     groups = {chairman: list(its) for chairman, its in groupby(page, lambda one: one.chairman)}
     chaired = groups.pop(user.chairman, []) if user.is_chairman else []
     joined = [

@@ -51,7 +51,7 @@ class _ProfileRequest:
     def page(self, name: str, **context: Any) -> HttpResponse:
         ventures = self.chairman.ventures.filter(archived_at=None)
         shared = {"tab": name, "venture": self.venture, "ventures": ventures, "query": self.query}
-        shared["coding"] = self.shows_coding
+        context["coding"] = self.shows_coding
         return render(self.request, f"coordinator/profile/{name}.html", shared | context)
 
 

@@ -107,6 +107,7 @@ def closed_cash(ventures: Collection[UUID]) -> Mapping[UUID, list[tuple[date, De
     latest = closes.annotate(age=age).filter(age__lte=MONTHS_BACK)
     found = defaultdict(list)
     for venture_id, month, cash in latest.values_list("venture", "month", "cash"):
+        assert cash is not None
         found[venture_id].append((last_day(month), cash))
     return found
 

@@ -1,6 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
+from board.jobs.allowance import count_start
 from board.models import Session
 from board.sessions.services import open_session
 from preferences.models import Actor
@@ -26,7 +26,6 @@ def test_the_box_is_on_the_venture_last_used_that_goes_on(chairman, venture, api
     assert chosen() == str(venture.pk)
 
 
-@pytest.mark.django_db(transaction=True)
 def test_a_question_that_is_refused_stays_in_the_box_and_leaves_no_session(chairman, venture):
     client = signed_in(chairman.user)
     long = "<b>" * 7000
@@ -62,3 +61,22 @@ def test_a_question_sent_twice_is_asked_once(server, browse, claude, chairman, v
     session = Session.objects.get()
     assert session.venture == venture
     assert [message.text for message in session.messages.filter(speaker="user")] == [QUESTION]
+
+    page.go_back()
+    box.fill(QUESTION)
+    page.get_by_role("button", name="Talk to Mary alone").click()
+    expect(page.locator("#transcript")).to_contain_text(QUESTION)
+    assert Session.objects.count() == 2
+
+
+def test_a_question_over_the_minutes_limit_is_kept_and_leaves_no_session(
+    transactional_db, chairman, settings
+):
+    settings.BOARDROOM_EXCHANGES_PER_MINUTE = 1
+    count_start(by=Actor(chairman.user))
+
+    page = signed_in(chairman.user).post("/ask/", {"text": QUESTION}).text
+
+    assert "Wait a little, then send again." in page
+    assert QUESTION in page
+    assert not Session.objects.exists()
