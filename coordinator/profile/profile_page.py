@@ -55,7 +55,8 @@ def shows_coding(profile: Profile, user: User) -> bool:
     learned = profile.learned
     if learned.approved or learned.rejected or any(_touched(profile, one) for one in _CODING):
         return True
-    return user.tokens.filter(scope=TokenScope.COORDINATOR, revoked_at=None).exists()
+    for_people = (TokenScope.FULL, TokenScope.READ)
+    return user.tokens.filter(revoked_at=None).exclude(scope__in=for_people).exists()
 
 
 def _touched(profile: Profile, category: Category) -> bool:
