@@ -182,14 +182,14 @@ def _add_past_decisions(bakery: Venture, school: Venture) -> None:
 
 def _add_later_hire(bakery: Venture) -> None:
     today = bakery.chairman.today()
-    baker = {"label": "Second baker", "starts_on": shifted(today, 3), "monthly_cost": 2_900}
+    baker = {"label": "Second baker", "starts_on": shifted(today, 5), "monthly_cost": 2_900}
     _proceed(
         bakery,
         "Who bakes when I am away?",
         "The shop opens for a whole week without me.",
         OptionText("Hire a second baker", schedule=[baker], not_applicable=[_BREAKEVEN]),
         reason="It all rests on one pair of hands. A later start leaves time to find another.",
-        review_date=shifted(today, 6),
+        review_date=shifted(today, 8),
     )
 
 

@@ -53,7 +53,7 @@ def test_the_sample_has_a_past_and_a_proposal_that_breaks_a_limit(chairman):
     )
 
 
-@pytest.mark.parametrize("month", [2, 9])
+@pytest.mark.parametrize("month", [1, 7])
 def test_it_has_a_year_of_closes_a_season_a_loan_and_a_later_hire(chairman, api, clock, month):
     clock(date(2027, month, 1))
     account, _ = open_sample(by=Actor(chairman.user))
@@ -67,7 +67,7 @@ def test_it_has_a_year_of_closes_a_season_a_loan_and_a_later_hire(chairman, api,
     update = api(account).get(tour_of(account).update.replace("update/", "update")).json()
     assert "Bank loan: brings in $20,000 once" in update["decisions"][0]["money"][1]
     starts = [event["day"] for event in update["coming"] if event["kind"] == "starts"]
-    assert starts == [f"2027-{month + 3:02}-01"]
+    assert starts == [f"2027-{month + 5:02}-01"]
     assert all(update[part] for part in ("note", "months", "outcomes", "exceptions"))
 
 
