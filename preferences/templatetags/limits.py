@@ -8,6 +8,7 @@ from django import template
 from preferences import gate
 from preferences.accounts import access
 from preferences.audit import past
+from preferences.audit.exceptions import Flagged, exception_for
 from preferences.base.amounts import Notation, format_amount
 from preferences.decisions.display import TONES_AND_LABELS, badge, describe_line, moment
 from preferences.gate import exact
@@ -48,6 +49,12 @@ def has_one_off_money(commitment: Commitment) -> bool:
 @register.filter
 def decided_for(decision: Decision, user: User) -> bool:
     return access.is_decider(user, decision)
+
+
+@register.filter
+def audited(decision: Decision, user: User) -> Flagged | None:
+    """The exception that it is, once someone has accepted or queried it."""
+    return exception_for(user, decision.pk) if decision.audit_notes.exists() else None
 
 
 @register.filter

@@ -110,7 +110,10 @@ def test_a_later_breach_reopens_the_exception_and_qualifies_the_sign_off(
     step(auditor, "accept")
     sign(auditor)
 
+    assert "which aude accepted on" in signed_in(auditor).get(van.get_absolute_url()).text
+
     breach(van)
+    assert "still open: a new ground" in signed_in(auditor).get(van.get_absolute_url()).text
     [period] = signed(venture)
     assert period.caveat == "It does not cover 1 exception raised or reopened since (1 still open)."
     assert sign(auditor).status_code == 409
