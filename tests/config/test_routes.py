@@ -1,7 +1,6 @@
 """Every URL, as each kind of person and each token scope, against `rules.py`."""
 
 import json
-import re
 from collections import defaultdict
 from urllib.parse import urlencode
 
@@ -12,21 +11,14 @@ from asgiref.sync import iscoroutinefunction
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, resolve
+from django.urls import resolve
 
-from config.api import api
-from preferences.models import Preference
 from tests.config import rules
 from tests.config.conftest import BUSINESS, CONFIDED
+from tests.config.routes import BEYOND_THE_SCHEMA, api_routes, example, page_path, page_routes
 from tests.support.people import ApiClient, bearer, signed_in
 
 PEOPLE = ("stranger", "teammate", "auditor", "director", "manager", "owner")
-SCHEMA = api.get_openapi_schema()
-PATTERNS_FILLED = {
-    r"(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)": "a-b",
-    r"(?P<app_label>preferences|board)": "board",
-    r"(?P<url>.*)": "nowhere",
-}
 #: These read what they act on from the query or the form.
 WITH_FORM = {
     *("proposal-new", "coordinator-confirm", "coordinator-dismiss"),
@@ -34,27 +26,6 @@ WITH_FORM = {
 }
 #: Nobody here has a sample company, so even those who may remove theirs get a 404.
 NOTHING_THERE = {"sample-remove", "DELETE /sample"}
-
-
-def page_routes(patterns=None, prefix="", namespace=""):
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        pattern = prefix + str(each.pattern)
-        if isinstance(each, URLResolver):
-            inner = f"{each.namespace}:" if each.namespace else namespace
-            yield from page_routes(each.url_patterns, pattern, inner)
-        elif namespace == "api:" and each.callback.__module__ == "ninja.operation":
-            continue
-        elif pattern.endswith("<path:object_id>/") and not each.name:
-            continue  # The admin's redirect to a row's change page.
-        else:
-            yield namespace + each.name if each.name else pattern, pattern
-
-
-def api_routes():
-    for path, operations in SCHEMA["paths"].items():
-        for method, operation in operations.items():
-            name = re.sub(r"\{\w+\}", "{}", path.removeprefix("/api/v1"))
-            yield f"{method.upper()} {name}", path, operation
 
 
 def test_every_route_has_a_rule_and_every_rule_a_route():
@@ -107,21 +78,6 @@ def with_manager(allowed):
     return allowed | rules.MANAGER if "stranger" in allowed else allowed
 
 
-def page_path(name, pattern, world):
-    ids = dict(world.ids)
-    if model := re.match(r"admin:preferences_([a-z]+)_", name):
-        ids["object_id"] = {
-            "preference": Preference.objects.filter(chairman=world.owner.chairman).first().pk,
-            "preferencechange": ids["change_id"],
-            "chairman": world.owner.chairman.pk,
-            "user": ids["account_id"],
-        }.get(model[1]) or ids[f"{model[1]}_id"]
-    for group, value in PATTERNS_FILLED.items():
-        pattern = pattern.replace(group, value)
-    filled = re.sub(r"<\w+:(\w+)>", lambda found: str(ids.get(found[1], "x")), pattern)
-    return "/" + filled.replace("^", "").replace("$", "")
-
-
 def test_pages_let_in_only_those_that_their_rule_names(world, server, settings, claude):
     settings.ANTHROPIC_BASE_URL = claude.url
     walk, client = Walk(), Client(raise_request_exception=False)
@@ -150,40 +106,6 @@ def test_pages_let_in_only_those_that_their_rule_names(world, server, settings, 
         walk.expect(name, with_manager(rules.PAGES[name]))
 
     assert not walk.problems, "\n".join(walk.problems)
-
-
-#: What a body needs in order to pass checks that its JSON schema cannot state.
-BEYOND_THE_SCHEMA = {
-    "POST /coordinator/predict": {"options": [{"speed": 1}, {"speed": 0}]},
-    "POST /coordinator/evidence": {"user_action": "rejected", "pattern": "x", "reason": "x"},
-    "POST /gate/evaluate": {"figures": {}},
-    "POST /decisions": {"figures": {}},
-}
-
-
-def example(schema, name, ids):
-    """The least that passes for this shape, so that a refusal is for who asks and not for how."""
-    if "$ref" in schema:
-        return example(SCHEMA["components"]["schemas"][schema["$ref"].split("/")[-1]], name, ids)
-    if options := schema.get("anyOf") or schema.get("allOf"):
-        return example(options[0], name, ids)
-    if name in ids:
-        return ids[name]
-    if "enum" in schema:
-        return schema["enum"][0]
-    if schema.get("type") == "object":
-        wanted = {*schema.get("required", []), "venture_id"}
-        fields = schema.get("properties", {}).items()
-        return {key: example(field, key, ids) for key, field in fields if key in wanted}
-    if schema.get("type") == "array":
-        return [example(schema.get("items", {}), "", ids)] * schema.get("minItems", 0)
-    by_format = {
-        "date": "2099-01-01",
-        "date-time": "2099-01-01T00:00:00Z",
-        "uuid": ids["option_id"],
-    }
-    by_type = {"integer": 1, "number": 1, "boolean": True}
-    return by_format.get(schema.get("format")) or by_type.get(schema.get("type"), "x")
 
 
 WITH_ITS_OWN = "owner:agent, on its own"
