@@ -229,9 +229,8 @@ def test_a_period_is_in_the_chairmans_days_as_they_were_when_it_was_signed(
 ):
     by = Actor(chairman.user)
     chairmen.update_chairman(time_zone="Asia/Tokyo", by=by)
-    field = venture.decisions.model._meta.get_field("created_at")
     with monkeypatch.context() as patch:
-        patch.setattr(field, "_get_default", lambda: datetime(2024, 3, 31, 20, tzinfo=UTC))
+        patch.setattr(timezone, "now", lambda: datetime(2024, 3, 31, 20, tzinfo=UTC))
         decide({"monthly_cost": 1}, override_reason="No limits yet")
     march = {"venture": venture, "since": date(2024, 3, 1), "until": date(2024, 3, 31)}
     april = {"venture": venture, "since": date(2024, 4, 1), "until": date(2024, 4, 30)}
