@@ -1,20 +1,11 @@
 from django.apps import AppConfig
 
+from board.members.keys import KEYS
+from preferences.keys import register
+
 
 class BoardConfig(AppConfig):
     name = "board"
 
     def ready(self) -> None:
-        from board.prompts.terms import DIRECT_AFTER
-        from preferences import keys
-
-        keys.register(
-            keys.KnownKey(
-                DIRECT_AFTER,
-                "Exchanges before members can be asked directly",
-                keys.Number(least=0, most=1000, whole=True),
-                help="Mary keeps the floor for this many exchanges of each session.",
-                default=0,
-                group="The board",
-            )
-        )
+        register(*KEYS)

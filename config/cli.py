@@ -1,13 +1,16 @@
 """The `boardroom` command."""
 
+import ast
+import gc
 import io
 import os
 import sys
 from importlib.metadata import version
+from importlib.resources import files
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.core.management import execute_from_command_line, get_commands
 
 OWN_APPS = ("board", "config.operations", "coordinator", "preferences")
 
@@ -18,10 +21,14 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal's encoding may lack a letter, and a pipe or a log would hold lines back.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    # What the start loads lives for ever, so the collector need not walk it, now or at exit.
+    gc.disable()
     try:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
+    gc.freeze()
+    gc.enable()
 
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(_overview())
@@ -37,9 +44,21 @@ def main() -> None:
         execute_from_command_line(["boardroom", *arguments])
 
 
+def summary_of(app: str, name: str) -> str:
+    """A command's `help`, from its source. To import every command is to load the whole product."""
+    module = ast.parse((files(f"{app}.management.commands") / f"{name}.py").read_bytes())
+    return next(
+        str(ast.literal_eval(line.value))
+        for command in module.body
+        if isinstance(command, ast.ClassDef) and command.name == "Command"
+        for line in command.body
+        if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == "help"
+    )
+
+
 def _overview() -> str:
     lines = [
-        f"  {name.replace('_', '-'):<13} {load_command_class(app, name).help}"
+        f"  {name.replace('_', '-'):<13} {summary_of(app, name)}"
         for name, app in sorted(get_commands().items())
         if app in OWN_APPS
     ]

@@ -5,6 +5,8 @@ from board.mcp import views as mcp
 from config import api
 from config.operations import first_run, views
 
+admin.autodiscover()
+
 handler400 = views.bad_request
 handler500 = views.server_error
 urlpatterns = [

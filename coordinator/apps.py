@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Any
 
 from django.apps import AppConfig
 
@@ -10,6 +11,11 @@ class CoordinatorConfig(AppConfig):
     name = "coordinator"
 
     def ready(self) -> None:
-        from coordinator.profile.inference import follow_directives
+        register(*(replace(known, after_change=_follow_directives) for known in KEYS))
 
-        register(*(replace(known, after_change=follow_directives) for known in KEYS))
+
+def _follow_directives(chairman: Any) -> None:
+    # Learning needs numpy and pydantic, which every command would otherwise load.
+    from coordinator.profile.inference import follow_directives
+
+    follow_directives(chairman)

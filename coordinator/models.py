@@ -1,15 +1,20 @@
 import uuid
 from datetime import datetime
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from coordinator.learning.predictions import Prediction
-from coordinator.learning.schemas import Answer, Kind
+from coordinator.scoring.kinds import Kind
 from preferences.models import ApiToken, Chairman, Venture
 from preferences.models.ledger import Permanent
+
+# Every command loads the models, and learning would bring numpy and pydantic with it.
+if TYPE_CHECKING:
+    from coordinator.learning.predictions import Prediction
+    from coordinator.learning.schemas import Answer
 
 
 class Evidence(Permanent):
@@ -46,11 +51,15 @@ class Evidence(Permanent):
         return self.title or self.task_id
 
     @cached_property
-    def answer(self) -> Answer:
+    def answer(self) -> "Answer":
+        from coordinator.learning.schemas import Answer
+
         return Answer.model_validate(self.content)
 
     @cached_property
-    def prediction(self) -> Prediction:
+    def prediction(self) -> "Prediction":
+        from coordinator.learning.predictions import Prediction
+
         return Prediction(Kind(self.kind), self.credit, self.alignment)
 
     @property

@@ -4,11 +4,12 @@ from typing import Any
 
 from django.db import migrations
 
-from board.documents.index import entries_for
-from board.documents.terms import index_passages
-
 
 def index_again(apps: Any, schema_editor: Any) -> None:
+    # Every command loads this file to see whether it has run, and these bring numpy.
+    from board.documents.index import entries_for
+    from board.documents.terms import index_passages
+
     database = schema_editor.connection.alias
     entry = apps.get_model("board", "IndexEntry")
     passage = apps.get_model("board", "Passage")

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from board.members.keys import DIRECT_AFTER
 from board.models import Session
 from coordinator.profile.reading import Manner, manner
 from preferences import store
 from preferences.limits import LimitInForce, limits_in_force
 from preferences.models import Chairman, Venture
-
-DIRECT_AFTER = "board.direct_after_exchanges"
 
 
 @dataclass(frozen=True)

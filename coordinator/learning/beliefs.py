@@ -9,8 +9,9 @@ from coordinator.learning.choices import Weight
 from coordinator.learning.confidence import SURE_ENOUGH, confidence
 from coordinator.learning.criteria import estimate_criteria
 from coordinator.learning.estimates import Estimate, estimate
-from coordinator.learning.schemas import LEARNED_FROM, Answer, Kind
+from coordinator.learning.schemas import LEARNED_FROM, Answer
 from coordinator.scoring import weights
+from coordinator.scoring.kinds import Kind
 from coordinator.scoring.traits import DEFAULTS, Category, Key, Pattern, Traits, pattern_key
 
 # A value that has passed the bar stands for this many answers more, unless another displaces it.

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from coordinator.learning.choices import Choice, choice_probabilities
-from coordinator.learning.schemas import Answer, Kind
+from coordinator.learning.schemas import Answer
 from coordinator.scoring.fit import ENOUGH_COVERAGE, GOOD, score
+from coordinator.scoring.kinds import Kind
 from coordinator.scoring.traits import Traits
 
 

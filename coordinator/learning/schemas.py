@@ -1,13 +1,13 @@
 """One piece of evidence: what a person was shown, and what they did about it."""
 
 from collections.abc import Mapping
-from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StrictInt, field_validator, model_validator
 
 from coordinator.learning.choices import MOST_CRITERIA, Choice
+from coordinator.scoring.kinds import Kind
 from coordinator.scoring.schemas import (
     Identifier,
     InputModel,
@@ -63,13 +63,6 @@ RatedOptions = Annotated[
     Field(description="Two or more, each a map from criterion to a rating. Higher is better."),
 ]
 Modification = Annotated[str, Field(json_schema_extra={"enum": [*MODIFICATIONS]})]
-
-
-class Kind(StrEnum):
-    APPROVAL = "approval"
-    CORRECTION = "correction"
-    REJECTION = "rejection"
-    CHOICE = "choice"
 
 
 class Answer(InputModel):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from coordinator.learning.choices import Choice
-from coordinator.learning.schemas import Answer, Kind
+from coordinator.learning.schemas import Answer
 from coordinator.profile.evidence import ProfileUpdate
 from coordinator.profile.keys import TITLES
 from coordinator.profile.plan_checks import GatedAdviceOut, GatedPlanReviewOut, GatedReviewOut
@@ -12,6 +12,7 @@ from coordinator.profile.reading import Profile
 from coordinator.profile.suggestions import Suggestion
 from coordinator.scoring import weights
 from coordinator.scoring.fit import Alignment
+from coordinator.scoring.kinds import Kind
 from coordinator.scoring.monitoring import MonitorOut
 from coordinator.scoring.plans import Confirmation, PlanChange
 from coordinator.scoring.traits import FIELDS, Category, words

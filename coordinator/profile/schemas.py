@@ -8,11 +8,11 @@ from ninja import Schema
 
 from coordinator.learning.choices import Weight
 from coordinator.learning.predictions import TrackRecord
-from coordinator.learning.schemas import Kind
 from coordinator.profile.evidence import ProfileChange
 from coordinator.profile.reading import Profile
 from coordinator.profile.suggestions import Grounds
 from coordinator.scoring import traits
+from coordinator.scoring.kinds import Kind
 from coordinator.scoring.traits import ASPECTS, Category, Key, Pattern
 from preferences.base.schemas import Success
 

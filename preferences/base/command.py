@@ -14,7 +14,6 @@ from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from preferences.base import releases
-from preferences.base.schemas import NumberEncoder
 from preferences.base.storage import trouble_of
 from preferences.base.text import clean_line
 from preferences.errors import BoardroomError
@@ -72,6 +71,8 @@ class BoardroomCommand(BaseCommand):
             raise CommandError(f"{mistake}. See `boardroom help {name}`.", returncode=2) from error
 
     def write_json(self, value: object) -> None:
+        from preferences.base.schemas import NumberEncoder  # Only --json needs ninja.
+
         self.stdout.write(json.dumps(value, cls=NumberEncoder, indent=2))
 
 

@@ -3,10 +3,8 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
-
-from ninja import Schema
 
 from preferences.accounts import access
 from preferences.base.command import (
@@ -19,6 +17,9 @@ from preferences.base.text import clean_line
 from preferences.errors import Refused
 from preferences.management.names import named_user, named_venture, only_venture
 from preferences.models import Actor, Chairman, Venture
+
+if TYPE_CHECKING:
+    from ninja import Schema
 
 AddAction = Callable[[str, str], ArgumentParser]
 
@@ -64,11 +65,11 @@ class ActionsCommand(BoardroomCommand):
         else:
             self.stdout.write(text)
 
-    def reply_list(self, schema: type[Schema], items: Iterable[object], text: str) -> None:
+    def reply_list(self, schema: "type[Schema]", items: Iterable[object], text: str) -> None:
         self.reply([as_json(schema, item) for item in items], text)
 
 
-def as_json(schema: type[Schema], value: object) -> dict[str, Any]:
+def as_json(schema: "type[Schema]", value: object) -> dict[str, Any]:
     return schema.from_orm(value).dict()
 
 

@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 from preferences import keys
 from preferences.accounts import access
 from preferences.audit import past, tables
-from preferences.audit.api import ReportOut, SettingOut, exception_reply
 from preferences.audit.exceptions import OPEN, Ground, find_exceptions
 from preferences.audit.status import ExceptionStatus
 from preferences.base.command import migrate_if_needed
@@ -94,7 +93,10 @@ class Command(ActionsCommand):
                 report = verify_export(file, outside)
         else:
             report = verify_database(self._chairmen(), outside)
-        self.reply(as_json(ReportOut, report), _in_words(report))
+        if options.json:
+            self.write_json(as_json(_api().ReportOut, report))
+        else:
+            self.stdout.write(_in_words(report))
         if not report.intact:
             sys.exit(1)
 
@@ -105,7 +107,7 @@ class Command(ActionsCommand):
             kind = format_of(options.file, options.format)
             write_file(options.file, lambda file: tables.write_exceptions(file, kind, found))
         elif options.json:
-            self.write_json([exception_reply(flagged) for flagged in found])
+            self.write_json([_api().exception_reply(flagged) for flagged in found])
         else:
             rows = []
             for flagged in found:
@@ -127,8 +129,15 @@ class Command(ActionsCommand):
             (row.key, keys.show_value(row.key, row.value, chairman.notation), row.scope)
             for row in found
         )
-        data = {row.key: as_json(SettingOut, row) for row in found}
+        data = {row.key: as_json(_api().SettingOut, row) for row in found}
         self.reply(data, table(rows, "Nothing was set."))
+
+
+def _api() -> Any:
+    """Its schemas take longer to build than a ledger takes to verify."""
+    from preferences.audit import api
+
+    return api
 
 
 def _entries(count: int) -> str:
