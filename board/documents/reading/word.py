@@ -93,7 +93,13 @@ class _Reader:
                         yield f"{kind} {mark}", self.text(note)
 
     def margins(self, body: Any) -> Iterator[tuple[str, str]]:
+        """Word keeps those for first and even pages after they are switched off."""
+        even = [setting(it.xml(), "evenAndOddHeaders") for it in self._document.all("settings")]
+        first = [setting(section, "titlePg") for section in body.iter(f"{W}sectPr")]
         for link in body.iter(f"{W}headerReference", f"{W}footerReference"):
+            switches = {"even": even, "first": first}.get(link.get(f"{W}type"), ["1"])
+            if all(switch in _OFF for switch in switches):
+                continue
             self._part = self._document.linked(link.get(f"{RELATED}id"))
             text = self.text(self._part.xml()).strip()
             if not text.isdigit():  # A page's number.

@@ -147,3 +147,13 @@ def test_a_file_that_is_half_written_is_not_left(add, monkeypatch, settings, tmp
     with pytest.raises(OSError, match="No space"):
         add("small.txt", "Small.")
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize("shown", [True, False])
+def test_a_first_page_header_is_read_only_while_it_is_switched_on(shown):
+    document = docx.Document()
+    document.add_paragraph("The offer")
+    document.sections[0].first_page_header.paragraphs[0].text = "Draft"
+    document.sections[0].different_first_page_header_footer = shown
+
+    assert (("header", "Draft") in read(saved(document), "docx").passages) == shown
