@@ -156,8 +156,11 @@ def _what_fits(result: gate.GateResult, whose: str) -> Iterator[Fact]:
 
 
 def _left_each_month(result: gate.GateResult) -> Iterator[Fact]:
-    """What a plan that breaks no limit leaves. One with dates has no single answer."""
+    """What a plan that breaks no limit leaves. With dates, growth, a season or a commitment
+    still to come, there is no single answer."""
     position = result.inputs.position
+    if position.outlook and position.outlook.future:
+        return
     lines = result.inputs.lines
     is_dated = any(line.starts_on or line.ends_on or line.ramp_months for line in lines)
     if is_dated or not position.monthly_cost or result.verdict in (Verdict.FAIL, Verdict.KILL):
@@ -182,7 +185,14 @@ def _payback(result: gate.GateResult, whose: str) -> Iterator[Fact]:
     )
     if sums["cash_in"] and not sums["monthly_revenue"]:
         return
-    if gain > 0 and outlay > 0:
+    lines = result.inputs.lines
+    spans = {(it.starts_on, it.ends_on) for it in lines if it.monthly_cost or it.monthly_revenue}
+    if len(spans) > 1 and (gain > 0 or sums["monthly_revenue"]):
+        return  # Amounts that run at different times add up to no one month's gain.
+    runs_on = len({it.starts_on for it in lines}) == 1 and not any(
+        it.ends_on or it.ramp_months for it in lines
+    )
+    if gain > 0 and outlay > 0 and runs_on:
         back = phrases.months(outlay / gain + Decimal("0.0999"), notation)
         text = f"It gains {phrases.money(gain, notation)} a month, and pays back in {back}."
     elif gain > 0:

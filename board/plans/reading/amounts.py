@@ -35,16 +35,20 @@ class Recurrence(StrEnum):
     WEEK = "week"
     FORTNIGHT = "fortnight"
     MONTH = "month"
+    TWO_MONTHS = "two_months"
     QUARTER = "quarter"
+    SIX_MONTHS = "six_months"
     YEAR = "year"
 
     @property
     def label(self) -> str:
+        if "_" in self:
+            return f"every {self.replace('_', ' ')}"
         return "once" if self is Recurrence.ONCE else f"a {self}"
 
     @property
     def times_a_year(self) -> int:
-        return {"once": 0, "week": 52, "fortnight": 26, "month": 12, "quarter": 4, "year": 1}[self]
+        return dict(zip(Recurrence, (0, 52, 26, 12, 6, 4, 2, 1), strict=True))[self]
 
 
 class Subject(StrEnum):
@@ -82,6 +86,7 @@ class PlanAmount:
     message: int = 0
     is_loan: bool = False
     yearly_rate_pct: Decimal | None = None
+    #: A loan's term, or how long a recurring amount lasts wherever its start is moved to.
     term_months: int | None = None
 
     @property

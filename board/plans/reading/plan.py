@@ -16,6 +16,7 @@ _UNIT_PRICE = re.compile(
     r"¤ ?(?:/ ?\w+ ?|(?:a|an|per) (?:month|year) )?(?:/ ?|(?:a|an|per) )"
     r"(?:hour|hr|day|night|unit|user|seat|head|person|customer|client|member|order|item|piece|click"
     r"|lead|square|sq|kilo|kg|loaf|box|session|job|employee|desk)"
+    r"|¤ ?(?:a |per |/ ?)(?:week|month|mo|year) per \w"
 )
 _EACH = re.compile(r"\b(?:each\b(?! (?:week|month|quarter|year))|apiece\b)")
 _COUNT = re.compile(
@@ -37,6 +38,16 @@ _INSTALMENTS = re.compile(
     rf",? (?:paid )?(?:in"
     rf"|over) (?P<count>{times.NUMBER}) (?:equal )?monthly (?:install?ments|payments)"
 )
+_TIMES = re.compile(rf"\b(?:twice|(?P<count>{times.NUMBER}) times) (?:a|per|each) ")
+_NEW_LEVEL = re.compile(
+    r"\b(?:increas|rais|cut|reduc|lower|bump)\w* (?:[\w-]+ ){0,3}"
+    r"(?:spend\w*|budget|rent|salary|pay|ads|marketing|costs?|bill) (?:up |down )?to (?=\W?\d|¤)"
+)
+_SURCHARGE = re.compile(
+    r"(?: ?(?:a |per |/)\w+)?,? (?:plus|\+) (?P<pct>\d\d?) ?% (?:for |in )?"
+    r"(?:benefits|vat|gst|(?:sales |payroll )?tax|on-?costs|overhead)"
+)
+_SIGNED = re.compile(r"[$€£¥₹] ?\d(?:[\d,.]{0,20}\d)?[kKmM]?")
 _SMALLEST_SALARY = 20_000
 
 
@@ -56,7 +67,8 @@ def read_plan(text: str, notation: Notation, today: date) -> list[PlanAmount]:
         for old, new in zip(amounts, changed, strict=True)
     )
     amounts = _with_what_is_given_up(changed, contexts, message)
-    amounts = loans.with_terms(amounts, message)
+    amounts = _without_guesses(amounts, contexts)
+    amounts = _naming_other_currencies(loans.with_terms(amounts, message), text)
     alone = sum(amount.is_planned for amount in amounts) - min(replaced, 1) <= 1
     return [
         dated
@@ -81,11 +93,15 @@ def _amount(context: Context, previous: AmountRole | None, message: str) -> Plan
         assumed = f"{context.text} is spread evenly over the months, and not paid in advance."
     if subject is Subject.CASH and recurrence not in (None, Recurrence.ONCE):
         subject = None
+    value = context.value
+    if role is AmountRole.COST and (extra := _SURCHARGE.match(context.sentence_after)):
+        value += value * int(extra["pct"]) / 100
+        assumed = f"{assumed} {extra['pct']}% is added to {context.text}.".strip()
     return PlanAmount(
         context.text,
         context.found.start,
         context.found.end,
-        -context.value if role is AmountRole.INCOME and roles.is_lost(context) else context.value,
+        -value if role is AmountRole.INCOME and roles.is_lost(context) else value,
         role,
         recurrence or Recurrence.ONCE,
         count or 1,
@@ -105,6 +121,8 @@ def _count(context: Context, message: str) -> int | None:
             times.number_of(match["count"]) for match in _COUNT.finditer(context.sentence)
         ]
         return None if by_time or not in_clause else in_clause[-1]
+    if often := _TIMES.search(context.after):
+        return times.number_of(often["count"] or "two")
     if _EACH.search(context.clause):
         earlier = message[max(context.found.start - 200, 0) : context.found.start]
         counts = [
@@ -120,6 +138,8 @@ def _usual_recurrence(context: Context) -> Recurrence | None:
     near = f"{context.before[-40:]}¤{context.after[:12]}"
     is_wage = _WAGE.search(context.clause) and not _SHORT_JOB.search(context.clause)
     if (is_wage or "salary" in near) and context.value >= _SMALLEST_SALARY:
+        return Recurrence.YEAR
+    if re.search(r"¤ (?:pay )?(?:raise|rise)\b", near):
         return Recurrence.YEAR
     if _USUALLY_MONTHLY.search(near) and "deposit" not in near:
         return Recurrence.MONTH
@@ -165,6 +185,15 @@ def _with_what_is_given_up(
 ) -> list[PlanAmount]:
     """In "We pay $1,800 a month for it. Cancel it?" today's cost is the plan's saving."""
     planned = [amount for amount in amounts if amount.is_planned]
+    replaces = _REPLACES.search(message) or _NEW_LEVEL.search(message)
+    if replaces and len(planned) == 1 and planned[0].recurs:
+        # "We pay $3,000 now" is paid as often as what would take its place.
+        amounts = [
+            replace(amount, recurrence=planned[0].recurrence)
+            if amount.subject is Subject.ONE_COST and not amount.recurs
+            else amount
+            for amount in amounts
+        ]
     current = [
         place
         for place, amount in enumerate(amounts)
@@ -173,7 +202,7 @@ def _with_what_is_given_up(
     ends = roles.gives_up(message) and roles.asks_to_do(message)
     if len(current) == 1 and all(amount.role is not AmountRole.SAVING for amount in planned):
         old = amounts[current[0]]
-        replaced = _REPLACES.search(message) and any(amount.recurs for amount in planned)
+        replaced = replaces and any(amount.recurs for amount in planned)
         if ends or (replaced and old.subject is Subject.ONE_COST):
             given_up = _given_up(old, is_income=old.subject is Subject.ONE_INCOME)
             return [given_up if amount is old else amount for amount in amounts]
@@ -186,6 +215,35 @@ def _with_what_is_given_up(
         return amounts
     given_up = _given_up(only, is_income=only.role is AmountRole.INCOME)
     return [given_up if amount is only else amount for amount in amounts]
+
+
+def _without_guesses(amounts: list[PlanAmount], contexts: list[Context]) -> list[PlanAmount]:
+    """Two costs to choose between are not added, and a new level with no old one is no change."""
+    unclear = set()
+    knows_old = any(amount.role is AmountRole.SAVING for amount in amounts) and len(amounts) > 1
+    for at, context in enumerate(contexts):
+        is_choice = re.search(r"\bor (?!so\b|more\b|less\b)", context.since_previous or "")
+        if is_choice and amounts[at - 1].role is amounts[at].role is AmountRole.COST:
+            unclear |= {at - 1, at}
+        if amounts[at].is_planned and not knows_old and _NEW_LEVEL.search(context.clause):
+            unclear.add(at)
+    return [
+        replace(amount, role=None, needs_the_user=True) if at in unclear else amount
+        for at, amount in enumerate(amounts)
+    ]
+
+
+def _naming_other_currencies(amounts: list[PlanAmount], text: str) -> list[PlanAmount]:
+    """Without this, a plan would seem to pass while a part of it was never read."""
+    first = next((amount for amount in amounts if amount.role is not AmountRole.BACKGROUND), None)
+    if first is None:
+        return amounts
+    for match in _SIGNED.finditer(text):
+        if not any(amount.start < match.end() and match.start() < amount.end for amount in amounts):
+            note = f"{match[0]} is not counted: give it in the venture's currency."
+            noted = replace(first, assumed=f"{first.assumed} {note}".strip())
+            return [noted if amount is first else amount for amount in amounts]
+    return amounts
 
 
 def _given_up(amount: PlanAmount, *, is_income: bool) -> PlanAmount:
@@ -210,13 +268,15 @@ def _dated(amount: PlanAmount, context: Context, message: str, today: date) -> I
         return
 
     starts = times.starts_in(context.clause, today)
-    if not starts and len(in_sentence) == 1 and (message or _leads(context, today)):
+    if not starts and len(in_sentence) == 1 and (message or _owns_date(context, today)):
         starts = in_sentence
     if not starts and len(anywhere := times.starts_in(message, today)) == 1:
         starts = anywhere
     starts_on = starts[0] if starts and starts[0] > today else None
     words = context.sentence if message else context.clause
     ends_on = times.end_in(words, starts_on, today) if amount.recurs else None
+    if ends_on and (span := times.months_lasting(words)):
+        amount = replace(amount, term_months=span)
     instalments = _INSTALMENTS.match(context.sentence_after)
     if instalments and (months := min(times.number_of(instalments["count"]), 600)):
         each = (amount.value / months).quantize(CENT)
@@ -225,7 +285,7 @@ def _dated(amount: PlanAmount, context: Context, message: str, today: date) -> I
     yield replace(amount, starts_on=starts_on, ends_on=ends_on)
 
 
-def _leads(context: Context, today: date) -> bool:
-    """Whether the sentence's date comes before all its amounts, as in "From March, we pay"."""
-    opening = re.split(r"[$€£¥₹]|\d[\d,.]{2}|\dk", context.sentence_before)[0]
-    return bool(times.starts_in(opening, today))
+def _owns_date(context: Context, today: date) -> bool:
+    """Whether its sentence has no other amount, or a date before all: "From March, we pay"."""
+    opening, *others = re.split(r"[$€£¥₹]|\d[\d,.]{2}|\dk", context.sentence.replace("¤", "$"))
+    return len(others) == 1 or bool(times.starts_in(opening, today))

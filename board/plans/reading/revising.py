@@ -14,6 +14,9 @@ _WHAT_IF = re.compile(
     r"|if (?:it|that|we|i|they)|down to|correction|i meant|turns out"
     r"|(?:it|that)(?:'s| is| would be))\b"
 )
+_ONLY_AN_AMOUNT = re.compile(
+    r"(?:(?:hm+|ok|okay|and|or|maybe|say|at)\W{1,3}){0,2}\W?\d[\d,.]*k?(?: ?(?:a |per |/)\w+)?\W*"
+)
 _ADDS = re.compile(r"\b(?:also|plus|too|another|as well|on top|add(?:ed|ing)?|forgot)\b")
 _JUST = re.compile(
     rf"\b(?:just|only|hired?|took|got) (?P<count>{times.NUMBER})\b(?! (?:month|year))"
@@ -41,7 +44,9 @@ def plan_after(
     proposed = [amount for amount in written if amount.role is not AmountRole.BACKGROUND]
     facts = _facts(written, earlier)
     plan = [amount for amount in earlier if amount.is_planned]
-    is_what_if = len(words) <= _LONGEST and bool(_WHAT_IF.search(words))
+    is_what_if = len(words) <= _LONGEST and bool(
+        _WHAT_IF.search(words) or _ONLY_AN_AMOUNT.fullmatch(words)
+    )
     only_adds_income = bool(proposed) and all(
         amount.role is AmountRole.INCOME and amount.recurs and amount.value > 0
         for amount in proposed
@@ -54,7 +59,7 @@ def plan_after(
 
     changed = plan
     for amount in proposed:
-        changed = _with_amount(changed, amount, adds=bool(_ADDS.search(words)))
+        changed = _with_amount(changed, amount, today, adds=bool(_ADDS.search(words)))
     if not proposed:
         changed = _with_count(_with_dates(changed, words, today), words)
         changed = _without_what_is_skipped(_scaled(changed, words), words)
@@ -78,7 +83,9 @@ def _facts(written: Sequence[PlanAmount], earlier: Sequence[PlanAmount]) -> list
     ]
 
 
-def _with_amount(plan: list[PlanAmount], new: PlanAmount, *, adds: bool) -> list[PlanAmount]:
+def _with_amount(
+    plan: list[PlanAmount], new: PlanAmount, today: date, *, adds: bool
+) -> list[PlanAmount]:
     candidates = [
         old
         for old in plan
@@ -100,7 +107,7 @@ def _with_amount(plan: list[PlanAmount], new: PlanAmount, *, adds: bool) -> list
         return [*plan, _not_before(new, plan)]
     if len({old.start for old in candidates}) > 1:
         return [*plan, replace(new, role=None)]
-    return [_replaced(old, new) if old in candidates else old for old in plan]
+    return [_replaced(old, new, today) if old in candidates else old for old in plan]
 
 
 def _not_before(new: PlanAmount, plan: list[PlanAmount]) -> PlanAmount:
@@ -111,7 +118,7 @@ def _not_before(new: PlanAmount, plan: list[PlanAmount]) -> PlanAmount:
     return replace(new, starts_on=min(filter(None, starts)))
 
 
-def _replaced(old: PlanAmount, new: PlanAmount) -> PlanAmount:
+def _replaced(old: PlanAmount, new: PlanAmount, today: date) -> PlanAmount:
     """What the new words leave unsaid stays as it was."""
     return replace(
         new,
@@ -119,16 +126,18 @@ def _replaced(old: PlanAmount, new: PlanAmount) -> PlanAmount:
         recurrence=new.recurrence if new.recurs and not new.assumed else old.recurrence,
         count=new.count if new.count > 1 else old.count,
         starts_on=new.starts_on or old.starts_on,
-        ends_on=new.ends_on or _moved_end(old, new.starts_on or old.starts_on),
+        ends_on=new.ends_on or _moved_end(old, new.starts_on or old.starts_on, today),
         about=old.about,
         assumed="",
         is_loan=old.is_loan,
         yearly_rate_pct=old.yearly_rate_pct,
-        term_months=old.term_months,
+        term_months=new.term_months if new.ends_on else old.term_months,
     )
 
 
-def _moved_end(amount: PlanAmount, starts_on: date | None) -> date | None:
+def _moved_end(amount: PlanAmount, starts_on: date | None, today: date) -> date | None:
+    if amount.ends_on and amount.term_months and starts_on != amount.starts_on:
+        return times.last_day(starts_on, amount.term_months, today)
     if amount.ends_on and starts_on and amount.ends_on <= starts_on:
         return None
     return amount.ends_on
@@ -142,8 +151,9 @@ def _with_dates(plan: list[PlanAmount], words: str, today: date) -> list[PlanAmo
     for amount in plan:
         starts_on = later if moves else amount.starts_on
         ends_on = times.end_in(words, starts_on, today) if amount.recurs else None
-        ends_on = ends_on or _moved_end(amount, starts_on)
-        dated.append(replace(amount, starts_on=starts_on, ends_on=ends_on))
+        term = times.months_lasting(words) if ends_on else amount.term_months
+        ends_on = ends_on or _moved_end(amount, starts_on, today)
+        dated.append(replace(amount, starts_on=starts_on, ends_on=ends_on, term_months=term))
     return dated
 
 

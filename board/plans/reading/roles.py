@@ -163,6 +163,15 @@ _THEY_PAY = re.compile(
     r"\b(?:they|he|she|who|(?:an?|the|one) \w+)(?:'d|'ll| will| would| wants? to"
     r"| offers? to)? pay(?:s)?\b"
 )
+_RULED_OUT = _words(
+    r"not going to|won't(?= (?:spend|pay|buy|hire))|decided (?:against|not to)|ruled out"
+    r"|turned down|no longer (?:want|plan)\w*"
+)
+# These name money that could come in, but it is the venture that hands it over.
+_HANDED_OVER = re.compile(
+    r"\b(?:repay(?:ing)?|pay(?:ing)? (?:off|back|down)) (?:an?|the|our|my) ¤"
+    r"|\b(?:i|we)(?:'d| (?:have|need|want) to| must| could| should)? (?:refund|reimburse|lend)\b"
+)
 _JOINED = re.compile(r"(?:[\w/]+ ?){0,5},? ?(?:and|plus|\+|,|with|then)\b")
 
 
@@ -211,6 +220,8 @@ def _as_background(context: Context) -> Meaning | None:
     if _NOT_A_FLOW.search(clause) or _SALE_OF_THE_VENTURE.search(context.before):
         return AmountRole.BACKGROUND, None
 
+    if _RULED_OUT.search(context.before):
+        return AmountRole.BACKGROUND, None
     # "If we hired her" is in the past tense too, so the whole sentence is asked.
     if _SUPPOSED.search(context.before) or re.search(r"\bif\b", context.sentence_before):
         return None
@@ -236,6 +247,8 @@ def _is_standing(subject: Subject, context: Context) -> bool:
 
 
 def _named_role(context: Context) -> AmountRole | None:
+    if _HANDED_OVER.search(context.clause):
+        return AmountRole.COST
     for role, pattern in _FOLLOWING:
         if pattern.search(context.clause):
             return role

@@ -37,14 +37,18 @@ _SPAN = re.compile(
     rf"\b(?:for|over) (?:the next |just |only )?(?P<count>{NUMBER}|an?) (?P<unit>month|year)s?\b"
     rf"|\b(?P<length>{NUMBER})-(?P<length_unit>month|year)\b"
 )
+_WEEKS = re.compile(rf"\b(?:for|over) (?:the next |just |only )?(?P<count>{NUMBER}) weeks\b")
 
 # "For a year" is how long it lasts, and "a year" alone is how often it is paid.
 _EVERY = r"(?:(?<!for )(?<!over )(?<!in )(?<!after )\b(?:a|an|per|each|every)[ -]|/ ?)"
 _RECURRENCES = {
-    Recurrence.FORTNIGHT: rf"{_EVERY}(?:fortnight|two weeks)\b|\b(?:fortnightly|bi-?weekly)\b",
+    Recurrence.FORTNIGHT: rf"{_EVERY}(?:fortnight|(?:two|2) weeks|other week)\b"
+    r"|\b(?:fortnightly|bi-?weekly)\b",
+    Recurrence.TWO_MONTHS: r"\bevery (?:(?:two|2) months|other month)\b",
+    Recurrence.SIX_MONTHS: r"\bevery (?:six|6) months\b|\bhalf-yearly\b",
     Recurrence.WEEK: rf"{_EVERY}(?:week|wk)\b|\bweekly\b",
     Recurrence.MONTH: rf"{_EVERY}(?:month|mo|mth)\b|/m\b|\b(?:monthly|pcm|mrr)\b",
-    Recurrence.QUARTER: rf"{_EVERY}(?:quarter|qtr|three months)\b|\bquarterly\b",
+    Recurrence.QUARTER: rf"{_EVERY}(?:quarter|qtr|(?:three|3) months)\b|\bquarterly\b",
     Recurrence.YEAR: rf"{_EVERY}(?:year|yr|annum)\b|\b(?:annual(?:ly)?|yearly|arr|p\.?a)\b",
     Recurrence.ONCE: r"\b(?:one[- ]?(?:off|time)|up[- ]?front|once|outright|lump sum)\b",
 }
@@ -100,6 +104,8 @@ def end_in(words: str, starts_on: date | None, today: date) -> date | None:
     if match := _END.search(words):
         ends_on = _date_of(match, starts_on or today, at_end=True)
         return ends_on if ends_on > (starts_on or today) else None
+    if (match := _WEEKS.search(words)) and (weeks := min(number_of(match["count"]), 2600)):
+        return last_day(starts_on, 0, today) + timedelta(weeks=weeks)
     months = months_lasting(words)
     return last_day(starts_on, months, today) if months else None
 

@@ -239,3 +239,20 @@ def test_drafts_and_ballots_get_the_brief(bakery, talk, claude, api, chairman):
     for request in claude.requests:
         assert "Cash in the bank is $40,000." in json.dumps(request)
         assert "floods each spring" in json.dumps(request)
+
+
+def test_what_is_left_is_not_said_of_a_venture_with_a_season(bakery, talk, chairman):
+    season = [2000] * 6 + [20_000] * 6
+    set_baseline(by=Actor(chairman.user), venture=bakery, cash=90_000, revenue_by_month=season)
+
+    (check,) = talk.send("Should I lease a van for $800 a month?")["checks"]
+
+    assert check["gate"]["verdict"] == "pass"
+    assert "as a whole" not in " ".join(check["sentences"])
+
+
+def test_income_that_ends_too_soon_is_not_said_to_pay_back(bakery, talk):
+    plan = "Should I spend $6,000 on a stall? It would bring in $1,000 a month"
+    checks = [talk.send(plan + end)["checks"][0] for end in (".", " for three months.")]
+
+    assert ["pays back" in check["sentences"][-1] for check in checks] == [True, False]

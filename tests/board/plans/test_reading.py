@@ -240,3 +240,65 @@ def test_instalments_are_spread_and_a_payment_in_advance_says_that_it_is():
         [(None, date(2027, 12, 25))],
     )
     assert "not paid in advance" in yearly.assumed
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("We're not going to spend $20,000 on it. Should we buy a $3,000 sign?", (0, 3000)),
+        ("Should we move to a unit that costs $4,200 a month? We pay $3,000 now.", (1200, 0)),
+        ("Should we increase ad spend to $3,000 a month? It's $1,000 a month today.", (2000, 0)),
+        ("I want to give my manager a $6,000 raise.", (500, 0)),
+        ("Should we hire a developer for $120k plus 20% for benefits?", (12_000, 0)),
+        ("The new POS is $89 a month per terminal and we need 4 terminals.", (356, 0)),
+        ("Should we hire a cleaner for $150 twice a week?", (1300, 0)),
+        ("Pest control would cost $300 every two months.", (150, 0)),
+        ("The audit would cost $6,000 every six months.", (1000, 0)),
+        ("We have to refund a customer $3,200. Can we afford it?", (0, 3200)),
+        ("I need to repay a $10,000 loan. Can we?", (0, 10_000)),
+        ("Should I lend my brother $8,000 from the business?", (0, 8000)),
+    ],
+)
+def test_what_is_paid_and_how_often_follows_the_words(text, wanted):
+    found = figures(read(text))
+
+    assert (found.pop("monthly_cost", 0), found.pop("one_off_cost", 0), found) == (*wanted, {})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Should I buy the oven for $12,000 or lease it for $400 a month?",
+        "We could cut our ad spend to $500 a month.",
+    ],
+)
+def test_a_choice_of_costs_and_a_new_level_alone_are_asked_about(text):
+    assert not is_settled(read(text))
+
+
+@pytest.mark.parametrize(
+    ("talk", "wanted"),
+    [
+        (["Should we spend $500 a week on radio for 8 weeks?"], [(None, date(2027, 2, 19))]),
+        (
+            ["Spend $1,500 a month for three months?", "What if we started in March?"],
+            [(date(2027, 3, 1), date(2027, 5, 31))],
+        ),
+        (
+            ["Spend $6,000 on a stall? It would bring in $1,000 a month, from September."],
+            [(None, None), (date(2027, 9, 1), None)],
+        ),
+    ],
+)
+def test_a_plan_runs_when_and_as_long_as_it_was_said_to(talk, wanted):
+    assert dates(after(*talk)) == wanted
+
+
+def test_an_amount_alone_changes_the_plan():
+    assert figures(after(SHOP, "hmm, 2.5k?")) == {"monthly_cost": 2500}
+
+
+def test_a_part_in_another_currency_is_named_as_not_counted():
+    (amount,) = read("Should we buy a €9,000 machine and pay $200 a month for servicing?")
+
+    assert "€9,000 is not counted" in amount.assumed
