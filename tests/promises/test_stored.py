@@ -31,6 +31,8 @@ from tests.support.stand_in import speech
 pytestmark = pytest.mark.slow
 
 STORED = Path(__file__).with_name("stored")
+#: A check's words are made when it is read, and wording is not public.
+WORDED_AFRESH = ("headline", "sentences")
 each_release = pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda f: f.name)
 
 
@@ -49,6 +51,7 @@ def fields_of(value, place=""):
 def as_much_of(now, then):
     """`now` without the fields that were added since."""
     if isinstance(now, dict) and isinstance(then, dict):
+        now = now | {name: then[name] for name in WORDED_AFRESH if name in now and name in then}
         return {name: as_much_of(now[name], then[name]) for name in then if name in now}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return [as_much_of(*pair) for pair in zip(now, then, strict=True)]
