@@ -15,7 +15,13 @@ class ServerProps:
     def of(cls, reply: object) -> Self:
         """Another server's reply gives the defaults."""
         match reply:
-            case {"default_generation_settings": {"n_ctx": int(window)}, **rest}:
-                can = rest.get("chat_template_caps", {})
-                return cls(window or None, can.get("supports_tool_calls", True))
+            case {"default_generation_settings": {"n_ctx": int(window)}}:
+                return cls(window or None, _calls_tools(reply))
         return cls()
+
+
+def _calls_tools(reply: object) -> bool:
+    match reply:
+        case {"chat_template_caps": {"supports_tool_calls": False}}:
+            return False
+    return True
