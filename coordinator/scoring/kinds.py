@@ -1,9 +1,9 @@
+"""The kinds of evidence. The models need them, so they are apart from what imports numpy."""
+
 from enum import StrEnum
 
 
 class Kind(StrEnum):
-    """Of a piece of evidence. The models need it, so it is apart from what imports numpy."""
-
     APPROVAL = "approval"
     CORRECTION = "correction"
     REJECTION = "rejection"
