@@ -60,6 +60,7 @@ def _statement(data: bytes, notation: Notation, sheet: str, encoding: str) -> St
     cells = (cell for slot in slots.values() for _, cell in slot.cells)
     amounts = grid.table.amounts(cells, notation)
     problems += _scaled(grid, notation)
+    problems += _cumulative(grid.table)
     problems += _second_header(grid)
     if problems:
         raise SheetProblems(problems)
@@ -299,6 +300,18 @@ def _scaled(grid: _Grid, notation: Notation) -> list[str]:
         for column, cell in enumerate(row.cells)
         if _has_other_unit(cell.text, notation)
         or ((row.number not in figured or column == 0) and needs_converting(cell.text, notation))
+    ]
+
+
+def _cumulative(table: Table) -> list[str]:
+    """“Year to date” alone also titles ordinary reports by month."""
+    return [
+        f"{table.cell_name(row, column)} says “{visible(cell.text)[:120]}”. "
+        "Give each month's own figures, and not the total so far."
+        for row in table.sheet.rows
+        if row.number < table.header.number
+        for column, cell in enumerate(row.cells)
+        if re.search(r"\b(?:cumulative|running total)", cell.text, re.IGNORECASE)
     ]
 
 

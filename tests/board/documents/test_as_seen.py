@@ -136,6 +136,23 @@ def blank_slide(deck):
     return deck.slides.add_slide(deck.slide_layouts[6])
 
 
+@pytest.mark.parametrize("in_columns", [True, False])
+def test_a_slide_is_read_as_it_is_laid_out_and_not_as_it_was_made(in_columns):
+    deck = pptx.Presentation()
+    shapes = blank_slide(deck).shapes
+    for line, texts in enumerate([("Sales", "Costs"), ("$90k", "$40k")]):
+        for card, text in enumerate(texts):
+            far, near = 1000 + card * 3000, 1000 + line * 600
+            shapes.add_textbox(*((far, near) if in_columns else (near, far)), 500, 500).text = text
+    shapes.add_textbox(0, 0, 9000, 500).text = "The year"
+    shapes.add_textbox(deck.slide_width + 9, 0, 500, 500).text = "Was $70k"
+
+    assert seen(deck, "pptx") == (
+        ["The year\nSales\n$90k\nCosts\n$40k"],
+        "Left out: 1 off-slide shape (slide 1).",
+    )
+
+
 def test_a_chart_has_its_titles_levels_and_formats():
     deck = pptx.Presentation()
     data = CategoryChartData(number_format="0%")

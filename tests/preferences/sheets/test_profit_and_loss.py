@@ -166,6 +166,7 @@ def test_a_column_beside_the_labels_can_say_what_each_line_is():
         (changed(BY_HAND, "C11", -2_000), "Cell C14: “Net profit” is -57400, but"),
         (changed(BY_HAND[:13], "C11", -2_000), "Cell C13: “Total costs” is -89500, but its lines"),
         (changed(BY_HAND, "A1", "Studio, in thousands"), "Row 1 says “Studio, in thousands”"),
+        (changed(BY_HAND, "A1", "Cumulative, year to date"), "Cell A1 says “Cumulative, year"),
         (changed(BY_HAND, "A3", "$000"), "Cell A3 says “$000”"),
         ([*BY_HAND, ("All amounts in EUR",)], "Cell A17 says “All amounts in EUR”"),
         (changed(PLAIN, "B1", "Cash (in thousands)"), "Cell B1 says"),
