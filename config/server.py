@@ -25,6 +25,9 @@ from config.web.connections import TimedChannel, WaitingConnections, raise_file_
 
 #: For a request's headers, and for each pause in its body.
 REQUEST_SECONDS = 60
+# A request gives up the interpreter at every row that it reads, and then waits this long for a
+# busy thread. At Python's own 5 ms, one long import would slow everyone else to a crawl.
+_SWITCH_SECONDS = 0.0001
 MEGABYTE = 1024 * 1024
 SOCKET_FRAME_BYTES = 128 * 1024
 JSON_CAP = (MEGABYTE, "A request can be at most 1 MB.")
@@ -141,6 +144,7 @@ class BoardroomServer(Server):  # type: ignore[misc]
     def _listen(self) -> None:
         get_resolver().reverse_dict  # noqa: B018 (this imports every view)
         _tune_garbage_collector()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._listener.setblocking(False)
         self._port = reactor.adoptStreamPort(
             self._listener.fileno(), self._listener.family, CappedFactory(self)

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from typing import Any, Self
 
-from preferences.base.numbers import CENT
+from preferences.base.numbers import CENT, EXACT
 
 _DATES = ("starts_on", "ends_on")
 
@@ -103,7 +103,7 @@ class PlanAmount:
         whole = self.value * self.count
         if self.recurs:
             whole = whole * self.recurrence.times_a_year / 12
-        return whole.quantize(CENT, ROUND_HALF_UP)
+        return whole.quantize(CENT, ROUND_HALF_UP, EXACT)
 
     def stored(self) -> dict[str, Any]:
         dates = {name: getattr(self, name) for name in _DATES}

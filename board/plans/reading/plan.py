@@ -9,7 +9,7 @@ from board.plans.reading import loans, roles, times
 from board.plans.reading.amounts import AmountRole, PlanAmount, Recurrence, Subject
 from board.plans.reading.context import Context, contexts_in, lowered
 from preferences.base.amounts import Notation
-from preferences.base.numbers import CENT
+from preferences.base.numbers import CENT, EXACT
 
 # A price that is paid an unknown number of times settles nothing.
 _UNIT_PRICE = re.compile(
@@ -279,7 +279,7 @@ def _dated(amount: PlanAmount, context: Context, message: str, today: date) -> I
         amount = replace(amount, term_months=span)
     instalments = _INSTALMENTS.match(context.sentence_after)
     if instalments and (months := min(times.number_of(instalments["count"]), 600)):
-        each = (amount.value / months).quantize(CENT)
+        each = (amount.value / months).quantize(CENT, context=EXACT)
         amount = replace(amount, value=each, recurrence=Recurrence.MONTH)
         ends_on = times.last_day(starts_on, months, today)
     yield replace(amount, starts_on=starts_on, ends_on=ends_on)

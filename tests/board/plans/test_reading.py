@@ -302,3 +302,10 @@ def test_a_part_in_another_currency_is_named_as_not_counted():
     (amount,) = read("Should we buy a €9,000 machine and pay $200 a month for servicing?")
 
     assert "€9,000 is not counted" in amount.assumed
+
+
+@pytest.mark.parametrize("how", ["", " in 2 monthly instalments"])
+def test_an_amount_of_more_digits_than_a_decimal_usually_has_is_read(how):
+    [amount] = read(f"Should we buy an oven for $2{'0' * 20}bn{how}?")
+
+    assert amount.total == (1 if how else 2) * 10**29
