@@ -34,9 +34,9 @@ from preferences.sheets.office import usual_package
 
 MOST_SLOWDOWN = 5
 SECONDS = 4
-IDLE_SECONDS = 1.5
-#: Between one of the neighbour's requests and the next.
-GAP = 0.08
+IDLE_TRIES = 9
+#: The share of the idle server's time that the neighbour asks for. More would slow it by itself.
+NEIGHBOURS_SHARE = 0.15
 
 Send = Callable[[], Awaitable[object]]
 
@@ -188,20 +188,28 @@ INPUTS = {
 }
 
 
-async def watch(requests: list[Send], work: Awaitable[object]) -> list[list[float]]:
+async def seconds_of(send: Send) -> float:
+    began = time.perf_counter()
+    await send()
+    return time.perf_counter() - began
+
+
+async def usual_seconds(send: Send) -> float:
+    return statistics.median([await seconds_of(send) for _ in range(IDLE_TRIES)])
+
+
+async def watch(requests: list[Send], gap: float, work: Awaitable[object]) -> list[list[float]]:
     """The seconds that each request took, each time it was sent while `work` ran."""
     times: list[list[float]] = [[] for _ in requests]
 
     async def timed(place: int) -> None:
-        began = time.perf_counter()
-        await requests[place]()
-        times[place].append(time.perf_counter() - began)
+        times[place].append(await seconds_of(requests[place]))
 
     async with asyncio.TaskGroup() as group:
         working = asyncio.ensure_future(work)
         for place in itertools.cycle(range(len(requests))):
             group.create_task(timed(place))
-            if (await asyncio.wait([working], timeout=GAP))[0]:
+            if (await asyncio.wait([working], timeout=gap))[0]:
                 break
     working.result()
     return times
@@ -209,9 +217,7 @@ async def watch(requests: list[Send], work: Awaitable[object]) -> list[list[floa
 
 async def repeat(send: Send, taken: list[float]) -> None:
     while sum(taken) < SECONDS:
-        began = time.perf_counter()
-        await send()
-        taken.append(time.perf_counter() - began)
+        taken.append(await seconds_of(send))
 
 
 async def measure(heavy: HeavyUser, neighbour: Founder, names: list[str]) -> bool:
@@ -226,14 +232,15 @@ async def measure(heavy: HeavyUser, neighbour: Founder, names: list[str]) -> boo
         await neighbour.api(server, "PUT", path, {"value": next(values)})
 
     requests = [open_home, change_a_limit]
-    await watch(requests, asyncio.sleep(1))  # The first of each loads templates and code.
     print(f"{'input':<38}{'takes':>8}{'Home':>17}{'a write':>17}{'slowest':>10}")
     holds = True
     for name in names:
         send = await getattr(heavy, name)()
-        usual = map(statistics.median, await watch(requests, asyncio.sleep(IDLE_SECONDS)))
+        usual = [await usual_seconds(request) for request in requests]
         taken: list[float] = []
-        times = await watch(requests, repeat(send, taken))
+        times = await watch(
+            requests, statistics.mean(usual) / NEIGHBOURS_SHARE, repeat(send, taken)
+        )
         line = f"{INPUTS[name]:<38}{statistics.median(taken):>6.2f} s"
         for idle, busy in zip(usual, times, strict=True):
             ratio = statistics.mean(busy) / idle

@@ -27,7 +27,7 @@ from config.web.connections import TimedChannel, WaitingConnections, raise_file_
 REQUEST_SECONDS = 60
 # A request gives up the interpreter at every row that it reads, and then waits this long for a
 # busy thread. At Python's own 5 ms, one long import would slow everyone else to a crawl.
-_SWITCH_SECONDS = 0.0001
+_SWITCH_SECONDS = 0.0005
 MEGABYTE = 1024 * 1024
 SOCKET_FRAME_BYTES = 128 * 1024
 JSON_CAP = (MEGABYTE, "A request can be at most 1 MB.")

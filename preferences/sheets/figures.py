@@ -19,6 +19,7 @@ from preferences.sheets.tables import Amounts, Table, read_table, simple, visibl
 TITLE = "title"
 NOT_APPLICABLE = "not_applicable"
 _OTHER_TITLES = ("name", "option", "proposal")
+_COSTS = ("monthly_cost", "one_off_cost")
 _NO_VALUE = {"-", "–", "—", "?", "n/a", "na", "null", "nan", "tbd", "unknown"}
 _TOTAL = re.compile(r"\W*(?:(?:grand ?)?totals?|sum)\W*|.*\bsub[- ]?totals?\b.*", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.+?)\s*(?:[(\[](?:in )?(.+)[)\]]|[ _](?:in )?([A-Z]{3}|[$€£¥]))")
@@ -74,7 +75,7 @@ def _figures(
     amounts = table.amounts((row.cell(at) for row in table.rows for at in numeric), notation)
     keys = [*(finding.key for finding in findings), *gate.LIMITS]
     limits = {simple(text): key for key in keys for text in (gate.limit_label(key), key)}
-    reader = _RowReader(table, columns, own, limits, amounts, [])
+    reader = _RowReader(table, columns, own, limits, amounts, [], [])
     unread = (name for name in columns if name not in {*names.values(), *reader.schedule_columns})
     warnings = table.notices + [f"No limit reads the column “{name}”." for name in unread]
     proposals: list[list[Row]] = []
@@ -85,8 +86,12 @@ def _figures(
             proposals[-1].append(row)
         else:
             proposals.append([row])
+    read = list(map(reader.proposal, proposals))
+    if zeros := reader.counted_as_zero:
+        more = f" There are {len(zeros):,} such cells." if zeros[1:] else ""
+        warnings.append(f"{zeros[0]} has no amount, and beside a date that counts as 0.{more}")
     header = Table(replace(table.sheet, rows=()), table.header, [])
-    return FiguresFile(header, columns, list(map(reader.proposal, proposals)), warnings)
+    return FiguresFile(header, columns, read, warnings)
 
 
 def _kind(limit: object) -> type:
@@ -152,6 +157,7 @@ class _RowReader:
     limits: Mapping[str, str]
     amounts: Amounts
     problems: list[str]  # Of the proposal that is being read.
+    counted_as_zero: list[str]  # The cells of costs that dated proposals leave out.
 
     def title(self, row: Row) -> str:
         return visible(row.cell(self.columns.get(TITLE)).text)[:200]
@@ -182,6 +188,9 @@ class _RowReader:
         values = [self._values(row) for row in rows]
         lines = schedules.lines_of(values, self.own)
         in_lines = {name for line in lines for name in line}
+        for name in _COSTS:
+            if lines and name in self.columns and name not in in_lines:
+                self.counted_as_zero.append(self.table.place(rows[0], self.columns[name]))
         whole: dict[str, Any] = {}
         for row, found in zip(rows, values, strict=True):
             for name in found.keys() - in_lines:

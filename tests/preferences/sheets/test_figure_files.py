@@ -224,3 +224,15 @@ def test_labelled_rows_are_the_lines_of_one_proposal(chairman, venture, save):
         standing.check_file(save(rows))
     causes = ("two dates", "differs from an earlier line", "cash_in must be 0 or more")
     assert all(cause in text for cause, text in zip(causes, refusal.value.problems, strict=True))
+
+
+def test_a_cost_that_a_dated_row_leaves_out_is_said_to_count_as_zero(chairman, venture):
+    starts = f"{chairman.today().year + 1}-03-01"
+    rows = [["Monthly cost", "Starts"], ["n/a", starts], ["", starts], [5, starts], ["n/a", ""]]
+
+    checked = checks.standing(chairman=chairman, venture=venture).check_file(as_csv(rows))
+
+    assert checked.warnings == [
+        "Row 2, cell A2 (Monthly cost) has no amount, and beside a date that counts as 0. "
+        "There are 2 such cells."
+    ]
