@@ -72,7 +72,9 @@ def _day(day: date) -> str:
 
 def _proposals(user: User) -> Iterator[Need]:
     for proposal in inbox_of(user).order_by("-status", "-updated_at"):
-        whose = "Your draft" if is_own(user, proposal) else f"Submitted by {proposal.author_name}"
+        author = "you" if is_own(user, proposal) else proposal.author_name
+        is_draft = proposal.status == ProposalStatus.DRAFT
+        whose = "Your draft" if is_draft else f"Submitted by {author}"
         yield Need(
             "proposal",
             proposal.question,

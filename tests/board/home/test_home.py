@@ -119,6 +119,17 @@ def test_a_teammate_follows_a_proposal_from_draft_to_decision(
     assert api(chairman.user).get("/home").json()["submissions"] == []
 
 
+def test_a_chairmans_own_proposal_is_no_draft_once_it_is_submitted(chairman, propose):
+    proposal, client = propose(by=chairman.user), signed_in(chairman.user)
+    assert "Your draft" in client.get("/").text
+
+    submit_proposal(proposal_id=proposal.pk, by=Actor(chairman.user))
+
+    page = client.get("/").text
+    assert "Submitted by you" in page
+    assert "Your draft" not in page
+
+
 def test_runway_reads_as_it_does_in_a_comparison(chairman, venture, books):
     books(cash=10_289)
     text = ProposalText(
