@@ -73,5 +73,9 @@ def baseline(request: HttpRequest, session_id: UUID, check_id: UUID) -> HttpResp
 def option(request: HttpRequest, session_id: UUID, check_id: UUID) -> HttpResponse:
     by = actor_of(request)
     proposal = propose_check(check=checks.own_check(session_id, check_id, by), by=by)
-    messages.success(request, "The plan is now an option. Nothing is decided yet.")
+    messages.success(
+        request,
+        "The plan is now an option. Nothing is decided yet. "
+        "The question is in your words, and others will read it, so change it if it is private.",
+    )
     return HttpResponseClientRedirect(proposal.get_absolute_url())

@@ -90,7 +90,9 @@ def test_metrics_count_requests_by_route_and_tokens_by_kind(client, settings, ch
     before = scrape().get(refused, 0)
     client.get("/join/abc/")
     used = Usage(model="m", input_tokens=7, output_tokens=5)
-    allowance.record_requests(user_id=chairman.user_id, purpose="exchange", requests=[used])
+    allowance.record_requests(
+        user_id=chairman.user_id, session_id=None, purpose="exchange", requests=[used]
+    )
 
     after = scrape()
 
