@@ -67,8 +67,8 @@ async def _messages(request: web.Request) -> web.StreamResponse:
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     await response.prepare(request)
     clock = asyncio.get_running_loop().time
-    paced = "rush" not in order
-    hangs = "hang" in order
+    paced = not re.search(r"\brush\b", order)
+    hangs = re.search(r"\bhang\b", order)
     began = clock()
     for number, frame in enumerate(frames):
         if hangs and number == len(frames) // 2:
