@@ -1,4 +1,4 @@
-# Two Boardroom processes behind nginx, on PostgreSQL and Redis. See docs/deploying.md.
+# Two Boardroom processes behind nginx, on PostgreSQL and Redis. See docs/operations.md.
 name: boardroom
 
 services:

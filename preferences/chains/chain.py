@@ -1,4 +1,4 @@
-"""Following chains of entries, wherever they come from. `docs/ledger.md` gives the rules."""
+"""Following chains of entries, wherever they come from. `docs/audit.md` gives the rules."""
 
 import hashlib
 import json

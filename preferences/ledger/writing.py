@@ -1,4 +1,4 @@
-"""Each chairman's chain of entries. `docs/ledger.md` describes the format."""
+"""Each chairman's chain of entries. `docs/audit.md` describes the format."""
 
 import hashlib
 from collections.abc import Iterator, Mapping

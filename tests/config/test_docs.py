@@ -45,3 +45,20 @@ def test_every_link_leads_to_a_file_and_the_readme_to_every_page():
 
     assert [to for each in links.values() for to in each if not to.exists()] == []
     assert set(PAGES[1:]) <= links[PAGES[0]]
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```$", "", page.read_text(), flags=re.M | re.S)
+    headings = re.findall(r"^#+ (.+)", prose, re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_every_link_to_a_section_leads_to_exactly_one_heading():
+    broken = [
+        f"{page.name}: {to}#{anchor}"
+        for page in PAGES
+        for to, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text())
+        if anchors(page.parent / to if to else page).count(anchor) != 1
+    ]
+
+    assert broken == []

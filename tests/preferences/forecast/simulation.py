@@ -1,4 +1,4 @@
-"""The rules of docs/forecast.md followed one day at a time, sharing no code with the forecast."""
+"""The rules of docs/ventures.md followed one day at a time, sharing no code with the forecast."""
 
 from calendar import monthrange
 from dataclasses import dataclass
