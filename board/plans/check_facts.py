@@ -52,6 +52,9 @@ def consequences(result: gate.GateResult, *, whose: str) -> Iterator[Fact]:
     """`whose` stands before a limit's name: "your" for the chairman, and otherwise "the"."""
     notation = result.inputs.notation
     findings = {finding.key: finding for finding in result.findings}
+    if (cash := findings.get(CASH)) and cash.code is gate.FindingCode.EXCESS_SAVING:
+        yield Fact("unknown", cash.problem)
+        return
     if (budget := findings.get(BUDGET)) and isinstance(budget.actual, Decimal):
         yield _budget(budget, whose, notation)
     yield from _cash(result, findings.get(RUNWAY), whose)

@@ -10,11 +10,11 @@ from preferences.gate.dated_advice import Adviser
 from preferences.gate.figures import FIGURES, FigureError, Value
 from preferences.gate.inputs import GateInput, Limit, OptionInput
 from preferences.gate.limits import CASH, LIMITS, RULE_PREFIX, STACK, VENDORS, LimitKind
-from preferences.gate.money import Money
+from preferences.gate.money import FROM_MONTHLY_COST, Money
 from preferences.gate.names import fold, read_directive
 from preferences.gate.results import Finding, FindingCode, GateResult, Status, Verdict
 from preferences.gate.rules import exact, holds, itemised, offenders, rule_unit
-from preferences.gate.sentences import describe
+from preferences.gate.sentences import describe, describe_excess
 
 _CASH = LimitKind(CASH, "", "cash_after", ">=", always_applies=True)
 UNDERSTATED_BY = 5  # Points of drawdown.
@@ -38,7 +38,7 @@ def _evaluate(inputs: GateInput, *, excuses: bool) -> GateResult:
         # With no binding limit nothing was checked, and that is not a pass.
         binds = any(finding.status is not Status.ADVISORY for finding in findings)
         cash_after = money.figures.get("cash_after")
-        if isinstance(cash_after, Decimal) and cash_after < 0:
+        if money.excess_saving or (isinstance(cash_after, Decimal) and cash_after < 0):
             findings.append(_finding(_CASH, ZERO, Limit(0, "venture"), money, excuses))
     reached = {finding.verdict for finding in findings}
     reached.add(Verdict.PASS if binds else Verdict.INCOMPLETE)
@@ -71,7 +71,10 @@ def _finding(kind: LimitKind, bound: Any, limit: Limit, money: Money, excuses: b
     figures = money.figures
     actual = money.actual(kind.key, kind.figure)
     try:
-        if actual is None:
+        if money.excess_saving and kind.figure in FROM_MONTHLY_COST:
+            problem = describe_excess(money.excess_saving, inputs.notation)
+            seen = _Observation(Status.UNKNOWN, FindingCode.EXCESS_SAVING, problem=problem)
+        elif actual is None:
             seen = _missing(kind, inputs, figures)
         else:
             seen = _compare(kind, actual, bound, inputs)

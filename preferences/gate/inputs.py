@@ -15,7 +15,7 @@ from preferences.gate.figures import FIGURES, clean_figures
 from preferences.gate.limits import RULE_PREFIX
 from preferences.gate.schedule import SUMMED, Schedule, clean_schedule, with_total
 
-FORMAT = 2
+FORMAT = 3
 _POSITION_AMOUNTS = ("cash", "monthly_cost", "monthly_revenue", "other_ventures_monthly_cost")
 
 
@@ -94,11 +94,13 @@ class GateInput:
     notation: Notation = field(default_factory=Notation)
     schedule: Schedule = ()
     no_money: bool = False
+    #: Stored inputs keep the format that they had. Format 2 believed a saving of any size.
+    dated_format: int = FORMAT
 
     @property
     def format(self) -> int:
         """Inputs with nothing that format 1 lacked are format 1, and are judged by its rules."""
-        return FORMAT if self.position.outlook or self.schedule or self.no_money else 1
+        return self.dated_format if self.position.outlook or self.schedule or self.no_money else 1
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -162,7 +164,7 @@ class GateInput:
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any], snapshot: Mapping[str, Any]) -> Self:
-        if stored["format"] not in (1, FORMAT):
+        if stored["format"] not in range(1, FORMAT + 1):
             raise ValueError(f"Gate inputs of format {stored['format']} need a newer Boardroom.")
         numbers = {name: Decimal(text) for name, text in stored["numbers"].items()}
         position = {name: Decimal(text) for name, text in stored["position"].items() if text}
@@ -182,6 +184,7 @@ class GateInput:
             notation=Notation(stored["currency"], stored["number_format"]),
             schedule=tuple(map(Line.restore, stored.get("schedule", ()))),
             no_money=stored.get("no_money", False),
+            dated_format=max(stored["format"], 2),
         )
 
     def version(self) -> str:

@@ -11,6 +11,8 @@ from preferences.gate.inputs import GateInput
 from preferences.gate.limits import BUDGET, CASH, PORTFOLIO, RUNWAY
 from preferences.gate.schedule import SUMMED, ScheduleError, plain_line, sums
 
+FROM_MONTHLY_COST = ("total_monthly_cost", "runway_months", "cash_after")
+
 
 class Money:
     """Use it in the EXACT decimal context. Raises FigureError."""
@@ -27,6 +29,10 @@ class Money:
         )
         if not self.plain:
             self._derive_over_time()
+        self.excess_saving = self._excess_saving()
+        if self.excess_saving:
+            for name in FROM_MONTHLY_COST:
+                self.figures.pop(name, None)
 
     @cached_property
     def projection(self) -> Projection:
@@ -45,7 +51,8 @@ class Money:
 
     @property
     def has_forecast(self) -> bool:
-        return self.position.outlook is not None and "cash" in self.figures
+        is_known = "cash" in self.figures and not self.excess_saving
+        return self.position.outlook is not None and is_known
 
     @property
     def stale(self) -> bool:
@@ -67,6 +74,21 @@ class Money:
             figures["runway_months"] = UNLIMITED
         else:
             figures.pop("runway_months", None)
+
+    def _excess_saving(self) -> Decimal:
+        """The most that the option saves in a month beyond all that the venture then spends.
+
+        With no baseline, what the venture spends is not on record, so a saving is not doubted.
+        """
+        position = self.position
+        if self.inputs.format < 3 or position.cash is None or "monthly_cost" not in self.figures:
+            return ZERO
+        if self.plain:
+            own = number(self.figures, "monthly_cost")
+            costs = [(position.monthly_cost + own, own)]
+        else:
+            costs = [(total, own) for _, _, total, own in self._own_costs]
+        return max(ZERO, *(-max(total, own) for total, own in costs))
 
     @cached_property
     def _own_costs(self) -> list[CostPeriod]:

@@ -37,6 +37,7 @@ class FindingCode(StrEnum):
     OUTSIDE = "outside"
     OUTSIDE_ANYWAY = "outside_anyway"
     STALE = "stale"  # Within, but by a baseline too old to trust.
+    EXCESS_SAVING = "excess_saving"  # The option saves more than the venture spends.
     NO_MONEY = "no_money"
     MISSING = "missing"
     MARKED = "marked"  # As not applicable.
@@ -136,7 +137,7 @@ class Finding:
     code: FindingCode = FindingCode.WITHIN
     op: str = ""
     names: tuple[str, ...] = ()  # The missing figures, or the vendors or technologies at fault.
-    problem: str = ""  # Why the figure is UNREADABLE.
+    problem: str = ""  # Why the figure is UNREADABLE, or what is wrong with an EXCESS_SAVING.
     waived_until: date | None = None
     # These two are in `as_json` where they are set.
     later_start: Fix | None = None  # It passes too, and may be the `fix` itself.
@@ -184,7 +185,7 @@ class GateResult:
 
     @cached_property
     def forecast(self) -> Forecast | None:
-        """None where cash is unknown. A missing cost counts as 0 in it."""
+        """None where cash is unknown or a saving is impossible. A missing cost counts as 0."""
         return forecast_for(self.inputs)
 
     @cached_property

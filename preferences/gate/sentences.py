@@ -3,7 +3,7 @@
 Decisions store their sentences, and are compared with what the gate derives again.
 """
 
-from decimal import ROUND_UP
+from decimal import ROUND_UP, Decimal
 
 from preferences.base.amounts import Notation, Unit, format_amount, format_number, with_cents
 from preferences.base.numbers import CENT
@@ -52,7 +52,7 @@ def describe(finding: Finding, notation: Notation) -> str:
             text = f"Not checked: give the {' and the '.join(labels)}."
             if finding.code is FindingCode.CANNOT_BE_MARKED:
                 text += " This limit always applies."
-        case FindingCode.UNREADABLE:
+        case FindingCode.UNREADABLE | FindingCode.EXCESS_SAVING:
             text = finding.problem
         case code:
             names = ", ".join(finding.names)
@@ -71,6 +71,11 @@ def describe_comparison(finding: Finding, notation: Notation) -> str:
     rule = f"{OPERATORS[finding.op]} {show(name, finding.limit, notation, finding.unit)}"
     actual = show_actual(name, finding.actual, notation, finding.unit)
     return f"{subject} {verb} {actual}, {link} {rule}"
+
+
+def describe_excess(saving: Decimal, notation: Notation) -> str:
+    amount = format_amount(saving, notation)
+    return f"Not checked: this saves {amount} a month more than the venture spends."
 
 
 def _still_to_go(finding: Finding, notation: Notation) -> str:

@@ -144,3 +144,38 @@ def test_other_figures_keep_a_schedules_dates_and_shares():
 def test_a_bad_schedule_is_refused_with_its_cause(option, message):
     with pytest.raises(FigureError, match=message):
         studio(**option)
+
+
+@pytest.mark.parametrize("limits", [TIGHT, {"budget.max_one_off": 1000}])
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"figures": NOTHING | {"monthly_cost": -90_000}},
+        {"schedule": [{"monthly_cost": -90_000, "starts_on": "2027-05-01"}]},
+        {"schedule": [{"monthly_cost": -90_000, "ends_on": "2027-02-28"}, {"one_off_cost": 5}]},
+    ],
+)
+def test_a_saving_of_more_than_the_venture_spends_does_not_pass(option, limits):
+    result = studio(**option, limits=limits)
+
+    assert (result.verdict, result.forecast) == ("incomplete", None)
+    assert {finding.sentence for finding in result.findings if finding.key in result.risks} == {
+        "Not checked: this saves $2,000 a month more than the venture spends."
+    }
+    assert not {"total_monthly_cost", "runway_months"} & result.figures.keys()
+
+
+def test_a_venture_can_save_all_that_it_spends():
+    assert studio(NOTHING | {"monthly_cost": -88_000}, limits=TIGHT).verdict == "pass"
+
+
+def test_a_stored_saving_of_format_2_keeps_its_verdict():
+    inputs = studio(NOTHING | {"monthly_cost": -90_000}, limits=TIGHT).inputs
+    stored = inputs.stored() | {"format": 2}
+
+    restored = GateInput.restore(stored, inputs.snapshot())
+
+    assert restored.stored() == stored
+    assert evaluate(restored).verdict == "pass"
+    assert evaluate(restored).figures["total_monthly_cost"] == -2000
+    assert evaluate(GateInput.restore(inputs.stored(), inputs.snapshot())).verdict == "incomplete"
