@@ -162,6 +162,7 @@ def record_outcome(
     """
     access.require_decider(by.writer(), decision)
     chairman = decision.chairman.lock()
+    _refuse_superseded(decision)
     if result not in OutcomeResult.values:
         raise Refused(f"A result must be one of {', '.join(OutcomeResult.values)}.")
     today = chairman.today()

@@ -154,3 +154,12 @@ def test_a_superseded_decision_sends_its_outcome_to_the_one_that_stands(decision
 
     assert "Record the outcome" not in page
     assert f"/decisions/{latest.pk}/review/" in page
+
+
+def test_a_superseded_decision_takes_no_outcome(decision, decide, api, chairman):
+    decide({"monthly_cost": 900, "one_off_cost": 0}, supersedes=decision)
+
+    reply = api(chairman.user).post(f"/decisions/{decision.pk}/outcomes", {"result": "met"})
+
+    assert (reply.status_code, decision.outcomes.count()) == (409, 0)
+    assert "is superseded" in reply.text
