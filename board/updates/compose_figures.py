@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from board.printing.blocks import (
     Block,
@@ -16,7 +16,8 @@ from board.printing.blocks import (
 )
 from board.updates.periods import UpdatePeriod, long_day, span_of_months
 from board.updates.schemas import Update, UpdateAmounts, UpdateMonth, UpdateRunway, UpdateTotals
-from preferences.base.amounts import Notation, Unit, format_amount
+from preferences import gate
+from preferences.base.amounts import Notation, format_amount
 from preferences.base.months import last_day, shifted
 
 _ROWS = {"revenue": "Revenue", "cost": "Cost", "net": "Net", "cash": "Cash at the end"}
@@ -76,8 +77,7 @@ def _against(gap: Decimal | None, notation: Notation) -> str:
 
 
 def _months(months: Decimal, notation: Notation) -> str:
-    """Cut and not rounded, so that it never looks longer than it is."""
-    return format_amount(months.quantize(Decimal("0.1"), ROUND_DOWN), notation, Unit.MONTHS)
+    return gate.show_actual("runway_months", months, notation)
 
 
 def _runway_figure(runway: UpdateRunway, notation: Notation, *, stale: bool) -> KeyFigure:

@@ -188,7 +188,7 @@ def test_each_format_prints_those_figures_and_no_others(quarter, read, format):
         "Revenue $96,900 $91,800 +$5,100",
         "Cash at the end $437,400 $434,300 +$3,100",
         "February’s close first gave revenue as $32,900 and cash as $495,000.",
-        "lasts 6.9 months, until 4 November 2027",
+        "lasts 6.92 months, until 4 November 2027",
         "Our buyers are all there.",
         update["receipt"]["hash"],
     ):
