@@ -93,8 +93,9 @@ class ChartFlowable(Flowable):
         for mark in self._drawing.marks:
             x, y = self._at(mark)
             half = canvas.stringWidth(mark.text) / 2 + 1
-            canvas.line(x, y, x, y + 9)
+            bottom = y - 18 if mark.hangs else y + 9
+            canvas.line(x, y, x, bottom)
             canvas.setFillColor(white)
-            canvas.rect(x - half, y + 9, 2 * half, 9, stroke=0, fill=1)
+            canvas.rect(x - half, bottom, 2 * half, 9, stroke=0, fill=1)
             canvas.setFillColor(HexColor(INK))
-            canvas.drawCentredString(x, y + 11, mark.text)
+            canvas.drawCentredString(x, bottom + 2, mark.text)

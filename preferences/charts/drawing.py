@@ -19,6 +19,7 @@ OPTION_STYLES = 6
 _MOST_LEVELS = 5
 _MOST_DATES = 6
 _MARK_WIDTH = 9
+_FLAG_HEIGHT = 18  # In the lowest plot, which is a phone's.
 
 
 class SeriesKind(StrEnum):
@@ -78,6 +79,11 @@ class Spot:
     @property
     def y(self) -> str:
         return f"{self.down:.2f}%"
+
+    @property
+    def hangs(self) -> bool:
+        """A flag here would stand out of the plot, where “Today” is, so it goes under the line."""
+        return self.down < _FLAG_HEIGHT
 
 
 @dataclass(frozen=True)

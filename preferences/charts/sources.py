@@ -64,9 +64,11 @@ def venture_chart(
     series = [_forecast_series("Forecast", SeriesKind.OPTION, forecast, notation)]
     past = sorted(closes)[-MONTHS_BACK:]
     if past:
+        since = forecast.since_baseline
+        between = since.points(past[-1][0], forecast.today) if since else []
         series = [
             Series("Closed months", SeriesKind.PAST, past),
-            replace(series[0], joins_previous=True),
+            replace(series[0], points=[*between, *series[0].points], joins_previous=True),
         ]
     start = series[0].points[0][0]
     shown = [mark for mark in marks if start <= mark.day <= series[-1].points[-1][0]]

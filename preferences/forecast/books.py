@@ -6,11 +6,13 @@ from datetime import date
 from decimal import Decimal, localcontext
 from enum import Enum, auto
 
-from preferences.base.numbers import CENT, EXACT, ZERO
-from preferences.forecast.changes import SCALE, Change, by_day, changes_of, in_order
+from preferences.base.numbers import EXACT, ZERO
+from preferences.forecast.changes import Change, by_day, changes_of, in_order
 from preferences.forecast.lines import Line
-from preferences.forecast.moments import end_of, month_of, time_of
-from preferences.forecast.outlook import Outlook, Trend
+from preferences.forecast.moments import end_of
+from preferences.forecast.outlook import Outlook
+from preferences.forecast.rolling import SinceBaseline
+from preferences.forecast.trend import Trend
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +82,9 @@ class Books:
                 return None, cost, revenue, Outlook(today, None, future)
             trend = self.own_trend(self.baseline)
             own_cost, own_revenue = trend.amounts_on(today)
-            cash = _rolled_forward(BookedBaseline(self.baseline.cash, trend), past, today)
-            return cash, cost + own_cost, revenue + own_revenue, Outlook(today, trend, future)
+            since = SinceBaseline(self.baseline.cash, trend, past)
+            outlook = Outlook(today, trend, future, since_baseline=since)
+            return since.cash_on(today), cost + own_cost, revenue + own_revenue, outlook
 
     def own_trend(self, baseline: BookedBaseline) -> Trend:
         """The baseline's, without the amounts that are kept out of its growth."""
@@ -164,16 +167,3 @@ def _never_below_zero(trend: Trend, changes: list[Change]) -> Iterator[Change]:
         cost += held.cost
         revenue += held.revenue
         yield held
-
-
-def _rolled_forward(baseline: BookedBaseline, past: list[Change], today: date) -> Decimal:
-    trend = baseline.trend
-    since = end_of(trend.as_of)
-    now = max(end_of(today), since)  # A change of time zone can put today before the baseline.
-    own = trend.changes(trend.as_of, month_of(today) - month_of(trend.as_of))
-    cash = baseline.cash
-    accrued = ZERO
-    for change in (Change(since, *trend.amounts_on(trend.as_of)), *own, *past):
-        accrued += (change.revenue - change.cost) * (now - max(time_of(change.at), since))
-        cash += change.received - change.paid
-    return cash + (accrued / SCALE).quantize(CENT) if accrued else cash

@@ -1,7 +1,7 @@
 """The forecast as pages and the API show it."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import date
 from decimal import Decimal, localcontext
 from typing import Any
@@ -10,6 +10,7 @@ from preferences.base.numbers import CENT, EXACT, ZERO, json_ready
 from preferences.forecast.changes import SCALE
 from preferences.forecast.moments import MONTH, day_of, first_day, time_of
 from preferences.forecast.projection import Projection
+from preferences.forecast.rolling import SinceBaseline
 
 MONTHS_SHOWN = 24
 
@@ -48,6 +49,7 @@ class Forecast:
     months: tuple[Month, ...]
     downside: Downside
     drawdown_pct: Decimal
+    since_baseline: SinceBaseline | None = field(default=None, compare=False)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -80,6 +82,7 @@ def forecast_of(projection: Projection) -> Forecast:
             months=tuple(_months(projection)),
             downside=Downside(*projection.downside.runway),
             drawdown_pct=projection.drawdown_pct,
+            since_baseline=projection.outlook.since_baseline,
         )
 
 

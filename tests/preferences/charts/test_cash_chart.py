@@ -9,7 +9,7 @@ from preferences import gate
 from preferences.base.amounts import COMMA, Notation
 from preferences.charts.drawing import Mark, draw
 from preferences.charts.sources import options_chart, venture_chart
-from preferences.forecast import Outlook, Trend
+from preferences.forecast import BookedBaseline, BookedCommitment, Books, Line, Outlook, Trend
 
 TODAY = date(2026, 12, 31)
 
@@ -102,3 +102,35 @@ def test_the_small_version_keeps_its_table_and_drops_its_axes():
     assert "<table>" in small
     assert "<text" not in small
     assert not re.search(r"\bstyle\b", small)
+
+
+def test_the_line_from_the_last_close_to_today_follows_the_season_and_one_off_money():
+    closed = date(2026, 9, 30)
+    season = tuple(map(Decimal, [0] * 9 + [0, 9000, 3100]))
+    baseline = BookedBaseline(
+        Decimal(50_000), Trend(closed, Decimal(3100), revenue_by_month=season)
+    )
+    van = BookedCommitment((Line(one_off_cost=Decimal(20_000)),), date(2026, 10, 11))
+    *amounts, outlook = Books(baseline, (van,)).on(TODAY)
+    forecast = gate.forecast_for(gate.GateInput({}, {}, gate.Position(*amounts, outlook=outlook)))
+
+    chart = venture_chart(forecast, Notation(), [(closed, baseline.cash)])
+
+    assert chart.series[1].points[:5] == [
+        (date(2026, 10, 10), 49_000),
+        (date(2026, 10, 11), 28_900),
+        (date(2026, 10, 31), 26_900),
+        (date(2026, 11, 30), 32_800),
+        (TODAY, 32_800),
+    ]
+
+
+def test_a_flag_at_the_top_of_the_plot_hangs_clear_of_today():
+    closes = [(date(2026, 11, 30), Decimal(630_000))]
+    marks = [Mark(TODAY, "A van"), Mark(date(2027, 6, 1), "A hire")]
+
+    drawn = ElementTree.fromstring(
+        rendered(venture_chart(checked().forecast, Notation(), closes, marks))
+    )
+
+    assert [int(text.get("y")) for text in drawn.findall(".//svg[@class='mark']/text")] == [23, -15]
