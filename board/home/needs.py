@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import islice
 
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
@@ -11,7 +12,7 @@ from board.models.proposals import ProposalStatus
 from board.proposals.access import inbox_of, is_own, proposals_of
 from board.proposals.comments import awaiting_comment
 from board.ventures.health import without_fresh_figures
-from preferences.audit.findings import answers_for, open_queries
+from preferences.audit.findings import answers_for, open_queries, unreviewed_for
 from preferences.closes.history import unclosed
 from preferences.models import Chairman, Source, User, Waiver
 from preferences.outcomes import services as outcomes
@@ -19,6 +20,7 @@ from preferences.state.ventures import going_on, open_flags
 from preferences.waivers import services as waivers
 
 WAIVER_NOTICE = timedelta(days=14)
+MOST_EXCEPTIONS = 20
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ _TONES_AND_LABELS = {
     "query": ("yellow", "To answer"),
     "proposal": ("yellow", "To decide"),
     "answer": ("yellow", "Answered"),
+    "exception": ("yellow", "To review"),
     "comment": ("yellow", "To comment"),
     "returned": ("yellow", "Returned"),
     "draft": ("grey", "To submit"),
@@ -110,6 +113,12 @@ def _oversight(user: User) -> Iterator[Need]:
         detail = f"{answer.decision.venture} · {answer.by_name} answers: “{answer.note}”"
         link = reverse("audit-exception", args=[answer.decision_id])
         yield Need("answer", answer.decision.title, detail, link)
+    for flagged in islice(unreviewed_for(user), MOST_EXCEPTIONS):
+        decision = flagged.decision
+        detail = f"{decision.venture} · {flagged.reasons[0].sentence}"
+        yield Need(
+            "exception", decision.title, detail, reverse("audit-exception", args=[decision.pk])
+        )
     for proposal in awaiting_comment(user):
         detail = f"{proposal.venture} · It waits for the chairman’s decision"
         yield Need("comment", proposal.question, detail, proposal.get_absolute_url())
@@ -157,10 +166,11 @@ def _housekeeping(chairman: Chairman) -> Iterator[Need]:
         yield Need("close", f"Close {format_date(month, 'F Y')}", detail, link)
     ventures = going_on().filter(chairman=chairman).order_by("created_at")
     for venture, as_of in without_fresh_figures(ventures, chairman.today()).items():
-        link = reverse("admin:preferences_venture_baseline", args=[venture.pk])
         if as_of is None:
+            link = reverse("first-figures", args=[venture.pk])
             detail = "Runway cannot be checked until the cash is known"
             yield Need("baseline", f"Enter the cash and costs of {venture}", detail, link)
         elif venture not in to_close:
+            link = reverse("admin:preferences_venture_baseline", args=[venture.pk])
             detail = f"Its figures date from {_day(as_of)}"
             yield Need("baseline", f"Update the baseline of {venture}", detail, link)

@@ -94,7 +94,8 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
                 last = reverse("check-venture", args=[venture.pk])
             else:
                 last = sessions.open_session(venture_id=venture.pk, by=by).get_absolute_url()
-            return redirect(_then(reverse("first-figures", args=[venture.pk]), last))
+            limits = _then(reverse("starting-limits"), last)
+            return redirect(_then(reverse("first-figures", args=[venture.pk]), limits))
     context = {
         "form": form,
         "speaker": model_form,
@@ -109,7 +110,7 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
 def first_figures(request: HttpRequest, venture_id: UUID) -> HttpResponse:
     venture = access.owned_venture(access.person(request), venture_id)
     form = FirstFiguresForm(request.POST or None, venture=venture)
-    onward = _then(reverse("starting-limits"), next_page(request, "home"))
+    onward = next_page(request, "home")
     if form.is_valid():
         with errors_into(form):
             set_baseline(venture=venture, **form.cleaned_data, by=access.actor_of(request))

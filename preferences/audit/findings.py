@@ -1,6 +1,6 @@
 """Accepting, querying and answering an exception, and signing off a period."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -14,9 +14,9 @@ from django.template.defaultfilters import pluralize
 
 from preferences import ledger
 from preferences.accounts import access
-from preferences.audit.exceptions import Flagged, exception_for
+from preferences.audit.exceptions import Flagged, exception_for, exceptions_among
 from preferences.audit.periods import AuditPeriod, SignedPeriod, period_of, signed_period
-from preferences.audit.status import unanswered
+from preferences.audit.status import ExceptionStatus, unanswered
 from preferences.base.text import bounded_text, required_text
 from preferences.errors import Conflict, Forbidden
 from preferences.ledger.mirrors import AUDIT_KINDS, SIGN_OFF_COLUMNS
@@ -72,6 +72,16 @@ def answers_for(user: User) -> QuerySet[AuditNote]:
         step=AuditStep.ANSWERED,
     )
     return found.select_related("decision__venture").order_by("created_at")
+
+
+def unreviewed_for(user: User) -> Iterator[Flagged]:
+    """Exceptions that this person may review, and nobody has. Newest first, and read lazily."""
+    if not (user.is_auditor or user.is_director):
+        return
+    others = access.decisions_of(user).exclude(chairman__user=user)
+    for flagged in exceptions_among(others, reader=user):
+        if flagged.status is ExceptionStatus.UNREVIEWED and not _is_own(user, flagged.decision):
+            yield flagged
 
 
 def sign_offs(venture: Venture, since: date, until: date) -> list[SignedPeriod]:

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import pytest
@@ -159,3 +160,27 @@ def test_home_and_the_page_agree_on_what_is_left_of_the_cap(studio, limit, commi
     home = signed_in(studio.chairman.user).get("/").text
     assert "$88,000 a month is committed, rising to $97,000" in home
     assert "$3,000 is left" in home
+
+
+def test_a_removed_director_is_told_why_nothing_opens(chairman, venture, director):
+    browser = signed_in(director)
+    assert "has no role" not in browser.get("/no-such-page/").text
+
+    ventures.remove_director(venture=venture, director_id=director.pk, by=Actor(chairman.user))
+
+    for path in ("/", venture.get_absolute_url(), "/audit/exceptions/"):
+        page = browser.get(path).text
+        assert "once a chairman takes you off their venture" in page
+        assert "Bakery" not in page
+
+
+@pytest.mark.parametrize("path", ["/", "/ventures/{}/"])
+def test_entering_the_figures_opens_no_admin_page_and_leads_back(chairman, venture, path):
+    browser = signed_in(chairman.user)
+    path = path.format(venture.pk)
+    [link] = re.findall(r'href="([^"]+)">Enter its figures', browser.get(path).text)
+
+    saved = browser.post(link, {"cash": "90k", "monthly_cost": "20k"})
+
+    assert "/admin/" not in link
+    assert (saved.url, venture.baselines.get().cash) == (path, 90_000)

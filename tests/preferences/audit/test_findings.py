@@ -275,3 +275,20 @@ def test_open_queries_take_one_query(step, decide, chairman, auditor, django_ass
 )
 def test_a_period_is_named_as_a_person_would(since, until, name):
     assert period_name(date.fromisoformat(since), date.fromisoformat(until)) == name
+
+
+def test_an_exception_needs_its_reviewers_until_one_takes_it_up(
+    api, step, van, chairman, director, auditor
+):
+    def to_review(user):
+        needs = api(user).get("/home").json()["needs"]
+        return [need["title"] for need in needs if need["kind"] == "exception"]
+
+    accounts.grant_role(user=chairman.user, role=Role.AUDITOR)
+    assert [to_review(user) for user in (director, auditor, chairman.user)] == [["A van"]] * 2 + [
+        []
+    ]
+    step(auditor, "accept")
+    assert to_review(director) == []
+    breach(van)
+    assert to_review(director) == ["A van"]
