@@ -18,6 +18,7 @@ from django.db.models import F, Q, QuerySet
 from preferences import keys as known_keys
 from preferences.accounts import access
 from preferences.base.prepared import PreparedRows
+from preferences.base.queries import RepeatedQuery
 from preferences.errors import BoardroomError, Conflict, Missing, Refused
 from preferences.gate import Limit
 from preferences.ledger.journal import Journal
@@ -119,29 +120,36 @@ def get_preferences(
     *, chairman: Chairman, keys: Iterable[str] | None = None, venture: Venture | None = None
 ) -> dict[str, Resolved]:
     """The values in force, in one query. With no `keys`, all of them."""
-    wanted = Q() if keys is None else Q(preference_key__in=[key for key in keys if is_key(key)])
+    # No key is empty, so the list never is, which SQL does not allow.
+    wanted = Q() if keys is None else Q(preference_key__in=["", *filter(is_key, keys)])
     return resolve(chairman=chairman, venture=venture, matching=wanted)
 
 
 def resolve(*, chairman: Chairman, venture: Venture | None, matching: Q) -> dict[str, Resolved]:
     _check_owner(chairman, venture)
-    rows = chairman.preferences.filter(matching, Q(venture=None) | Q(venture=venture))
-    return _resolved(rows.order_by(*_GLOBAL_FIRST))
+    return _resolved(_in_scope.objects(chairman.pk, matching, *([venture.pk] if venture else [])))
 
 
 def resolve_each(
     *, chairman: Chairman, ventures: Collection[Venture], matching: Q
 ) -> dict[UUID, dict[str, Resolved]]:
     """What `resolve` gives for each of the ventures, in one query."""
-    rows = chairman.preferences.filter(matching, Q(venture=None) | Q(venture__in=ventures))
     at_scope = defaultdict(list)
-    for row in rows.order_by(*_GLOBAL_FIRST):
+    for row in _in_scope.objects(chairman.pk, matching, *(venture.pk for venture in ventures)):
         at_scope[row.venture_id].append(row)
     found = {}
     for venture in ventures:
         _check_owner(chairman, venture)
         found[venture.pk] = _resolved(at_scope[None] + at_scope[venture.pk])
     return found
+
+
+@RepeatedQuery
+def _in_scope(chairman_id: UUID, matching: Q, *ventures: UUID) -> QuerySet[Preference]:
+    scopes = Q(venture=None) | Q(venture__in=ventures)
+    return Preference.objects.filter(matching, scopes, chairman=chairman_id).order_by(
+        *_GLOBAL_FIRST
+    )
 
 
 def _resolved(rows: Iterable[Preference]) -> dict[str, Resolved]:

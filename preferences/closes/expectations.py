@@ -59,8 +59,9 @@ def runway_from(baseline: Baseline) -> Decimal | str:
 
 
 def _books(baseline: Baseline) -> Books:
-    rows = commitments_that_count([baseline.venture_id], baseline.as_of)
-    return books_of(baseline, rows, baseline.venture.chairman)
+    venture = baseline.venture
+    rows = commitments_that_count({venture.pk: baseline.as_of})[venture.pk]
+    return books_of(baseline, rows, venture.chairman.time_zone)
 
 
 def _projection(books: Books, day: date) -> Projection:
@@ -73,8 +74,8 @@ def part_month(venture: Venture, month: date) -> PartMonth:
     """A hire from the 21st costs the books a third of a month, but the next month a whole one."""
     opens = time_of(start_of(month))
     closes = end_of(last_day(month))
-    rows = commitments_that_count([venture.pk], month, Q(closed_as=Closing.ABSORBED))
-    books = books_of(None, rows, venture.chairman)
+    rows = commitments_that_count({venture.pk: month}, Q(closed_as=Closing.ABSORBED))[venture.pk]
+    books = books_of(None, rows, venture.chairman.time_zone)
     cost = revenue = ZERO
     with localcontext(EXACT):
         for commitment in books.commitments:

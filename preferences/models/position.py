@@ -1,5 +1,6 @@
-from datetime import datetime
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -79,10 +80,6 @@ class Commitment(models.Model):
     stopped_in = models.PositiveBigIntegerField(null=True)
     spent = models.BooleanField(default=False)
 
-    # Its decision's entry number and time, on the rows that a position is read from.
-    decided_in: int
-    decided_at: datetime
-
     class Meta:
         indexes = [
             models.Index(fields=["venture"], condition=Q(closed_at=None), name="open_commitments")
@@ -94,7 +91,12 @@ class Commitment(models.Model):
     @property
     def schedule(self) -> tuple[forecast.Line, ...]:
         """A correction's are net of the one-off money that the corrected decision had moved."""
-        amounts = self.monthly_cost, self.monthly_revenue, self.one_off_cost
-        return tuple(map(forecast.Line.restore, self.lines)) or (
-            forecast.Line("", None, None, *amounts),
-        )
+        return schedule_of(self.lines, self.monthly_cost, self.monthly_revenue, self.one_off_cost)
+
+
+def schedule_of(lines: Iterable[Mapping[str, Any]], *amounts: Decimal) -> tuple[forecast.Line, ...]:
+    """From a commitment's columns: its lines, then its three amounts."""
+    cost, revenue, one_off = amounts
+    return tuple(map(forecast.Line.restore, lines)) or (
+        forecast.Line("", None, None, cost, revenue, one_off),
+    )

@@ -16,8 +16,13 @@ from preferences.base.amounts import plain
 from preferences.errors import Refused
 from preferences.forecast import Trend
 from preferences.gate import LARGEST, ZERO, to_decimal
-from preferences.models import Actor, Baseline, Closing, Commitment, Venture
-from preferences.ventures.books import books_of, commitment_of, commitments_that_count
+from preferences.models import Actor, Baseline, Closing, Venture
+from preferences.ventures.books import (
+    CommitmentRow,
+    books_of,
+    commitment_of,
+    commitments_that_count,
+)
 
 MOST_GROWTH_PCT = 50
 _IN_THE_ENTRY = (
@@ -66,8 +71,8 @@ def set_baseline(
         carried_over=[str(pk) for pk in still_open if pk in carry_over],
         entry_number=LARGEST,  # Until it has its own, one that is after every other.
     )
-    books = books_of(earlier, rows, chairman)
-    taken_in = books.newly_absorbed(books_of(baseline, rows, chairman), today)
+    books = books_of(earlier, rows, chairman.time_zone)
+    taken_in = books.newly_absorbed(books_of(baseline, rows, chairman.time_zone), today)
     trend = books.own_trend(earlier.books) if earlier else Trend(as_of)
     trend = _carried_forward(trend, as_of, *taken_in)
     trend = _with_cost(trend, monthly_cost, cost_growth_pct)
@@ -95,15 +100,15 @@ def set_baseline(
     return baseline
 
 
-def _commitments(venture: Venture, since: date) -> list[Commitment]:
+def _commitments(venture: Venture, since: date) -> list[CommitmentRow]:
     """With those that an earlier baseline absorbed, but which may have begun after `since`."""
     recent = Q(closed_as=Closing.ABSORBED, closed_at__date__gte=since, agreed_on__isnull=False)
     recent &= Q(decision__superseded_by=None)
-    return list(commitments_that_count([venture.pk], since, recent))
+    return commitments_that_count({venture.pk: since}, recent)[venture.pk]
 
 
-def _holds_whole(baseline: Baseline, row: Commitment) -> bool:
-    commitment = commitment_of(row, baseline, baseline.venture.chairman)
+def _holds_whole(baseline: Baseline, row: CommitmentRow) -> bool:
+    commitment = commitment_of(row, baseline, baseline.venture.chairman.time_zone)
     lines = commitment.lines if commitment else ()
     return commitment is None or all(commitment.absorbed(line, baseline.books) for line in lines)
 

@@ -3,13 +3,17 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast
 
 from preferences import gate, ledger
 from preferences.accounts import access
+from preferences.base.queries import RepeatedQuery
 from preferences.base.text import bounded_text
 from preferences.errors import Conflict
 from preferences.forecast import Change, Forecast, Outlook, by_day
@@ -64,31 +68,51 @@ class Portfolio:
 def portfolio_of(chairman: Chairman, *, without: Decision | None = None) -> Portfolio:
     """Every venture's position, in three queries. `without` is about to be superseded."""
     today = chairman.today()
-    latest = Baseline.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
-    ventures = list(
-        chairman.ventures.values_list("pk", is_killed(), Subquery(latest.values("pk")[:1]))
-    )
-    in_force = Baseline.objects.filter(pk__in=[pk for _, _, pk in ventures if pk])
-    baselines = {baseline.venture_id: baseline for baseline in in_force}
-    ids = [venture_id for venture_id, _, _ in ventures]
-    since = {pk: baselines[pk].as_of if pk in baselines else today for pk in ids}
-    also = books.changed_since_each(since) | (Q(pk=without.pk) if without else Q())
-    rows = list(books.commitments_that_count(ids, None, also))
-    corrected = next((row for row in rows if without and row.pk == without.pk), None)
-    if corrected:
-        books.superseded(corrected, today)
-    commitments = books.by_venture(rows)
+    zone = chairman.time_zone
+    states = {UUID(pk): killed for pk, killed in _whether_killed.tuples(chairman.pk)}
+    baselines = {baseline.venture_id: baseline for baseline in _in_force.objects(chairman.pk)}
+    # Taking the month's first day keeps the condition short.
+    since = {
+        pk: (baselines[pk].as_of if pk in baselines else today).replace(day=1) for pk in states
+    }
+    commitments = books.commitments_that_count(since, Q(pk=without.pk) if without else None)
 
     positions = {}
-    for venture_id in ids:
-        baseline = baselines.get(venture_id)
-        found = books.books_of(baseline, commitments.get(venture_id, ()), chairman)
-        cash, cost, revenue, outlook = found.on(today)
-        if without and without.venture_id == venture_id:
-            outlook = books.with_money_moved(outlook, without, corrected, baseline, chairman)
-        positions[venture_id] = Position(cash, cost, revenue, outlook=outlook)
-    killed = frozenset(venture_id for venture_id, was_killed, _ in ventures if was_killed)
-    return Portfolio(positions, killed, today)
+    for pk in states:
+        baseline = baselines.get(pk)
+        rows = commitments[pk]
+        if without and without.venture_id == pk:
+            rows = [row.superseded(today) if row.pk == without.pk else row for row in rows]
+            corrected = next((row for row in rows if row.pk == without.pk), None)
+            position = _position(baseline, tuple(rows), today, zone)
+            assert position.outlook is not None
+            outlook = books.with_money_moved(position.outlook, without, corrected, baseline, zone)
+            positions[pk] = replace(position, outlook=outlook)
+        else:
+            positions[pk] = _position(baseline, tuple(rows), today, zone)
+    return Portfolio(positions, frozenset(pk for pk, killed in states.items() if killed), today)
+
+
+@RepeatedQuery
+def _whether_killed(chairman_id: UUID) -> QuerySet[Venture, Any]:
+    ventures = Venture.objects.filter(chairman=chairman_id)
+    return ventures.values_list(Cast("pk", TextField()), is_killed())
+
+
+@RepeatedQuery
+def _in_force(chairman_id: UUID) -> QuerySet[Baseline]:
+    latest = Baseline.objects.filter(venture=OuterRef("pk")).order_by("-entry_number")
+    ventures = Venture.objects.filter(chairman=chairman_id)
+    return Baseline.objects.filter(pk__in=ventures.values_list(Subquery(latest.values("pk")[:1])))
+
+
+@lru_cache(maxsize=256)
+def _position(
+    baseline: Baseline | None, rows: tuple[books.CommitmentRow, ...], today: date, time_zone: str
+) -> Position:
+    """What is remembered cannot be stale: the rows are just read, and a baseline never changes."""
+    cash, cost, revenue, outlook = books.books_of(baseline, rows, time_zone).on(today)
+    return Position(cash, cost, revenue, outlook=outlook)
 
 
 def position_of(venture: Venture) -> Position:

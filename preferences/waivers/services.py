@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from preferences import gate, ledger
 from preferences.accounts import access
+from preferences.base.queries import RepeatedQuery
 from preferences.base.text import required_text
 from preferences.errors import Conflict, Refused
 from preferences.limits import limits_in_force
@@ -29,11 +30,16 @@ from preferences.validation import check_key, named
 
 
 def in_force(venture: Venture) -> QuerySet[Waiver]:
-    return venture.waivers.filter(_in_force_under(venture.chairman))
+    return venture.waivers.filter(_in_force_on(venture.chairman.today()))
 
 
-def _in_force_under(chairman: Chairman) -> Q:
-    return Q(ending=None, ends_on__gte=chairman.today())
+def _in_force_on(day: date) -> Q:
+    return Q(ending=None, ends_on__gte=day)
+
+
+@RepeatedQuery
+def _in_force_under(chairman_id: UUID, day: date) -> QuerySet[Waiver]:
+    return Waiver.objects.filter(_in_force_on(day), venture__chairman=chairman_id)
 
 
 def for_gate(venture: Venture | None) -> tuple[gate.Waiver, ...]:
@@ -44,8 +50,9 @@ def for_gate_of_each(
     chairman: Chairman, ventures: Collection[Venture]
 ) -> dict[UUID, tuple[gate.Waiver, ...]]:
     found: dict[UUID, tuple[gate.Waiver, ...]] = {venture.pk: () for venture in ventures}
-    for row in Waiver.objects.filter(_in_force_under(chairman), venture__in=ventures):
-        found[row.venture_id] += (gate.Waiver(row.key, str(row.pk), row.reason, row.ends_on),)
+    for row in _in_force_under.objects(chairman.pk, chairman.today()):
+        if row.venture_id in found:
+            found[row.venture_id] += (gate.Waiver(row.key, str(row.pk), row.reason, row.ends_on),)
     return found
 
 
