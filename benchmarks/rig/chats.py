@@ -20,6 +20,8 @@ class Chat:
     send: Callable[[str], Awaitable[None]]
     #: What a frame holds once the reply is over.
     last_words: str
+    #: Whether a plan's check has arrived.
+    checked: bool = False
 
     async def lags(self, tokens: int, order: str = "") -> list[float]:
         """For each token, how much later it came than if nothing stood in the model's way."""
@@ -29,6 +31,7 @@ class Chat:
         async for frame in self.socket:
             if frame.data == "2":  # Socket.IO's ping.
                 await self.socket.send_str("3")
+            self.checked |= "plan-check" in frame.data
             if numbers := TOKEN.findall(frame.data):
                 waited = time.monotonic() - began
                 lags += [
