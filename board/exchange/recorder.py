@@ -12,8 +12,6 @@ from board.models import MessageState
 from board.streaming.events import MessageStored, TextAppended, TranscriptLine
 from board.streaming.hub import hub
 
-#: Words are gathered for at least this long before they go out as one frame.
-FRAME_SECONDS = 0.05
 _QUIET_SECONDS = 0.5
 # In characters. A server that keeps to the tokens that it is allowed stays within them.
 LONGEST_SPEECH = 40_000
@@ -49,7 +47,7 @@ class Recorder:
         #: How much of the open speech watchers have, or None before it is announced.
         self._sent: int | None = None
         self._sent_at = 0.0
-        self._frame: asyncio.TimerHandle | None = None
+        self._frame: asyncio.Handle | None = None
 
     @property
     def has_spoken(self) -> bool:
@@ -144,9 +142,8 @@ class Recorder:
 
     def _schedule_frame(self) -> None:
         if self._frame is None:
-            wait = self._sent_at + FRAME_SECONDS - time.monotonic()
-            # Even with no wait, this lets the rest of what was just read join the frame.
-            self._frame = asyncio.get_running_loop().call_later(max(wait, 0), self._send_frame)
+            # This lets the rest of what was just read join the frame.
+            self._frame = asyncio.get_running_loop().call_soon(self._send_frame)
 
     def _send_frame(self) -> None:
         if self._frame:

@@ -1,4 +1,31 @@
-"""Splits a stream of server-sent events into their data."""
+"""Reads a stream of server-sent events, a frame's worth at a time."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+
+from board.llm.reply import StreamedReply
+
+#: Words wait at most this long, so that parsing and sending are done once for several tokens.
+FRAME_SECONDS = 0.04
+_BACKLOG_BYTES = 8192
+# A timer may fire this much before its time.
+_EARLY_SECONDS = 0.002
+
+
+async def read_in_frames(
+    chunks: AsyncIterator[bytes], feed: Callable[[bytes], None], reply: StreamedReply
+) -> None:
+    """The first word never waits, and nor does a stream that has fallen behind."""
+    async for chunk in chunks:
+        try:
+            feed(chunk)
+        finally:  # The words before an error still count.
+            reply.flush()
+        if reply.usage.first_word_ms is not None and len(chunk) < _BACKLOG_BYTES:
+            # Every stream wakes on the same beat of the clock, which is cheaper than one by one.
+            late = (time.monotonic() + _EARLY_SECONDS) % FRAME_SECONDS
+            await asyncio.sleep(FRAME_SECONDS - late + _EARLY_SECONDS)
 
 
 class DataLines:

@@ -37,9 +37,11 @@ class StreamedReply:
     #: Set by the adapter when the server accepts the request, and when it says that it is done.
     opened: bool = False
     ended: bool = False
+    _unparsed: str = ""
 
     def add_text(self, piece: str, *, thinking: bool = False) -> None:
         self._count(piece)
+        self.flush()
         self.text += "" if thinking else piece
         if self.parser and not thinking:
             self.parser.text(piece)
@@ -57,11 +59,17 @@ class StreamedReply:
     def add_arguments(self, piece: str) -> None:
         self._count(piece)
         self.arguments += piece
-        if self.parser:
+        self._unparsed += piece
+
+    def flush(self) -> None:
+        """Parse the arguments that have come: once for a whole read, not once a token."""
+        piece, self._unparsed = self._unparsed, ""
+        if piece and self.parser:
             self.parser.call_json(piece)
 
     def end_call(self) -> Json:
         """The arguments go back in the next request, so broken JSON yields what could be read."""
+        self.flush()
         arguments: Json = self.parser.end_call() if self.parser else {}
         with suppress(ValueError):
             whole = json.loads(self.arguments)
@@ -77,6 +85,7 @@ class StreamedReply:
             raise ModelError(kind)
 
     def close(self) -> None:
+        self.flush()
         if self.parser:
             complete = self.ended and self.usage.stop_reason not in _KIND_OF_STOP
             self.parser.end_speech(complete=complete)

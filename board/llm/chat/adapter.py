@@ -12,6 +12,7 @@ from board.llm.chat.dialect import Dialect
 from board.llm.chat.request import request_body
 from board.llm.chat.response import ChunkReader
 from board.llm.errors import ErrorKind, ModelError
+from board.llm.events import read_in_frames
 from board.llm.hosted import NO_SUCH_ROUTE, UNKNOWN_WINDOW, HostedModel
 from board.llm.interface import Json
 from board.llm.providers import GEMINI, OLLAMA, OPENAI, PROVIDERS
@@ -157,6 +158,5 @@ class ChatModel(HostedModel):
             model=self.name, messages=[], stream=True, extra_body=body
         ) as response:
             reply.opened = True
-            async for chunk in response.iter_bytes():
-                reader.feed(chunk)
+            await read_in_frames(response.iter_bytes(), reader.feed, reply)
             reader.feed(b"\n")

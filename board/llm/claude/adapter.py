@@ -9,6 +9,7 @@ from board.llm import failures
 from board.llm.claude.request import request_body
 from board.llm.claude.response import EventReader
 from board.llm.errors import ErrorKind, ModelError
+from board.llm.events import read_in_frames
 from board.llm.hosted import NO_SUCH_ROUTE, REPLY_TOKENS, UNKNOWN_WINDOW, WINDOW_CAP, HostedModel
 from board.llm.interface import Json
 from board.llm.providers import CLAUDE, PROVIDERS
@@ -103,8 +104,7 @@ class ClaudeModel(HostedModel):
             )
             reply.opened = True
             async with aclosing(response):
-                async for chunk in response.aiter_bytes():
-                    reader.feed(chunk)
+                await read_in_frames(response.aiter_bytes(), reader.feed, reply)
         except anthropic.APIStatusError as error:
             raise explain(error.status_code, error.body, error.response.headers) from None
         except _BROKEN_LINK:
