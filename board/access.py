@@ -4,6 +4,7 @@ from functools import cache
 from typing import TypeVar
 from uuid import UUID
 
+from asgiref.sync import sync_to_async
 from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
 from django.http import HttpRequest
@@ -25,9 +26,8 @@ def get_or_missing(rows: QuerySet[_Model], pk: UUID, message: str) -> _Model:
 
 
 async def aperson(request: HttpRequest) -> User:
-    """`person` for an async view, which cannot load the user lazily."""
-    request.user = await request.auser()
-    return person(request)
+    """`person` for an async view, which cannot query. `auser` would load the user again."""
+    return await sync_to_async(person)(request)
 
 
 def can_hold_sessions(user: User) -> bool:

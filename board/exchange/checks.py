@@ -13,6 +13,7 @@ from board.plans import stored
 from board.plans.preview import is_settled, preview, stated_position
 from board.plans.reading.amounts import PlanAmount
 from board.plans.reading.revising import plan_after
+from board.plans.situation import situation_of
 from board.sessions import services as sessions
 from preferences import gate
 from preferences.errors import Conflict, Refused
@@ -24,7 +25,7 @@ from preferences.ventures import baselines
 def check_message(
     session: Session, message: Message, read: Sequence[PlanAmount], against: gate.GateInput
 ) -> PlanCheck | None:
-    """Call it in the transaction that stores the message, with the session locked."""
+    """Call it in the transaction that stores the message, which saves the locked session."""
     today = stored.today_in(session)
     written = [replace(amount, message=message.number) for amount in read]
     last = stored.last_users_check(session)
@@ -40,9 +41,9 @@ def check_message(
         # Such as a start in thirty years. The message still stands, and the board answers it.
         return None
     session.checks_revision += 1
-    session.save(update_fields=["checks_revision"])
     check.revision = session.checks_revision
-    check.save()
+    check.heard = check.gate_inputs is not None  # It goes to the board with this message.
+    check.save(force_insert=True)
     return check
 
 
@@ -67,7 +68,7 @@ def rewrite(check: PlanCheck, amounts: Sequence[PlanAmount], lines: Sequence[Lin
     """Check these amounts as things stand now. Only for a write that is already authorised."""
     session = check.session
     sessions.revise(session.pk, checks_revision=F("checks_revision") + 1)
-    _fill(check, amounts, stored.inputs_for(session), lines)
+    _fill(check, amounts, situation_of(session).inputs, lines)
     check.revision = Session.objects.values_list("checks_revision", flat=True).get(pk=session.pk)
     check.save()
 

@@ -1,6 +1,6 @@
 """Begins an attempt: the user's message is stored, and the session is this process's to answer."""
 
-from dataclasses import astuple, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from uuid import UUID
 
@@ -21,15 +21,15 @@ from board.plans.check_facts import check_facts
 from board.plans.preview import is_settled
 from board.plans.reading.amounts import PlanAmount
 from board.plans.reading.plan import read_plan
+from board.plans.situation import Situation, situation_of
 from board.prompts import requests, terms
-from board.prompts.briefing import brief
+from board.prompts.briefing import brief, stored_facts
 from board.prompts.pack import pack_for
 from board.prompts.requests import Briefing
 from board.sessions import recovery, transcript
 from board.sessions import services as sessions
 from board.streaming.events import ExchangeChanged, MessageStored, TranscriptLine
 from board.streaming.hub import hub
-from preferences import gate
 from preferences.base.text import bounded_text, clean_line
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.models import Actor
@@ -37,6 +37,10 @@ from preferences.models import Actor
 LONGEST_MESSAGE = 20_000
 _MOST_PACK_TOKENS = 30_000
 _NOTHING_TO_RETRY = "There is nothing to retry: no exchange has failed or been stopped."
+_SET_BY_A_CLAIM = (
+    *("title", "search_title", "checks_revision"),
+    *("private_from", "first_brief", "last_brief"),
+)
 
 
 def checked_message(text: str) -> str:
@@ -52,7 +56,7 @@ def claim_message(*, session_id: UUID, text: str, by: Actor) -> tuple[Claim, Bri
         raise Conflict(f"Only {session.agent} speaks in this session. Start one of your own.")
     text = checked_message(text)
     amounts = read_plan(text, plans.notation_of(session), plans.today_in(session))
-    return _claim_message(session_id, text, _cues_in(text, session), amounts, by)
+    return _claim_message(_read_first(session, text), text, amounts, by)
 
 
 def claim_retry(*, session_id: UUID, by: Actor) -> tuple[Claim, Briefing]:
@@ -60,42 +64,56 @@ def claim_retry(*, session_id: UUID, by: Actor) -> tuple[Claim, Briefing]:
     asked = session.messages.filter(speaker=USER).order_by("-number").first()
     if asked is None:
         raise Conflict(_NOTHING_TO_RETRY)
-    return _claim_retry(asked, _cues_in(asked.text, session), by)
+    return _claim_retry(_read_first(session, asked.text), asked, by)
 
 
-def _cues_in(text: str, session: Session) -> Cues:
-    """Read before the transaction begins, since on SQLite every other writer waits for that."""
+@dataclass(frozen=True)
+class _Reading:
+    """What is read before the transaction begins, since on SQLite every writer waits for that."""
+
+    session: Session
+    board: seating.Board
+    cues: Cues
+    situation: Situation
+
+
+def _read_first(session: Session, text: str) -> _Reading:
     board = seating.board_of(session)
-    return read_cues(text, board.seated + board.unseated)
+    cues = read_cues(text, board.seated + board.unseated)
+    return _Reading(session, board, cues, situation_of(session))
 
 
 @transaction.atomic
 def _claim_message(
-    session_id: UUID, text: str, cues: Cues, amounts: list[PlanAmount], by: Actor
+    read: _Reading, text: str, amounts: list[PlanAmount], by: Actor
 ) -> tuple[Claim, Briefing]:
-    session, last = _lock_idle_session(session_id, by)
+    read, last = _lock_idle_session(read, by)
+    session = read.session
     exchange = Exchange(session=session, number=last.number + 1 if last else 1)
     _take_lease(exchange, by)
-    message = session.messages.create(
+    message = Message.objects.create(
+        session=session,
         exchange=exchange,
         number=transcript.last_number(session) + 1,
         speaker=USER,
         name=Truncator(by.name).chars(150),
         text=text,
         search_text=text.casefold(),
-        points_to_help=cues.crisis,
+        points_to_help=read.cues.crisis,
     )
     stored = MessageStored(TranscriptLine.of(message))
     transaction.on_commit(partial(hub.publish_from_thread, session.pk, stored))
     if not session.title:
         session.title = Truncator(clean_line(text)).chars(90)
         session.search_title = session.title.casefold()
-        session.save(update_fields=["title", "search_title"])
-    _answer_on_taylor(session, cues, by)
-    against = plans.inputs_for(session)
-    if not cues.crisis:
-        check_message(session, message, amounts, against)
-    return _begin(Claim(session, exchange, after=message.number), cues, against)
+    taylor = session.taylor
+    _answer_on_taylor(session, read.cues, by)
+    if session.taylor != taylor:
+        read = replace(read, board=seating.board_of(session))
+    check = None
+    if not read.cues.crisis:
+        check = check_message(session, message, amounts, read.situation.inputs)
+    return _begin(Claim(session, exchange, after=message.number), read, check)
 
 
 def _answer_on_taylor(session: Session, cues: Cues, by: Actor) -> None:
@@ -111,8 +129,9 @@ def _answer_on_taylor(session: Session, cues: Cues, by: Actor) -> None:
 
 
 @transaction.atomic
-def _claim_retry(asked: Message, cues: Cues, by: Actor) -> tuple[Claim, Briefing]:
-    session, exchange = _lock_idle_session(asked.session_id, by)
+def _claim_retry(read: _Reading, asked: Message, by: Actor) -> tuple[Claim, Briefing]:
+    read, exchange = _lock_idle_session(read, by)
+    session = read.session
     if exchange is None or exchange.status == ExchangeStatus.COMPLETE:
         raise Conflict(_NOTHING_TO_RETRY)
     if exchange.pk != asked.exchange_id:
@@ -126,8 +145,7 @@ def _claim_retry(asked: Message, cues: Cues, by: Actor) -> tuple[Claim, Briefing
     if exchange.messages.standing().exclude(speaker=USER).update(replaced=True):
         memory.forget_replaced(session=session, exchange_id=exchange.pk)
         sessions.revise_transcript(session.pk)
-    claim = Claim(session, exchange, after=transcript.last_number(session))
-    return _begin(claim, cues, plans.inputs_for(session))
+    return _begin(Claim(session, exchange, after=transcript.last_number(session)), read)
 
 
 def pack_tokens(window: int) -> int:
@@ -147,14 +165,18 @@ def add_documents(claim: Claim, briefing: Briefing, window: int) -> Briefing:
     return _with_reminder(replace(briefing, passages=pack.passages), reminder)
 
 
-def _lock_idle_session(session_id: UUID, by: Actor) -> tuple[Session, Exchange | None]:
+def _lock_idle_session(read: _Reading, by: Actor) -> tuple[_Reading, Exchange | None]:
     """The update locks the session's row, so of two claims the second sees the first's exchange."""
-    sessions.advance(session_id, active_at=timezone.now(), archived_at=None)
-    session = access.held_session(by, session_id)
-    last = recovery.last_exchange(session_id)
+    session = read.session
+    active = {"active_at": timezone.now(), "archived_at": None}
+    if not sessions.advance_if_unchanged(session, **active):
+        sessions.advance(session.pk, **active)
+        session = access.held_session(by, session.pk)
+        read = replace(read, session=session, board=seating.board_of(session))
+    last = recovery.last_exchange(session.pk)
     if last and last.running:
         raise Conflict("The board is still speaking. Wait for it or stop it, then send this again.")
-    return session, last
+    return read, last
 
 
 def _take_lease(exchange: Exchange, by: Actor) -> None:
@@ -164,20 +186,19 @@ def _take_lease(exchange: Exchange, by: Actor) -> None:
     exchange.save()
 
 
-def _begin(claim: Claim, cues: Cues, against: gate.GateInput) -> tuple[Claim, Briefing]:
+def _begin(claim: Claim, read: _Reading, check: PlanCheck | None = None) -> tuple[Claim, Briefing]:
     session = claim.session
-    if session.private_from is None and (cues.crisis or session.taylor == TaylorState.IN):
+    if session.private_from is None and (read.cues.crisis or session.taylor == TaylorState.IN):
         session.private_from = claim.exchange.number
-        session.save(update_fields=["private_from"])
-    facts = plans.brief_of(session, against)
-    briefing = brief(session, seating.board_of(session), cues, facts)
-    if (told := [list(astuple(fact)) for fact in facts]) != session.last_brief:
-        session.first_brief = session.first_brief or told
-        session.last_brief = told
-        session.save(update_fields=["first_brief", "last_brief"])
+    briefing = brief(session, read.board, read.cues, read.situation.facts)
+    session.last_brief = stored_facts(briefing.facts)
+    session.first_brief = session.first_brief or session.last_brief
+    session.save(update_fields=_SET_BY_A_CLAIM)
     claim.figures.add_briefing(briefing)
 
-    briefing = tell(claim, briefing, None if cues.crisis else plans.last_users_check(session))
+    if not (check or read.cues.crisis):
+        check = plans.last_users_check(session)
+    briefing = tell(claim, briefing, check)
     begun = ExchangeChanged(claim.exchange, claim.after, claim.session)
     transaction.on_commit(partial(hub.publish_from_thread, claim.session.pk, begun))
     return claim, briefing
@@ -189,7 +210,7 @@ def tell(claim: Claim, briefing: Briefing, check: PlanCheck | None) -> Briefing:
     is_new = check is not None and check.exchange_id == exchange.pk
     result = plans.result_of(check) if check and (is_new or not check.heard) else None
     facts = check_facts(result) if result else ()
-    if check and result:
+    if check and result and not check.heard:
         claim.session.plan_checks.filter(pk=check.pk, revision=check.revision).update(heard=True)
 
     unlocks = exchange.number == terms.terms_for(claim.session).direct_after
@@ -200,7 +221,7 @@ def tell(claim: Claim, briefing: Briefing, check: PlanCheck | None) -> Briefing:
     reminder = "\n".join(filter(None, parts))
     verdict = result.verdict.value if result else ""
     exchange.if_held().update(
-        reminder=reminder, check_facts=list(map(astuple, facts)), check_verdict=verdict
+        reminder=reminder, check_facts=stored_facts(facts), check_verdict=verdict
     )
     *earlier, last = briefing.turns
     last = replace(last, reminder=reminder, check_facts=facts, check_verdict=verdict)

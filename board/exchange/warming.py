@@ -11,7 +11,7 @@ from board.llm.interface import Conversation
 from board.members import seating
 from board.members.cues import read_cues
 from board.models import Session
-from board.plans import stored
+from board.plans.situation import situation_of
 from board.prompts.briefing import brief
 from board.prompts.pack import pack_for
 from board.prompts.requests import talk_for
@@ -28,7 +28,7 @@ async def read_ahead(session_id: UUID) -> None:
 
 def _talk_so_far(session_id: UUID, window: int) -> Conversation:
     session = Session.objects.get(pk=session_id)
-    facts = stored.brief_of(session, stored.inputs_for(session))
+    facts = situation_of(session).facts
     briefing = brief(session, seating.board_of(session), read_cues("", ()), facts)
     if session.venture:
         pack = pack_for(session.venture, "", tokens=pack_tokens(window))

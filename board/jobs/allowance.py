@@ -23,7 +23,7 @@ ALL_TOKENS = (
 )
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def count_start(*, by: Actor) -> None:
     """Count one exchange, draft or vote against the minute's limit."""
     user = by.writer(TokenScope.AGENT)
@@ -32,8 +32,9 @@ def count_start(*, by: Actor) -> None:
     user = user.sample_of or user
     User.objects.filter(pk=user.pk).update(is_active=F("is_active"))  # Locks the user's row.
     starts = ExchangeStart.objects.filter(user=user)
-    starts.filter(at__lt=timezone.now() - timedelta(minutes=1)).delete()
-    if starts.count() >= most:
+    if (counted := starts.count()) >= most:
+        counted -= starts.filter(at__lt=timezone.now() - timedelta(minutes=1)).delete()[0]
+    if counted >= most:
         raise TooOften(f"The limit is {most} exchanges a minute. Wait a little, then send again.")
     ExchangeStart.objects.create(user=user)
 

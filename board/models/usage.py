@@ -26,7 +26,7 @@ class ModelRequest(models.Model):
 
 
 class ExchangeStart(models.Model):
-    """The last minute's starts, which the rate limit counts in every process."""
+    """A user's latest starts, which the rate limit counts in every process."""
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
     at = models.DateTimeField(auto_now_add=True)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, create_model
 from board.llm.interface import BallotOption, BallotSubject, Fact, Question
 from board.members.roster import Member
 from board.models.proposals import Proposal
-from board.plans.stored import shared_brief
+from board.plans.situation import shared_brief
 from board.prompts.pack import pack_for
 from board.prompts.proposals import describe_options
 from board.prompts.prose import prose

@@ -1,5 +1,6 @@
 """Gathers from the database what the board is told for one exchange."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
 
@@ -43,6 +44,10 @@ def brief(session: Session, board: seating.Board, cues: Cues, facts: tuple[Fact,
         first_facts=first,
         changed_facts=_changed(facts, first, _facts(session.last_brief) or facts),
     )
+
+
+def stored_facts(facts: Iterable[Fact]) -> list[list[str]]:
+    return [[fact.topic, fact.text] for fact in facts]
 
 
 def _facts(stored: list[list[str]]) -> tuple[Fact, ...]:

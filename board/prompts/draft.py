@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from board.llm.interface import FACILITATOR, DraftSubject, Question, StatedFigure
 from board.llm.tokens import first_within
 from board.models import USER, Message, Session
-from board.plans.stored import shared_brief
+from board.plans.situation import shared_brief
 from board.prompts.pack import pack_for
 from board.prompts.requests import describe_venture, render_prompt
 from preferences.models import Venture

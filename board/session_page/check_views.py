@@ -6,7 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from board.exchange import checks
@@ -21,6 +21,13 @@ _CHANGED_MEANWHILE = "This check was changed meanwhile. Look at it as it now sta
 
 def _card(request: HttpRequest, card: CheckCard) -> HttpResponse:
     return render(request, "board/plans/check.html", {"card": card})
+
+
+@require_GET
+def form(request: HttpRequest, session_id: UUID, check_id: UUID) -> HttpResponse:
+    """Fetched when it is opened, since it costs more to render than all the rest of a card."""
+    card = CheckCard(checks.own_check(session_id, check_id, actor_of(request)))
+    return render(request, "board/plans/check_form.html", {"card": card})
 
 
 @require_POST

@@ -8,8 +8,10 @@ from django.template.loader import render_to_string
 from board.exchange.follow import SessionState, Update, WholeMessage
 from board.jobs.background import in_pool
 from board.models import Session
+from board.plans.situation import situation_of
+from board.prompts.briefing import stored_facts
 from board.session_page.check_card import CheckCard
-from board.session_page.page_state import Card, PageState, load_facts, load_page_state
+from board.session_page.page_state import Card, PageState, load_page_state
 from board.sessions import transcript
 from board.streaming.events import TextAppended
 from board.templatetags.speech import message
@@ -26,6 +28,7 @@ class FragmentRenderer:
         self._open_speaker = ""
         self._session: Session | None = None
         self._first_sent: int | None = None
+        self._facts: list[list[str]] = []
 
     async def render(self, update: Update) -> str:
         if isinstance(update, TextAppended):
@@ -41,8 +44,11 @@ class FragmentRenderer:
         html = ""
         if session.checks_revision != (before.checks_revision if before else 0):
             html += await in_pool(_checks, session, before, self._first_sent)
-        if before and before.last_brief != session.last_brief:
-            html += self._if_changed("facts", await in_pool(_facts, session))
+        if before is None or session.last_brief not in (before.last_brief, self._facts):
+            situation = await in_pool(situation_of, session)
+            self._facts = stored_facts(situation.facts)
+            facts = render_to_string("board/plans/facts.html", {"overview": situation})
+            html += self._if_changed("facts", facts)
         return html
 
     def _message(self, whole: WholeMessage) -> str:
@@ -107,10 +113,6 @@ def _checks(session: Session, before: Session | None, first_sent: int | None) ->
         for check in session.plan_checks.filter(wanted)
     )
     return "".join(f'<div hx-swap-oob="event">{html}</div>' for html in cards)
-
-
-def _facts(session: Session) -> str:
-    return render_to_string("board/plans/facts.html", {"overview": load_facts(session)})
 
 
 def _revisions(session: Session) -> str:

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from board.llm.errors import ErrorKind
-from board.llm.interface import FACILITATOR, Fact
+from board.llm.interface import FACILITATOR
 from board.members import seating
 from board.members.roster import TAYLOR, Member, roster
 from board.models import Exchange, Mode, Session, TaylorState
-from board.plans import stored as plans
 from board.prompts import terms
 from board.sessions import transcript
 from board.streaming.events import TranscriptLine
-from preferences.charts.drawing import CashChart
-from preferences.charts.sources import venture_chart
 from preferences.limits import LimitInForce
 
 _MODEL_PAGE_ERRORS = (ErrorKind.AUTH, ErrorKind.BILLING, ErrorKind.MODEL)
@@ -114,17 +111,3 @@ def load_page_state(
         )
     insights = transcript.insights(session) if session.pins_revision else []
     return PageState(session, exchange, cards, in_force.limits, insights, in_force.direct_after)
-
-
-@dataclass(frozen=True)
-class OverviewFacts:
-    """The same brief that the board is given."""
-
-    facts: Sequence[Fact]
-    chart: CashChart | None
-
-
-def load_facts(session: Session) -> OverviewFacts:
-    inputs = plans.inputs_for(session)
-    forecast = plans.position_in(session, inputs).forecast
-    return OverviewFacts(plans.brief_of(session, inputs), venture_chart(forecast, inputs.notation))

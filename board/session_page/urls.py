@@ -13,6 +13,7 @@ urlpatterns = [
     path("usage/", views.usage, name="session-usage"),
     path("pin/<int:number>/", views.pin, name="session-pin"),
     path("checks/<uuid:check_id>/", check_views.change, name="session-check"),
+    path("checks/<uuid:check_id>/form/", check_views.form, name="session-check-form"),
     path("checks/<uuid:check_id>/baseline/", check_views.baseline, name="session-check-baseline"),
     path("checks/<uuid:check_id>/option/", check_views.option, name="session-check-option"),
     path("positions/<str:speaker>/", views.positions, name="session-positions"),

@@ -14,9 +14,10 @@ from board.exchange.claim import LONGEST_MESSAGE
 from board.jobs.usage import usage_of
 from board.llm.current import model_status
 from board.models import PlanCheck, Session
+from board.plans.situation import situation_of
 from board.sample.company import is_newcomer
 from board.session_page.check_card import CheckCard
-from board.session_page.page_state import load_facts, load_page_state
+from board.session_page.page_state import load_page_state
 from board.sessions import recovery, transcript
 from board.sessions import services as sessions
 from board.streaming.events import TranscriptLine
@@ -59,7 +60,7 @@ def page(request: HttpRequest, session_id: UUID) -> HttpResponse:
         "page": state,
         "lines": lines,
         "entries": _entries(session, lines, to_end=True),
-        "overview": load_facts(session),
+        "overview": situation_of(session),
         "usage": usage_of(session),
         "examples": EXAMPLES,
         "longest": LONGEST_MESSAGE,

@@ -48,6 +48,16 @@ def advance(session_id: UUID, **fields: object) -> bool:
     return bool(Session.objects.filter(pk=session_id).update(revision=F("revision") + 1, **fields))
 
 
+def advance_if_unchanged(session: Session, **fields: object) -> bool:
+    """`advance`, only if the row is still as `session` read it. That saves reading it again."""
+    changes = {"revision": session.revision + 1, **fields}
+    unchanged = Session.objects.filter(pk=session.pk, revision=session.revision).update(**changes)
+    if unchanged:
+        for name, value in changes.items():
+            setattr(session, name, value)
+    return bool(unchanged)
+
+
 def revise(session_id: UUID, **fields: object) -> None:
     """`advance`, and notify open pages on commit. Only for a write that is already authorised."""
     if not advance(session_id, **fields):

@@ -76,7 +76,7 @@ PAGES = _table(
     (
         OWNER,
         """session, session-earlier, session-send, session-retry, session-stop, session-taylor,
-        session-check, session-check-baseline, session-check-option,
+        session-check, session-check-form, session-check-baseline, session-check-option,
         session-mode, session-pin, session-positions, session-seats, session-rename,
         session-archive, session-delete, session-markdown, session-json, session-proposal,
         session-draft, session-private, session-usage,

@@ -3,7 +3,7 @@ from django.db import connection
 
 from board.exchange import claim
 from board.models import Exchange
-from board.sessions.services import open_session
+from board.sessions.services import open_session, rename_session, set_seats
 from preferences.models import Actor
 
 
@@ -26,3 +26,23 @@ def test_a_message_is_read_before_any_transaction_begins(chairman, monkeypatch, 
     claim.claim_retry(session_id=session.pk, by=by)
 
     assert set(in_transaction) == {False}
+
+
+def test_what_changes_between_reading_and_locking_is_not_lost(chairman, monkeypatch):
+    by = Actor(chairman.user)
+    session = open_session(by=by)
+    seats = ["mary", "omar", "victoria", "casey"]
+    read_cues = claim.read_cues
+
+    def changed_in_another_tab(*arguments):
+        rename_session(session_id=session.pk, title="Second shop", by=by)
+        set_seats(session_id=session.pk, seats=seats, by=by)
+        return read_cues(*arguments)
+
+    monkeypatch.setattr(claim, "read_cues", changed_in_another_tab)
+
+    _, briefing = claim.claim_message(session_id=session.pk, text="Hello", by=by)
+
+    session.refresh_from_db()
+    assert session.title == "Second shop"
+    assert {member.id for member in briefing.board.seated} == set(seats)

@@ -21,7 +21,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from board.models import Session
+from board.plans.situation import situation_of
+from preferences.checks import standing
 from preferences.ledger.verify import verify_database
+from preferences.models import Venture
 from tests.support.people import signed_in
 
 BUDGET = "budget.max_monthly_usd"
@@ -172,6 +176,7 @@ class Story(RuleBasedStateMachine):
         self.check_decisions(home)
         self.check_venture(home)
         self.check_needs(home)
+        self.check_what_the_board_is_told()
         assert verify_database([self.chairman]).faults == []
 
     def check_decisions(self, home):
@@ -200,6 +205,13 @@ class Story(RuleBasedStateMachine):
         position = self.read(f"/ventures/{self.venture}/position")
         assert position["monthly_cost"] == health["position"]["monthly_cost"] == self.cost
         assert home["spend"]["monthly_cost"] == (0 if self.killed else self.cost)
+
+    def check_what_the_board_is_told(self):
+        """It is cached, so a step that the cache missed would show here."""
+        venture = Venture.objects.get(pk=self.venture)
+        told = situation_of(Session(owner=self.chairman.user, venture=venture))
+        assert told.inputs == standing(chairman=venture.chairman, venture=venture).inputs
+        assert ("end this venture" in told.facts[-1].text) == bool(self.killed)
 
     def check_needs(self, home):
         page = self.browser.get("/").text

@@ -6,13 +6,14 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
+from django.utils import timezone
 
 from board.llm.claude.adapter import ClaudeModel
 from board.llm.tokens import estimate_tokens
 from board.models import Note
 from board.models.proposals import Proposal
 from coordinator.models import Evidence
-from preferences.models import Actor
+from preferences.models import Actor, Chairman
 from preferences.store import set_preference
 from preferences.ventures.baselines import set_baseline
 from preferences.ventures.services import create_venture
@@ -103,6 +104,16 @@ def test_only_what_changed_in_the_brief_is_repeated(bakery, talk, claude, chairm
     assert "Cash" not in reminder_in(second)
     assert "Cash in the bank is $31,000." in reminder_in(third)
     assert "Today is" not in reminder_in(third)
+
+
+def test_the_brief_moves_on_with_the_day(bakery, talk, claude, monkeypatch):
+    talk.send("Hello")
+    later = timezone.now() + timedelta(days=40)
+    monkeypatch.setattr(Chairman, "today", lambda chairman: later.date())
+
+    talk.send("And now?")
+
+    assert "Cash in the bank is $41," in reminder_in(claude.requests[-1])
 
 
 def test_the_prompt_has_a_budget_however_many_rules_there_are(bakery, talk, claude, chairman):
