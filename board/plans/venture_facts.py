@@ -18,6 +18,9 @@ from preferences.gate.limits import BUDGET, PORTFOLIO, RUNWAY
 
 _SOON = timedelta(days=183)
 _MOST_COMMITMENTS = 4
+_MOST_RULES = 3
+#: The other figures are an option's own, so all of a limit on them is left.
+VENTURE_FIGURES = ("total_monthly_cost", "runway_months", "cash", "cash_after")
 
 
 def date_fact(today: date, notation: Notation) -> Fact:
@@ -42,6 +45,7 @@ def venture_facts(now: gate.GateResult) -> Iterator[Fact]:
         yield from _runway(now.forecast, notation)
     yield from _commitments(outlook, notation)
     yield from _room(now)
+    yield from _room_under_rules(now)
     if outlook.trend:
         yield _age(outlook, outlook.trend)
 
@@ -116,7 +120,6 @@ def _commitments(outlook: Outlook, notation: Notation) -> Iterator[Fact]:
 
 
 def _room(now: gate.GateResult) -> Iterator[Fact]:
-    """The other limits are about an option alone, so all of each is left."""
     notation = now.inputs.notation
     names = {BUDGET: "monthly budget", PORTFOLIO: "monthly cap on all ventures together"}
     for finding in now.findings:
@@ -137,6 +140,28 @@ def _room(now: gate.GateResult) -> Iterator[Fact]:
             yield Fact(
                 "limit", f"The runway limit of {limit} {spare if room >= 0 else 'is not met'}."
             )
+
+
+def _room_under_rules(now: gate.GateResult) -> Iterator[Fact]:
+    """Those that are not met come first."""
+    notation = now.inputs.notation
+    rules = [
+        finding
+        for finding in now.findings
+        if finding.key.startswith(gate.RULE_PREFIX)
+        and finding.figure in VENTURE_FIGURES
+        and finding.op in gate.ORDERINGS
+        and finding.status not in (gate.Status.ADVISORY, gate.Status.UNKNOWN)
+        and isinstance(finding.actual, Decimal)
+    ]
+    for rule in sorted(rules, key=lambda rule: rule.status is gate.Status.OK)[:_MOST_RULES]:
+        show = phrases.months if rule.figure == "runway_months" else phrases.money
+        state = "is not met"
+        if rule.status is gate.Status.OK:
+            state = f"is met, with {show(abs(rule.actual - rule.limit), notation)} to spare"
+        figure = gate.figure_label(rule.figure).lower()
+        bound = f"{gate.OPERATORS[rule.op]} {show(rule.limit, notation)}"
+        yield Fact("limit", f"The rule that {figure} must be {bound} {state}.")
 
 
 def _age(outlook: Outlook, trend: Trend) -> Fact:

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from board.plans.venture_facts import VENTURE_FIGURES
 from board.proposals.columns import GaugeBar, gauge_bar
 from preferences import gate
 from preferences.base.amounts import Notation
 from preferences.store import Resolved
 
-# The other figures are an option's own, so all of a limit on them is left.
-_VENTURE_FIGURES = ("total_monthly_cost", "runway_months", "cash", "cash_after")
 _CEILINGS = ("<", "<=")
 
 
@@ -77,8 +76,8 @@ def is_on_the_venture(limit: Resolved) -> bool:
     if limit.inferred:
         return False
     if kind := gate.LIMITS.get(limit.key):
-        return kind.figure in _VENTURE_FIGURES
-    return limit.value["figure"] in _VENTURE_FIGURES and limit.value["op"] in gate.ORDERINGS
+        return kind.figure in VENTURE_FIGURES
+    return limit.value["figure"] in VENTURE_FIGURES and limit.value["op"] in gate.ORDERINGS
 
 
 def rooms_in(result: gate.GateResult) -> list[LimitRoom]:

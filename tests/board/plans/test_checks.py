@@ -1,6 +1,7 @@
 """The check in the talk, the brief and traced figures, through the API."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -114,6 +115,23 @@ def test_the_brief_moves_on_with_the_day(bakery, talk, claude, monkeypatch):
     talk.send("And now?")
 
     assert "Cash in the bank is $41," in reminder_in(claude.requests[-1])
+
+
+def test_the_brief_gives_the_room_under_rules_on_the_venture(bakery, talk, claude, chairman):
+    rules = {
+        "cushion": {"figure": "cash", "op": ">=", "limit": 25_000},
+        "lean": {"figure": "total_monthly_cost", "op": "<", "limit": 3000},
+        "per_option": {"figure": "one_off_cost", "op": "<=", "limit": 500},
+    }
+    for name, rule in rules.items():
+        set_preference(chairman=chairman, key=f"rules.{name}", value=rule).unwrap()
+
+    talk.send("Hello")
+
+    assert re.findall(r"The rule that [^.]*", system_of(claude.requests[-1])) == [
+        "The rule that total monthly cost must be under $3,000 is not met",
+        "The rule that cash must be at least $25,000 is met, with $15,000 to spare",
+    ]
 
 
 def test_the_prompt_has_a_budget_however_many_rules_there_are(bakery, talk, claude, chairman):
