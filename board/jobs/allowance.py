@@ -6,7 +6,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, Q, Sum
 from django.utils import timezone
 
@@ -30,7 +30,8 @@ def count_start(*, by: Actor) -> None:
     if not (most := settings.BOARDROOM_EXCHANGES_PER_MINUTE):
         return
     user = user.sample_of or user
-    User.objects.filter(pk=user.pk).update(is_active=F("is_active"))  # Locks the user's row.
+    if connection.features.has_select_for_update:  # On SQLite, the transaction holds the only lock.
+        User.objects.select_for_update(no_key=True).values_list("pk").get(pk=user.pk)
     starts = ExchangeStart.objects.filter(user=user)
     if (counted := starts.count()) >= most:
         counted -= starts.filter(at__lt=timezone.now() - timedelta(minutes=1)).delete()[0]

@@ -1,10 +1,11 @@
 """Members' notes, which carry from one session to the same user's next on that venture."""
 
 from collections.abc import Mapping
+from functools import cache
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from board import access
 from board.models import MemorySetting, Message, MessageState, Note, Session
@@ -25,7 +26,7 @@ def set_enabled(*, enabled: bool, by: Actor) -> None:
     MemorySetting.objects.update_or_create(user=user, defaults={"enabled": enabled})
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) -> None:
     """Keep each member's latest position, and `facts`: what they chose to note, by message."""
     if not _has_memory(session):
@@ -60,13 +61,21 @@ def recalled_in(session: Session) -> list[Note]:
     """Only notes older than the session count, so that its prompt stays the same throughout."""
     if not _has_memory(session):
         return []
-    sources = Message.objects.for_notes().filter(
-        session__owner=session.owner, session__venture=session.venture_id
+    notes = _recallable().filter(
+        message__session__owner=session.owner_id,
+        message__session__venture=session.venture_id,
+        created_at__lt=session.created_at,
     )
-    notes = Note.objects.filter(message__in=sources, created_at__lt=session.created_at)
+    return list(notes[:MOST_RECALLED])
+
+
+@cache
+def _recallable() -> QuerySet[Note]:
+    """Cached because building the query costs more than running it. Callers run a copy."""
+    notes = Note.objects.filter(Exists(Message.objects.for_notes().filter(pk=OuterRef("message"))))
     # Every session leaves positions, which would soon crowd out facts and edited notes.
     ranked = notes.order_by("follows_position", "-created_at", "-message__number", "text")
-    return list(ranked.select_related("message")[:MOST_RECALLED])
+    return ranked.select_related("message").only("text", "created_at", "message__name")
 
 
 def _has_memory(session: Session) -> bool:
