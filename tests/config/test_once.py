@@ -131,15 +131,17 @@ def test_sent_at_once_or_after_a_dropped_connection_it_acts_once(server, chairma
 def press_twice(page, name):
     """The server gets the form twice, and the browser sees only the second answer."""
 
+    lost = []
+
     def send_twice(route):
         request = route.request
-        if request.method == "POST":
-            headers = request.all_headers()
-            requests.post(request.url, request.post_data, headers=headers, allow_redirects=False)
+        if request.method == "POST" and not lost:
+            lost.append(route.fetch(max_redirects=0).status)
         route.continue_()
 
-    page.route("**/*", send_twice, times=1)
-    page.get_by_role("button", name=name, exact=True).dblclick()
+    page.route("**/*", send_twice)
+    page.get_by_role("button", name=name, exact=True).click()
+    assert lost == [302]
 
 
 def test_accepting_an_invitation_twice(server, browse, chairman):
@@ -150,7 +152,7 @@ def test_accepting_an_invitation_twice(server, browse, chairman):
 
     press_twice(page, "Accept the invitation")
 
-    expect(page.locator(".masthead .own")).to_have_text("tess")
+    expect(page.locator(".own-menu summary")).to_have_text("tess")
 
 
 def test_applying_an_import_twice(server, browse, chairman):
