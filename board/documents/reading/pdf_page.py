@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from ctypes import c_double
 from functools import cached_property
 from math import hypot
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from pypdfium2 import raw
 
 from board.documents.reading.parts import LeftOut
+from board.documents.reading.pdf_tables import Span, bars_for
 from preferences.sheets.office import raised
 
 _LINE_END_HYPHENS = {"\x02": "-\n", "\ufffe": "-\n"}
@@ -63,6 +64,9 @@ class PageText:
     def text(self, left_out: LeftOut) -> str:
         self._rejoin_lines()
         self._raise_marks()
+        # A cell that holds a form field has no letters, but is not empty.
+        if not (self._before or self._after):
+            self._before.update(bars_for(self._lines()))
         for at in self._struck:
             self._shown[at] = ""
         left_out.add(
@@ -164,6 +168,21 @@ class PageText:
                 self._shown[found.start() : found.end()] = [" " * apart] + [""] * (
                     len(found[0]) - 1
                 )
+
+    def _lines(self) -> Iterator[list[Span]]:
+        words: list[Span] = []
+        first = raw.FS_RECTF()
+        last = raw.FS_RECTF()
+        end = 0
+        for word in re.finditer(r"\S+", self._plain):
+            if "\n" in self._shown[end : word.start()]:
+                yield words
+                words = []
+            end = word.end()
+            raw.FPDFText_GetLooseCharBox(self._source, word.start(), first)
+            raw.FPDFText_GetLooseCharBox(self._source, end - 1, last)
+            words.append(Span(word.start(), first.left, last.right, first.top - first.bottom))
+        yield words
 
     def _letter(self, at: int) -> Letter:
         x = c_double()

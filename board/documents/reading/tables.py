@@ -1,6 +1,7 @@
 """CSV and XLSX. Each row is a passage that carries its headings, so that it reads alone."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -15,6 +16,7 @@ _AMOUNT = re.compile(r"(?:[^\W\d]{1,3}[.$ ])?\W*+\d[\d\W]*+(?:[^\W\d]{1,3}\W*)?"
 _PERIOD = re.compile(
     r"(?:\d\d?[-/.]){0,2}20\d\d(?:[-/]\d\d?){0,2}[A-Z]?|(?![A-Z]{3} )[^\W\d]{2,3} \d{1,4}"
 )
+_PLACEHOLDER = re.compile(r"\W+|n/?a|tb[acd]|none", re.IGNORECASE)
 _Passages = Iterator[tuple[str, str]]
 
 
@@ -99,6 +101,8 @@ def _header(block: Sequence[Row], held: Sequence[str]) -> tuple[int, int]:
     start = next(at for at, row in enumerate(block) if _filled(row) > widest / 2)
     if not _is_headings(block[start]) or (held and len(block) == start + 1):
         return 0, 0
+    if _lists_names_and_values(block[start:]):
+        return 0, 0
     # Under a table, words over more words are likelier to be more of its rows, or notes.
     under = (cell for row in block[start + 1 : start + 4] for cell in row.cells)
     if held and not any(map(_is_amount, under)):
@@ -109,6 +113,27 @@ def _header(block: Sequence[Row], held: Sequence[str]) -> tuple[int, int]:
     while end < len(block) - 1 and end - start < 3 and _groups(block[end - 1], block[end]):
         end += 1
     return start, end
+
+
+def _lists_names_and_values(rows: Sequence[Row]) -> bool:
+    """What stands under a heading is all of a kind. A company's name, rent and margin are not."""
+    if any(_filled(row) > 2 for row in rows):
+        return False
+    name, value = (at for at, cell in enumerate(rows[0].cells) if not cell.empty)
+    if _line(rows[0].cell(name)).endswith(":") and not _line(rows[0].cell(value)).endswith(":"):
+        return True
+    kinds = Counter(_kind(row.cell(value)) for row in rows[1:] if not row.cell(value).empty)
+    del kinds["placeholder"]
+    return 3 * max(kinds.values(), default=1) <= 2 * kinds.total()
+
+
+def _kind(cell: Cell) -> str:
+    text = _line(cell)[:60]
+    if _is_amount(cell):
+        return re.sub(r"[\d\s.,'’()+−-]|(?<=\d)[kKmM]\b", "", text)  # Its currency or unit.
+    if _PERIOD.fullmatch(text):
+        return "period"
+    return "placeholder" if _PLACEHOLDER.fullmatch(text) else "words"
 
 
 def _groups(upper: Row, lower: Row) -> bool:

@@ -19,7 +19,7 @@ from pptx.opc.package import Part as SlidePart
 from pptx.opc.packuri import PackURI as SlideURI
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Paragraph, SimpleDocTemplate
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from board.documents.reading.document import read
 from preferences.sheets.office import usual_package
@@ -118,6 +118,21 @@ def test_a_pdf_keeps_raised_marks_apart_and_drops_what_is_struck():
     )
 
 
+@pytest.mark.parametrize("align", ["LEFT", "RIGHT"])
+def test_a_pdfs_empty_cells_keep_the_others_in_their_columns(align):
+    rows = [["", "Jan", "Feb", "Mar"], ["Shop rent", 900, 900, 950], ["A van", "", "", "18,000"]]
+    table = Table(rows, colWidths=90, style=[("ALIGN", (1, 0), (-1, -1), align)])
+    under = Paragraph("All in dollars.  Tax is  extra.", getSampleStyleSheet()["Normal"])
+    SimpleDocTemplate(file := io.BytesIO()).build([table, under])
+
+    assert seen(file.getvalue(), "pdf")[0][0].splitlines() == [
+        "| Jan | Feb | Mar",
+        "Shop rent | 900 | 900 | 950",
+        "A van | | | 18,000",
+        "All in dollars. Tax is extra.",
+    ]
+
+
 def test_a_pdfs_form_fields_stand_beside_their_labels():
     canvas = Canvas(file := io.BytesIO())
     for height, label in ((700, "Loan:"), (660, "Term:"), (620, "Secured")):
@@ -209,7 +224,7 @@ def test_a_workbook_gives_numbers_as_shown_and_names_what_it_hides():
     sheet.column_dimensions["B"].hidden = sheet.row_dimensions[4].hidden = True
     book.create_sheet("Workings").sheet_state = "hidden"
     assert seen(book, "xlsx") == (
-        ["Item | Now", "Item: Margin | Now: 33%", "Item: Loss | Now: ($1,234.57)"],
+        ["Item | Now", "Margin | 33%", "Loss | ($1,234.57)"],
         "Left out: 1 comment (Sheet); 1 hidden sheet (Workings). "
         "Hidden rows or columns were left out of: Sheet.",
     )
@@ -242,6 +257,21 @@ def test_headings_of_two_rows_are_joined():
     joined = "Item: Bun | 2027 Plan: 1 | 2027 Real: 2 | 2028 Plan: 3 | 2028 Real: 4"
     assert seen(as_xlsx(rows, merge), "xlsx")[0][-1] == joined
     assert seen(b"Item,2027,,2028,\n,Plan,Real,Plan,Real\nBun,1,2,3,4", "csv")[0][-1] == joined
+
+
+@pytest.mark.parametrize(
+    ("rows", "last"),
+    [
+        ([["Company", "Acme"], ["Owner", "Bo Lind"], ["Rent", 900]], "Rent | 900"),
+        ([["Company", "Acme"], ["Margin", "40%"], ["Staff", 4], ["Rent", "$900"]], "Rent | $900"),
+        ([["Company:", "Acme"], ["Rent:", 900]], "Rent: | 900"),
+        ([["Month", "Rent"], ["May", "n/a"], ["June", "$900"]], "Month: June | Rent: $900"),
+        ([["Month", "Rent"], ["May", "($1.2k)"], ["June", "$900"]], "Month: June | Rent: $900"),
+        ([["Job", "Name"], ["Cook", "Bo"], ["Clerk", "Al"]], "Job: Clerk | Name: Al"),
+    ],
+)
+def test_a_list_of_names_and_values_has_no_headings(rows, last):
+    assert seen(workbook(*rows), "xlsx")[0][-1] == last
 
 
 def test_a_table_beside_another_keeps_its_own_headings():
