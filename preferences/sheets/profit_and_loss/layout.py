@@ -332,8 +332,8 @@ def _second_header(grid: _Grid) -> list[str]:
     return [
         f"{table.place(row)} starts a second table. Put each table in a file of its own."
         for row in table.rows
-        if sum(_is_heading(cell.text) for cell in row.cells) > 1
-        and not any(map(_is_figure, row.cells))
+        if not any(map(_is_figure, row.cells))
+        and sum(_is_heading(cell.text) for cell in row.cells) > 1
     ]
 
 

@@ -1,6 +1,7 @@
 """What the label of a line says about it, in the words that accounts are kept in."""
 
 import re
+from functools import lru_cache
 
 from preferences.base.amounts import is_currency
 from preferences.sheets.profit_and_loss.statement import LineRole
@@ -47,6 +48,7 @@ _SUMMARY = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)  # Each label is held against every other.
 def words(label: str) -> str:
     """A label without its account code, brackets, punctuation and a leading Less or Plus."""
     name, _, last = label.rpartition(" ")

@@ -21,9 +21,8 @@ class Guess:
 
     roles: dict[str, LineRole] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)
-    parts: dict[str, list[StatementLine]] = field(
-        default_factory=dict
-    )  # The lines that a total sums.
+    #: The lines that a total sums.
+    parts: dict[str, list[StatementLine]] = field(default_factory=dict)
 
 
 def guess_roles(lines: Sequence[StatementLine]) -> Guess:
@@ -39,8 +38,8 @@ def guess_roles(lines: Sequence[StatementLine]) -> Guess:
         if role in (*SIDES, None):
             money.append(line)
     within = {line.key: section for line, section in zip(lines, sections, strict=True)}
-    for line in money:
-        _settle_total(line, money, guess, within)
+    for at in range(len(money)):
+        _settle_total(at, money, guess, within)
     _one_cash_line(lines, guess)
     for line in money:
         role = guess.roles.get(line.key)
@@ -106,16 +105,16 @@ def _role(line: StatementLine, section: _Section | None) -> LineRole | None:
 
 
 def _settle_total(
-    line: StatementLine,
+    at: int,
     money: list[StatementLine],
     guess: Guess,
     within: dict[str, _Section | None],
 ) -> None:
-    """If the line sums its neighbours, leave it out and take them."""
+    """If the line at that place sums its neighbours, leave it out and take them."""
+    line = money[at]
     role = guess.roles.get(line.key)
     is_total = names.is_total(line.label) or not line.label
     is_named = is_total or names.group_role(line.label) is not None
-    at = money.index(line)
     above = _neighbours(reversed(money[:at]), role, guess)
     below = _neighbours(money[at + 1 :], role, guess)
     parts = _parts(line, above, 1 if is_total else 2) or _parts(line, below, 2)
@@ -127,15 +126,16 @@ def _settle_total(
             if role and part.key not in guess.roles:
                 guess.roles[part.key] = role
         return
+    if not (is_total or (is_named and not within[line.key])):
+        return
     details = [
         other
-        for other in above + below
+        for other in above + [later for later in below if later.key in guess.roles]
         if within[other.key] == within[line.key]
         and not names.is_total(other.label)
         and (within[line.key] or not names.group_role(other.label))
-        and (other in above or other.key in guess.roles)
     ]
-    if not (details and (is_total or (is_named and not within[line.key]))):
+    if not details:
         return
     if not is_total:
         if placed := [other for other in details if other.key in guess.roles]:

@@ -92,12 +92,12 @@ def add_up(statement: Statement, choices: Mapping[str, LineRole]) -> StatementRe
 
 
 def _bad_cells(statement: Statement, taken: Taken) -> Iterator[str]:
+    totals = [line for line in statement.lines if names.is_total(line.label)]
     for role in (*SIDES, LineRole.CASH):
         for index, month in enumerate(statement.months):
             entries = [line.entries[index] for line in taken[role]]
             yield from (f"{entry.place}: {entry.problem}" for entry in entries if entry.problem)
             # An empty account is 0 where a total says so. A month with nothing may be unfinished.
-            totals = (line for line in statement.lines if names.is_total(line.label))
             is_zero = any(line.entries[index].amount == 0 for line in totals)
             if role in SIDES and entries and all(one.empty for one in entries) and not is_zero:
                 yield f"{entries[0].place}: {month:%B %Y} has no {role}. Write 0 for none."
