@@ -40,6 +40,7 @@ def subject_of(
 
 def full_question(
     session: Session,
+    subject: DraftSubject,
     talk: Sequence[Message],
     topic: str,
     figures: Mapping[str, str],
@@ -56,13 +57,13 @@ def full_question(
     )
     text = render_prompt(
         "draft_brief",
-        venture=describe_venture(venture),
-        facts=shared_brief(venture),
+        venture=subject.venture,
+        facts=subject.facts,
         documents=pack.whole or pack.passages,
         summary=session.shareable_summary if len(lines) < len(talk) else "",
         talk="\n\n".join(reversed(lines)),
     )
-    return Question(system, text, shape, min(_REPLY_TOKENS, window // 4))
+    return Question(system, text, shape, min(_REPLY_TOKENS, window // 4), subject)
 
 
 def _quoted(message: Message) -> str:

@@ -1,7 +1,7 @@
 """Having the model draft a proposal from a session. It goes on when the tab closes."""
 
 import asyncio
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.db import transaction
@@ -101,9 +101,11 @@ def _prepare(session: Session, window: int) -> tuple[DraftShape, Question[BaseMo
         Tracer(sources, chairman.notation, chairman.today()),
         chairman.today(),
     )
-    question = draft.full_question(session, talk, topic, shape.figures, shape.full(), window)
     subject = draft.subject_of(venture, talk, shape.stated(), shape.criteria)
-    return shape, replace(question, subject=subject)
+    question = draft.full_question(
+        session, subject, talk, topic, shape.figures, shape.full(), window
+    )
+    return shape, question
 
 
 def _documents(venture: Venture, topic: str) -> list[SourceText]:

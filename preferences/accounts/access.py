@@ -102,10 +102,6 @@ def works_in(user: User, venture: Venture) -> bool:
     return ventures_of(user).filter(pk=venture.pk).exists()
 
 
-def directs(user: User, venture: Venture) -> bool:
-    return user.directed_ventures.filter(pk=venture.pk).exists()
-
-
 def venture_to_read(user: User, venture_id: UUID) -> Venture:
     return row_in(ventures_to_read(user).select_related("chairman__user"), venture_id, "venture")
 

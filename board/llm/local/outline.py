@@ -31,7 +31,7 @@ _NOW = {
 def form_for(cue: Cue, *, tiny: bool) -> str:
     """The speech, and then on a line that is not shown, the side if it is the model's to take."""
     if tiny or cue.is_english:
-        said = ' " " '.join(_chairs(cue, tiny) if cue.chairs else _members(cue, tiny))
+        said = ' " " '.join(_chairs(cue) if cue.chairs else _members(cue, tiny))
     else:
         said = grammar.ANY_LANGUAGE
     return said if cue.chairs or cue.side else grammar.lines(said, grammar.one_of(VERDICTS))
@@ -43,7 +43,7 @@ def _opening(cue: Cue) -> list[str]:
     return [cue.voice.openings[spoken % len(cue.voice.openings)]]
 
 
-def _chairs(cue: Cue, tiny: bool) -> Iterator[str]:
+def _chairs(cue: Cue) -> Iterator[str]:
     voice = cue.voice
     occasion = cue.conversation.setting.occasion
     if occasion:
