@@ -41,14 +41,14 @@ def expected_of(venture: Venture, month: date) -> Expected | None:
         return None
     books = _books(baseline)
     start = max(month - timedelta(days=1), baseline.as_of)
-    opening = _projection(books, start)
-    rest = forecast_of(opening).months[0]
-    # A baseline from the middle of the month stands for the days before it too.
+    rest = forecast_of(_projection(books, start)).months[0]
+    # A baseline from the middle of the month stands for the days before it too. What was decided
+    # on top of it, even on its own day, did not run in them.
     gone = Decimal(start.day if start >= month else 0) / end.day
     return Expected(
         _projection(books, end).cash,
-        rest.cost + rest.one_off_cost + (opening.monthly_cost * gone).quantize(CENT),
-        rest.revenue + (opening.monthly_revenue * gone).quantize(CENT),
+        rest.cost + rest.one_off_cost + (baseline.monthly_cost * gone).quantize(CENT),
+        rest.revenue + (baseline.monthly_revenue * gone).quantize(CENT),
         rest.one_off_cost,
     )
 
@@ -85,4 +85,5 @@ def part_month(venture: Venture, month: date) -> PartMonth:
                     if opens < change.at < closes or (change.at == closes and place == 0):
                         cost += change.cost * (time_of(change.at) - opens)
                         revenue += change.revenue * (time_of(change.at) - opens)
-        return PartMonth((cost / MONTH).quantize(CENT) + 0, (revenue / MONTH).quantize(CENT) + 0)
+        # Whole, as the form states it. Cents would only make an estimate look exact.
+        return PartMonth(Decimal(round(cost / MONTH)), Decimal(round(revenue / MONTH)))

@@ -83,6 +83,21 @@ def test_the_forecast_for_a_month_counts_what_was_committed_in_it(studio, clock,
     assert expected(close("2027-01")) == (606_000, 94_000, 30_000)
 
 
+def test_a_decision_on_the_baselines_own_day_is_expected_only_from_then(
+    venture, clock, close, by, decide
+):
+    clock(date(2026, 12, 25))
+    set_baseline(venture=venture, cash=40_000, monthly_cost=4_000, monthly_revenue=5_000, by=by)
+    decide({"monthly_cost": 800, "monthly_revenue": 1_400, "one_off_cost": 0})
+    clock(date(2027, 1, 4))
+
+    december = close("2026-12", cash=40_310, cost=4_155, revenue=5_271, full_month=True)
+
+    assert [round(amount) for amount in expected(december)] == [40_310, 4_155, 5_271]
+    baseline = venture.baselines.first()
+    assert (baseline.monthly_cost, baseline.monthly_revenue) == (4_800, 6_400)
+
+
 def test_a_baseline_from_the_middle_of_a_month_stands_for_all_of_it(venture, clock, close, by):
     clock(date(2027, 4, 15))
     set_baseline(venture=venture, cash=10_000, monthly_cost=3_000, monthly_revenue=600, by=by)
