@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from preferences.base.months import last_day, shifted
-from preferences.closes.history import last_month
 from preferences.closes.services import close_month
 from preferences.models import Actor, Venture
 from preferences.ventures.baselines import set_baseline
@@ -13,9 +13,10 @@ from preferences.ventures.baselines import set_baseline
 @dataclass(frozen=True)
 class SampleMonth:
     #: How far its revenue was from the season's.
-    surprise: int
+    above_season: int
     cost: int
     one_off_cost: int = 0
+    cash_in: int = 0
 
 
 @dataclass(frozen=True)
@@ -49,48 +50,67 @@ BAKERY = SampleBooks(
         SampleMonth(150, 20_300, one_off_cost=3_400),
         SampleMonth(540, 16_950),
         SampleMonth(-310, 17_050),
-        SampleMonth(620, 17_000),
-        SampleMonth(-190, 17_200),
-        SampleMonth(380, 17_150),
-        SampleMonth(-560, 18_550, one_off_cost=1_200),
-        SampleMonth(710, 17_400),
-        SampleMonth(840, 17_500),
+        SampleMonth(2_320, 20_800, one_off_cost=2_000),  # The van starts.
+        SampleMonth(2_410, 19_000),
+        SampleMonth(2_980, 18_950),
+        SampleMonth(2_040, 20_350, one_off_cost=1_200),
+        SampleMonth(6_010, 47_630, one_off_cost=27_400, cash_in=20_000),  # The oven, and its loan.
+        SampleMonth(6_440, 20_330),
     ],
 )
 SCHOOL = SampleBooks(
-    14_000,
+    12_500,
     [1_200] * 12,
-    [SampleMonth(-350, 1_400), SampleMonth(-150, 1_450), SampleMonth(0, 1_500)],
+    [
+        SampleMonth(-350, 1_400),
+        SampleMonth(150, 3_550, one_off_cost=1_500),
+        SampleMonth(450, 2_100),
+    ],
 )
 
 
-def close_months(venture: Venture, books: SampleBooks) -> None:
-    """From an opening baseline, so that each close is held against a real forecast."""
-    by = Actor(venture.chairman.user)
-    first = shifted(last_month(venture.chairman), 1 - len(books.months))
-    days = [shifted(first, later) for later in range(len(books.months))]
-    revenues = [
-        books.season[day.month - 1] + month.surprise
-        for day, month in zip(days, books.months, strict=True)
-    ]
-    cash = books.cash_at_the_end - sum(revenues) + sum(month.cost for month in books.months)
-    set_baseline(
-        venture=venture,
-        as_of=last_day(shifted(first, -1)),
-        cash=cash,
-        monthly_cost=books.months[0].cost,
-        monthly_revenue=books.season[0],
-        revenue_by_month=books.season if len(set(books.season)) > 1 else None,
-        by=by,
-    )
-    for day, month, revenue in zip(days, books.months, revenues, strict=True):
-        cash += revenue - month.cost
+class Bookkeeper:
+    """Closes one venture's months in turn, so that each is held against a real forecast."""
+
+    def __init__(self, venture: Venture, books: SampleBooks, this_month: date) -> None:
+        self.venture = venture
+        self._books = books
+        self._months = {
+            shifted(this_month, back): month
+            for back, month in enumerate(books.months, -len(books.months))
+        }
+
+    def open(self) -> None:
+        first = min(self._months)
+        season = self._books.season
+        eve = shifted(first, -1)
+        set_baseline(
+            venture=self.venture,
+            as_of=last_day(eve),
+            cash=self._cash_after(eve),
+            monthly_cost=self._months[first].cost,
+            monthly_revenue=season[0],
+            revenue_by_month=season if len(set(season)) > 1 else None,
+            by=Actor(self.venture.chairman.user),
+        )
+
+    def close(self, month: date) -> None:
         close_month(
-            venture=venture,
-            month=day,
-            cash=cash,
-            cost=month.cost,
-            revenue=revenue,
-            one_off_cost=month.one_off_cost,
-            by=by,
+            venture=self.venture,
+            month=month,
+            cash=self._cash_after(month),
+            cost=self._months[month].cost,
+            revenue=self._revenue_in(month),
+            one_off_cost=self._months[month].one_off_cost,
+            by=Actor(self.venture.chairman.user),
+        )
+
+    def _revenue_in(self, month: date) -> int:
+        return self._books.season[month.month - 1] + self._months[month].above_season
+
+    def _cash_after(self, month: date) -> int:
+        return self._books.cash_at_the_end - sum(
+            self._revenue_in(later) + figures.cash_in - figures.cost
+            for later, figures in self._months.items()
+            if later > month
         )

@@ -1,6 +1,7 @@
 """Making and removing a person's sample company, and its tour."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import count
 
 from django.db import transaction
@@ -13,9 +14,12 @@ from board.sample import story
 from board.sessions.privacy import erase_conversations
 from preferences.accounts import access, chairmen
 from preferences.accounts import services as accounts
+from preferences.base import clock
 from preferences.errors import Missing
 from preferences.models import Actor, Decision, Preference, Review, Role, User
 from preferences.ventures import services as ventures
+
+_BEFORE_ITS_YEAR = timedelta(days=400)
 
 
 def owner_of(user: User) -> User:
@@ -52,13 +56,15 @@ def _create_account(user: User) -> tuple[User, bool]:
     account = accounts.create_account(name=name, role=Role.CHAIRMAN)
     account.sample_of = owner.user
     account.is_superuser = False
+    account.date_joined = clock.now()
     account.save()
-    chairmen.update_chairman(
-        by=Actor(account),
-        currency=owner.currency,
-        number_format=owner.number_format,
-        time_zone=owner.time_zone,
-    )
+    with clock.set_back(account.date_joined - _BEFORE_ITS_YEAR):
+        chairmen.update_chairman(
+            by=Actor(account),
+            currency=owner.currency,
+            number_format=owner.number_format,
+            time_zone=owner.time_zone,
+        )
     story.populate(account.chairman)
     return account, True
 
@@ -98,5 +104,5 @@ def tour_of(account: User) -> Tour:
         Review.objects.filter(
             decision__chairman=chairman, decision__proposal__question=story.UNDER_REVIEW
         ).first(),
-        f"{reverse('update', args=[bakery.pk])}?{story.update_period(bakery).query}",
+        f"{reverse('update', args=[bakery.pk])}?{story.update_period(chairman).query}",
     )

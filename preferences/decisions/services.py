@@ -5,10 +5,10 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.utils import timezone
 
 from preferences import checks, ledger, store
 from preferences.accounts import access
+from preferences.base import clock
 from preferences.base.text import bounded_text, required_line
 from preferences.decisions import commitments
 from preferences.errors import Conflict, Refused
@@ -121,7 +121,7 @@ def record_decision(
         decided_by=by,
         decided_by_name=by.username if by else "",
         token=token,
-        created_at=timezone.now(),
+        created_at=clock.now(),
     )
     if row.risks_acknowledged and not row.override_reason:
         raise ReasonNeeded(row.risks_acknowledged)

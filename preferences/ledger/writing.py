@@ -9,8 +9,8 @@ from uuid import UUID
 
 import rfc8785
 from django.db import transaction
-from django.utils import timezone
 
+from preferences.base import clock
 from preferences.base.amounts import plain
 from preferences.chains.chain import ENTRY_FORMAT
 from preferences.models import Author, Chairman, LedgerEntry
@@ -63,7 +63,7 @@ def _sealed(
     by: Author,
 ) -> LedgerEntry:
     number, previous = head
-    now = timezone.now()
+    now = clock.now()
     body = canonical(
         {
             "format": ENTRY_FORMAT,

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 from django.db import models
 from django.utils import timezone
 
+from preferences.base import clock
 from preferences.base.amounts import Notation
 from preferences.models.fields import UuidModel
 from preferences.models.user import User
@@ -38,7 +39,7 @@ class Chairman(UuidModel):
         return Notation(self.currency, str(self.number_format))
 
     def today(self) -> date:
-        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+        return self.day_of(clock.now())
 
     def day_of(self, moment: datetime) -> date:
         """The date that the record gives a moment, whoever reads it."""

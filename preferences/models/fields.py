@@ -1,9 +1,11 @@
 import uuid
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, TypeVar
 
 from django.db import models
 
+from preferences.base import clock
 from preferences.base.amounts import plain
 
 Value = TypeVar("Value")
@@ -40,3 +42,13 @@ class UuidModel(models.Model):
 
     class Meta:
         abstract = True
+
+
+class StampField(models.DateTimeField[datetime, datetime]):
+    """Its `auto_now` and `auto_now_add` read the ledger's clock, which verifying compares it to."""
+
+    def pre_save(self, model_instance: models.Model, add: bool) -> datetime:
+        if self.auto_now or (self.auto_now_add and add):
+            setattr(model_instance, self.attname, clock.now())
+        stamp: datetime = getattr(model_instance, self.attname)
+        return stamp

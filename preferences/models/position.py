@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from preferences import forecast
 from preferences.models.decision import Decision
-from preferences.models.fields import AmountField, UuidModel
+from preferences.models.fields import AmountField, StampField, UuidModel
 from preferences.models.ledger import Permanent
 from preferences.models.venture import Venture
 
@@ -25,7 +25,7 @@ class Baseline(UuidModel, Permanent):
     carried_over = models.JSONField(default=list, help_text="Decisions that it does not absorb.")
     as_of = models.DateField()
     entry_number = models.PositiveBigIntegerField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = StampField(auto_now_add=True)
 
     class Meta:
         ordering = ["-entry_number"]

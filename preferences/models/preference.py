@@ -4,7 +4,7 @@ from django.db.models import Q
 from preferences import keys
 from preferences.models.chairman import Chairman
 from preferences.models.credentials import ApiToken
-from preferences.models.fields import UuidModel
+from preferences.models.fields import StampField, UuidModel
 from preferences.models.user import User
 from preferences.models.venture import Venture
 
@@ -39,8 +39,8 @@ class Preference(UuidModel):
     preference_value = models.JSONField("value", blank=True)
     value_type = models.CharField(max_length=7, choices=ValueType)
     source = models.CharField(max_length=18, choices=Source, default=Source.DIRECTIVE)
-    created_at = models.DateTimeField(auto_now_add=True)
-    updated_at = models.DateTimeField("changed", auto_now=True)
+    created_at = StampField(auto_now_add=True)
+    updated_at = StampField("changed", auto_now=True)
 
     class Meta:
         db_table = "chairman_preferences"
@@ -101,7 +101,7 @@ class PreferenceChange(UuidModel):
     source_after = models.CharField(max_length=18, choices=Source, blank=True)
     by = models.ForeignKey(User, null=True, on_delete=models.PROTECT, related_name="+")
     token = models.ForeignKey(ApiToken, null=True, on_delete=models.PROTECT, related_name="+")
-    created_at = models.DateTimeField("when", auto_now_add=True)
+    created_at = StampField("when", auto_now_add=True)
 
     class Meta:
         ordering = ["-version"]

@@ -3,7 +3,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from preferences.models.chairman import Chairman
-from preferences.models.fields import UuidModel
+from preferences.models.fields import StampField, UuidModel
 from preferences.models.user import User
 
 
@@ -25,7 +25,7 @@ class Venture(UuidModel):
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.IDEA)
     teammates = models.ManyToManyField(User, blank=True, related_name="joined_ventures")
     directors = models.ManyToManyField(User, blank=True, related_name="directed_ventures")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = StampField(auto_now_add=True)
     archived_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:

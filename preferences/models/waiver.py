@@ -2,7 +2,7 @@ from django.db import models
 
 from preferences.gate import limit_label
 from preferences.models.decision import Decision
-from preferences.models.fields import UuidModel
+from preferences.models.fields import StampField, UuidModel
 from preferences.models.ledger import Permanent
 from preferences.models.venture import Venture
 
@@ -15,7 +15,7 @@ class Waiver(UuidModel, Permanent):
     reason = models.TextField()
     ends_on = models.DateField()
     entry_number = models.PositiveBigIntegerField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = StampField(auto_now_add=True)
 
     class Meta:
         ordering = ["-created_at"]
@@ -35,7 +35,7 @@ class WaiverEnding(Permanent):
         Waiver, primary_key=True, on_delete=models.PROTECT, related_name="ending"
     )
     entry_number = models.PositiveBigIntegerField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = StampField(auto_now_add=True)
 
     def __str__(self) -> str:
         return f"The end of {self.waiver_id}"
@@ -63,7 +63,7 @@ class WaiverReview(UuidModel, Permanent):
     decision = models.ForeignKey(Decision, on_delete=models.PROTECT, related_name="waiver_reviews")
     reason = models.TextField()
     entry_number = models.PositiveBigIntegerField()
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = StampField(auto_now_add=True)
 
     class Meta:
         constraints = [

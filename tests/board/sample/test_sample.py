@@ -17,10 +17,11 @@ from board.proposals.writing import standing_of
 from board.sample.company import open_sample, sample_of, tour_of
 from board.sessions.services import open_session
 from coordinator.models import Evidence
-from preferences.accounts import links
+from preferences.accounts import chairmen, links
 from preferences.accounts import services as accounts
 from preferences.errors import Forbidden, TooOften
-from preferences.models import Actor, Role
+from preferences.ledger.verify import verify_database
+from preferences.models import Actor, MonthClose, Role
 from tests.support.people import ApiClient, signed_in
 from tests.support.server import boardroom, new_data_folder
 
@@ -69,6 +70,23 @@ def test_it_has_a_year_of_closes_a_season_a_loan_and_a_later_hire(chairman, api,
     starts = [event["day"] for event in update["coming"] if event["kind"] == "starts"]
     assert starts == [f"2027-{month + 5:02}-01"]
     assert all(update[part] for part in ("note", "months", "outcomes", "exceptions"))
+
+
+@pytest.mark.parametrize("day", [1, 31])
+def test_its_decisions_are_spread_over_its_year_and_its_ledger_verifies(chairman, clock, day):
+    clock(date(2027, 3, day))
+    chairmen.update_chairman(by=Actor(chairman.user), time_zone="America/Los_Angeles")
+
+    sample = open_sample(by=Actor(chairman.user))[0].chairman
+
+    decided = [sample.day_of(row.created_at) for row in sample.decisions.order_by("entry_number")]
+    assert list(map(str, decided)) == ["2026-08-21", "2026-12-12", "2026-12-20", "2027-02-14"]
+    times = [entry.created_at for entry in sample.entries.order_by("number")]
+    assert times == sorted(times)
+    assert sample.day_of(times[-1]) <= sample.today() == date(2027, 3, day)
+    assert verify_database([sample]).intact
+    for close in MonthClose.objects.filter(venture__name__startswith="Larkspur"):
+        assert abs(close.cash - close.expected_cash) < 4000
 
 
 def test_a_session_offers_the_sample_only_to_a_chairman_who_has_yet_to_decide(
