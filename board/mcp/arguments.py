@@ -147,6 +147,8 @@ class SearchArguments(VentureArguments):
 
 
 class PlanWithFigures(Plan):
+    model_config = ConfigDict(extra="forbid")
+
     figures: Figures | None = None
     schedule: Schedule = []
 

@@ -15,6 +15,7 @@ from board.jobs.background import in_pool
 from board.llm.current import model_status
 from board.mcp import arguments, replies
 from board.mcp.arguments import Arguments, VentureArguments
+from board.mcp.written_amounts import with_numbers
 from board.models import ExchangeStatus
 from board.models.proposals import ProposalStatus
 from board.proposals import deciding, writing
@@ -71,7 +72,8 @@ def check_plan(given: arguments.CheckArguments, by: Actor) -> GateOut:
     """
     chairman, venture = access.gate_scope(by.user, _venture_id(given, by))
     standing = checks.standing(chairman=chairman, venture=venture, viewer=by.user)
-    result = standing.check(given.figures, schedule=given.schedule, no_money=given.no_money)
+    plan = with_numbers(given, chairman.notation)
+    result = standing.check(plan.figures, schedule=plan.schedule, no_money=plan.no_money)
     return GateOut.model_validate(result.as_json())
 
 
@@ -101,7 +103,7 @@ def submit_proposal(given: arguments.ProposalArguments, by: Actor) -> replies.Su
     """
     venture = access.venture_to_act_on(by.user, _one_called(given.venture, by))
     venture.chairman.lock()  # Or a call and its retry could each find no earlier proposal.
-    options = [option.text() for option in given.options]
+    options = [with_numbers(option, venture.chairman.notation).text() for option in given.options]
     text = writing.ProposalText(given.question, options, given.success_test, given.success_by)
     earlier = (
         proposals_of(by.user, by.agent)
@@ -160,7 +162,9 @@ def review_plan(given: arguments.ReviewArguments, by: Actor) -> plan_checks.Gate
     Give the plan `figures` or a `schedule`, and name the venture, to get the limits' verdict in
     `gate`. A high score does not make up for a verdict other than `pass`.
     """
-    return plan_checks.review(given.plan, _venture_id(given, by), by)
+    venture_id = _venture_id(given, by)
+    chairman, _ = profile_scope(by.user, venture_id)
+    return plan_checks.review(with_numbers(given.plan, chairman.notation), venture_id, by)
 
 
 def monitor_work(given: arguments.MonitorArguments, by: Actor) -> monitoring.MonitorOut:

@@ -43,7 +43,7 @@ def advise(body: AdviseIn, venture_id: UUID | None, by: Actor) -> GatedAdviceOut
 
 
 def _gate(plan: Plan, chairman: Chairman, venture: Venture | None, by: Actor) -> GateOut | None:
-    if plan.figures is None and not plan.schedule and not plan.no_money:
+    if not plan.has_figures:
         return None
     option = OptionInput(plan.figures or {}, (), plan.schedule, plan.no_money)
     result = checks.standing(chairman=chairman, venture=venture).result_of(option).as_json()

@@ -82,7 +82,7 @@ def review_plan(plan: Plan, traits: Traits) -> ReviewOut:
     if tasks:
         clean = 1 - len(issues) / len(tasks)
         total = round(100 * clean if overlap is None else 70 * overlap + 30 * clean, 2)
-    ignored = []
+    ignored = plan.unknown_fields("plan.")
     for index, task in enumerate(tasks):
         ignored += task.unknown_fields(f"plan.execution_priorities[{index}].")
     return ReviewOut(

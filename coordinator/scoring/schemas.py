@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sized
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 from uuid import UUID
 
 from pydantic import (
@@ -191,12 +191,22 @@ class PlanTask(InputModel):
 
 
 class Plan(InputModel):
-    execution_priorities: Annotated[list[PlanTask], at_most(5000, "items")]
+    execution_priorities: Annotated[list[PlanTask], at_most(5000, "items")] = []
     figures: dict[str, Any] | None = Field(
         default=None, description="To hold against the limits, as for `POST /gate/evaluate`."
     )
     schedule: list[dict[str, Any]] = Field(default=[], description="Its money, as dated lines.")
     no_money: StrictBool = Field(default=False, description="It costs and earns nothing.")
+
+    @property
+    def has_figures(self) -> bool:
+        return self.figures is not None or bool(self.schedule) or self.no_money
+
+    @model_validator(mode="after")
+    def _has_something_to_review(self) -> Self:
+        given = "execution_priorities" in self.model_fields_set or self.has_figures
+        require(given, "Give execution_priorities, figures, a schedule or no_money")
+        return self
 
 
 class Execution(InputModel):

@@ -68,6 +68,7 @@ from preferences.gate.schedule import (
     Schedule,
     ScheduleError,
     clean_schedule,
+    parse_line_field,
     plain_line,
     sums,
 )

@@ -6,9 +6,10 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
+from preferences.base.amounts import Notation, Unit, parse_amount
 from preferences.base.numbers import LARGEST, ZERO, quotient, to_decimal
 from preferences.forecast import AMOUNTS, Line, loan
-from preferences.gate.figures import FigureError, Value, is_text, number
+from preferences.gate.figures import FigureError, Value, is_text, number, parse_figure
 
 MOST_LINES = 24
 LONGEST_LABEL = 200
@@ -19,6 +20,13 @@ LINE_FIELDS = tuple(field.name for field in fields(Line))
 LOAN_FIELDS = ("amount", "yearly_rate_pct", "term_months")
 _YEARS = range(1970, 2200)
 _BESIDE_A_LOAN = {"loan", "label", "starts_on"}
+_UNITS = {
+    "cash_in": Unit.MONEY,
+    "ramp_months": Unit.MONTHS,
+    "amount": Unit.MONEY,
+    "yearly_rate_pct": Unit.PERCENT,
+    "term_months": Unit.MONTHS,
+}
 
 Schedule = Sequence[Line | Mapping[str, Any]]
 
@@ -45,6 +53,16 @@ def clean_schedule(schedule: Schedule, today: date | None) -> tuple[Line, ...]:
     if today is None:
         raise ScheduleError("needs a position with an outlook, which says what day it is")
     return tuple(_LineReader(place, today).read(line) for place, line in enumerate(schedule))
+
+
+def parse_line_field(name: str, text: str, notation: Notation) -> Value:
+    """Read what was typed for a line's or a loan's number, or raise AmountError.
+
+    Any other field stays text, and `clean_schedule` names one that it does not know.
+    """
+    if name in SUMMED:
+        return parse_figure(name, text, notation)
+    return parse_amount(text, notation, _UNITS[name]) if name in _UNITS else text
 
 
 def plain_line(figures: Mapping[str, Value]) -> Line:

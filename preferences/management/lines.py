@@ -3,12 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from preferences import gate
-from preferences.base.amounts import AmountError, Notation, Unit, parse_amount
+from preferences.base.amounts import AmountError, Notation
 from preferences.base.days import DayError, parse_day
 from preferences.base.text import clean_line
 from preferences.errors import Refused
-
-_UNITS = {"ramp_months": Unit.MONTHS, "term_months": Unit.MONTHS, "yearly_rate_pct": Unit.PERCENT}
 
 
 def read_figures(pairs: Sequence[str], notation: Notation) -> dict[str, object]:
@@ -25,11 +23,7 @@ def read_line(pairs: Sequence[str], notation: Notation) -> dict[str, object]:
 def _field(name: str, text: str, notation: Notation) -> object:
     if name in ("starts_on", "ends_on"):
         return parse_day(text)
-    if name in gate.SUMMED:
-        return gate.parse_figure(name, text, notation)
-    if name == "label" or name not in (*gate.LINE_FIELDS, *gate.LOAN_FIELDS):
-        return text  # The gate names a field that it does not know.
-    return parse_amount(text, notation, _UNITS.get(name, Unit.MONEY))
+    return gate.parse_line_field(name, text, notation)
 
 
 def _read(

@@ -103,7 +103,7 @@ def test_answering_a_pair_moves_the_prediction(agent):
             {"recommendations": [], "method": "x"},
             "method: Input should be 'overlap' or 'classic'",
         ),
-        ("review", {"plan": {}}, "plan.execution_priorities: Field required"),
+        ("review", {"plan": {}}, "plan: Give execution_priorities, figures"),
         ("review", {"plan": {"execution_priorities": [{"task": "a", "minutes": -1}]}}, "minutes"),
         (
             "monitor",

@@ -85,7 +85,7 @@ class Command(ActionsCommand):
     def do_review(self, options: Namespace) -> None:
         given = self._read()
         given = {"execution_priorities": given} if isinstance(given, list) else given
-        if isinstance(given, dict) and "execution_priorities" in given:
+        if isinstance(given, dict) and "plan" not in given:
             given = {"plan": given}
         out = plan_checks.review(self._body(ReviewIn, given).plan, self._venture_id(), self.actor)
         text = reports.review(out, out.alignment_score, out.suggested_adjustments)

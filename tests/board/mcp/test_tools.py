@@ -45,6 +45,36 @@ def test_a_check_is_the_apis_check(agent, api, chairman, venture):
     assert checked["verdict"] == "fail"
 
 
+def test_amounts_may_be_written_as_a_person_writes_them(agent):
+    loan = {"amount": 20_000, "yearly_rate_pct": 8, "term_months": 24}
+    written_loan = {"amount": "$20k", "yearly_rate_pct": "8%", "term_months": "24 months"}
+    plan = {
+        "figures": {"technologies": ["Python", "PHP"], "ltv": 1500, "tier": "2k"},
+        "schedule": [{"label": "2k", "monthly_cost": 2000}, {"loan": loan}],
+    }
+    written = {
+        "figures": {"technologies": "Python, PHP", "ltv": "1,500", "tier": "2k"},
+        "schedule": [{"label": "2k", "monthly_cost": "2k a month"}, {"loan": written_loan}],
+    }
+
+    checked = agent("check_plan", venture="Bakery", **plan)
+    proposed = agent("submit_proposal", **proposing(options=[{"title": "A", **written}]))
+
+    assert checked["figures"]["tier"] == "2k"
+    assert agent("check_plan", venture="Bakery", **written) == checked
+    assert agent("review_plan", venture="Bakery", plan=written)["gate"] == checked
+    assert proposed["options"][0]["gate"]["figures"] == checked["figures"]
+
+
+def test_a_plan_of_figures_alone_gets_a_verdict_and_no_score(agent, api, chairman):
+    reviewed = agent("review_plan", venture="Bakery", plan={"figures": IN_PHP})
+    misspelt = {"plan": {"figures": IN_PHP, "shedule": []}}
+    by_api = api(chairman.user).post("/coordinator/review", misspelt).json()
+
+    assert (reviewed["alignment_score"], reviewed["gate"]["verdict"]) == (None, "fail")
+    assert (by_api["gate"]["verdict"], by_api["ignored_fields"]) == ("fail", ["plan.shedule"])
+
+
 def test_two_ventures_of_one_name_are_never_guessed_between(agent, chairman, stranger, venture):
     joined = create_venture(name="BAKERY", by=Actor(stranger.user))
     joined.teammates.add(chairman.user)
@@ -65,9 +95,13 @@ def test_bad_input_is_named_and_leaves_nothing_behind(agent, stranger):
 
     for tool, arguments, words in (
         ("check_plan", bakery | {"figures": {}, "shedule": []}, "shedule: Extra inputs"),
-        ("check_plan", bakery | {"figures": {"monthly_cost": "lots"}}, "monthly_cost must be a"),
+        ("check_plan", bakery | {"figures": {"monthly_cost": "lots"}}, "monthly_cost: “lots”"),
         ("check_plan", bakery | {"schedule": [{"cost": 1}]}, "has no field “cost”"),
         ("check_plan", bakery, "Give figures, a schedule or no_money"),
+        ("check_plan", bakery | {"figures": {"monthly_cost": "€2k"}}, "is not in USD"),
+        ("check_plan", bakery | {"schedule": [{"monthly_cost": "2k a year"}]}, "not by the month"),
+        ("review_plan", {"plan": {}}, "Give execution_priorities, figures"),
+        ("review_plan", {"plan": {"figures": {}, "shedule": []}}, "shedule: Extra inputs"),
         ("check_plan", {"figures": {}}, "venture: Field required"),
         ("get_limits", {"venture": str(theirs.pk)}, "There is no venture called"),
         ("get_limits", {"venture": ""}, "There is no venture called"),
