@@ -9,6 +9,7 @@ from preferences.keys import AUTO_PROCEED
 from tests.board.mcp.conftest import IN_PHP, IN_PYTHON, Agent, set_limit
 from tests.support.people import signed_in
 from tests.support.stand_in import speech
+from tests.support.talk import QUESTION
 
 PLAN = {"execution_priorities": [{"task": "Rewrite"}]}
 
@@ -27,7 +28,7 @@ def test_no_note_passes_between_a_person_and_their_agent(agent, meet, claude, ch
 def test_the_owner_reads_an_agents_session_and_nobody_else_speaks_in_it(
     agent, meet, claude, chairman, venture
 ):
-    session_id = agent("ask_board", venture="Bakery", question="Rewrite it?")["session_id"]
+    session_id = agent("ask_board", venture="Bakery", question=QUESTION)["session_id"]
     owner = meet(chairman.user)
     owner.id = session_id
     draft = {"question": "Sell up?", "options": [{"title": "To Quokka"}], "session_id": session_id}
@@ -41,7 +42,9 @@ def test_the_owner_reads_an_agents_session_and_nobody_else_speaks_in_it(
     assert (refused.status_code, "Only Coder speaks" in refused.json()["error"]) == (409, True)
     assert "Quokka" not in json.dumps(claude.requests[-1])
     assert owner.state()["messages"][0]["name"] == "Coder (ada’s agent)"
-    assert "asks the questions" in signed_in(chairman.user).get(f"/sessions/{session_id}/").text
+    page = signed_in(chairman.user).get(f"/sessions/{session_id}/").text
+    assert "asks the questions" in page
+    assert "From the agent’s words:" in page
     other = Agent(chairman.user)
     assert other.refusal("ask_board", session_id=session_id) == "There is no such session."
 
