@@ -6,13 +6,16 @@ from pathlib import Path
 
 from django.conf import settings
 
-from board.llm.errors import ErrorKind, ModelError
+from board.llm.errors import ErrorKind, ErrorWording, ModelError
 from board.llm.hosted import HostedModel
 from board.llm.interface import Model
 from board.llm.providers import CLAUDE, PROVIDERS
 from preferences.base.private_files import replace_private
 
 FORMAT_VERSION = 2
+NOT_CHOSEN = ErrorWording(
+    "No model is chosen yet.", "The board can speak once one is chosen on the Model page."
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class ModelChoice:
     provider: str = CLAUDE
     #: Pairs of a member's key and the provider's model that casts their ballot.
     ballot_models: tuple[tuple[str, str], ...] = ()
+    #: The first run was told "Not yet", so nothing may be downloaded until a model is chosen.
+    postponed: bool = False
 
 
 def _file() -> Path:
@@ -93,6 +98,8 @@ def effective_choice() -> ModelChoice:
 
 
 def open_model(choice: ModelChoice) -> Model:
+    if choice.postponed:
+        raise ModelError(ErrorKind.MODEL, wording=NOT_CHOSEN)
     # Each adapter's libraries take a while to import, and most commands need none.
     if choice.hosted:
         model = _open_hosted(choice, choice.model)

@@ -86,6 +86,13 @@ def choose_model(*, choice: ModelChoice, by: Actor) -> None:
     current_model().prepare()
 
 
+def postpone_model(*, by: Actor) -> None:
+    """With no choice at all, the first question would download the default model."""
+    require_superuser(by.writer())
+    if current_choice() == ModelChoice():
+        save_choice(ModelChoice(postponed=True))
+
+
 def warm_up() -> None:
     """At start-up, get the model ready, unless that means a download which nobody chose."""
     try:
@@ -112,7 +119,7 @@ async def try_model(choice: ModelChoice | None = None) -> str:
         try:
             if choice and not choice.hosted:
                 in_use = effective_choice()
-                if in_use.hosted or in_use.local_model != choice.local_model:
+                if in_use.hosted or in_use.postponed or in_use.local_model != choice.local_model:
                     return "Save it first: a model for this machine is tested once it is in use."
             opening = _opened(choice) if choice and choice.hosted else borrow_model()
             async with asyncio.timeout(TRIAL_SECONDS), opening as model:

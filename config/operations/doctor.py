@@ -14,7 +14,7 @@ from django.db import Error, connection
 from django.urls import reverse
 from redis import Redis, RedisError
 
-from board.llm.choice import effective_choice
+from board.llm.choice import NOT_CHOSEN, effective_choice
 from board.llm.current import close_models
 from board.llm.errors import ModelError
 from board.llm.providers import CLAUDE, PROVIDERS
@@ -164,6 +164,8 @@ def _address() -> CheckResult:
 
 def _model() -> CheckResult:
     choice = effective_choice()
+    if choice.postponed:
+        return Severity.WARNING, " ".join(NOT_CHOSEN)
     if choice.hosted and choice.provider != CLAUDE:
         which = "A Chat Completions server" if choice.base_url else PROVIDERS[choice.provider].label
     elif choice.hosted:

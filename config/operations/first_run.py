@@ -87,7 +87,9 @@ def first_run(request: HttpRequest, secret: str) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             by = Actor(venture.chairman.user)
-            if model_form and not model_waits:
+            if model_waits:
+                model_settings.postpone_model(by=by)
+            elif model_form:
                 model_settings.choose_model(choice=model_form.choice(), by=by)
             auth.login(request, by.user)
             if model_waits:

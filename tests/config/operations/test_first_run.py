@@ -1,15 +1,21 @@
 """From the first-run link to a checked plan and a recorded decision, counting what it takes."""
 
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from preferences.models import Actor
+from board.llm.local.engine import Engine
+from board.model_settings.services import warm_up
+from preferences.accounts import links
+from preferences.models import Actor, User
 from preferences.ventures.baselines import set_baseline
 from tests.support.browser import assert_accessible
 from tests.support.people import signed_in
 from tests.support.server import Server, migrated_data_folder, wait_for
+from tests.support.stand_in import KEY
+from tests.support.talk import InProcessMeeting
 
 
 class Newcomer:
@@ -83,7 +89,29 @@ def test_with_no_model(tmp_path, browse):
         ada.click("Record the decision")
         ada.has_decided()
         assert (ada.clicks, ada.fields) == (6, 9)
-        assert not (tmp_path / "model.json").exists()
+
+
+def test_not_yet_downloads_nothing_until_a_model_is_chosen(
+    transactional_db, client, claude, settings, tmp_path, monkeypatch
+):
+    settings.DATA_DIR = tmp_path
+    monkeypatch.setattr(Engine, "start", lambda _: pytest.fail("A download began"))
+    form = {"name": "Ada", "password": "a long walk home", "venture": "Bakery", "currency": "USD"}
+    client.post(urlsplit(links.first_run_link()).path, form | {"hosted": "later"})
+    meeting = InProcessMeeting(User.objects.get())
+    warm_up()
+
+    page = client.get(f"/sessions/{meeting.id}/").text
+    reply = meeting.send()
+
+    assert "No model is chosen yet" in page
+    assert (reply["status"], reply["error"]["kind"]) == ("failed", "model")
+    assert "No model is chosen yet" in reply["error"]["message"]
+    assert len(reply["checks"]) == 1
+    assert "Save it first" in client.post("/model/trial/", {"hosted": "no"}).text
+
+    client.post("/model/", {"hosted": "yes", "api_key": KEY, "base_url": claude.url})
+    assert meeting.call("POST", "/retry").json()["status"] == "complete"
 
 
 @pytest.mark.parametrize(
