@@ -1,5 +1,6 @@
 """A signed-in user of a running Boardroom, who does what the session page does."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -37,16 +38,27 @@ class Founder:
         return socket
 
     async def send(self, server: Process, session: str, text: str) -> None:
+        await self.press(server, session, "send", text=text)
+
+    async def press(self, server: Process, session: str, button: str, **form: str) -> int:
         csrf = next(cookie.value for cookie in self.http.cookie_jar if cookie.key == "csrftoken")
-        url = f"{server.url}/sessions/{session}/send/"
-        await self.http.post(url, data={"text": text}, headers={"X-CSRFToken": csrf})
+        url = f"{server.url}/sessions/{session}/{button}/"
+        async with self.http.post(url, data=form, headers={"X-CSRFToken": csrf}) as reply:
+            return reply.status
+
+
+async def _raise_with_body(reply: aiohttp.ClientResponse) -> None:
+    if not reply.ok:
+        raise aiohttp.ClientResponseError(
+            reply.request_info, reply.history, status=reply.status, message=await reply.text()
+        )
 
 
 def http_client() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0),
         cookie_jar=aiohttp.CookieJar(unsafe=True),
-        raise_for_status=True,
+        raise_for_status=_raise_with_body,
     )
 
 
@@ -54,8 +66,9 @@ def http_client() -> aiohttp.ClientSession:
 async def signed_in(server: Process, name: str = "founder") -> AsyncIterator[Founder]:
     """A new chairman, with a venture and a few limits."""
     async with http_client() as http:
-        founder = Founder(http, run_command(server, "token", name))
-        await http.get(server.url + urlsplit(run_command(server, "login-link", name)).path)
+        founder = Founder(http, await asyncio.to_thread(run_command, server, "token", name))
+        link = await asyncio.to_thread(run_command, server, "login-link", name)
+        await http.get(server.url + urlsplit(link).path)
         venture = await founder.api(server, "POST", "/ventures", {"name": "Shop"})
         founder.venture_id = venture["id"]
         for key, value in LIMITS.items():

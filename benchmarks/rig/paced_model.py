@@ -1,7 +1,9 @@
 """A stand-in for the Claude API that sends numbered tokens at a steady 60 a second.
 
-The last user message steers it: "tokens=N" sets the length, "rush" drops the pacing, and "hang"
-stops halfway. A request with tools gets three `switch_speaker` calls, and any other plain text.
+The last user message steers it: "tokens=N" sets the length and "rush" drops the pacing. Halfway,
+"hang" falls silent and "disconnect" closes the connection. With "once=NAME", a second request of
+that name is rushed and does neither. A request with tools gets three `switch_speaker` calls, and
+any other plain text.
 """
 
 import asyncio
@@ -16,6 +18,8 @@ from aiohttp import web
 RATE = 60
 TOKEN = re.compile(r"w(\d+)w")
 SPEAKERS = ("mary", "victoria", "omar")
+
+_asked_before: set[str] = set()
 
 
 def _event(kind: str, **fields: object) -> bytes:
@@ -59,6 +63,14 @@ def _frames(count: int, calls: bool) -> list[bytes]:
     return frames
 
 
+def _manner(order: str) -> set[str]:
+    if name := re.search(r"once=(\w+)", order):
+        if name[1] in _asked_before:
+            return {"rush"}
+        _asked_before.add(name[1])
+    return set(re.findall(r"\b(?:rush|hang|disconnect)\b", order))
+
+
 async def _messages(request: web.Request) -> web.StreamResponse:
     body = await request.json()
     order = json.dumps(body["messages"][-1])
@@ -67,12 +79,16 @@ async def _messages(request: web.Request) -> web.StreamResponse:
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     await response.prepare(request)
     clock = asyncio.get_running_loop().time
-    paced = not re.search(r"\brush\b", order)
-    hangs = re.search(r"\bhang\b", order)
+    manner = _manner(order)
+    paced = "rush" not in manner
+    halfway = len(frames) // 2
     began = clock()
     for number, frame in enumerate(frames):
-        if hangs and number == len(frames) // 2:
+        if number == halfway and "hang" in manner:
             await asyncio.sleep(600)
+        if number == halfway and "disconnect" in manner:
+            request.transport.close()
+            break
         if paced and (early := began + number / RATE - clock()) > 0:
             await asyncio.sleep(early)
         await response.write(frame)

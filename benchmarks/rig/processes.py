@@ -56,14 +56,17 @@ class Process:
         self.cwd = cwd
         self._user = user
 
-    def start(self) -> Self:
+    def _spawn(self) -> subprocess.Popen[bytes]:
         with self.log.open("a") as log:
-            self._process = subprocess.Popen(
+            return subprocess.Popen(
                 self._command, env=self.env, cwd=self.cwd, user=self._user, stdout=log, stderr=log
             )
+
+    def start(self) -> Self:
+        self._process = self._spawn()
         deadline = time.monotonic() + 120
         while not self._is_ready():
-            if self._process.poll() is not None or time.monotonic() > deadline:
+            if not self.is_running or time.monotonic() > deadline:
                 self.kill()
                 raise RuntimeError(f"{self._command} did not start:\n{self.log.read_text()}")
             time.sleep(0.05)
@@ -72,6 +75,10 @@ class Process:
     def _is_ready(self) -> bool:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
 
     def kill(self) -> None:
         self._process.kill()
@@ -120,20 +127,21 @@ def redis(scratch: Path) -> Process:
 
 
 class Postgres(Process):
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, cluster: Path, logs: Path) -> None:
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         self._bin = Path(debian[-1] if debian else shutil.which("initdb") or "initdb").parent
-        cluster = scratch / "postgres"
         # PostgreSQL refuses to run as root.
         user = "postgres" if os.geteuid() == 0 else None
         cluster.mkdir()
         if user:
-            scratch.chmod(0o711)
             shutil.chown(cluster, user)
         create = [self._bin / "initdb", cluster, "--auth=trust", "--username=postgres", "-EUTF8"]
+        # A small log, in small files, fits a small disk and meets its end often.
+        create.append("--wal-segsize=1")
         subprocess.run(create, user=user, cwd=cluster, check=True, capture_output=True)
         serve = [self._bin / "postgres", "-D", cluster, "-k", cluster, "-h", "127.0.0.1"]
-        super().__init__([*serve, "-p", "{port}"], scratch / "postgres.log", cwd=cluster, user=user)
+        serve += ["-p", "{port}", "--max_wal_size=32MB", "--min_wal_size=2MB"]
+        super().__init__(serve, logs / "postgres.log", cwd=cluster, user=user)
         self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
 
     def _is_ready(self) -> bool:
