@@ -23,6 +23,7 @@ from board.llm.interface import Emit, Model
 from board.models import ExchangeStatus
 from board.plans.stored import last_users_check
 from board.prompts.requests import Briefing
+from board.streaming.events import TranscriptLine
 
 logger = logging.getLogger(__name__)
 
@@ -131,11 +132,18 @@ class Run:
             ending.error = error
         elif self._talking.cancelled():
             ending.status = ExchangeStatus.STOPPED
+        if not await self._store_end(lines) and ending.status == ExchangeStatus.COMPLETE:
+            ending.status = ExchangeStatus.FAILED
+            ending.error = ModelError(ErrorKind.INTERRUPTED)
+
+    async def _store_end(self, lines: list[TranscriptLine]) -> bool:
         last_number = self._recorder.last_number
         # Outwait a database that is restarting. If it stays away, the lease lapses instead.
         for _ in range(4 * settings.BOARDROOM_LEASE_SECONDS):
             with suppress(*DATABASE_DOWN):
-                await in_pool(store.finish, self.claim, lines, ending, after=last_number)
-                return
+                return await in_pool(
+                    store.finish, self.claim, lines, self.ending, after=last_number
+                )
             await asyncio.sleep(0.5)
         logger.error("An exchange's end could not be stored")
+        return False

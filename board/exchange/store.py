@@ -82,11 +82,15 @@ def store_summary(claim: Claim, summary: str, through: int) -> None:
 
 
 @transaction.atomic
-def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, after: int) -> None:
-    """`after` is the number of the session's last message, once `lines` are stored."""
+def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, after: int) -> bool:
+    """Returns whether the attempt was still held, and so was stored.
+
+    `after` is the number of the session's last message, once `lines` are stored.
+    """
     session = claim.session
     ended = copy(claim.exchange)  # Watchers in this process still hold the running one.
-    if sessions.advance(session.pk) and ended.end(ending.status, ending.error):
+    held = sessions.advance(session.pk) and ended.end(ending.status, ending.error)
+    if held:
         hints: list[events.Hint] = [events.MessageStored(line) for line in _store(claim, lines)]
         facts = {at: fact for at, fact in ending.facts.items() if claim.figures.vouches_for(fact)}
         memory.take_notes(session=session, exchange_id=ended.pk, facts=facts)
@@ -97,6 +101,7 @@ def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, aft
         allowance.record_requests(
             user_id=session.owner_id, session_id=session.pk, purpose=purpose, requests=requests
         )
+    return held
 
 
 def _apply_tools(session: Session, ending: Ending) -> bool:
