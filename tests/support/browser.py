@@ -77,6 +77,10 @@ def browse(chromium, monkeypatch):
     assert errors == []
 
 
+def press(within, name, role="button"):
+    within.get_by_role(role, name=name, exact=True).click()
+
+
 def open_own_menu(page):
     page.locator(".own-menu summary").click()
 

@@ -1,6 +1,5 @@
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from board.sessions.services import open_session
@@ -8,8 +7,6 @@ from preferences.models import Actor
 from tests.board.documents.files import SCAN, pdf
 from tests.support.browser import assert_accessible
 from tests.support.stand_in import speech
-
-pytestmark = pytest.mark.browser
 
 
 def test_a_plan_is_uploaded_read_and_quoted(server, browse, claude, chairman, venture):

@@ -1,15 +1,8 @@
-import pytest
 from playwright.sync_api import expect
 
 from preferences.models import Actor
 from preferences.outcomes import services as outcomes
-from tests.support.browser import assert_accessible
-
-pytestmark = pytest.mark.browser
-
-
-def press(within, name, role="button"):
-    within.get_by_role(role, name=name, exact=True).click()
+from tests.support.browser import assert_accessible, press
 
 
 def test_a_newcomer_tries_the_sample_with_no_model(server, browse, claude, chairman, venture):

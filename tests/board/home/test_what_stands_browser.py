@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from board.proposals.deciding import submit_proposal
@@ -11,10 +10,7 @@ from board.sessions.services import open_session
 from preferences.models import Actor
 from preferences.outcomes import services as outcomes
 from preferences.outcomes.services import TripwireSpec
-from tests.board.home.test_browser import press
-from tests.support.browser import assert_accessible
-
-pytestmark = pytest.mark.browser
+from tests.support.browser import assert_accessible, press
 
 
 def test_a_review_is_moved_corrected_and_decided_again(server, browse, chairman, limit, decide):

@@ -32,6 +32,8 @@ from board.llm.local.adapter import LocalModel
 from board.llm.local.client import Client
 from board.llm.local.drafts import write_draft
 from board.llm.local.reading import News
+from board.llm.local.voices import voice_of
+from board.members.roster import roster
 from board.prompts.requests import talk_for
 from tests.support.server import Server, new_data_folder, wait_for
 from tests.support.talk import QUESTION, briefing_for, run
@@ -196,7 +198,7 @@ def test_a_message_in_another_language_gets_no_english_opening(model, as_if_larg
 
     words = "".join(event.text for event in of(TextDelta, events))
     assert words
-    assert "This month, test" not in words
+    assert not any(opening in words for opening in voice_of(roster()["omar"]).openings)
 
 
 class Verdict(BaseModel):

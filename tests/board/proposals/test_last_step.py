@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from preferences.models import Decision
 from tests.board.proposals.conftest import STALL
-from tests.board.proposals.test_pages import press
+from tests.support.browser import press
 
 
 @pytest.fixture

@@ -11,14 +11,10 @@ from preferences.ventures import positions
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 from tests.board.proposals.test_story import DRAFT
 from tests.board.session_page.test_page import expect_idle, opened, send, words
-from tests.support.browser import PHONE, assert_accessible
+from tests.support.browser import PHONE, assert_accessible, press
 from tests.support.people import signed_in
 from tests.support.stand_in import speech
 from tests.support.talk import Meeting
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).click()
 
 
 def test_from_a_teammates_form_to_the_minutes_with_no_model(

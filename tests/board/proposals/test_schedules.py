@@ -19,8 +19,7 @@ from preferences.forecast import Line
 from preferences.models import Actor, Decision
 from preferences.ventures import positions
 from tests.board.proposals.answers import CRITERIA, draft, option
-from tests.board.proposals.test_pages import press
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, press
 from tests.support.people import signed_in
 
 

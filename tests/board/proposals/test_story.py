@@ -9,7 +9,7 @@ from preferences.models import Actor, Decision, Review, Tripwire
 from preferences.store import set_preference
 from preferences.ventures import positions
 from tests.board.proposals.answers import ballot, ballots, draft, option
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, press
 from tests.support.stand_in import speech
 
 BUDGET = "budget.max_monthly_usd"
@@ -47,10 +47,6 @@ BALLOTS = ballots(
     Elaine=ballot("B", 25, 90, reason="Second shops mostly fail on the manager, not the bread."),
     Omar=ballot("B", 30, 80, reason="One baker, one van, three weeks. That can ship."),
 )
-
-
-def press(within, name, role="button"):
-    within.get_by_role(role, name=name, exact=True).click()
 
 
 def test_the_whole_story(server, browse, claude, chairman, venture):

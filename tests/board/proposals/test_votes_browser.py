@@ -8,8 +8,8 @@ from board.proposals.deciding import submit_proposal
 from board.sessions.services import open_session
 from preferences.models import Actor
 from tests.board.proposals.answers import ballot, ballots
-from tests.board.proposals.test_story import press
 from tests.board.proposals.test_votes import BOARD
+from tests.support.browser import press
 from tests.support.stand_in import Failure
 
 RESULT = "2 of 4 chose “Try a market stall”."
