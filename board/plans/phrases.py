@@ -4,6 +4,7 @@ from datetime import date
 from decimal import ROUND_DOWN, Decimal
 
 from preferences.base.amounts import Notation, Unit, format_amount
+from preferences.base.days import long_day
 from preferences.forecast import Line
 
 
@@ -14,10 +15,6 @@ def money(amount: Decimal, notation: Notation) -> str:
 def months(span: Decimal, notation: Notation) -> str:
     """Cut to one decimal. Rounding up could make a runway that is too short look long enough."""
     return format_amount(span.quantize(Decimal("0.1"), ROUND_DOWN), notation, Unit.MONTHS)
-
-
-def day(when: date) -> str:
-    return f"{when.day} {when:%B %Y}"
 
 
 def runway(span: Decimal, runs_out_on: date | None, notation: Notation) -> str:
@@ -43,7 +40,9 @@ def line(part: Line, notation: Notation) -> str:
     *others, last = named or ["no change in money"]
     text = f"{', '.join(others)} and {last}" if others else last
     if part.starts_on:
-        text += f", from {day(part.starts_on)}"
+        text += f", from {long_day(part.starts_on)}"
     return (
-        f"{text}{'' if part.starts_on else ','} until {day(part.ends_on)}" if part.ends_on else text
+        f"{text}{'' if part.starts_on else ','} until {long_day(part.ends_on)}"
+        if part.ends_on
+        else text
     )

@@ -12,6 +12,7 @@ from board.llm.interface import Fact
 from board.plans import phrases
 from preferences import gate
 from preferences.base.amounts import Notation, Unit, format_amount
+from preferences.base.days import long_day
 from preferences.forecast import Forecast, Outlook, Trend
 from preferences.forecast.moments import day_of
 from preferences.gate.limits import BUDGET, PORTFOLIO, RUNWAY
@@ -24,7 +25,7 @@ VENTURE_FIGURES = ("total_monthly_cost", "runway_months", "cash", "cash_after")
 
 
 def date_fact(today: date, notation: Notation) -> Fact:
-    return Fact("date", f"Today is {phrases.day(today)}. Amounts are in {notation.currency}.")
+    return Fact("date", f"Today is {long_day(today)}. Amounts are in {notation.currency}.")
 
 
 def venture_facts(now: gate.GateResult) -> Iterator[Fact]:
@@ -114,9 +115,7 @@ def _commitments(outlook: Outlook, notation: Notation) -> Iterator[Fact]:
             if amount
         ]
         if moves and when - outlook.today <= _SOON:
-            yield Fact(
-                "commitment", f"As already decided, on {phrases.day(when)} {', '.join(moves)}."
-            )
+            yield Fact("commitment", f"As already decided, on {long_day(when)} {', '.join(moves)}.")
 
 
 def _room(now: gate.GateResult) -> Iterator[Fact]:
@@ -167,7 +166,7 @@ def _room_under_rules(now: gate.GateResult) -> Iterator[Fact]:
 def _age(outlook: Outlook, trend: Trend) -> Fact:
     if trend.as_of == outlook.today:
         return Fact("date", "These figures are from today.")
-    text = f"These figures are rolled forward from {phrases.day(trend.as_of)}"
+    text = f"These figures are rolled forward from {long_day(trend.as_of)}"
     if outlook.stale:
         return Fact("unknown", f"{text}, which is too long ago to trust them.")
     return Fact("date", f"{text}.")

@@ -16,11 +16,12 @@ from board.printing.blocks import (
     TextBlock,
 )
 from board.updates import compose_figures, schemas
-from board.updates.periods import UpdatePeriod, long_day
+from board.updates.periods import UpdatePeriod
 from board.updates.schemas import Update
 from preferences import gate
 from preferences.audit.exceptions import Ground
 from preferences.base.amounts import Notation
+from preferences.base.days import long_day
 from preferences.charts.drawing import CashChart
 from preferences.models import OutcomeResult, Ruling
 from preferences.models.outcome import measured_as

@@ -14,10 +14,11 @@ from board.printing.blocks import (
     TableCell,
     TextBlock,
 )
-from board.updates.periods import UpdatePeriod, long_day, span_of_months
+from board.updates.periods import UpdatePeriod, span_of_months
 from board.updates.schemas import Update, UpdateAmounts, UpdateMonth, UpdateRunway, UpdateTotals
 from preferences import gate
 from preferences.base.amounts import Notation, format_amount
+from preferences.base.days import long_day
 from preferences.base.months import last_day, shifted
 
 _ROWS = {"revenue": "Revenue", "cost": "Cost", "net": "Net", "cash": "Cash at the end"}

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time
 from typing import Self
 from zoneinfo import ZoneInfo
 
+from preferences.base.days import long_day
 from preferences.base.months import last_day, shifted
 from preferences.base.text import clean_line
 from preferences.closes.history import closes_of
@@ -71,10 +72,6 @@ class UpdatePeriod:
         zone = ZoneInfo(chairman.time_zone)
         start = datetime.combine(self.since, time.min, zone)
         return start.astimezone(UTC), datetime.combine(self.until, time.max, zone).astimezone(UTC)
-
-
-def long_day(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 def span_of_months(first: date, last: date) -> str:

@@ -10,6 +10,7 @@ from django.utils import dateformat
 
 from preferences.accounts import access
 from preferences.audit.exceptions import Flagged, exceptions_among
+from preferences.base.days import long_day
 from preferences.base.months import last_day
 from preferences.errors import Refused
 from preferences.models import AuditStep, Decision, SignOff, User, Venture
@@ -63,7 +64,7 @@ class SignedPeriod:
     @property
     def signed(self) -> str:
         row = self.sign_off
-        day = dateformat.format(row.venture.chairman.day_of(row.created_at), "j F Y")
+        day = long_day(row.venture.chairman.day_of(row.created_at))
         accepted = f"{_count(row.exception_count, 'exception')} accepted"
         return (
             f"{row.by_name}, {row.role}, signed off {self.name} on {day}: "

@@ -1,4 +1,4 @@
-"""A date as a person types it or a spreadsheet saves it."""
+"""A date as a person types it or a spreadsheet saves it, and as a sentence gives it."""
 
 from contextlib import suppress
 from datetime import date, datetime
@@ -13,6 +13,10 @@ _FORMATS = (
 
 class DayError(Refused, ValueError):
     pass
+
+
+def long_day(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
 
 
 def parse_day(text: str) -> date:

@@ -12,6 +12,7 @@ from django.utils import dateformat
 from pydantic import TypeAdapter
 
 from preferences.base.amounts import Notation, format_amount
+from preferences.base.days import long_day
 from preferences.base.fields import AmountFormField
 from preferences.base.months import last_day
 from preferences.closes import importing
@@ -168,7 +169,7 @@ class PreviewForm(BaselineQuestions):
             closed = self.preview.closed.get(month)
             self.fields["cash"] = AmountFormField(
                 venture.chairman.notation,
-                label=f"Cash in the bank on {dateformat.format(last_day(month), 'j F Y')}",
+                label=f"Cash in the bank on {long_day(last_day(month))}",
                 help_text="The sheet does not say, and the forecast starts from it.",
                 initial=closed.cash if closed else None,
             )

@@ -1,6 +1,6 @@
 """A verdict, a time and a dated line, as both templates and the admin's lists show them."""
 
-from datetime import date, datetime
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from django.utils import dateformat
@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from preferences import gate
 from preferences.base.amounts import Notation, format_amount
+from preferences.base.days import long_day
 from preferences.forecast import Line
 from preferences.models import Chairman
 
@@ -35,7 +36,7 @@ def moment(when: datetime, chairman: Chairman) -> str:
 def describe_line(line: Line, notation: Notation) -> str:
     """Such as "Engineer: costs $14,000 a month, from 1 March 2027"."""
     days = {"from": line.starts_on, "until": line.ends_on}
-    when = " ".join(f"{word} {_day(day)}" for word, day in days.items() if day)
+    when = " ".join(f"{word} {long_day(day)}" for word, day in days.items() if day)
     text = f"{describe_money(line, notation)}, {when or 'starting at once'}"
     return f"{line.label}: {text}" if line.label else text[0].upper() + text[1:]
 
@@ -54,7 +55,3 @@ def describe_money(line: Line, notation: Notation) -> str:
         and f"{'earns' if line.monthly_revenue > 0 else 'loses'} {revenue} a month{ramp}",
     ]
     return " and ".join(part for part in parts if part) or "no money"
-
-
-def _day(day: date) -> str:
-    return dateformat.format(day, "j F Y")

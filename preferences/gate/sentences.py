@@ -6,6 +6,7 @@ Decisions store their sentences, and are compared with what the gate derives aga
 from decimal import ROUND_UP, Decimal
 
 from preferences.base.amounts import Notation, Unit, format_amount, format_number, with_cents
+from preferences.base.days import long_day
 from preferences.base.numbers import CENT
 from preferences.forecast import STALE_AFTER
 from preferences.gate.figures import FIGURES, figure_label, show, show_actual
@@ -101,7 +102,7 @@ def advise(fix: Fix, notation: Notation) -> str:
     """Such as "cut the monthly cost by 1,500"."""
     if fix.starts_on:
         days = f"{fix.change} day{'s' * (fix.change != 1)}"
-        return f"start {days} later, on {fix.starts_on.day} {fix.starts_on:%B %Y}"
+        return f"start {days} later, on {long_day(fix.starts_on)}"
     unit = FIGURES[fix.figure].unit if fix.figure in FIGURES else None
     size = abs(fix.change)
     amount = format_number(size, notation)

@@ -23,6 +23,7 @@ from board.printing.blocks import (
 from board.proposals.minutes import record
 from preferences import gate, keys
 from preferences.base.amounts import Notation, format_amount
+from preferences.base.days import long_day
 from preferences.decisions.display import TONES_AND_LABELS, describe_line
 from preferences.forecast import Line
 from preferences.ledger import signing
@@ -315,7 +316,7 @@ def _ballot(ballot: Mapping[str, Any]) -> StatementBlock:
 
 
 def _day(text: str) -> str:
-    return dateformat.format(date.fromisoformat(text), "j F Y")
+    return long_day(date.fromisoformat(text))
 
 
 def _moment(text: str, zone: ZoneInfo) -> str:
