@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 
-from board.plans.reading.times import NUMBER_WORDS
+from board.plans.reading.numbers import NUMBER_WORDS
 from preferences.base.amounts import FoundAmount, Notation, Unit, find_amounts
 
 TRACED = "traced"

@@ -1,7 +1,7 @@
 """One amount of a plan, as the user wrote it and as it was understood."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
@@ -76,7 +76,7 @@ class PlanAmount:
     starts_on: date | None = None
     ends_on: date | None = None
     subject: Subject | None = None
-    #: A price for an unknown quantity, a range or an ambiguous number. No label settles it.
+    #: Its figure or its dates are in doubt, as `assumed` says. No label settles it.
     needs_the_user: bool = False
     #: The words of its clause that may name what it is for, such as "machine".
     about: str = ""
@@ -88,6 +88,8 @@ class PlanAmount:
     yearly_rate_pct: Decimal | None = None
     #: A loan's term, or how long a recurring amount lasts wherever its start is moved to.
     term_months: int | None = None
+    #: Today's cost, which stops on the day that the plan's new one starts.
+    is_replaced: bool = False
 
     @property
     def recurs(self) -> bool:
@@ -98,12 +100,35 @@ class PlanAmount:
         return self.role not in (None, AmountRole.BACKGROUND)
 
     @property
+    def is_background(self) -> bool:
+        return self.role is AmountRole.BACKGROUND
+
+    @property
     def total(self) -> Decimal:
         """A month's worth if it recurs, and otherwise the whole."""
         whole = self.value * self.count
         if self.recurs:
             whole = whole * self.recurrence.times_a_year / 12
         return whole.quantize(CENT, ROUND_HALF_UP, EXACT)
+
+    def assuming(self, sentence: str) -> Self:
+        if sentence in self.assumed:
+            return self
+        return replace(self, assumed=f"{self.assumed} {sentence}".strip())
+
+    def in_doubt(self, sentence: str) -> Self:
+        """The card asks about it and gives the first reason. That still shows after one click."""
+        if self.needs_the_user:
+            return self
+        # Lost income is negative, which would turn the answer “A cost” into a saving.
+        value = abs(self.value)
+        return replace(self.assuming(sentence), value=value, role=None, needs_the_user=True)
+
+    def with_unread(self, words: str) -> Self:
+        return self.in_doubt(f"“{words}” was not understood, and is left out.")
+
+    def as_unit_price(self) -> Self:
+        return self.in_doubt(f"{self.text} looks like a price for one, and is counted only once.")
 
     def stored(self) -> dict[str, Any]:
         dates = {name: getattr(self, name) for name in _DATES}

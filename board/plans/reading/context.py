@@ -1,74 +1,80 @@
-"""The words around each amount of money in a message."""
+"""The words around an amount of money, or around any other phrase of a message."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
-from itertools import islice
 
-from preferences.base.amounts import FoundAmount, Notation, Unit, find_amounts
+from board.plans.reading.money import Money, money_in
+from preferences.base.amounts import Notation
 
-#: A message with more is a table, and not a plan that can be read from its words.
-MOST_AMOUNTS = 12
 # No pattern sees more than this on either side, so the work does not grow with the message.
 _REACH = 200
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)|\n")
 _CLAUSE_END = re.compile(
-    r"[,;](?=\s)|\s[-–—]\s|[(—]|\s(?:and|but|plus|while|so|then|though|although|because|or)\s"
-)
-_SCALED = re.compile(r"\d ?(?:k|thousand|million|mn)$")
-_MONEY_FOLLOWS = re.compile(
-    r" ?(?:(?:a|per|each|every|/) ?(?:week|month|mo|quarter|year|yr)\b|monthly|annually|up ?front"
-    r"|in the bank|in cash|bucks|quid)"
-)
-_MONEY_PRECEDES = re.compile(r"\b(?:costs?|spend|pay|borrow|save|salary of|rent (?:is|of)) $")
-_WHAT_IF_PRECEDES = re.compile(r"\b(?:it (?:were|was|is)|make it|(?:what|how) about)(?: only)? $")
-_NOT_A_NOUN = re.compile(
-    r"\W*$|[.,;?!)]| ?/| (?:a|an|per|each|every|for|on|in|to|and|or|of|from|at|with|but|plus|left"
-    r"|monthly|annually|up ?front|more|extra|instead|loan|grant|salary|deposit|bucks|quid"
-    r"|mrr|arr)\b"
-)
-_COUNTED = re.compile(
-    r" (?:\w+ )?(?:users|customers|visitors|people|units|subscribers|followers|orders|downloads"
-    r"|visits|views|leads|emails|miles|loaves)\b"
+    r"[,;](?=\s)|\s[-–—+]\s|[(—]|\s(?=if\s)"
+    r"|\s(?:and|but|plus|while|so|then|though|although|because|or)\s"
 )
 _NAMES_NOTHING = re.compile(
     r"what|about|were|would|could|should|with|from|that|this|then|only|just|more|less|each|also"
     r"|instead|make|costs?|spend|hire|month\w*|year\w*|week\w*|quarter\w*|start\w*|until|actually"
+    r"|the|for|and|our|buy|per|was|are|can|new|get|pay|how|its|one|too|add|now|but|might|maybe|possibly"
 )
 
 
 @dataclass(frozen=True)
-class Context:
+class Place:
     """All of its text is in lower case."""
 
-    found: FoundAmount
-    text: str
-    #: The amount's own clause, which stops at the amounts beside it.
+    start: int
+    end: int
+    #: Its own clause. An amount's stops at the amounts beside it.
     before: str
     after: str
-    #: Its sentence, up to the amount and from it on.
+    #: Its sentence, up to it and from it on.
     sentence_before: str
     sentence_after: str
-    #: The words since the amount before it, if that is in the same sentence.
-    since_previous: str | None
-
-    @property
-    def value(self) -> Decimal:
-        return abs(self.found.readings[0])
 
     @property
     def clause(self) -> str:
         return f"{self.before}¤{self.after}"
 
     @property
-    def about(self) -> str:
-        words = re.findall(r"[^\W\d_]{4,}", self.clause)
-        return " ".join(word for word in words if not _NAMES_NOTHING.fullmatch(word))
-
-    @property
     def sentence(self) -> str:
         return f"{self.sentence_before}¤{self.sentence_after}"
+
+    def shares_clause(self, other: "Place") -> bool:
+        return -len(self.before) <= other.start - self.start and (
+            other.start - self.end < len(self.after)
+        )
+
+    def shares_sentence(self, other: "Place") -> bool:
+        return -len(self.sentence_before) <= other.start - self.start and (
+            other.start - self.end < len(self.sentence_after)
+        )
+
+
+@dataclass(frozen=True)
+class Context(Place):
+    money: Money
+    #: The amount as it was written.
+    text: str
+    #: The words since the amount before it, if that is in the same sentence.
+    since_previous: str | None
+
+    @property
+    def about(self) -> str:
+        return " ".join(names_in(self.clause))
+
+
+def any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b")
+
+
+def names_in(words: str) -> list[str]:
+    """The words that may name what an amount is for."""
+    found = re.findall(r"[^\W\d_]{3,}", words)
+    return [word for word in found if not _NAMES_NOTHING.fullmatch(word)]
 
 
 def lowered(text: str) -> str:
@@ -77,43 +83,39 @@ def lowered(text: str) -> str:
     return "".join(letters).replace("’", "'")
 
 
-def contexts_in(text: str, notation: Notation) -> list[Context]:
-    words = lowered(text)
-    is_money = (found for found in find_amounts(text, notation) if _is_money(found, words))
-    money = list(islice(is_money, MOST_AMOUNTS + 1))
-    if len(money) > MOST_AMOUNTS:
-        return []
+def place_of(words: str, start: int, end: int) -> Place:
+    before = _SENTENCE_END.split(words[max(start - _REACH, 0) : start])[-1]
+    after = _SENTENCE_END.split(words[end : end + _REACH], maxsplit=1)[0]
+    clause_after = _CLAUSE_END.split(after, maxsplit=1)[0]
+    return Place(start, end, _CLAUSE_END.split(before)[-1], clause_after, before, after)
 
+
+def contexts_in(text: str, words: str, notation: Notation) -> list[Context]:
+    found = money_in(text, words, notation)
     contexts = []
-    for place, found in enumerate(money):
-        before = _SENTENCE_END.split(words[max(found.start - _REACH, 0) : found.start])[-1]
-        after = _SENTENCE_END.split(words[found.end : found.end + _REACH])[0]
-        since = words[money[place - 1].end : found.start] if place else words
-        until = words[found.end : money[place + 1].start] if place + 1 < len(money) else words
+    for at, money in enumerate(found):
+        place = place_of(words, money.start, money.end)
+        since = words[found[at - 1].end : money.start] if at else words
+        until = words[money.end : found[at + 1].start] if at + 1 < len(found) else words
         contexts.append(
             Context(
-                found,
-                text[found.start : found.end],
-                before=_CLAUSE_END.split(min(before, since, key=len))[-1],
-                after=_CLAUSE_END.split(min(after, until, key=len))[0],
-                sentence_before=before,
-                sentence_after=after,
-                since_previous=since if len(since) < len(before) else None,
+                money.start,
+                money.end,
+                before=min(place.before, since, key=len),
+                after=min(place.after, until, key=len),
+                sentence_before=place.sentence_before,
+                sentence_after=place.sentence_after,
+                money=money,
+                text=text[money.start : money.end],
+                since_previous=since if len(since) < len(place.sentence_before) else None,
             )
         )
     return contexts
 
 
-def _is_money(found: FoundAmount, words: str) -> bool:
-    """A number with no currency counts only where the words treat it as money."""
-    if found.unit is not Unit.NUMBER:
-        return found.unit is Unit.MONEY
-    before = words[max(found.start - 30, 0) : found.start]
-    after = words[found.end : found.end + 30]
-    if found.readings[0] < 100 or _COUNTED.match(after):
-        return False
-    if _MONEY_FOLLOWS.match(after):
-        return True
-    is_scaled = _SCALED.search(words[found.start : found.end])
-    is_led = _MONEY_PRECEDES.search(before) or _WHAT_IF_PRECEDES.search(before)
-    return bool((is_scaled or is_led) and _NOT_A_NOUN.match(after))
+def blanked(words: str, places: Iterable[Place]) -> str:
+    """With what has been read taken out, so that it is not read again as something else."""
+    letters = list(words)
+    for place in places:
+        letters[place.start : place.end] = "¤" * (place.end - place.start)
+    return "".join(letters)

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from board.plans.reading import times
 from board.plans.reading.amounts import AmountRole, PlanAmount
+from board.plans.reading.times import TimePhrase
 
 _LOAN = re.compile(r"\b(?:loan|borrow\w*|lend\w*)\b")
 _RATE = re.compile(
@@ -15,7 +15,9 @@ _RATE = re.compile(
 _REPAID = re.compile(r"\b(?:repa[iy]\w*|instal\w+|payments?|pay\w* (?:it )?back)\b")
 
 
-def with_terms(amounts: list[PlanAmount], words: str) -> list[PlanAmount]:
+def with_terms(
+    amounts: list[PlanAmount], words: str, phrases: list[TimePhrase]
+) -> list[PlanAmount]:
     """What the words leave unsaid stays as it was."""
     offered = [amount for amount in amounts if amount.role is AmountRole.OFFERED]
     if len(offered) != 1 or not (offered[0].is_loan or _LOAN.search(words)):
@@ -26,7 +28,7 @@ def with_terms(amounts: list[PlanAmount], words: str) -> list[PlanAmount]:
     if not any(amount.recurs and amount.role in (None, AmountRole.COST) for amount in amounts):
         rates = _RATE.findall(words)
         rate = Decimal(rates[0].replace(",", ".")) if len(rates) == 1 else old.yearly_rate_pct
-        term = times.months_lasting(words) or old.term_months
+        term = next((phrase.months for phrase in phrases if phrase.months), old.term_months)
         new = replace(new, yearly_rate_pct=rate, term_months=term)
     elif _REPAID.search(words):
         new = replace(new, yearly_rate_pct=None, term_months=None)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from board.plans.reading import loans, times
+from board.plans.reading import adjusting, loans, times
 from board.plans.reading.amounts import AmountRole, PlanAmount, Subject
 from board.plans.reading.context import lowered
 
@@ -17,18 +17,9 @@ _WHAT_IF = re.compile(
 _ONLY_AN_AMOUNT = re.compile(
     r"(?:(?:hm+|ok|okay|and|or|maybe|say|at)\W{1,3}){0,2}\W?\d[\d,.]*k?(?: ?(?:a |per |/)\w+)?\W*"
 )
-_ADDS = re.compile(r"\b(?:also|plus|too|another|as well|on top|add(?:ed|ing)?|forgot)\b")
-_JUST = re.compile(
-    rf"\b(?:just|only|hired?|took|got) (?P<count>{times.NUMBER})\b(?! (?:month|year))"
-    rf"|\b(?:about|make it) (?P<alone>{times.NUMBER})\W{{0,3}}$"
-)
-_SCALES = re.compile(
-    r"\b(?:(?:it|that) (?:were|was|is|costs?)(?: only)?|about|make it) "
-    r"(?P<size>half|double|twice)"
-    r"(?: (?:that|as much|the price|the cost))?\W{0,3}$|\b(?P<verb>halve|double)d? (?:it|that)\b"
-)
-_SKIPS = re.compile(r"\b(?:skip(?:ped)?|without|le(?:ave|ft) out|drop(?:ped)?) the (?P<name>\w+)")
-_RIGHT_AWAY = re.compile(r"\b(?:now|today|right away|immediately)\b(?<!from now)")
+_GOES_ON = re.compile(r"\W*(?:and|plus|also|add|but|or|only)\b")
+_INSTEAD = re.compile(r"\b(?:instead|rather|(?:lease|rent|finance) (?:it|one))\b")
+_ADDS = re.compile(r"\b(?:also|plus|too(?! \w)|another|as well|on top|add(?:ed|ing)?|forgot)\b")
 # A longer message that happens to hold "if we" is a new thought, and not a change of figure.
 _LONGEST = 400
 
@@ -41,12 +32,17 @@ def plan_after(
     `written` are the message's own amounts, and `earlier` those of the session's last check.
     """
     words = lowered(text[: _LONGEST + 1])
-    proposed = [amount for amount in written if amount.role is not AmountRole.BACKGROUND]
+    proposed = [amount for amount in written if not amount.is_background]
     facts = _facts(written, earlier)
-    plan = [amount for amount in earlier if amount.is_planned]
+    plan = [amount for amount in earlier if not amount.is_background]
+    phrases = list(times.phrases_in(words, today)) if plan else []
     is_what_if = len(words) <= _LONGEST and bool(
-        _WHAT_IF.search(words) or _ONLY_AN_AMOUNT.fullmatch(words)
+        _WHAT_IF.search(words)
+        or _ONLY_AN_AMOUNT.fullmatch(words)
+        or _GOES_ON.match(words)
+        or (not written and adjusting.is_an_order(words, phrases))
     )
+    states_more = any(amount.subject in _OF_THE_VENTURE for amount in written)
     only_adds_income = bool(proposed) and all(
         amount.role is AmountRole.INCOME and amount.recurs and amount.value > 0
         for amount in proposed
@@ -54,19 +50,15 @@ def plan_after(
     if not plan or not (is_what_if or (only_adds_income and "?" not in words)):
         if proposed:
             return [*proposed, *facts]
-        states_more = any(amount.subject in _OF_THE_VENTURE for amount in written)
         return [*plan, *facts] if plan and states_more else None
 
     changed = plan
     for amount in proposed:
-        changed = _with_amount(changed, amount, today, adds=bool(_ADDS.search(words)))
-    if not proposed:
-        changed = _with_count(_with_dates(changed, words, today), words)
-        changed = _without_what_is_skipped(_scaled(changed, words), words)
-    changed = loans.with_terms(changed, words)
-    if changed == plan and facts == _facts((), earlier):
-        return None
-    return [*changed, *facts]
+        changed = _with_amount(changed, amount, today, words=words)
+    changed = loans.with_terms(changed, words, phrases)
+    if not written:
+        changed = adjusting.adjusted(changed, words, phrases, today)
+    return [*changed, *facts] if changed != plan or states_more else None
 
 
 _OF_THE_VENTURE = (Subject.CASH, Subject.COSTS, Subject.REVENUE, Subject.BURN)
@@ -74,7 +66,7 @@ _OF_THE_VENTURE = (Subject.CASH, Subject.COSTS, Subject.REVENUE, Subject.BURN)
 
 def _facts(written: Sequence[PlanAmount], earlier: Sequence[PlanAmount]) -> list[PlanAmount]:
     """This message's background, and what earlier ones said of the venture that still holds."""
-    background = [amount for amount in written if amount.role is AmountRole.BACKGROUND]
+    background = [amount for amount in written if amount.is_background]
     restated = {amount.subject for amount in background}
     return background + [
         amount
@@ -84,30 +76,38 @@ def _facts(written: Sequence[PlanAmount], earlier: Sequence[PlanAmount]) -> list
 
 
 def _with_amount(
-    plan: list[PlanAmount], new: PlanAmount, today: date, *, adds: bool
+    plan: list[PlanAmount], new: PlanAmount, today: date, *, words: str
 ) -> list[PlanAmount]:
     candidates = [
         old
         for old in plan
         if old.message != new.message
-        and new.role in (None, old.role)
+        and (None in (new.role, old.role) or new.role is old.role)
         and (old.recurs or not new.recurs)
     ]
     # "Lease the machine instead" is about the machine, whether or not that was paid once.
-    words = set(new.about.split())
-    named = [old for old in plan if old.message != new.message and words & set(old.about.split())]
+    names = set(new.about.split())
+    named = [old for old in plan if old.message != new.message and names & set(old.about.split())]
     if len({old.start for old in named}) == 1 and new.role in (None, named[0].role):
         candidates = named
     if new.role is None and len({old.start for old in candidates}) > 1:
         candidates = [old for old in candidates if old.role is AmountRole.COST]
-    if len({old.start for old in candidates}) > 1 and not new.recurs and new.value:
+    is_other = names and not named and any(old.recurs for old in candidates)
+    if (is_other or len({old.start for old in candidates}) > 1) and not new.recurs and new.value:
         # "What if it were $20k?" is about whichever amount is of that size.
-        candidates = [old for old in candidates if new.value / 3 <= old.value <= new.value * 3]
-    if adds or not candidates:
+        candidates = [old for old in candidates if _is_of_a_size(old, new)]
+    if not candidates and _INSTEAD.search(words):
+        candidates = [old for old in plan if old.message != new.message and old.role is new.role]
+    goes_on = names and not named and words.startswith("and ") and not _WHAT_IF.search(words)
+    if goes_on or _ADDS.search(words) or not candidates:
         return [*plan, _not_before(new, plan)]
     if len({old.start for old in candidates}) > 1:
         return [*plan, replace(new, role=None)]
     return [_replaced(old, new, today) if old in candidates else old for old in plan]
+
+
+def _is_of_a_size(old: PlanAmount, new: PlanAmount) -> bool:
+    return new.value / 3 <= old.value <= new.value * 3
 
 
 def _not_before(new: PlanAmount, plan: list[PlanAmount]) -> PlanAmount:
@@ -120,65 +120,22 @@ def _not_before(new: PlanAmount, plan: list[PlanAmount]) -> PlanAmount:
 
 def _replaced(old: PlanAmount, new: PlanAmount, today: date) -> PlanAmount:
     """What the new words leave unsaid stays as it was."""
+    # A period that was only assumed gives way to the old one, where the size fits that.
+    keeps_period = not new.recurs or (new.assumed and _is_of_a_size(old, new))
+    recurrence = old.recurrence if keeps_period else new.recurrence
+    is_in_doubt = new.needs_the_user or (old.needs_the_user and old.role is None)
+    is_overruled = new.recurs and recurrence is not new.recurrence and not is_in_doubt
     return replace(
         new,
-        role=old.role,
-        recurrence=new.recurrence if new.recurs and not new.assumed else old.recurrence,
+        role=None if is_in_doubt else old.role or new.role,
+        needs_the_user=is_in_doubt,
+        recurrence=recurrence,
         count=new.count if new.count > 1 else old.count,
         starts_on=new.starts_on or old.starts_on,
-        ends_on=new.ends_on or _moved_end(old, new.starts_on or old.starts_on, today),
+        ends_on=new.ends_on or adjusting.moved_end(old, new.starts_on or old.starts_on, today),
         about=old.about,
-        assumed="",
+        assumed="" if is_overruled else new.assumed,
         is_loan=old.is_loan,
         yearly_rate_pct=old.yearly_rate_pct,
         term_months=new.term_months if new.ends_on else old.term_months,
     )
-
-
-def _moved_end(amount: PlanAmount, starts_on: date | None, today: date) -> date | None:
-    if amount.ends_on and amount.term_months and starts_on != amount.starts_on:
-        return times.last_day(starts_on, amount.term_months, today)
-    if amount.ends_on and starts_on and amount.ends_on <= starts_on:
-        return None
-    return amount.ends_on
-
-
-def _with_dates(plan: list[PlanAmount], words: str, today: date) -> list[PlanAmount]:
-    starts = times.starts_in(words, today)
-    moves = len(starts) == 1 or (not starts and _RIGHT_AWAY.search(words) and "start" in words)
-    later = starts[0] if starts and starts[0] > today else None
-    dated = []
-    for amount in plan:
-        starts_on = later if moves else amount.starts_on
-        ends_on = times.end_in(words, starts_on, today) if amount.recurs else None
-        term = times.months_lasting(words) if ends_on else amount.term_months
-        ends_on = ends_on or _moved_end(amount, starts_on, today)
-        dated.append(replace(amount, starts_on=starts_on, ends_on=ends_on, term_months=term))
-    return dated
-
-
-def _with_count(plan: list[PlanAmount], words: str) -> list[PlanAmount]:
-    counted = [amount for amount in plan if amount.count > 1]
-    match = _JUST.search(words)
-    if match is None or len(counted) != 1:
-        return plan
-    count = times.number_of(match["count"] or match["alone"])
-    return [replace(amount, count=count) if amount in counted else amount for amount in plan]
-
-
-def _scaled(plan: list[PlanAmount], words: str) -> list[PlanAmount]:
-    """Only where "it" can mean one amount."""
-    match = _SCALES.search(words)
-    if match is None or len(plan) != 1:
-        return plan
-    (only,) = plan
-    halves = (match["size"] or match["verb"]).startswith("hal")
-    value = only.value / 2 if halves else only.value * 2
-    assumed = f"The last check's amount is {'halved' if halves else 'doubled'}."
-    return [replace(only, value=value, assumed=assumed)]
-
-
-def _without_what_is_skipped(plan: list[PlanAmount], words: str) -> list[PlanAmount]:
-    match = _SKIPS.search(words)
-    kept = [amount for amount in plan if not (match and match["name"] in amount.about.split())]
-    return kept or plan

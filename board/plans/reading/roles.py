@@ -2,88 +2,20 @@
 
 import re
 
-from board.plans.reading.amounts import AmountRole, Subject
-from board.plans.reading.context import Context
+from board.plans.reading.amounts import AmountRole
+from board.plans.reading.background import (
+    HEDGE,
+    Meaning,
+    as_background,
+    asks_to_do,
+    describes,
+    is_supposed,
+)
+from board.plans.reading.context import Context, any_of, names_in
 
-Meaning = tuple[AmountRole | None, Subject | None]
-
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\b")
-
-
-# Each is matched on a clause, in which ¤ stands for the amount.
-_HEDGE = r"(?:(?:about|around|roughly|only|just|nearly|almost|over|under|some|still|currently) |~)*"
-_CASH = re.compile(
-    r"¤ (?:left|in (?:the |our |my )?(?:bank|cash|savings|reserves?|accounts?|business account)"
-    r"|(?:of )?cash|on hand|saved|of runway|to (?:our|my) name)\b"
-    rf"|\b(?:cash|balance|reserves|savings)(?: on hand| in the bank)?(?: is| are| of| at"
-    rf"|:)? {_HEDGE}¤"
-    rf"|\b(?:(?:we|i)(?: only| still| now| actually)?(?: have|'ve| had)(?: got)?"
-    rf"|sitting on) {_HEDGE}¤"
-    r"(?! (?:a|per|in|of|\w*ly|\w+ (?:offer|quote)|offer|quote|loan|grant|budget|contract)\b|/)"
-)
-_PAID_IN_CASH = _words(r"pay|buy|spend|costs?|offers?|offered|offering|for|sell")
-_PAST = _words(
-    r"last (?:year|month|quarter|week|time|summer|winter|spring|autumn|fall)|ago|so far|already"
-    r"|previous(?:ly)?|used to|spent|lost|made|raised|paid|earned|bought|did|wasted|sank|sunk|grew"
-    r"|borrowed|invested|closed|hit|took|burned|burnt|brought|sold|hired|dropped|fell|rose"
-    r"|reached|went|was|were|is down|is up|cost (?:us|me)(?<=[^d] cost (?:us|me))"
-)
-_SUPPOSED = re.compile(
-    r"\b(?:would|could|should|will|shall|might|may|if|can|wants?|wanting|plan(?:ning)?|thinking"
-    r"|considering|expect\w*|going to|about to|need|have to|hope|quot\w+|offer\w*|new|extra"
-    r"|additional|another|more|forecast|estimate|project\w*)\b|'d\b|'ll\b"
-)
-_SOMEONE_ELSE = _words(
-    r"competitors?|rivals?|friend|neighbou?r|market (?:is|size|for|worth)|industry|tam"
-)
-_SALE_OF_THE_VENTURE = _words(
-    r"(?:to (?:buy|acquire)|sell|valu(?:es|ing)) (?:us|(?:the|our|my) (?:company|business))"
-)
-_NOT_A_FLOW = re.compile(
-    r"\b(?:valuation(?: cap)?|valued|(?<!marketing )(?<!ad )budget|limit|cap|target|goal|owes?|debt"
-    r"|ltv|cac|lifetime value|(?:order|basket|deal) (?:value|size)|average \w+|prices"
-    r"|(?:our|my) price|(?:we|i) (?:(?:start|begin) )?charg(?:e|ing)|profit|company is worth)"
-    rf"(?: is| are| of| at| by| from| to| us| me| on \w+)* {_HEDGE}¤"
-    r"|¤ (?:valuation|pre[- ]money|post[- ]money|cap|market|in debt)\b"
-    r"|\b(?:our|my|the) ¤ (?:\w+ ){0,2}(?:budget|limit)\b"
-)
-_NOW = _words(r"today|currently|current|right now|at the moment|at present|existing|now")
-_OURS = r"(?:\b(?:our|my) (?:\w+ ){0,2}|^ ?(?:the )?(?:monthly |annual |total )?)"
-_IS = rf"(?: is| are| runs?| come to| comes to| sits?| stands?| totals?|:| of)?(?: at)? {_HEDGE}¤"
-_WE = r"\b(?:we|i)(?:'re| are|'m| am)?(?: currently| now| already| only)?"
-_AS_IT_STANDS = (
-    (
-        Subject.BURN,
-        rf"\bburn(?:s|ing)?(?: rate)?{_IS}|{_WE} los(?:e|ing) {_HEDGE}¤|¤.{{0,10}} burn",
-    ),
-    (
-        Subject.REVENUE,
-        rf"{_OURS}(?:revenues?|sales|mrr|arr|turnover|takings|income){_IS}"
-        rf"|{_WE} (?:mak(?:e|ing)|do(?:ing)?|earn(?:ing)?|bill|gross|tak(?:e|ing)(?: in)?"
-        rf"|bring(?:ing)? in|turn over|generate) {_HEDGE}¤"
-        rf"|(?:{_WE} (?:at|have)|\bwith|\bdoing|\bmaking) {_HEDGE}¤.{{0,14}}\b(?:mrr|arr"
-        rf"|revenue|sales)",
-    ),
-    (
-        Subject.COSTS,
-        rf"{_OURS}(?:costs|expenses|outgoings|overheads?|spending){_IS}"
-        rf"|{_WE} spend(?:ing)? {_HEDGE}¤(?!.* on )",
-    ),
-    (Subject.ONE_INCOME, r"\b(?:pays|brings in|bringing in|earns|makes)(?: us| me)? "),
-    (
-        Subject.ONE_COST,
-        rf"{_WE} (?:pay(?:ing)?|spend(?:ing)?|rent|lease) "
-        rf"|\b(?:our|my) (?:[\w-]+ ){{1,3}}(?:is|are|costs?) "
-        rf"|\b(?:our|my) ¤|^ ?payroll{_IS}",
-    ),
-)
-_STANDS = [(subject, re.compile(pattern)) for subject, pattern in _AS_IT_STANDS]
-
-_LINK = r"(?:(?!\b(?:to|for|on|with|from)\b)[\w/-]+ ){0,4}"
+_LINK = r"(?:(?!\b(?:to|for|on|with|from|out)\b)[\w/-]+ ){0,4}"
 _FOLLOWS = {
-    AmountRole.COST: rf"¤ ?{_LINK}(?:repayments?|salary|deposit)\b",
+    AmountRole.COST: rf"¤ ?{_LINK}(?:repayments?|salary|deposit|bonus|base)\b",
     AmountRole.INCOME: rf"¤ ?{_LINK}(?:sales(?! \w+ (?:in|from|for)\b)|revenue|income|mrr"
     rf"|arr|takings|profit"
     r"|bookings|orders|royalties)(?! ?(?:rep|person|manager|hire|tool|team|software|lead"
@@ -91,7 +23,8 @@ _FOLLOWS = {
     AmountRole.OFFERED: rf"¤ {_LINK}(?:loan|grant|funding|round|safe|advance|credit line"
     rf"|line of credit)\b"
     r"|¤ (?:\w+ )?for (?:a )?[\d.]+ ?(?:%|percent)"
-    r"|¤ from (?:an? |the |my )?(?:\w+ )?(?:investor|angel|bank|vc)",
+    r"|¤ from (?:an? |the |my |our )?(?:\w+ )?(?:investor|angel|bank|vc|line of credit)"
+    r"|¤ of my own\b",
     AmountRole.SAVING: rf"¤ ?{_LINK}(?:savings?|cheaper|less)\b",
 }
 _PAYS_US = r"(?:pay|pays|paying|give|offer|offers|offered|offering) (?:us|me)"
@@ -103,13 +36,15 @@ _PRECEDES = {
     r"|(?:raise|raising)(?! (?:the|our|my|his|her|their|of|from|to)\b)(?<!a raise)"
     r"|overdraft|term sheet",
     AmountRole.INCOME: r"bring(?:s|ing)?(?: in)?|earn(?:s|ing)?|generat\w+|make(?! it)"
-    r"|refunds?|reimburses?"
-    r"|(?:sales|revenue|income|mrr|arr)(?= (?:of|is|are|by|would|will|should|could|might)\b|:)"
+    r"|refunds|reimburses?|refund (?:us|me)"
+    r"|(?:would|should|could|will|can|'d|'ll) bill|(?<=and )makes"
+    r"|(?<!of )(?:sales|revenue|income|mrr|arr)"
+    r"(?= (?:of|is|are|by|would|will|should|could|might)\b|:)"
     r"|licens(?:e|ing) (?:our|my|it)|charge (?:them|him|her)|sublet(?:ting)?|sublease"
-    r"|rent(?:ing)? out|sell(?:ing)?|(?:pay|pays|paying) (?:us|me)"
+    r"|(?:rent|leas)(?:e|ing)? out|sell(?:ing)?|(?:pay|pays|paying) (?:us|me)"
     r"|(?:'d|'ll|would|could) take(?: in)?",
     AmountRole.COST: r"cost(?:s|ing)?|spend(?:ing)?|buy(?:ing)?|purchas\w+|hir(?:e|ing)"
-    r"|rent(?:ing)?|leas(?:e|ing)"
+    r"|(?:rent(?:ing)?|leas(?:e|ing))(?! out\b)"
     r"|pay(?:ing)?(?! (?:us|me)\b)|fees?|salary|wages?|price[ds]?|quot(?:e|es|ed)|charg(?:e|es|ing)"
     r"|sets? (?:us|me) back|licen[cs]e(?! (?:our|my|it)\b)|subscription|set-?up|fit-?out"
     r"|deposit|repa(?:y|id|ying|yments?)"
@@ -122,32 +57,21 @@ _PRECEDING = re.compile(
     # Costs are tried first, so that "bring on" is not "bring".
     "|".join(rf"\b(?P<{role}>{_PRECEDES[role]})\b" for role in reversed(_PRECEDES))
 )
-_BUYER = _words(
+_BUYER = any_of(
     r"customers?|clients?|retailer|supermarket|wholesaler|distributor|tenant|buyer|chain|franchisee"
+    r"|members|subscribers|students|guests"
 )
-_SELLER = _words(r"landlord|supplier|vendor|recruiter|builder")
-_BUYS = _words(rf"{_PAYS_US}|offer\w*|contract|deal|order|retainer|project|worth|pay\w*|sign")
-_BACKER = _words(r"investors?|angels?|vcs?|fund|bank|lender|accelerator")
-_BACKS = _words(r"offer\w*|invest\w*|put(?:ting)? in|give|approved|commit\w*")
-_ASKS_TO_DO = _words(
-    r"(?:should|shall|can|could|do) (?:i|we)|thinking (?:of|about)|considering|worth|try"
-    r"|(?:i|we)(?:'d| would)? (?:want|like|plan|need|could|might)|planning|ok to|afford"
-)
-_PRICED = re.compile(rf"\b(?:for|at|an?|the|another) {_HEDGE}¤|¤.{{0,12}} (?:on|into) ")
-_GIVES_UP = _words(
-    r"cancel\w*|drop(?:ping)?|clos(?:e|ing)|stop(?:ping)?|fir(?:e|ing)|lay(?:ing)? off"
-    r"|shut(?:ting)?"
+_SELLER = any_of(r"landlord|supplier|vendor|recruiter|builder")
+_BUYS = any_of(rf"{_PAYS_US}|offer\w*|contract|deal|order|retainer|project|worth|pay\w*|sign")
+_BACKER = any_of(r"investors?|angels?|vcs?|fund|bank|lender|accelerator")
+_BACKS = any_of(r"offer\w*|invest\w*|put(?:ting)? in|give|approved|commit\w*")
+_GIVES_UP = any_of(
+    r"cancel\w*|drop(?:ping)?|clos(?:e|ing)(?! (?:costs?|fees?))|stop(?:ping)?|fir(?:e|ing)"
+    r"|lay(?:ing)? off|shut(?:ting)?"
     r"|let(?:ting)? (?:\w+ ){0,3}go|give up|get rid|end (?:the|our|it)|scrap|ditch"
     r"|walk away|keep paying|cut (?:it|them)"
 )
-_IS_PRICED = re.compile(
-    rf"(?:\b(?:is|are|be|runs|comes to|wants|asks|asking|at|for)|'s|:) {_HEDGE}¤"
-)
-_WEIGHS_A_PURCHASE = _words(
-    r"buy|hire|sign|rent|lease|book|go|attend|get|renew|upgrade|switch|move|order|afford|worth|new"
-    r"|(?:should|shall) (?:i|we)|would be|good idea|open|want to|need"
-)
-_LOSES = _words(r"los(?:e|es|ing)|loss|costs? (?:us|me)|give up|forgo|forfeit")
+_LOSES = any_of(r"los(?:e|es|ing)|loss|costs? (?:us|me)|give up|forgo|forfeit")
 # "We might lose a client, worth ¤" says so a clause before the amount.
 _LOSES_A_BUYER = re.compile(
     r"\blos(?:e|ing) (?:[\w-]+ ){1,3}(?:client|customer|contract|account)s?, (?:worth|who|which) "
@@ -158,51 +82,93 @@ _COULD_BE_OFFERED = re.compile(
     r"|\btake (?:the |an? )?¤(?!.* (?:a|per) )"
     r"|¤.{0,12} (?:investment|prize|order|deal|job|project|gig)\b"
 )
-_LISTED = re.compile(rf"{_HEDGE}(?:an? |another )?|(?:[\w-]+ ){{1,4}}(?:at|for|is|of|are) {_HEDGE}")
+_LISTED = re.compile(rf"{HEDGE}(?:an? |another )?|(?:[\w-]+ ){{1,4}}(?:at|for|is|of|are) {HEDGE}")
+# Money could be coming in, so an amount that nothing names is not taken for a cost.
+_INWARD = any_of(
+    rf"gets?(?! an?\b| the\b)|got|earn\w*|bring\w* in|pays|paying|worth(?= {HEDGE}¤)"
+    r"|sell\w*|sales|revenue|income|profit\w*|bill(?:s|ing)|returns?|gives|give (?:us|me)"
+    r"|draw|enough|sav\w+|tickets|seats at|bookings|discount|refund"
+)
+# "The shop clears ¤" turns on a verb that is not known.
+_OTHER_VERB = re.compile(
+    rf"\b(?!(?:is|was|it's|that's|thats|runs|wants|asks|asking|plus)\b)\w+(?:[^s]s|ing|ed) {HEDGE}$"
+)
+_ORDERS = re.compile(rf"\W*(?:{_PRECEDES[AmountRole.COST]})\b")
+_ORDERS_AN_END = re.compile(rf"\W*(?:(?:should|shall|can|do) (?:i|we) )?{_GIVES_UP.pattern}")
+# As in "sales are ¤, rent is ¤". With "the", it may be what is weighed.
+_A_BARE_FACT = re.compile(rf" ?\w+ (?:is|are) {HEDGE}")
+# These ask for an explanation or an opinion of what is, and not for a decision.
+_OPEN_QUESTION = re.compile(
+    r"\b(?:how (?:do|can|should) (?:i|we)(?! afford| pay| fund)|why|any advice|normal)\b"
+)
+_FOR_SALE = re.compile(
+    r"\b(?:sell(?:ing)? (?!(?:the|our|my|it|off|them)\b)|(?:i|we)(?:'d|'ll| \w+)? charge\b"
+    r"|(?:launch|introduc|offer(?!s|ed))\w* an? |priced at )"
+)
 _THEY_PAY = re.compile(
     r"\b(?:they|he|she|who|(?:an?|the|one) \w+)(?:'d|'ll| will| would| wants? to"
     r"| offers? to)? pay(?:s)?\b"
-)
-_RULED_OUT = _words(
-    r"not going to|won't(?= (?:spend|pay|buy|hire))|decided (?:against|not to)|ruled out"
-    r"|turned down|no longer (?:want|plan)\w*"
 )
 # These name money that could come in, but it is the venture that hands it over.
 _HANDED_OVER = re.compile(
     r"\b(?:repay(?:ing)?|pay(?:ing)? (?:off|back|down)) (?:an?|the|our|my) ¤"
     r"|\b(?:i|we)(?:'d| (?:have|need|want) to| must| could| should)? (?:refund|reimburse|lend)\b"
 )
-_JOINED = re.compile(r"(?:[\w/]+ ?){0,5},? ?(?:and|plus|\+|,|with|then)\b")
+_JOINED = re.compile(r"(?:[\w/]++ ?){0,5},? ?(?:and|plus|\+|,|with|then)\b")
 
 
 def gives_up(words: str) -> bool:
     return bool(_GIVES_UP.search(words))
 
 
-def asks_to_do(words: str) -> bool:
-    return bool(_ASKS_TO_DO.search(words))
+def names_a_buyer(words: str) -> bool:
+    return bool(_BUYER.search(words))
+
+
+def is_for_sale(context: Context) -> bool:
+    """Whether it is what the venture would charge, which says nothing until some are sold."""
+    is_a_price = re.search(rf"\b(?:at|for|charge) {HEDGE}$", context.before)
+    return bool(is_a_price and _FOR_SALE.search(context.before))
 
 
 def meaning_of(context: Context, previous: AmountRole | None, *, message: str) -> Meaning:
     """`previous` is the role of the amount before. `message` is the whole, in lower case."""
-    if background := _as_background(context):
+    if background := as_background(context):
         return background
-    if role := _named_role(context):
-        return role, None
+    follows_a_fact = previous is AmountRole.BACKGROUND and context.since_previous is not None
+    if follows_a_fact and _A_BARE_FACT.fullmatch(context.before):
+        return AmountRole.BACKGROUND, None
+    if is_for_sale(context):
+        return AmountRole.INCOME, None
+    role = _named_role(context) or _role_by_default(context, previous, message)
+    is_proposed = is_supposed(context.sentence) or asks_to_do(context.sentence)
+    if role is AmountRole.COST and not is_proposed and _OPEN_QUESTION.search(message):
+        return None, None
+    return role, None
 
+
+def _role_by_default(
+    context: Context, previous: AmountRole | None, message: str
+) -> AmountRole | None:
+    """A thing with a price is a cost, unless any word hints at something else."""
+    if _SELLER.search(context.sentence_before):
+        return AmountRole.COST
+    if _COULD_BE_OFFERED.search(context.clause) or _INWARD.search(context.clause):
+        return None
+    if describes(context) or _OTHER_VERB.search(context.before):
+        return None
     joined = context.since_previous is not None and _JOINED.match(context.since_previous.lstrip())
     is_list = joined and _LISTED.fullmatch(context.before)
-    if is_list and previous in (AmountRole.COST, AmountRole.BACKGROUND):
-        return previous, None
-    if _SELLER.search(context.sentence_before) and _PRICED.search(context.clause):
-        return AmountRole.COST, None
-    if _COULD_BE_OFFERED.search(context.clause) or _BUYER.search(context.sentence):
-        return None, None
-    is_asked = asks_to_do(context.sentence) or f"{context.sentence_after}?" in message
-    if is_asked and (_PRICED.search(context.clause) or not context.before.strip()):
-        return AmountRole.COST, None
-    is_priced = _IS_PRICED.search(context.clause) and _WEIGHS_A_PURCHASE.search(message)
-    return (AmountRole.COST if is_priced and not _BUYER.search(message) else None), None
+    if is_list and previous is AmountRole.BACKGROUND:
+        return None if is_supposed(context.sentence) else previous
+    if is_list and previous is not AmountRole.INCOME:
+        return previous if previous is AmountRole.COST else None
+    if _BUYER.search(context.sentence):
+        return None
+    if _ORDERS_AN_END.match(context.sentence_before) and context.since_previous is None:
+        return AmountRole.SAVING
+    is_weighed = "?" in message or is_supposed(message) or _ORDERS.match(context.sentence_before)
+    return AmountRole.COST if names_in(context.sentence if is_weighed else context.clause) else None
 
 
 def is_lost(context: Context) -> bool:
@@ -211,39 +177,6 @@ def is_lost(context: Context) -> bool:
         context.sentence_before
     )
     return bool(_LOSES.search(context.before) or loses_a_buyer)
-
-
-def _as_background(context: Context) -> Meaning | None:
-    clause = context.clause
-    if _CASH.search(clause) and not _PAID_IN_CASH.search(context.before[-25:]):
-        return AmountRole.BACKGROUND, Subject.CASH
-    if _NOT_A_FLOW.search(clause) or _SALE_OF_THE_VENTURE.search(context.before):
-        return AmountRole.BACKGROUND, None
-
-    if _RULED_OUT.search(context.before):
-        return AmountRole.BACKGROUND, None
-    # "If we hired her" is in the past tense too, so the whole sentence is asked.
-    if _SUPPOSED.search(context.before) or re.search(r"\bif\b", context.sentence_before):
-        return None
-    if _PAST.search(context.before) or _SOMEONE_ELSE.search(context.before):
-        return AmountRole.BACKGROUND, None
-    if re.search(r"\blast (?:year|month|quarter)|\bago\b", context.after):
-        return AmountRole.BACKGROUND, None
-    if _SUPPOSED.search(context.sentence_before) and not _NOW.search(clause):
-        return None
-    for subject, pattern in _STANDS:
-        if pattern.search(clause) and _is_standing(subject, context):
-            return AmountRole.BACKGROUND, subject
-    if _NOW.search(clause) and not asks_to_do(context.sentence_before):
-        return AmountRole.BACKGROUND, Subject.ONE_COST
-    return None
-
-
-def _is_standing(subject: Subject, context: Context) -> bool:
-    """ "The job pays $5,000" may be on offer, where "our biggest client pays" is how things are."""
-    if subject is Subject.ONE_INCOME:
-        return bool(re.search(r"\b(?:our|my|one)\b", context.sentence_before))
-    return True
 
 
 def _named_role(context: Context) -> AmountRole | None:

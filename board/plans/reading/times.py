@@ -1,97 +1,100 @@
-"""When a plan starts, how long it lasts, and how often an amount recurs."""
+"""Every phrase about time in a message: what it means, or that it was not understood."""
 
 import calendar
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from board.plans.reading.amounts import Recurrence
-from board.plans.reading.context import Context
+from board.plans.reading.context import Place, place_of
+from board.plans.reading.numbers import NUMBER, number_of
+from board.plans.reading.periods import PERIOD
 
-_UP_TO_TWELVE = "one two three four five six seven eight nine ten eleven twelve"
-NUMBER_WORDS = {word: number for number, word in enumerate(_UP_TO_TWELVE.split(), start=1)}
-NUMBER_WORDS |= {"fifteen": 15, "eighteen": 18, "twenty": 20, "thirty": 30, "fifty": 50}
-NUMBER = rf"\d{{1,4}}|{'|'.join(NUMBER_WORDS)}"
-
+_LONGEST_MONTHS = 600
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
-    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
-_DATE = (
-    rf"(?:the )?(?:(?:start|beginning|end) of |early |next )?(?:(?P<day>{_DAY}) (?:of )?)?"
-    rf"(?P<month>{_MONTH})\b(?: (?P<day_after>{_DAY})\b(?![,.]?\d|%| ?k\b))?"
-    r"(?:,? (?P<year>20\d\d))?"
+_YEAR = r"20\d\d\b"
+_POINT = (
+    r"(?:the )?(?:(?:start|beginning|first|end) of |early |mid[- ]|late )?(?:the )?"
+    rf"(?:{_YEAR}-[01]\d-[0-3]\d"
+    rf"|(?:(?:next |this )?(?:{_DAY} (?:of )?)?{_MONTH}(?: {_DAY}\b(?![,.]?\d|%| ?k\b))?|q[1-4]\b)"
+    rf"(?:,? (?:{_YEAR}|next year))?"
+    rf"|(?:next|this) (?:week|month|quarter|year)\b|new year\b|{_YEAR})"
 )
-_START = re.compile(
-    r"\b(?:(?:from|in|on|start(?:s|ing)?|beginning|as of|wait(?:ed)? (?:until|till)) "
-    rf"|(?=(?:{_MONTH}) (?:to|through|until) (?:{_MONTH})\b)){_DATE}"
-    r"|\bnext (?P<next>month|quarter)\b|\b(?:from|starting) next (?P<next_year>year)"
-    rf"|\b(?:start(?:s|ing|ed)? in|wait(?:ed)?|after) (?P<delay>{NUMBER}) months"
-    rf"|\b(?P<later>{NUMBER}) months (?:from now|later)"
+_LENGTH = rf"(?P<count>{NUMBER}|an?)[ -](?P<unit>day|week|month|year)s?\b"
+_PUT_OFF = r"(?:wait|delay|postpon|push|mov)\w*(?: (?:it|that|back|off)){0,2}"
+_OCCASION = (
+    r"spring|summer|autumn|fall|winter|christmas|xmas|easter|thanksgiving|holidays|season"
+    r"|(?:year|month|quarter)[- ]end|(?:end|rest|middle) of (?:the )?(?:year|month|quarter)"
+    r"|(?:first|second|third|fourth|last) (?:quarter|half)|h[12]|\d\d?/\d\d?(?:/\d{2,4})?"
 )
-_END = re.compile(rf"\b(?<!wait )(?<!waited )(?:until|till|through|to|ending(?: in)?) {_DATE}")
-_SPAN = re.compile(
-    rf"\b(?:for|over) (?:the next |just |only )?(?P<count>{NUMBER}|an?) (?P<unit>month|year)s?\b"
-    rf"|\b(?P<length>{NUMBER})-(?P<length_unit>month|year)\b"
+# The first that fits is taken. The last knows only that the words are about time.
+PHRASE = re.compile(
+    rf"(?<![\w.,/-])(?:(?:(?P<lead>{_PUT_OFF} (?:until|till|to)|\w+) )??(?P<point>{_POINT})"
+    rf"(?:(?P<link> (?:to|through|thru|until|till|and) | ?[-–] ?)(?P<last>{_POINT}))?"
+    rf"|(?:(?P<how>in|after|{_PUT_OFF}(?: by| for)?|for|over) )?"
+    rf"(?:the next |just |only |about )?{_LENGTH}(?P<ahead> from now| later|'? time)?"
+    rf"|(?:in|over) (?P<payments>{NUMBER}) (?:equal )?monthly (?:install?ments|payments)"
+    r"|(?P<now>now(?= and\b)|(?<=start )(?:now|today|right away|immediately))"
+    r"|(?:in|by|for|over|after|before|through|until|till|next|this|during|from|on|starting) "
+    rf"(?:the |next |early |late )?(?:{_OCCASION})\b"
+    r"|(?:a few|a couple(?: of)?|several) (?:weeks|months|years)|later(?: on)?\b|eventually"
+    r"|(?:for the )?first (?:\w+ )?(?:week|month|year)s?\b|thereafter|after that"
+    r"|every (?:\w+ )?(?:day|night|week|month|year|term)s?\b|daily|hourly|bi-?(?:month|annual)\w*"
+    r"|until(?: \w+){1,2})"
 )
-_WEEKS = re.compile(rf"\b(?:for|over) (?:the next |just |only )?(?P<count>{NUMBER}) weeks\b")
-
-# "For a year" is how long it lasts, and "a year" alone is how often it is paid.
-_EVERY = r"(?:(?<!for )(?<!over )(?<!in )(?<!after )\b(?:a|an|per|each|every)[ -]|/ ?)"
-_RECURRENCES = {
-    Recurrence.FORTNIGHT: rf"{_EVERY}(?:fortnight|(?:two|2) weeks|other week)\b"
-    r"|\b(?:fortnightly|bi-?weekly)\b",
-    Recurrence.TWO_MONTHS: r"\bevery (?:(?:two|2) months|other month)\b",
-    Recurrence.SIX_MONTHS: r"\bevery (?:six|6) months\b|\bhalf-yearly\b",
-    Recurrence.WEEK: rf"{_EVERY}(?:week|wk)\b|\bweekly\b",
-    Recurrence.MONTH: rf"{_EVERY}(?:month|mo|mth)\b|/m\b|\b(?:monthly|pcm|mrr)\b",
-    Recurrence.QUARTER: rf"{_EVERY}(?:quarter|qtr|(?:three|3) months)\b|\bquarterly\b",
-    Recurrence.YEAR: rf"{_EVERY}(?:year|yr|annum)\b|\b(?:annual(?:ly)?|yearly|arr|p\.?a)\b",
-    Recurrence.ONCE: r"\b(?:one[- ]?(?:off|time)|up[- ]?front|once|outright|lump sum)\b",
-}
-_RECURRENCE = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _RECURRENCES.items()))
+_STARTS = re.compile(rf"from|in|on|by|due|start\w*|begin\w*|between|of|{_PUT_OFF} \w+")
+_ENDS = re.compile(r"until|till|through|thru|ending")
+_LASTS = re.compile(r"for|during|over")
+_IS_PAST = re.compile(r"since|last")
+_IS_UNCLEAR = re.compile(r"after|before|every|each|to")
+# Each is more often something else, unless a word such as "in" leads it.
+_NEEDS_A_LEAD = re.compile(rf"(?:the )?(?:may|mar|jan|{_YEAR}|this (?:year|quarter))")
+# A "three-month lease" lasts that long, and a "three-month probation" is no end to the wage.
+_HAS_A_TERM = re.compile(
+    r" (?:\w+ )?(?:lease|contract|term|trial|pilot|test|project|deal|loan|campaign|retainer)\b"
+)
 
 
-def number_of(word: str) -> int:
-    return int(word) if word.isdigit() else NUMBER_WORDS.get(word, 1)
+@dataclass(frozen=True)
+class TimePhrase:
+    """With no day and no length, it was not understood."""
 
+    place: Place
+    text: str
+    starts_on: date | None = None
+    ends_on: date | None = None
+    months: int | None = None
+    weeks: int | None = None
+    assumed: str = ""
 
-def recurrence_of(context: Context) -> Recurrence | None:
-    """None where the words do not say."""
-    if match := _RECURRENCE.search(context.after):
-        return Recurrence(str(match.lastgroup))
-    # What is left of the previous amount's "a month" must not count for this one.
-    before = context.before
-    if before == context.since_previous and (leftover := _RECURRENCE.match(before.lstrip())):
-        before = before.lstrip()[leftover.end() :]
-    matches = list(_RECURRENCE.finditer(before))
-    return Recurrence(str(matches[-1].lastgroup)) if matches else None
+    @property
+    def quoted(self) -> str:
+        return re.sub(
+            rf"\b(?:{_MONTH}|q[1-4]|christmas|easter)", lambda name: name[0].title(), self.text
+        )
 
+    @property
+    def is_length(self) -> bool:
+        return bool(self.months or self.weeks)
 
-def starts_in(words: str, today: date) -> list[date]:
-    starts = []
-    for match in _START.finditer(words):
-        if match["month"]:
-            starts.append(_date_of(match, today, at_end=False))
-        elif match["next_year"]:
-            starts.append(date(today.year + 1, 1, 1))
-        elif match["next"]:
-            months = 1 if match["next"] == "month" else 3 - (today.month - 1) % 3
-            starts.append(today + relativedelta(months=months, day=1))
-        else:
-            starts.append(today + relativedelta(months=number_of(match["delay"] or match["later"])))
-    return starts
+    @property
+    def is_understood(self) -> bool:
+        return bool(self.starts_on or self.ends_on or self.is_length)
 
-
-def months_lasting(words: str) -> int | None:
-    match = _SPAN.search(words)
-    if match is None:
-        return None
-    months_in_unit = 12 if (match["unit"] or match["length_unit"]) == "year" else 1
-    return min(number_of(match["count"] or match["length"]) * months_in_unit, 600) or None
+    def last_day(self, starts_on: date | None, today: date) -> date | None:
+        """An end that would come before the start is the next such day."""
+        if self.is_length:
+            return last_day(starts_on, self.months or 0, today) + timedelta(weeks=self.weeks or 0)
+        if self.ends_on and starts_on and self.ends_on < starts_on:
+            return self.ends_on + relativedelta(years=1)
+        return self.ends_on
 
 
 def last_day(starts_on: date | None, months: int, today: date) -> date:
@@ -100,21 +103,105 @@ def last_day(starts_on: date | None, months: int, today: date) -> date:
     return first_day + relativedelta(months=months) - timedelta(days=1)
 
 
-def end_in(words: str, starts_on: date | None, today: date) -> date | None:
-    if match := _END.search(words):
-        ends_on = _date_of(match, starts_on or today, at_end=True)
-        return ends_on if ends_on > (starts_on or today) else None
-    if (match := _WEEKS.search(words)) and (weeks := min(number_of(match["count"]), 2600)):
-        return last_day(starts_on, 0, today) + timedelta(weeks=weeks)
-    months = months_lasting(words)
-    return last_day(starts_on, months, today) if months else None
+def phrases_in(words: str, today: date) -> Iterator[TimePhrase]:
+    for match in PHRASE.finditer(words):
+        if match["point"]:
+            yield from _of_point(match, words, today)
+        elif match["unit"]:
+            yield from _of_length(match, words, today)
+        elif not PERIOD.match(match[0]):
+            starts_on = today if match["now"] else None
+            months = min(number_of(match["payments"]), _LONGEST_MONTHS) if match["payments"] else 0
+            place = place_of(words, *match.span())
+            yield TimePhrase(place, match[0], starts_on, months=months or None)
 
 
-def _date_of(match: re.Match[str], since: date, *, at_end: bool) -> date:
-    """With no year, the next time that month comes round, which may be the month of `since`."""
-    month = _MONTHS.index(match["month"][:3]) + 1
-    year = int(match["year"] or since.year + (month < since.month))
-    length = calendar.monthrange(year, month)[1]
-    if written := match["day"] or match["day_after"]:
-        return date(year, month, min(max(int(written.rstrip("stndrh")), 1), length))
-    return date(year, month, length if at_end or "end of" in match[0] else 1)
+def _of_point(match: re.Match[str], words: str, today: date) -> Iterator[TimePhrase]:
+    lead = match["lead"] or ""
+    is_led = any(kind.fullmatch(lead) for kind in (_STARTS, _ENDS, _LASTS, _IS_UNCLEAR))
+    is_doubtful = _NEEDS_A_LEAD.fullmatch(match["point"]) and not match["last"]
+    first, last = _days_of(match["point"], today)
+    if _IS_PAST.fullmatch(lead) or last < today or (is_doubtful and (lead == "to" or not is_led)):
+        return
+    start = match.start() if is_led else match.start("point")
+    place = place_of(words, start, match.end())
+    text = words[start : match.end()]
+    assumed = "Quarters are those of the calendar year." if re.search(r"q[1-4]", text) else ""
+    if match["last"]:
+        second, last = _days_of(match["last"], first)
+        are_apart = second > first + relativedelta(months=1)
+        if match["link"] == " and " and lead != "between" and are_apart:
+            yield TimePhrase(place, text)
+        else:
+            yield TimePhrase(place, text, first, last, assumed=assumed)
+    elif _IS_UNCLEAR.fullmatch(lead) or (
+        re.fullmatch(_MONTH, text) and place.clause.strip() != "¤"
+    ):
+        yield TimePhrase(place, text)
+    elif _ENDS.fullmatch(lead):
+        yield TimePhrase(place, text, ends_on=last, assumed=assumed)
+    else:
+        starts_on = last if re.search(r"end of|late ", text) else first
+        ends_on = last if _LASTS.fullmatch(lead) else None
+        yield TimePhrase(place, text, starts_on, ends_on, assumed=assumed)
+
+
+def _of_length(match: re.Match[str], words: str, today: date) -> Iterator[TimePhrase]:
+    how = match["how"] or ""
+    count = number_of(match["count"])
+    unit = match["unit"]
+    is_delay = match["ahead"] or how not in ("", "for", "over")
+    is_a_rate = match["count"] in ("a", "an") and not how and not is_delay
+    if is_a_rate or (unit == "day" and not is_delay):
+        return  # "A month" is how often, and "3 days a week" is how many.
+    place = place_of(words, *match.span())
+    if place.after.startswith((" ago", " old", "-old")):
+        return
+    months = min(count * {"month": 1, "year": 12}.get(unit, 0), _LONGEST_MONTHS)
+    weeks = count if unit == "week" else 0
+    if is_delay:
+        days = count if unit == "day" else 0
+        starts_on = today + relativedelta(months=months, weeks=weeks, days=days)
+        yield TimePhrase(place, match[0], starts_on)
+    elif how or place.clause.strip() == "¤" or _HAS_A_TERM.match(place.after):
+        yield TimePhrase(place, match[0], months=months or None, weeks=weeks or None)
+    else:
+        yield TimePhrase(place, match[0])
+
+
+def _days_of(point: str, since: date) -> tuple[date, date]:
+    """Its first and last. With no year it is the next to come, which may hold `since`."""
+    written_year = re.search(_YEAR, point)
+    year = int(written_year[0]) if written_year else None
+    if re.search(r"(?:next|new) year", point):
+        year = since.year + 1
+    point = re.sub(_YEAR, "", point)
+
+    day = None
+    length = 1
+    if iso := re.search(r"-(\d\d)-(\d\d)", point):
+        month = min(max(int(iso[1]), 1), 12)
+        day = int(iso[2])
+    elif named := re.search(rf"\b{_MONTH}", point):
+        month = _MONTHS.index(named[0][:3]) + 1
+        digits = re.search(r"\d+", point)
+        day = int(digits[0]) if digits else 15 if "mid" in point else None
+    elif quarter := re.search(r"q([1-4])", point):
+        month = int(quarter[1]) * 3 - 2
+        length = 3
+    elif "week" in point:
+        first = since + timedelta(weeks="next" in point)
+        return first, first + timedelta(days=6)
+    else:
+        length = 1 if "month" in point else 3 if "quarter" in point else 12
+        current = date(year or since.year, since.month - (since.month - 1) % length, 1)
+        first = current + relativedelta(months=length * ("next" in point and not year))
+        return first, first + relativedelta(months=length, days=-1)
+
+    is_next = "next" in point and month == since.month
+    year = year or since.year + (month + length <= since.month or is_next)
+    if day is not None:
+        exact = date(year, month, min(max(day, 1), calendar.monthrange(year, month)[1]))
+        return exact, max(exact, since) if year == since.year and month == since.month else exact
+    first = date(year, month, 1)
+    return first, first + relativedelta(months=length, days=-1)

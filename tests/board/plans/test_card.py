@@ -70,6 +70,20 @@ def test_the_card_asks_what_an_amount_is_and_offers_the_cash_as_the_baseline(
     assert (venture.baselines.get().cash, PlanCheck.objects.count()) == (40_000, 1)
 
 
+def test_the_card_says_which_words_it_could_not_read_before_and_after_the_answer(
+    bakery, meeting, browse
+):
+    page = browse(meeting.url, meeting.user)
+    card = page.locator(".plan-check")
+
+    say(page, "Should I hire a cook for $900 a month after Easter?")
+    expect(card.locator(".check-ask")).to_contain_text("“after Easter” was not understood")
+    card.get_by_role("button", name="A cost").click()
+
+    expect(card).to_contain_text("Checked: $900 a month more.")
+    expect(card.locator(".check-basis")).to_contain_text("“after Easter” was not understood")
+
+
 def test_the_stream_sends_the_check_first(bakery, meeting):
     names = [name for name, _ in meeting.events()]
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.plan_reading import outcome, rows_of
 from board.plans.preview import is_settled, schedule_of, stated_position, totals
 from board.plans.reading.amounts import PlanAmount
 from board.plans.reading.plan import read_plan
@@ -50,11 +51,53 @@ def test_code_alone_reads_most_plans_and_asks_about_the_rest():
     assert len(asked) <= len(MESSAGES) / 10
 
 
+def test_founders_messages_are_read_with_their_dates_or_asked_about_and_never_misread():
+    """The table is model-written and model-labelled, and the reader was tuned on it."""
+    rows = rows_of(Path(__file__).with_name("founders.tsv"))
+
+    misread = [row["message"] for row in rows if outcome(row) not in ("right", row["outcome"])]
+
+    assert misread == []
+    assert {row["outcome"] for row in rows} == {"right", "asked"}
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("Hire a cook for $3,000 a month after Easter?", "“after Easter” was not understood"),
+        ("Buy 3 vans for $60,000?", "“3 vans” was not understood"),
+        ("Launch a subscription box at $35 a month?", "$35 looks like a price for one"),
+        ("The agency wants $6,500. Sign?", "How often $6,500 is paid is not said"),
+        ("Buy a van for $12,000 or $30,000?", "may not both be paid"),
+        pytest.param("Buy a $900 sign? " + "5% " * 61, "too many numbers", id="a table"),
+        ("We'd lose $700 a month in sales by summer.", "“by summer” was not understood"),
+    ],
+)
+def test_a_doubt_is_left_to_the_user_with_its_reason(text, reason):
+    for amount in read(text):
+        assert (amount.role, amount.needs_the_user) == (None, True)
+        assert reason in amount.assumed
+        assert amount.value > 0
+    assert read(text)
+
+
+def test_of_a_range_the_worse_end_is_used_and_named():
+    cost, income = read("Ads would cost $1-2k a month and bring in $3,000-$5,000 a month.")
+
+    assert (cost.total, income.total) == (2000, 3000)
+    assert cost.assumed == "Of $1-2k, the higher figure is used."
+
+
+def test_an_amount_that_was_never_answered_stays_when_another_is_added():
+    amounts = after("There is this $8,000 a month thing.", "what if we also buy a van for $20,000")
+
+    assert [(one.text, one.role) for one in amounts] == [("$8,000", None), ("$20,000", "cost")]
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "A consultant charges $200 an hour. Thoughts?",
-        "The rent would be $3,000-$4,000 a month. Should I sign?",
         "Should I take the $50,000?",
         "$9,000 a month.",
     ],
@@ -97,10 +140,6 @@ def test_amounts_are_read_as_the_chairman_writes_them():
     amounts = read("Should I lease an oven for 1.250,50 € a month?", Notation("EUR", "comma"))
 
     assert [amount.total for amount in amounts] == [Decimal("1250.50")]
-
-
-def test_money_in_another_currency_is_no_plan():
-    assert read("Should I lease an oven for €1,250 a month?") == []
 
 
 def test_the_position_that_the_user_states_is_read():
@@ -298,10 +337,11 @@ def test_an_amount_alone_changes_the_plan():
     assert figures(after(SHOP, "hmm, 2.5k?")) == {"monthly_cost": 2500}
 
 
-def test_a_part_in_another_currency_is_named_as_not_counted():
-    (amount,) = read("Should we buy a €9,000 machine and pay $200 a month for servicing?")
+def test_a_part_in_another_currency_is_asked_about():
+    machine, _ = read("Should we buy a €9,000 machine and pay $200 a month for servicing?")
 
-    assert "€9,000 is not counted" in amount.assumed
+    assert (machine.role, machine.needs_the_user) == (None, True)
+    assert machine.assumed == "€9,000 is not in USD, and is not converted."
 
 
 @pytest.mark.parametrize("how", ["", " in 2 monthly instalments"])
