@@ -56,8 +56,8 @@ Figures = Annotated[
         {
             "type": "object",
             "description": "What the plan adds to the venture. A figure that is left out is "
-            "unknown and does not pass, so give 0 where it is 0. Other names are for the "
-            "chairman's own rules.",
+            "unknown and does not pass, so give 0 where it is 0. Any other name must be one "
+            "that get_limits says a rule needs.",
             "properties": {
                 name: _figure(figure) for name, figure in gate.FIGURES.items() if not figure.formula
             },
@@ -155,6 +155,13 @@ class PlanWithFigures(Plan):
 
 class ReviewArguments(VentureArguments):
     plan: PlanWithFigures
+
+    @model_validator(mode="after")
+    def _figures_have_a_venture(self) -> Self:
+        # With none, its own limits and what it already spends would be left out, and more passes.
+        named = self.venture is not None or not self.plan.has_figures
+        require(named, "Name the venture that the plan's figures are for")
+        return self
 
 
 class ScoreArguments(VentureArguments, ScoreIn):

@@ -15,7 +15,7 @@ from board.jobs.background import in_pool
 from board.llm.current import model_status
 from board.mcp import arguments, replies
 from board.mcp.arguments import Arguments, VentureArguments
-from board.mcp.written_amounts import with_numbers
+from board.mcp.figures import readable
 from board.models import ExchangeStatus
 from board.models.proposals import ProposalStatus
 from board.proposals import deciding, writing
@@ -34,7 +34,7 @@ from preferences.base.text import clean_line
 from preferences.decisions.schemas import GateOut
 from preferences.errors import Refused
 from preferences.limits import LimitInForce, limits_in_force
-from preferences.models import Actor
+from preferences.models import Actor, Venture
 from preferences.state import decisions, ventures
 from preferences.ventures.names import ventures_called
 from preferences.waivers import services as waivers
@@ -70,9 +70,9 @@ def check_plan(given: arguments.CheckArguments, by: Actor) -> GateOut:
     Only the verdict `pass` is within the limits. `incomplete` means that a figure is missing.
     Each finding says why in its `sentence`, and may have a `fix`. A pass is not a decision.
     """
-    chairman, venture = access.gate_scope(by.user, _venture_id(given, by))
-    standing = checks.standing(chairman=chairman, venture=venture, viewer=by.user)
-    plan = with_numbers(given, chairman.notation)
+    venture = _venture(given.venture, by)
+    standing = checks.standing(chairman=venture.chairman, venture=venture, viewer=by.user)
+    plan = readable(given, venture)
     result = standing.check(plan.figures, schedule=plan.schedule, no_money=plan.no_money)
     return GateOut.model_validate(result.as_json())
 
@@ -101,9 +101,9 @@ def submit_proposal(given: arguments.ProposalArguments, by: Actor) -> replies.Su
     The same question again revises your proposal, if it is waiting or was returned.
     search_decisions says how it fared.
     """
-    venture = access.venture_to_act_on(by.user, _one_called(given.venture, by))
+    venture = _venture(given.venture, by)
     venture.chairman.lock()  # Or a call and its retry could each find no earlier proposal.
-    options = [with_numbers(option, venture.chairman.notation).text() for option in given.options]
+    options = [readable(option, venture).text() for option in given.options]
     text = writing.ProposalText(given.question, options, given.success_test, given.success_by)
     earlier = (
         proposals_of(by.user, by.agent)
@@ -162,9 +162,10 @@ def review_plan(given: arguments.ReviewArguments, by: Actor) -> plan_checks.Gate
     Give the plan `figures` or a `schedule`, and name the venture, to get the limits' verdict in
     `gate`. A high score does not make up for a verdict other than `pass`.
     """
-    venture_id = _venture_id(given, by)
-    chairman, _ = profile_scope(by.user, venture_id)
-    return plan_checks.review(with_numbers(given.plan, chairman.notation), venture_id, by)
+    if given.venture is None:
+        return plan_checks.review(given.plan, None, by)
+    venture = _venture(given.venture, by)
+    return plan_checks.review(readable(given.plan, venture), venture.pk, by)
 
 
 def monitor_work(given: arguments.MonitorArguments, by: Actor) -> monitoring.MonitorOut:
@@ -183,6 +184,10 @@ TOOLS: tuple[Callable[[Any, Actor], Any], ...] = (
     *(get_profile, score_recommendations, review_plan, monitor_work, record_evidence),
 )
 WRITERS = (ask_board, submit_proposal, record_evidence)
+
+
+def _venture(name: str, by: Actor) -> Venture:
+    return access.venture_to_act_on(by.user, _one_called(name, by))
 
 
 def _venture_id(given: VentureArguments, by: Actor) -> UUID | None:

@@ -44,7 +44,10 @@ def parse(schema: type[T] | TypeAdapter[T], value: object, name: str = "") -> T:
         sentences = []
         for problem in error.errors()[:10]:
             path = ".".join(map(str, (name, *problem["loc"]))).strip(".")
-            sentences.append(f"{path or 'The input'}: {problem['msg']}.")
+            # pydantic's own sentence for this names a Python class.
+            names_a_class = problem["type"] == "model_type"
+            rule = "Input should be an object" if names_a_class else problem["msg"]
+            sentences.append(f"{path or 'The input'}: {rule}.")
         raise InvalidInput(clean_line(" ".join(sentences))) from None
 
 

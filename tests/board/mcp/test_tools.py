@@ -11,7 +11,7 @@ from preferences.keys import AUTO_PROCEED
 from preferences.models import Actor, Decision, Preference, Source, TokenScope
 from preferences.ventures.services import create_venture
 from preferences.waivers.services import grant_waiver
-from tests.board.mcp.conftest import IN_PHP, IN_PYTHON, Agent, proposing, set_limit
+from tests.board.mcp.conftest import COSTS, IN_PHP, IN_PYTHON, Agent, proposing, set_limit
 from tests.support.people import signed_in
 
 
@@ -45,7 +45,8 @@ def test_a_check_is_the_apis_check(agent, api, chairman, venture):
     assert checked["verdict"] == "fail"
 
 
-def test_amounts_may_be_written_as_a_person_writes_them(agent):
+def test_amounts_may_be_written_as_a_person_writes_them(agent, chairman):
+    set_limit(chairman, "rules.tier", {"figure": "tier", "op": "==", "limit": "2k"})
     loan = {"amount": 20_000, "yearly_rate_pct": 8, "term_months": 24}
     written_loan = {"amount": "$20k", "yearly_rate_pct": "8%", "term_months": "24 months"}
     plan = {
@@ -100,6 +101,10 @@ def test_bad_input_is_named_and_leaves_nothing_behind(agent, stranger):
         ("check_plan", bakery, "Give figures, a schedule or no_money"),
         ("check_plan", bakery | {"figures": {"monthly_cost": "€2k"}}, "is not in USD"),
         ("check_plan", bakery | {"schedule": [{"monthly_cost": "2k a year"}]}, "not by the month"),
+        ("check_plan", bakery | {"figures": {"setup_cost": 9e4}}, "a figure called “setup_cost”"),
+        ("submit_proposal", proposing({"setup_cost": 9e4}), "The figures are monthly_cost, "),
+        ("review_plan", {"plan": {"figures": COSTS}}, "Name the venture"),
+        ("review_plan", {"plan": "Rewrite it"}, "plan: Input should be an object."),
         ("review_plan", {"plan": {}}, "Give execution_priorities, figures"),
         ("review_plan", {"plan": {"figures": {}, "shedule": []}}, "shedule: Extra inputs"),
         ("check_plan", {"figures": {}}, "venture: Field required"),
