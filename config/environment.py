@@ -1,7 +1,10 @@
 """Reads settings from the environment. A bad value stops start-up with a line that names it."""
 
+import io
 import os
+import re
 import secrets
+import sys
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
@@ -13,9 +16,19 @@ from django.core.exceptions import ImproperlyConfigured
 
 from preferences.base.private_files import create_private
 
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_ENV_LINE = re.compile(r"(export )?[A-Za-z0-9_]+=.*|\s*(#.*)?")
+_read: set[str] = set()
+
 
 def text(name: str) -> str:
+    _read.add(name)
     return os.environ.get(name, "").strip()
+
+
+def unknown_names() -> list[str]:
+    """The variables that look like Boardroom's, and that no setting has asked for."""
+    return sorted(name for name in os.environ.keys() - _read if name.startswith("BOARDROOM_"))
 
 
 def count(name: str, default: int, *, least: int = 0) -> int:
@@ -87,7 +100,7 @@ def oidc() -> tuple[str, str, str]:
             f"BOARDROOM_OIDC_{missing} must be set too, or none of the three."
         )
     parts = urlsplit(issuer)
-    if parts.scheme == "http" and parts.hostname not in ("localhost", "127.0.0.1", "::1"):
+    if parts.scheme == "http" and parts.hostname not in LOOPBACK:
         raise ImproperlyConfigured(
             "BOARDROOM_OIDC_ISSUER must start with https://, unless it is on this machine."
         )
@@ -128,12 +141,24 @@ def open_data_dir() -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if (folder / ".env").exists():
-            environ.Env.read_env(folder / ".env", encoding="utf-8-sig")
+            _load(folder / ".env")
         if not text("BOARDROOM_SECRET_KEY"):
             create_private(folder / "secret_key", secrets.token_urlsafe(50).encode())
     except (OSError, UnicodeDecodeError) as error:
         raise ImproperlyConfigured(f"BOARDROOM_DATA_DIR cannot be used: {error}") from error
     return folder
+
+
+def _load(file: Path) -> None:
+    """django-environ would print a line that it cannot read, and that line can hold a key."""
+    usable = []
+    for number, line in enumerate(file.read_text("utf-8-sig").splitlines(), 1):
+        if _ENV_LINE.fullmatch(line):
+            usable.append(line.lstrip())
+        else:
+            advice = "Write NAME=VALUE, with no space before the name or the sign."
+            sys.stderr.write(f"Warning: line {number} of {file} is ignored. {advice}\n")
+    environ.Env.read_env(io.StringIO("\n".join(usable)))
 
 
 def database(data_dir: Path) -> dict[str, Any]:
@@ -143,13 +168,13 @@ def database(data_dir: Path) -> dict[str, Any]:
         if address
         else {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir / "boardroom.sqlite3"}
     )
+    size = count("BOARDROOM_DATABASE_POOL", 20, least=2)
     options = config.setdefault("OPTIONS", {})
     if config["ENGINE"].endswith("sqlite3"):
         options.update(
             transaction_mode="IMMEDIATE", timeout=20, init_command="PRAGMA journal_mode=WAL"
         )
     else:
-        size = count("BOARDROOM_DATABASE_POOL", 20, least=2)
         options["pool"] = {"min_size": 1, "max_size": size, "timeout": 10}
         config["CONN_HEALTH_CHECKS"] = True
     return config

@@ -119,6 +119,7 @@ INSTALLED_APPS = [
     "config.operations",
 ]
 MIDDLEWARE = [
+    "config.operations.middleware.ProbeHostMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "config.metrics.count_requests",
@@ -137,6 +138,7 @@ MIDDLEWARE = [
     "config.web.middleware.RefusalMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
+CSRF_FAILURE_VIEW = "config.operations.views.refused_form"
 ASGI_APPLICATION = "config.asgi.application"
 TEMPLATES = [
     {

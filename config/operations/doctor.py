@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
@@ -20,6 +21,7 @@ from board.llm.errors import ModelError
 from board.llm.providers import CLAUDE, PROVIDERS
 from board.model_settings import services as model_settings
 from board.models.documents import Document
+from config import environment
 from config.operations import schema
 from config.operations.backup.archive import KEY_FILES
 from preferences.accounts import links
@@ -54,6 +56,7 @@ CheckResult = tuple[Severity, str]
 
 def examine(*, ask_model: bool) -> Iterator[Diagnosis]:
     yield _run("data folder", _data_folder)
+    yield _run("settings", _settings)
     database = _run("database", _database)
     yield database
     if database.status == Severity.OK:
@@ -87,6 +90,12 @@ def _data_folder() -> CheckResult:
     free = shutil.disk_usage(folder).free
     status = Severity.WARNING if free < LOW_DISK_BYTES else Severity.OK
     return status, f"{folder}, with {free / 1e9:,.1f} GB free."
+
+
+def _settings() -> CheckResult:
+    if unknown := environment.unknown_names():
+        return Severity.WARNING, f"Boardroom has no setting called {' or '.join(unknown)}."
+    return Severity.OK, "Every BOARDROOM_ variable is a known one."
 
 
 def _database() -> CheckResult:
@@ -156,6 +165,8 @@ def _address() -> CheckResult:
     if not address:
         return Severity.OK, "This machine only. Set BOARDROOM_URL to be reached from others."
     if not address.startswith("https:"):
+        if urlsplit(address).hostname in environment.LOOPBACK:
+            return Severity.OK, f"{address}, which is this machine only."
         return Severity.WARNING, f"{address} is not https, so passwords travel in the clear."
     if problems := checks.run_checks(include_deployment_checks=True, tags=[checks.Tags.security]):
         return Severity.WARNING, " ".join(str(problem.msg) for problem in problems)

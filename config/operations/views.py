@@ -10,7 +10,7 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.crypto import constant_time_compare
-from django.views import defaults
+from django.views import csrf, defaults
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -70,6 +70,16 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         return failure(400, sentence)
     page = {"heading": "That did not work", "sentence": sentence, "wrong_host": wrong_host}
     return HttpResponse(render_to_string("error.html", page), status=400)
+
+
+def refused_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Behind a proxy that BOARDROOM_URL does not name, no reloading would make a form work."""
+    own = (f"{request.scheme}://{request.get_host()}", settings.BOARDROOM_URL)
+    if request.headers.get("Origin", own[0]) in own:
+        return csrf.csrf_failure(request, reason)
+    sentence = f"The form was sent from another address. {_WRONG_HOST}"
+    page = {"heading": "That did not work", "sentence": sentence, "wrong_host": True}
+    return HttpResponse(render_to_string("error.html", page), status=403)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -110,6 +110,54 @@ def test_healthz_follows_the_database(db, client):
         assert client.get("/healthz").status_code == 503
 
 
+def test_only_the_health_check_and_the_metrics_answer_at_a_process_s_own_address(
+    db, client, settings
+):
+    settings.BOARDROOM_METRICS_TOKEN = "for the scraper alone"
+    own = {"Host": "10.0.0.5:8000"}
+    scraper = own | {"Authorization": "Bearer for the scraper alone"}
+
+    assert client.get("/healthz", headers=own).status_code == 200
+    assert client.get("/metrics", headers=scraper).status_code == 200
+    assert client.get("/metrics", headers=own).status_code == 401
+    assert client.get("/accounts/login/", headers=own).status_code == 400
+
+
+def test_a_form_sent_through_an_unnamed_proxy_names_the_setting(db):
+    def post(origin):
+        return Client(enforce_csrf_checks=True).post("/accounts/login/", headers={"Origin": origin})
+
+    proxied = post("https://testserver")
+    stale = post("http://testserver")
+
+    assert (proxied.status_code, stale.status_code) == (403, 403)
+    assert "BOARDROOM_URL" in proxied.text
+    assert "That form has run out" in stale.text
+
+
+@pytest.mark.slow
+def test_a_mistyped_setting_account_or_folder_is_named_and_no_value_is_shown(tmp_path):
+    lines = ["  # Mine", "BOARDROOM_PROXY=2", "BOARDROOM_METRICS_TOKEN = hunter2"]
+    (tmp_path / ".env").write_text("\n".join([*lines, "export BOARDROOM_URL=http://localhost:9"]))
+    env = new_data_folder(tmp_path)
+
+    doctor = boardroom("doctor", "--json", env=env)
+    backup = boardroom("backup", tmp_path / "backup.zip", env=env)
+    token = boardroom("token", "adda", env=env)
+
+    checks = {check.pop("check"): check for check in json.loads(doctor.stdout)["checks"]}
+    assert checks["settings"] == {
+        "status": "warning",
+        "detail": "Boardroom has no setting called BOARDROOM_PROXY.",
+    }
+    assert checks["address"]["detail"] == "http://localhost:9, which is this machine only."
+    (warning,) = doctor.stderr.splitlines()
+    assert "line 3" in warning
+    assert "hunter2" not in warning
+    assert f"{tmp_path} has no account" in backup.stderr
+    assert "new chairman’s account, called adda" in token.stderr
+
+
 @pytest.mark.slow
 def test_the_deployment_checks_are_clean_with_an_https_address(tmp_path):
     env = new_data_folder(tmp_path) | {"BOARDROOM_URL": "https://board.example.com"}

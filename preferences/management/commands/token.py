@@ -30,7 +30,9 @@ class Command(BoardroomCommand):
     ) -> None:
         user = accounts.find_account(name)
         if user is None:
-            user = accounts.create_account(name=name, role=Role(role or Role.CHAIRMAN))
+            first_role = Role(role or Role.CHAIRMAN)
+            user = accounts.create_account(name=name, role=first_role)
+            self.stderr.write(f"Made a new {first_role}’s account, called {user}.", str)
         elif not user.is_active:
             raise Refused(f"The account {user} is deactivated.")
         elif role:

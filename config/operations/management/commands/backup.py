@@ -21,11 +21,12 @@ class Command(BoardroomCommand):
         if file.exists() and not may_replace(file):
             raise Conflict(f"{file} exists and is not a backup. Choose another name.")
         migrate_if_new()
-        if file.exists() and not User.objects.exists():
-            raise Conflict(
-                f"The installation at {settings.DATA_DIR} has no account, so {file} is kept."
-                " Check BOARDROOM_DATA_DIR and DATABASE_URL."
-            )
+        if not User.objects.exists():
+            empty = f"The installation at {settings.DATA_DIR} has no account"
+            advice = "Check BOARDROOM_DATA_DIR and DATABASE_URL."
+            if file.exists():
+                raise Conflict(f"{empty}, so {file} is kept. {advice}")
+            self.stderr.write(f"Warning: {empty}. {advice}")
         written = write_backup(file)
         for name in written.lost:
             self.stderr.write(f"Warning: {name} is not in the data folder, so it is left out.")

@@ -2,6 +2,7 @@ import asyncio
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.db import connection
 
 from config.operations.serving import serving
@@ -24,6 +25,8 @@ class Command(BoardroomCommand):
         from board.mcp.transports import serve_stdio  # Slow, and no other command needs it.
 
         token = agent_token(name=label, by=Actor(named_user(user)))
+        # A client starts this without the shell's variables, so the folder may be the wrong one.
+        self.stderr.write(f"Serving as {token.agent_name}, from {settings.DATA_DIR}.", str)
         connection.close()
         with serving():
             asyncio.run(serve_stdio(token))
