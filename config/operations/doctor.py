@@ -13,7 +13,6 @@ from django.conf import settings
 from django.core import checks, mail
 from django.db import Error, connection
 from django.urls import reverse
-from redis import Redis, RedisError
 
 from board.llm.choice import NOT_CHOSEN, effective_choice
 from board.llm.current import close_models
@@ -25,7 +24,6 @@ from config import environment
 from config.operations import schema
 from config.operations.backup.archive import KEY_FILES
 from preferences.accounts import links
-from preferences.accounts.company.provider import CompanyEndpoints
 from preferences.base import releases
 from preferences.base.command import migrate_if_new
 from preferences.base.storage import trouble_of
@@ -130,6 +128,8 @@ def _uploads() -> CheckResult:
 def _redis() -> CheckResult:
     if not settings.REDIS_URL:
         return Severity.OK, "Not used. One process needs none."
+    from redis import Redis, RedisError  # Slow to import, and most installations have none.
+
     try:
         with Redis.from_url(
             settings.REDIS_URL, socket_timeout=3, socket_connect_timeout=3
@@ -153,6 +153,8 @@ def _mail() -> CheckResult:
 def _company_sign_in() -> CheckResult:
     if not settings.BOARDROOM_OIDC_ISSUER:
         return Severity.OK, "By password. BOARDROOM_OIDC_ISSUER adds a company sign-in."
+    from preferences.accounts.company.provider import CompanyEndpoints  # As for Redis.
+
     issuer = CompanyEndpoints(None, settings.BOARDROOM_OIDC_ISSUER).openid_config["issuer"]
     callback = links.absolute_url(reverse("company-callback"))
     return Severity.OK, f"{issuer} answers. It must allow the redirect address {callback}"
