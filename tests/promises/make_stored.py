@@ -19,7 +19,8 @@ import tests.environment  # noqa: F401 (it keeps the developer's own data out of
 from tests.board.proposals.answers import ballot, ballots
 from tests.support.stand_in import StandIn, speech
 
-SOON = str(date.today() + timedelta(days=30))  # noqa: DTZ011
+TODAY = date.today()  # noqa: DTZ011
+SOON = str(TODAY + timedelta(days=30))
 COMMANDS = [
     "preferences list --json",
     "decisions check monthly_cost=99k --json",
@@ -89,6 +90,42 @@ def use(call, claude):
     return lasting, [f"/sessions/{session}/export", "/conversations"]
 
 
+def close_and_sign_off(call, *, auditor, agent):
+    """A second venture's month, with an agent's proposal. Returns the routes whose replies last."""
+    venture = call("POST", "/ventures", json={"name": "Mill"})["id"]
+    scope = {"venture_id": venture}
+    month = f"{TODAY.replace(day=1) - timedelta(days=1):%Y-%m}"
+    books = {"month": month, "cash": 90_000, "cost": 4000, "revenue": 2500, "one_off_cost": 500}
+    for correction in ({}, {"revenue": 2600.5}):
+        call("POST", f"/ventures/{venture}/closes", json=books | correction)
+    note = {"since": month, "until": month, "text": "A quiet month."}
+    call("PUT", f"/ventures/{venture}/update/note", json=note)
+
+    loan = {"amount": 20_000, "yearly_rate_pct": 8, "term_months": 24}
+    lines = [{"label": "A miller", "starts_on": SOON, "monthly_cost": 3000}, {"loan": loan}]
+    asked = {"question": "Hire?", "options": [{"title": "A miller", "schedule": lines}]}
+    proposal = call("POST", "/proposals", json=scope | asked, token=agent)
+    route = f"/proposals/{proposal['id']}"
+    call("POST", f"{route}/submit", token=agent)
+    call("POST", f"{route}/comments", json={"text": "Is the loan signed?"})
+    choice = {"option_id": proposal["options"][0]["id"], "decision": "proceed"}
+    decision = call("POST", f"{route}/decide", json=choice | {"override_reason": "Harvest"})["id"]
+
+    exception = f"/audit/exceptions/{decision}"
+    call("POST", f"{exception}/query", json={"note": "Why now?"}, token=auditor)
+    call("POST", f"{exception}/answer", json={"note": "The grain is in."})
+    call("POST", f"{exception}/accept", json={"note": "Understood."}, token=auditor)
+    period = {"since": f"{month}-01", "until": str(TODAY)}
+    call("POST", "/audit/sign-offs", json=scope | period, token=auditor)
+    return [
+        f"/ventures/{venture}/closes?corrected=true",
+        f"/decisions/{decision}",
+        f"/audit/sign-offs?venture_id={venture}",
+        route,
+        exception,
+    ]
+
+
 def events(server, token):
     """A new session's stream, as the last event of each name."""
     url, headers = f"{server.url}/api/v1/sessions", {"Authorization": f"Bearer {token}"}
@@ -126,14 +163,18 @@ def make(folder):
         return done.stdout.strip().rpartition("\n")[2]
 
     token = run("token", "ada")
+    agent = run("token", "ada", "--scope", "agent", "--label", "Coder")
+    auditor = run("token", "Aud", "--role", "auditor")
     with StandIn() as claude, Server(env | claude.env) as server:
 
-        def call(method, path, **options):
+        def call(method, path, token=token, **options):
             url, headers = f"{server.url}/api/v1{path}", {"Authorization": f"Bearer {token}"}
             return content(requests.request(method, url, headers=headers, timeout=60, **options))
 
+        lasting, exported = use(call, claude)
+        lasting += close_and_sign_off(call, auditor=auditor, agent=agent)
         replies, exports = (
-            {path: call("GET", path) for path in each} for each in use(call, claude)
+            {path: call("GET", path) for path in paths} for paths in (lasting, exported)
         )
         claude.say(speech("omar", "Hello.", stance="Listen"))
         kept = {

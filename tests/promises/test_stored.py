@@ -16,12 +16,18 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.test import Client
 
 from board.jobs.usage import usage_of
-from board.llm.choice import saved_choice
+from board.llm import choice
 from board.models import Session
+from board.proposals.minutes import record as minutes_record
+from board.sessions import exports, privacy
 from config.operations import schema
+from config.operations.backup import archive
 from config.operations.backup.restoring import restore_backup
+from preferences.chains import chain
+from preferences.gate import inputs
 from preferences.ledger import triggers
 from preferences.models import Actor
+from preferences.sheets import records
 from preferences.store import get_preferences
 from preferences.ventures import services as ventures
 from tests.promises.make_stored import events, printed
@@ -62,6 +68,29 @@ def as_much_of(now, then):
 def empty_folder(settings, tmp_path, transactional_db):
     settings.DATA_DIR = tmp_path
     settings.MEDIA_ROOT = tmp_path / "uploads"
+
+
+def test_the_newest_folder_holds_each_format_as_it_is_written_today():
+    folder = max(STORED.iterdir(), key=lambda folder: int(folder.name))
+    lines = map(json.loads, (folder / "ledger.jsonl").read_text().splitlines())
+    entry = next(line["entry"] for line in lines if line["entry"]["kind"] == "decision")
+    session, conversations = kept_in(folder)["exports"].values()
+    with ZipFile(folder / "backup.zip") as zipped:
+        manifest = json.loads(zipped.read("manifest.json"))
+        chosen = json.loads(zipped.read("files/model.json"))
+
+    advice = "Add a folder with `python -m tests.promises.make_stored`."
+    for stored, written in (
+        (manifest["version"], archive.VERSION),
+        (chosen["version"], choice.FORMAT_VERSION),
+        (entry["format"], chain.ENTRY_FORMAT),
+        (entry["content"]["decision"]["gate_inputs"]["format"], inputs.FORMAT),
+        (entry["content"]["attachment"]["format"], minutes_record.FORMAT),
+        (json.loads((folder / "preferences.json").read_text())["format"], records.FORMAT),
+        (session["version"], exports.VERSION),
+        (conversations["version"], privacy.VERSION),
+    ):
+        assert stored == written, advice
 
 
 @each_release
@@ -122,11 +151,9 @@ def assert_whole(folder):
     decided = next(reply for path, reply in kept["replies"].items() if "/decisions/" in path)
     minutes = client.get(f"/api/v1/decisions/{decided['id']}/minutes").text
     assert all(words in minutes for words in ("A stall", "Omar", "The lease is short", "$9,000"))
-    read = json.loads(json.dumps(asdict(saved_choice())))
-    assert (
-        read | {"version": chosen["version"]}
-        == {"provider": "claude", "ballot_models": []} | chosen
-    )
+    read = json.loads(json.dumps(asdict(choice.saved_choice())))
+    added_since = {"provider": "claude", "ballot_models": [], "postponed": False}
+    assert read | {"version": chosen["version"]} == added_since | chosen
     run("audit", "verify", "--since", folder / "ledger.jsonl", "--key", kept["fingerprint"])
 
 
