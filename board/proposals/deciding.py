@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass, replace
 from datetime import date
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
@@ -13,6 +14,8 @@ from board.models.proposals import Option, Proposal, ProposalStatus
 from board.proposals import access, fit, replacing
 from board.proposals.minutes import record
 from board.proposals.writing import RATINGS, mark_confirmed, standing_of
+from coordinator.learning.schemas import EvidenceIn
+from coordinator.profile import evidence
 from preferences import gate, store
 from preferences.base.text import bounded_text, clean_text
 from preferences.checks import check_option
@@ -64,7 +67,7 @@ class Unconfirmed(Refused):
 @transaction.atomic
 def submit_proposal(*, proposal_id: UUID, by: Actor) -> Proposal:
     """Freeze it and put it in the chairman's inbox, where `gate.auto_proceed` may decide it."""
-    proposal = _locked(proposal_id, by, TokenScope.AGENT)
+    proposal = _locked(access.proposal_for(by.writer(TokenScope.AGENT), proposal_id, by.agent), by)
     access.require_author(by.user, proposal)
     replacing.require_not_replaced(proposal)
     if not proposal.editable:
@@ -114,13 +117,31 @@ def return_proposal(*, proposal_id: UUID, note: str, by: Actor) -> Proposal:
     return proposal
 
 
-@transaction.atomic
 def decide_proposal(
     *, proposal_id: UUID, choice: DecisionChoice, by: Actor
 ) -> tuple[Decision, bool]:
     """The decision, and whether this call recorded it. The same choice again records nothing."""
-    proposal = _locked(proposal_id, by)
+    proposal = access.proposal_for(by.writer(), proposal_id, by.agent)
     access.require_chair(by.user, proposal)
+    answer = None if proposal.decision else _evidence_in(proposal, choice)
+    lesson = evidence.prepare_lesson(answer=answer, by=by) if answer else None
+    with transaction.atomic():
+        proposal = _locked(proposal, by)
+        decision, is_new = _decide(proposal, choice, by)
+        # The ratings may have been edited since, and then the lesson is of no use.
+        if is_new and (answer := _evidence_in(proposal, choice)):
+            if lesson is None or lesson.answer != answer:
+                lesson = evidence.prepare_lesson(answer=answer, by=by)
+            evidence.record_lesson(lesson=lesson, by=by)
+    return decision, is_new
+
+
+def _evidence_in(proposal: Proposal, choice: DecisionChoice) -> EvidenceIn | None:
+    confirmed = RATINGS in choice.confirmed
+    return fit.evidence_in(proposal, choice.option_id, choice.decision, ratings_confirmed=confirmed)
+
+
+def _decide(proposal: Proposal, choice: DecisionChoice, by: Actor) -> tuple[Decision, bool]:
     if proposal.decision and proposal.decided_with == choice.digest:
         return proposal.decision, False
     _require_undecided(proposal)
@@ -143,20 +164,17 @@ def decide_proposal(
         mark_confirmed(option, names, by.user)
     if chosen and (guesses := unconfirmed(chosen)):
         raise Unconfirmed(guesses)
-    decision = _record(proposal, chosen, choice, by)
-    fit.learn_from(proposal, decision, by)
-    return decision, True
+    return _record(proposal, chosen, choice, by), True
 
 
 def unconfirmed(option: Option) -> list[str]:
     return [name for name, figure in option.figures.items() if figure.unconfirmed]
 
 
-def _locked(proposal_id: UUID, by: Actor, *other_scopes: TokenScope) -> Proposal:
-    user = by.writer(*other_scopes)
+def _locked(proposal: Proposal, by: Actor) -> Proposal:
     # The chairman's lock comes first, so that the minutes and the verdict read the same limits.
-    access.proposal_for(user, proposal_id, by.agent).venture.chairman.lock()
-    return access.locked_proposal(user, proposal_id, by.agent)
+    proposal.venture.chairman.lock()
+    return access.locked_proposal(by.user, proposal.pk, by.agent)
 
 
 def _require_undecided(proposal: Proposal) -> None:
@@ -198,7 +216,6 @@ def _record(
     proposal: Proposal, option: Option | None, choice: DecisionChoice, by: Actor | None
 ) -> Decision:
     proposal.chosen_id = choice.option_id
-    minutes = record.freeze(proposal, standing_of(proposal), choice.review_date, choice.tripwires)
     title = f"{proposal.question} — {option.title if option else 'None of the options'}"
     if len(title) > 200:
         title = option.title if option else proposal.question
@@ -209,7 +226,7 @@ def _record(
         decision=choice.decision,
         override_reason=choice.override_reason,
         gate_version=choice.gate_version if option else None,
-        attachment=minutes,
+        attachment=partial(record.freeze, proposal, choice.review_date, choice.tripwires),
         by=by.user if by else None,
         token=by.token if by else None,
     )

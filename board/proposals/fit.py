@@ -3,16 +3,17 @@
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import Any
+from uuid import UUID
 
 from board.models.proposals import Option, Proposal
 from coordinator.learning.schemas import EvidenceIn
-from coordinator.profile import evidence, reading
+from coordinator.profile import reading
 from coordinator.scoring.fit import Alignment, score
 from coordinator.scoring.schemas import Recommendation, parse
 from preferences import gate
 from preferences.base.text import clean_line
 from preferences.errors import Refused
-from preferences.models import Actor, Decision, Ruling, Venture
+from preferences.models import Ruling, Venture
 
 
 def criteria_for(venture: Venture) -> tuple[str, ...]:
@@ -53,7 +54,9 @@ def engineering_fit_of(option: Option, venture: Venture) -> Alignment | None:
     return score(parse(Recommendation, option.engineering | {"id": str(option.pk)}), traits)
 
 
-def learn_from(proposal: Proposal, decision: Decision, by: Actor) -> None:
+def evidence_in(
+    proposal: Proposal, chosen_id: UUID | None, decision: str, *, ratings_confirmed: bool
+) -> EvidenceIn | None:
     """Going ahead with one option over others is evidence, on ratings that a person stands behind.
 
     Pausing, declining or killing an option says nothing of which one the chairman prefers.
@@ -61,22 +64,24 @@ def learn_from(proposal: Proposal, decision: Decision, by: Actor) -> None:
     rated = {
         option.pk: _ratings(option)
         for option in proposal.options.all()
-        if option.impact and not any(rating.unconfirmed for rating in option.impact.values())
+        if option.impact
+        and (ratings_confirmed or not any(rating.unconfirmed for rating in option.impact.values()))
     }
-    goes_ahead = decision.decision not in (Ruling.KILL, Ruling.PAUSE, Ruling.DECLINE)
-    if not goes_ahead or proposal.chosen_id not in rated or len(rated) < 2:
-        return
+    goes_ahead = decision not in (Ruling.KILL, Ruling.PAUSE, Ruling.DECLINE)
+    if not goes_ahead or chosen_id not in rated or len(rated) < 2:
+        return None
     shared = set.intersection(*map(set, rated.values())) & set(criteria_for(proposal.venture))
-    if shared:
-        fields = {
-            "user_action": "chose",
-            "options": [{name: row[name] for name in sorted(shared)} for row in rated.values()],
-            "chosen": list(rated).index(proposal.chosen_id),
-            "task_id": f"proposal:{proposal.pk}",
-            "title": clean_line(proposal.question)[:200],
-            "venture_id": proposal.venture_id,
-        }
-        evidence.record_evidence(answer=parse(EvidenceIn, fields), by=by)
+    if not shared:
+        return None
+    fields = {
+        "user_action": "chose",
+        "options": [{name: row[name] for name in sorted(shared)} for row in rated.values()],
+        "chosen": list(rated).index(chosen_id),
+        "task_id": f"proposal:{proposal.pk}",
+        "title": clean_line(proposal.question)[:200],
+        "venture_id": proposal.venture_id,
+    }
+    return parse(EvidenceIn, fields)
 
 
 def _ratings(option: Option) -> dict[str, float]:

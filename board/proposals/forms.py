@@ -8,7 +8,6 @@ from django import forms
 from board.models.proposals import LETTERS, Option, Proposal
 from board.models.traced import values_of
 from board.proposals import fit, writing
-from board.proposals.comparison import Comparison
 from board.proposals.deciding import DecisionChoice
 from board.proposals.writing import RATINGS, OptionText, ProposalText
 from preferences import checks, gate
@@ -175,15 +174,14 @@ class DecideForm(forms.Form):
         label="The assumed ratings are fair, so learn from my choice", required=False
     )
 
-    def __init__(self, data: Mapping[str, Any] | None, comparison: Comparison) -> None:
-        proposal = comparison.proposal
-        notation = comparison.standing.notation
+    def __init__(self, data: Mapping[str, Any] | None, proposal: Proposal) -> None:
+        notation = proposal.venture.chairman.notation
         today = proposal.venture.chairman.today()
         by = proposal.success_by
         super().__init__(data)
         review_date = by if by and by > today else today + _USUAL_REVIEW
         self.plan = PlanForm(data, notation=notation, review_date=review_date)
-        keys = [*(str(reading.option.pk) for reading in comparison.readings), NONE]
+        keys = [*(str(option.pk) for option in proposal.options.all()), NONE]
         errors = dict.fromkeys(("required", "invalid_choice"), "Choose an option, or none.")
         self.fields["option"] = forms.ChoiceField(
             choices=[(key, key) for key in keys], error_messages=errors

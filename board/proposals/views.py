@@ -171,11 +171,9 @@ def _saved(request: HttpRequest, proposal: Proposal, **changed: Any) -> HttpResp
 @never_cache
 @require_http_methods(["GET", "POST"])
 def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
-    context = _comparison_context(request, proposal_id)
-    form = DecideForm(request.POST or None, context["comparison"])
-    if form.is_bound:
-        asked_proposal(request, proposal_id)  # A director only reads it.
-    if form.is_bound and (choice := form.choice()):
+    # A director only reads it.
+    form = DecideForm(request.POST, asked_proposal(request, proposal_id)) if request.POST else None
+    if form and (choice := form.choice()):
         try:
             decision, _ = deciding.decide_proposal(
                 proposal_id=proposal_id, choice=choice, by=actor_of(request)
@@ -189,8 +187,9 @@ def show(request: HttpRequest, proposal_id: UUID) -> HttpResponse:
         else:
             messages.success(request, "Your decision is recorded. These are its minutes.")
             return redirect("minutes", decision.pk)
-        context = _comparison_context(request, proposal_id)
-    return render(request, "board/proposals/proposal.html", context | {"form": form})
+    context = _comparison_context(request, proposal_id)
+    context["form"] = form or DecideForm(None, context["proposal"])
+    return render(request, "board/proposals/proposal.html", context)
 
 
 @require_POST

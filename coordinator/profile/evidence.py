@@ -50,9 +50,11 @@ class PairOut:
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class Lesson:
     """A piece that is learned from but not yet stored. It holds while `version` does."""
 
+    answer: EvidenceIn
+    chairman: Chairman
     version: object
     before: Profile
     history: History
@@ -62,28 +64,30 @@ class _Lesson:
 
 def record_evidence(*, answer: EvidenceIn, by: Actor) -> ProfileUpdate:
     """Append a piece of evidence and learn from it. A `task_id` that is known changes nothing."""
+    return record_lesson(lesson=prepare_lesson(answer=answer, by=by), by=by)
+
+
+@transaction.atomic
+def record_lesson(*, lesson: Lesson, by: Actor) -> ProfileUpdate:
+    """`lesson` is what `prepare_lesson` gave the same actor."""
+    chairman = lesson.chairman.lock()
+    if lesson.version != version_of(chairman):
+        lesson = prepare_lesson(answer=lesson.answer, by=by)
+    if lesson.is_known:
+        return ProfileUpdate(lesson.piece, False, (), lesson.before.learned.confidence)
+    lesson.piece.save()
+    return _relearn(chairman, lesson.piece.venture, lesson.history, lesson.before, lesson.piece, ())
+
+
+def prepare_lesson(*, answer: EvidenceIn, by: Actor) -> Lesson:
+    """Call it before the transaction, since on SQLite every other writer waits for that."""
     user = by.writer(TokenScope.COORDINATOR, TokenScope.AGENT)
     chairman, venture = profile_scope(user, answer.venture_id)
-    # On SQLite every other writer waits for the transaction, so the learning is done before it.
-    lesson = _lesson_of(answer, chairman, venture, by)
-    with transaction.atomic():
-        chairman = chairman.lock()
-        if lesson.version != version_of(chairman):
-            lesson = _lesson_of(answer, chairman, venture, by)
-        if lesson.is_known:
-            return ProfileUpdate(lesson.piece, False, (), lesson.before.learned.confidence)
-        lesson.piece.save()
-        return _relearn(chairman, venture, lesson.history, lesson.before, lesson.piece, ())
-
-
-def _lesson_of(
-    answer: EvidenceIn, chairman: Chairman, venture: Venture | None, by: Actor
-) -> _Lesson:
     version = version_of(chairman)
     history = History.of(chairman)
     before = load_profile(chairman=chairman, venture=venture)
     if known := chairman.evidence.filter(task_id=str(answer.task_id)).first():
-        return _Lesson(version, before, history, known, is_known=True)
+        return Lesson(answer, chairman, version, before, history, known, is_known=True)
     earlier = _choices_behind(history, venture, before) if answer.choice else []
     # Predicted before the answer is stored, or the track record would flatter.
     prediction = predict(answer, before.traits, earlier)
@@ -100,18 +104,28 @@ def _lesson_of(
         token=by.token,
     )
     history = replace(history, pieces=[*history.pieces, piece])
-    for scope in {None, *(each.venture_id for each in history.pieces)}:
-        history.learned(scope)  # It is cached.
-    return _Lesson(version, before, history, piece, is_known=False)
+    history.learn_ahead()
+    return Lesson(answer, chairman, version, before, history, piece, is_known=False)
 
 
-@transaction.atomic
 def set_struck(*, evidence_id: UUID, struck: bool, by: Actor) -> ProfileUpdate:
     """Strike a piece out, so that the profile is what it would be without it, or restore it."""
-    chairman = chairman_of(by.writer()).lock()
+    chairman = chairman_of(by.writer())
     piece = chairman.evidence.filter(pk=evidence_id).first()
     if piece is None:
         raise Missing("There is no such evidence.")
+    history = History.of(chairman)
+    others = [other for other in history.pieces if other.pk != piece.pk]
+    pieces = others if struck else sorted([*others, piece], key=lambda one: one.number)
+    history.learn_ahead()
+    replace(history, pieces=pieces).learn_ahead()
+    return _store_strike(chairman, piece, struck)
+
+
+@transaction.atomic
+def _store_strike(chairman: Chairman, piece: Evidence, struck: bool) -> ProfileUpdate:
+    chairman = chairman.lock()
+    piece.refresh_from_db()
     before = load_profile(chairman=chairman, venture=piece.venture)
     if struck == (piece.struck_at is not None):
         return ProfileUpdate(piece, False, (), before.learned.confidence)
@@ -124,13 +138,14 @@ def set_struck(*, evidence_id: UUID, struck: bool, by: Actor) -> ProfileUpdate:
     return _relearn(chairman, piece.venture, History.of(chairman), before, piece, taught)
 
 
-@transaction.atomic
 def rebuild_profile(*, venture_id: UUID | None = None, by: Actor) -> ProfileUpdate:
     """Derive every inferred value again. The venture only picks whose changes are reported."""
     chairman, venture = profile_scope(by.writer(), venture_id)
-    chairman = chairman.lock()
-    before = load_profile(chairman=chairman, venture=venture)
-    return _relearn(chairman, venture, History.of(chairman), before, None, list(Key))
+    History.of(chairman).learn_ahead()
+    with transaction.atomic():
+        chairman = chairman.lock()
+        before = load_profile(chairman=chairman, venture=venture)
+        return _relearn(chairman, venture, History.of(chairman), before, None, list(Key))
 
 
 def evidence_of(chairman: Chairman, venture: Venture | None = None) -> QuerySet[Evidence]:

@@ -15,8 +15,6 @@ from coordinator.scoring import weights
 from coordinator.scoring.traits import DEFAULTS, Key
 from preferences.models import Chairman, Source
 
-CACHE_SECONDS = 300
-
 
 @dataclass(frozen=True)
 class History:
@@ -63,8 +61,13 @@ class History:
         if learned is None:
             numbers = [piece.number for piece in pieces]
             learned = learn([piece.answer for piece in pieces], criteria, numbers)
-            caches["local"].set(name, learned, CACHE_SECONDS)
+            caches["local"].set(name, learned, timeout=None)
         return learned
+
+    def learn_ahead(self) -> None:
+        """Call it before a transaction that will need `learned`: on SQLite all writers wait."""
+        for scope in {None, *(piece.venture_id for piece in self.pieces)}:
+            self.learned(scope)
 
 
 def departures(local: Learned, overall: Learned) -> dict[Key, Any]:

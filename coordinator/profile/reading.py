@@ -9,13 +9,15 @@ from django.db import transaction
 
 from coordinator.learning.beliefs import Learned
 from coordinator.learning.predictions import TrackRecord, track_record
-from coordinator.profile.history import CACHE_SECONDS, History, departures
+from coordinator.profile.history import History, departures
 from coordinator.scoring.fit import Alignment, business_fit
 from coordinator.scoring.schemas import RatedOption, parse
 from coordinator.scoring.traits import Key, Traits
 from preferences import store
 from preferences.accounts import access
 from preferences.models import Chairman, User, Venture
+
+CACHE_SECONDS = 300
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Recording decisions, each with everything that gave its verdict."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -29,6 +29,8 @@ from preferences.state.ventures import killed_by
 from preferences.waivers import services as waivers
 
 MOST_FIXES = 50
+
+Attachment = Mapping[str, Any]
 
 
 class StaleVerdict(Conflict):
@@ -65,7 +67,7 @@ def record_decision(
     supersedes: Decision | None = None,
     gate_version: str | None = None,
     token: ApiToken | None = None,
-    attachment: Mapping[str, Any] | None = None,
+    attachment: Attachment | Callable[[GateResult], Attachment] | None = None,
     decision_id: UUID | None = None,
     schedule: Schedule = (),
     no_money: bool = False,
@@ -74,7 +76,8 @@ def record_decision(
 
     `by=None` is the system, which may only proceed on a pass, and only under `gate.auto_proceed`.
     An `Actor` brings its own `token`, and that token's scope must allow the write.
-    `attachment` is frozen into the ledger entry. A `decision_id` is recorded at most once.
+    `attachment`, or what it makes of the check, is frozen into the ledger entry.
+    A `decision_id` is recorded at most once.
     """
     if isinstance(by, Actor):
         token = by.token
@@ -127,7 +130,7 @@ def record_decision(
         raise ReasonNeeded(row.risks_acknowledged)
     link_decision_to_preferences(decision=row, result=result, preferences=standing.limits).unwrap()
     committed = commitments.columns_for(result) if decision == Ruling.PROCEED else None
-    _write(row, attachment, committed)
+    _write(row, attachment(result) if callable(attachment) else attachment, committed)
     commitments.move_money(row, committed)
     waivers.note_uses(decision=row, result=result)
     if supersedes:
@@ -174,7 +177,7 @@ def _check_system_may(venture: Venture, decision: str, result: GateResult) -> No
 
 
 def _write(
-    row: Decision, attachment: Mapping[str, Any] | None, committed: Mapping[str, Any] | None
+    row: Decision, attachment: Attachment | None, committed: Mapping[str, Any] | None
 ) -> None:
     row.entry = ledger.append(
         chairman=row.chairman,

@@ -7,13 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import date
 from typing import Any
+from uuid import UUID
 
 from board.models.proposals import Option, Proposal
 from board.models.traced import Traced, with_computed
 from board.proposals.votes.tally import Tally, tallies_of
 from preferences import gate
 from preferences.base.text import clean_line
-from preferences.checks import Standing, check_option
+from preferences.checks import check_option
 from preferences.errors import Refused
 from preferences.outcomes.services import TripwireSpec
 
@@ -23,10 +24,11 @@ FORMAT = 2
 
 def freeze(
     proposal: Proposal,
-    standing: Standing,
     review_date: date | None,
     tripwires: Sequence[TripwireSpec],
+    decided: gate.GateResult,
 ) -> dict[str, Any]:
+    """`decided` is the decision's own check, whose inputs the other options are held against."""
     options = list(proposal.options.all())
     return {
         "kind": KIND,
@@ -39,7 +41,7 @@ def freeze(
         "submitted_at": proposal.submitted_at,
         "drafted_by": proposal.drafted_by,
         "time_zone": proposal.venture.chairman.time_zone,
-        "options": [_option(option, standing) for option in options],
+        "options": [_option(option, decided, proposal.chosen_id) for option in options],
         "chosen_id": proposal.chosen_id,
         "votes": [_vote(tally) for tally in tallies_of(proposal, options)],
         "review_date": review_date,
@@ -55,12 +57,14 @@ def freeze(
     }
 
 
-def _option(option: Option, standing: Standing) -> dict[str, Any]:
+def _option(option: Option, decided: gate.GateResult, chosen_id: UUID | None) -> dict[str, Any]:
     figures = option.figures
     verdict = gate.Verdict.INCOMPLETE
     findings = []
     try:
-        result = check_option(option.gate_input, standing.inputs)
+        result = (
+            decided if option.pk == chosen_id else check_option(option.gate_input, decided.inputs)
+        )
     except Refused as error:  # A rule made since cannot read one of its figures.
         findings.append(
             {"key": "", "label": "Figures", "status": "unknown", "sentence": str(error)}
@@ -79,7 +83,7 @@ def _option(option: Option, standing: Standing) -> dict[str, Any]:
         "risks": option.risks,
         "verdict": verdict.value,
         "findings": findings,
-        "figures": figure_rows(figures, standing.inputs),
+        "figures": figure_rows(figures, decided.inputs),
         "schedule": option.stored_schedule,
         "no_money": option.no_money,
     }

@@ -1,14 +1,17 @@
 from dataclasses import replace
 from decimal import Decimal
+from unittest import mock
 
 import pytest
 
 from board.models.traced import Label, Traced, values_of
 from board.proposals import access, deciding, writing
 from board.proposals.writing import OptionText, ProposalText
+from preferences import gate
 from preferences.decisions import ReasonNeeded, StaleVerdict
 from preferences.errors import Conflict, Forbidden, Missing, Refused
 from preferences.models import Actor, Decision
+from preferences.ventures import positions
 from tests.board.proposals.conftest import BUDGET, SHOP, STALL
 
 GUESS = OptionText("A van", figures={"monthly_cost": Traced(Decimal(800), Label.ASSUMED)})
@@ -159,3 +162,15 @@ def test_bad_input_is_named_and_stores_nothing(propose, venture, options, cause)
     with pytest.raises(Refused, match=cause):
         propose(*options)
     assert not venture.proposals.exists()
+
+
+def test_deciding_reads_the_position_once_and_checks_each_option_once(propose, decide):
+    proposal = propose()
+
+    with (
+        mock.patch.object(positions, "portfolio_of", wraps=positions.portfolio_of) as read,
+        mock.patch.object(gate, "evaluate", wraps=gate.evaluate) as checked,
+    ):
+        decide(proposal, 1)
+
+    assert (read.call_count, checked.call_count) == (1, 2)
