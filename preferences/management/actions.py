@@ -3,8 +3,12 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
+
+from django.utils.functional import SimpleLazyObject
 
 from preferences.accounts import access
 from preferences.base.command import (
@@ -59,18 +63,25 @@ class ActionsCommand(BoardroomCommand):
             raise Refused("Say which venture with --venture NAME.")
         return access.owned_venture(self.user, venture.pk)
 
-    def reply(self, data: object, text: str) -> None:
+    def reply(self, data: Callable[[], object], text: str) -> None:
+        """`data` is called only for --json, so that plain text need load no schema."""
         if self.options.json:
-            self.write_json(data)
+            self.write_json(data())
         else:
             self.stdout.write(text)
 
-    def reply_list(self, schema: "type[Schema]", items: Iterable[object], text: str) -> None:
-        self.reply([as_json(schema, item) for item in items], text)
+
+def when_used(module: str) -> Any:
+    """For a module of schemas, which takes longer to load than most commands take to run."""
+    return SimpleLazyObject(partial(import_module, module))
 
 
 def as_json(schema: "type[Schema]", value: object) -> dict[str, Any]:
     return schema.from_orm(value).dict()
+
+
+def as_json_list(schema: "type[Schema]", values: Iterable[object]) -> list[dict[str, Any]]:
+    return [as_json(schema, value) for value in values]
 
 
 def an_id(text: str) -> UUID:

@@ -16,9 +16,16 @@ def test_the_overview_gives_each_commands_own_help():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("command", ["--help", "audit verify", "token ada"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("--help", "audit verify", "token ada", "ventures list", "preferences list"),
+        *("decisions list", "waivers list", "ventures settings"),
+    ],
+)
 def test_a_quick_command_imports_no_large_package(tmp_path, command):
     env = migrated_data_folder(tmp_path) | {"PYTHONPROFILEIMPORTTIME": "1"}
+    boardroom("token", "ada", env=env)
 
     done = boardroom(*command.split(), env=env)
 

@@ -67,20 +67,20 @@ class Command(ActionsCommand):
     def do_summary(self, options: Namespace) -> None:
         found = self._profile()
         text = reports.summary(found, self.chairman.notation)
-        self.reply(schemas.ProfileOut.of(found).dict(), text)
+        self.reply(lambda: schemas.ProfileOut.of(found).dict(), text)
 
     def do_score(self, options: Namespace) -> None:
         given = self._read()
         if not isinstance(given, dict) or "recommendations" not in given:
             given = {"recommendations": given if isinstance(given, list) else [given]}
         out = advice.score_recommendations(self._body(ScoreIn, given), self._profile().traits)
-        self.reply(out.model_dump(), reports.alignments(out.recommendation_alignments))
+        self.reply(out.model_dump, reports.alignments(out.recommendation_alignments))
 
     def do_fit(self, options: Namespace) -> None:
         given = self._read()
         given = {"options": given} if isinstance(given, list) else given
         out = advice.score_options(self._body(FitIn, given), self._profile().traits)
-        self.reply(out.model_dump(), reports.alignments(out.option_alignments))
+        self.reply(out.model_dump, reports.alignments(out.option_alignments))
 
     def do_review(self, options: Namespace) -> None:
         given = self._read()
@@ -89,15 +89,15 @@ class Command(ActionsCommand):
             given = {"plan": given}
         out = plan_checks.review(self._body(ReviewIn, given).plan, self._venture_id(), self.actor)
         text = reports.review(out, out.alignment_score, out.suggested_adjustments)
-        self.reply(out.model_dump(), text)
+        self.reply(out.model_dump, text)
 
     def do_monitor(self, options: Namespace) -> None:
         out = monitoring.monitor(self._body(MonitorIn, self._read()), self._profile().traits)
-        self.reply(out.model_dump(), reports.warnings(out))
+        self.reply(out.model_dump, reports.warnings(out))
 
     def do_advise(self, options: Namespace) -> None:
         out = plan_checks.advise(self._body(AdviseIn, self._read()), self._venture_id(), self.actor)
-        self.reply(out.model_dump(), reports.advice(out))
+        self.reply(out.model_dump, reports.advice(out))
 
     def do_record(self, options: Namespace) -> None:
         body = self._body(EvidenceIn, self._read())
@@ -111,7 +111,9 @@ class Command(ActionsCommand):
         for piece in pieces:
             state = "struck out" if piece.struck_at else piece.kind
             rows.append((piece.number, piece.pk, state, reports.describe_answer(piece.answer)))
-        self.reply({"items": items, "count": len(items)}, table(rows, "There is no evidence yet."))
+        self.reply(
+            lambda: {"items": items, "count": len(items)}, table(rows, "There is no evidence yet.")
+        )
 
     def do_strike(self, options: Namespace) -> None:
         struck = options.action == "strike"
@@ -130,7 +132,9 @@ class Command(ActionsCommand):
         notation = self.chairman.notation
         items = [as_json(schemas.SuggestionOut, suggestion) for suggestion in found]
         rows = ((s.id, s.label, reports.suggested(s, notation), s.reason) for s in found)
-        self.reply({"items": items, "count": len(items)}, table(rows, "There are no suggestions."))
+        self.reply(
+            lambda: {"items": items, "count": len(items)}, table(rows, "There are no suggestions.")
+        )
 
     def do_confirm(self, options: Namespace) -> None:
         confirm = options.action == "confirm"
@@ -140,7 +144,9 @@ class Command(ActionsCommand):
             venture_id=self._venture_id(),
             by=Actor(self.user),
         )
-        self.reply({"success": True}, f"{'Confirmed' if confirm else 'Dismissed'}: {found.label}.")
+        self.reply(
+            lambda: {"success": True}, f"{'Confirmed' if confirm else 'Dismissed'}: {found.label}."
+        )
 
     do_dismiss = do_confirm
 
@@ -152,7 +158,7 @@ class Command(ActionsCommand):
 
     def _tell(self, update: evidence.ProfileUpdate, done: str) -> None:
         text = reports.profile_update(update, done, self.chairman.notation)
-        self.reply(as_json(schemas.ProfileUpdateOut, update), text)
+        self.reply(lambda: as_json(schemas.ProfileUpdateOut, update), text)
 
     def _read(self) -> object:
         path = self.options.file

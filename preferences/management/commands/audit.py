@@ -19,11 +19,19 @@ from preferences.errors import Refused
 from preferences.ledger import signing
 from preferences.ledger.export import write_export
 from preferences.ledger.verify import verify_database
-from preferences.management.actions import ActionsCommand, AddAction, as_json, table
+from preferences.management.actions import (
+    ActionsCommand,
+    AddAction,
+    as_json,
+    table,
+    when_used,
+)
 from preferences.management.files import add_output_arguments, format_of, opened, write_file
 from preferences.management.filters import add_filter_options, filters_from
 from preferences.management.names import named_user
 from preferences.models import Chairman
+
+api = when_used("preferences.audit.api")
 
 
 class Command(ActionsCommand):
@@ -74,7 +82,7 @@ class Command(ActionsCommand):
         if options.file != "-":
             key = signing.fingerprint()
             self.reply(
-                {"entries": count, "fingerprint": key},
+                lambda: {"entries": count, "fingerprint": key},
                 f"Wrote {_entries(count)} to {clean_line(options.file)}.\nKey fingerprint: {key}",
             )
 
@@ -83,7 +91,7 @@ class Command(ActionsCommand):
         if options.replace:
             signing.replace_lost_key()
         key = signing.fingerprint()
-        self.reply({"public_key": signing.public_key().hex(), "fingerprint": key}, key)
+        self.reply(lambda: {"public_key": signing.public_key().hex(), "fingerprint": key}, key)
 
     def do_verify(self, options: Namespace) -> None:
         with opened(options.since) if options.since else nullcontext() as since:
@@ -94,7 +102,7 @@ class Command(ActionsCommand):
         else:
             report = verify_database(self._chairmen(), outside)
         if options.json:
-            self.write_json(as_json(_api().ReportOut, report))
+            self.write_json(as_json(api.ReportOut, report))
         else:
             self.stdout.write(_in_words(report))
         if not report.intact:
@@ -107,7 +115,7 @@ class Command(ActionsCommand):
             kind = format_of(options.file, options.format)
             write_file(options.file, lambda file: tables.write_exceptions(file, kind, found))
         elif options.json:
-            self.write_json([_api().exception_reply(flagged) for flagged in found])
+            self.write_json([api.exception_reply(flagged) for flagged in found])
         else:
             rows = []
             for flagged in found:
@@ -129,15 +137,10 @@ class Command(ActionsCommand):
             (row.key, keys.show_value(row.key, row.value, chairman.notation), row.scope)
             for row in found
         )
-        data = {row.key: as_json(_api().SettingOut, row) for row in found}
-        self.reply(data, table(rows, "Nothing was set."))
-
-
-def _api() -> Any:
-    """Its schemas take longer to build than a ledger takes to verify."""
-    from preferences.audit import api
-
-    return api
+        self.reply(
+            lambda: {row.key: as_json(api.SettingOut, row) for row in found},
+            table(rows, "Nothing was set."),
+        )
 
 
 def _entries(count: int) -> str:

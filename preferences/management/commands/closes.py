@@ -3,12 +3,21 @@ from decimal import Decimal
 
 from preferences.base.amounts import AmountError, Unit, format_amount, parse_amount
 from preferences.closes import history, importing, services, trend
-from preferences.closes.schemas import CloseOut, ClosesImportOut, MeasuredTrendOut, import_reply
 from preferences.errors import Refused
-from preferences.management.actions import ActionsCommand, AddAction, as_json, table
+from preferences.management.actions import (
+    ActionsCommand,
+    AddAction,
+    as_json,
+    as_json_list,
+    table,
+    when_used,
+)
 from preferences.management.files import read_file
 from preferences.models import MonthClose
 from preferences.sheets.profit_and_loss import LineRole, MonthFigures
+
+schemas = when_used("preferences.closes.schemas")
+
 
 HEADINGS = ("Month", "Cash", "Cost", "Revenue")
 
@@ -64,12 +73,14 @@ class Command(ActionsCommand):
         if close.expected_cash is not None:
             expected = close.expected_cash, close.expected_cost, close.expected_revenue
             rows.append(("Expected", *map(self._money, expected)))
-        self.reply(as_json(CloseOut, close), "\n".join([table(rows), *_crossed([close])]))
+        self.reply(
+            lambda: as_json(schemas.CloseOut, close), "\n".join([table(rows), *_crossed([close])])
+        )
 
     def do_list(self, options: Namespace) -> None:
         closes = history.closes_of(self.own_venture())
         text = table([HEADINGS, *map(self._row, closes)]) if closes else "No month is closed yet."
-        self.reply_list(CloseOut, closes, text)
+        self.reply(lambda: as_json_list(schemas.CloseOut, closes), text)
 
     def do_import(self, options: Namespace) -> None:
         preview, closes = importing.import_file(
@@ -84,7 +95,7 @@ class Command(ActionsCommand):
             dry_run=options.dry_run,
             by=self.actor,
         )
-        reply = import_reply(preview, closes)
+        reply = schemas.import_reply(preview, closes)
         taken = (line for line in reply["lines"] if line["role"] is not LineRole.LEFT_OUT)
         text = [
             table((line["role"], line["label"]) for line in taken),
@@ -93,16 +104,16 @@ class Command(ActionsCommand):
             *_crossed(closes or []),
             "Nothing is stored." if closes is None else "These months are closed.",
         ]
-        self.reply(as_json(ClosesImportOut, reply), "\n".join(text))
+        self.reply(lambda: as_json(schemas.ClosesImportOut, reply), "\n".join(text))
 
     def do_trend(self, options: Namespace) -> None:
         venture = self.own_venture()
         if options.accept:
             trend.accept(venture=venture, parts=options.accept, by=self.actor)
-        data = as_json(MeasuredTrendOut, trend.measure(venture))
+        data = as_json(schemas.MeasuredTrendOut, trend.measure(venture))
         rows = ((name, "not shown" if data[name] is None else data[name]) for name in trend.PARTS)
         accepted = [f"The forecast now uses {name}." for name in options.accept]
-        self.reply(data, "\n".join([table(rows), *accepted]))
+        self.reply(lambda: data, "\n".join([table(rows), *accepted]))
 
     def _amount(self, text: str) -> Decimal:
         try:

@@ -8,8 +8,15 @@ from preferences.accounts import access
 from preferences.audit.search import find_decisions
 from preferences.audit.tables import write_decisions
 from preferences.base.amounts import Notation
-from preferences.decisions.schemas import DecisionOut
-from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.management.actions import (
+    ActionsCommand,
+    AddAction,
+    an_id,
+    as_json,
+    as_json_list,
+    table,
+    when_used,
+)
 from preferences.management.files import add_output_arguments, format_of, write_file
 from preferences.management.filters import add_filter_options, filters_from
 from preferences.management.lines import read_figures, read_line
@@ -17,6 +24,8 @@ from preferences.management.names import only_venture
 from preferences.models import Decision, Ruling
 from preferences.state.decisions import state_of, with_state
 from preferences.ventures import positions
+
+schemas = when_used("preferences.decisions.schemas")
 
 
 class Command(ActionsCommand):
@@ -65,7 +74,7 @@ class Command(ActionsCommand):
         )
         data = result.as_json()
         scope = f"For {venture}" if venture else "For no venture, so under the global limits alone"
-        self.reply(data, f"{scope}\n{_findings(data)}")
+        self.reply(lambda: data, f"{scope}\n{_findings(data['verdict'], data['findings'])}")
         if result.verdict is not gate.Verdict.PASS:
             sys.exit(3)
 
@@ -98,7 +107,9 @@ class Command(ActionsCommand):
             )
             for row in found
         )
-        self.reply_list(DecisionOut, found, table(rows, "No decisions yet."))
+        self.reply(
+            lambda: as_json_list(schemas.DecisionOut, found), table(rows, "No decisions yet.")
+        )
 
     def do_export(self, options: Namespace) -> None:
         found = find_decisions(self.user, filters_from(options, self.venture))
@@ -113,14 +124,16 @@ class Command(ActionsCommand):
         positions.end_commitment(
             decision=decision, reason=options.reason, spent=options.spent, by=self.actor
         )
-        self.reply(as_json(DecisionOut, decision), f"Ended the commitment of “{decision}”.")
+        self.reply(
+            lambda: as_json(schemas.DecisionOut, decision), f"Ended the commitment of “{decision}”."
+        )
 
     def _show(self, decision: Decision) -> None:
-        data = as_json(DecisionOut, decision)
-        lines = [f"{decision.pk}  {_ruling(decision)}: {decision}", _findings(data)]
+        findings = _findings(decision.verdict, decision.findings)
+        lines = [f"{decision.pk}  {_ruling(decision)}: {decision}", findings]
         if decision.override_reason:
             lines.append(f"Reason: {decision.override_reason}")
-        self.reply(data, "\n".join(lines))
+        self.reply(lambda: as_json(schemas.DecisionOut, decision), "\n".join(lines))
 
     def _earlier(self) -> Decision | None:
         text = self.options.supersedes
@@ -138,6 +151,6 @@ def _ruling(decision: Decision) -> str:
     return ", ".join([decision.decision, *state_of(decision).marks])
 
 
-def _findings(result: dict[str, Any]) -> str:
-    rows = map(itemgetter("status", "label", "scope", "sentence"), result["findings"])
-    return f"Verdict: {result['verdict']}\n{table(rows, 'No limit is set.')}"
+def _findings(verdict: str, findings: list[dict[str, Any]]) -> str:
+    rows = map(itemgetter("status", "label", "scope", "sentence"), findings)
+    return f"Verdict: {verdict}\n{table(rows, 'No limit is set.')}"

@@ -3,17 +3,26 @@ from typing import Any
 
 from preferences import keys, store
 from preferences.accounts import access
-from preferences.audit.api import ReplayOut
 from preferences.audit.replay import Replay
 from preferences.editing import transfer
-from preferences.editing.api import KnownKeyOut
-from preferences.editing.schemas import ChangeOut, ResolvedOut, WrittenOut
-from preferences.editing.transfer_api import ImportOut, import_reply
 from preferences.errors import Missing, Refused
-from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.management.actions import (
+    ActionsCommand,
+    AddAction,
+    an_id,
+    as_json,
+    as_json_list,
+    table,
+    when_used,
+)
 from preferences.management.files import add_output_arguments, format_of, read_file, write_file
 from preferences.models import Preference, Source, ValueType
 from preferences.validation import check_key, read_value
+
+schemas = when_used("preferences.editing.schemas")
+api = when_used("preferences.editing.api")
+audit_api = when_used("preferences.audit.api")
+transfer_api = when_used("preferences.editing.transfer_api")
 
 
 class Command(ActionsCommand):
@@ -64,12 +73,14 @@ class Command(ActionsCommand):
         found = store.get_preference(**self._slot())
         if found is None:
             raise Missing(f"{options.key} is not set.")
-        self.reply(as_json(ResolvedOut, found), table([self._row(found)[1:]]))
+        self.reply(lambda: as_json(schemas.ResolvedOut, found), table([self._row(found)[1:]]))
 
     def do_list(self, options: Namespace) -> None:
         found = store.get_preferences(chairman=self.chairman, venture=self.venture)
         self.reply(
-            {key: as_json(ResolvedOut, resolved) for key, resolved in found.items()},
+            lambda: {
+                key: as_json(schemas.ResolvedOut, resolved) for key, resolved in found.items()
+            },
             table(map(self._row, found.values()), "Nothing is set. See `preferences keys`."),
         )
 
@@ -89,7 +100,7 @@ class Command(ActionsCommand):
     def do_keys(self, options: Namespace) -> None:
         known = keys.known_keys()
         rows = ((key.key, key.unit or key.control.value_type, key.label) for key in known)
-        self.reply_list(KnownKeyOut, known, table(rows))
+        self.reply(lambda: as_json_list(api.KnownKeyOut, known), table(rows))
 
     def do_history(self, options: Namespace) -> None:
         changes = store.history(chairman=self.chairman, key=options.key, venture=self.venture)
@@ -104,7 +115,9 @@ class Command(ActionsCommand):
             )
             for change in changes
         )
-        self.reply_list(ChangeOut, changes, table(rows, "Nothing has changed."))
+        self.reply(
+            lambda: as_json_list(schemas.ChangeOut, changes), table(rows, "Nothing has changed.")
+        )
 
     def do_revert(self, options: Namespace) -> None:
         change = access.change_for(self.user, an_id(options.id))
@@ -138,7 +151,10 @@ class Command(ActionsCommand):
         )
         verb = "Would change" if options.dry_run else "Changed"
         self.reply(
-            as_json(ImportOut, import_reply(preview, applied=not options.dry_run)),
+            lambda: as_json(
+                transfer_api.ImportOut,
+                transfer_api.import_reply(preview, applied=not options.dry_run),
+            ),
             f"{table(rows)}\n{verb} {len(preview.writes):,} of {len(preview.steps):,}.".strip(),
         )
 
@@ -159,7 +175,9 @@ class Command(ActionsCommand):
             changes[key] = read_value(key, text, chairman.notation) if text else None
         replay = Replay(chairman=chairman, changes=changes, venture=venture)
         if options.json:
-            self.write_json(as_json(ReplayOut, {"flips": list(replay), "checked": replay.checked}))
+            self.write_json(
+                as_json(audit_api.ReplayOut, {"flips": list(replay), "checked": replay.checked})
+            )
             return
         flips = 0
         for flip in replay:
@@ -176,6 +194,6 @@ class Command(ActionsCommand):
 
     def _written(self, result: store.Result[Preference], otherwise: str) -> None:
         row = result.unwrap()
-        self.reply(as_json(WrittenOut, result), row.sentence if row else otherwise)
+        self.reply(lambda: as_json(schemas.WrittenOut, result), row.sentence if row else otherwise)
         if result.warning:
             self.stderr.write(result.warning)

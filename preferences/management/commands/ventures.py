@@ -3,25 +3,30 @@ from datetime import date
 from decimal import Decimal
 
 from preferences.accounts import access, chairmen, links
-from preferences.accounts.api import ChairmanOut
 from preferences.base.amounts import AmountError, Notation, Unit, format_amount, parse_amount
 from preferences.errors import Refused
 from preferences.forecast import Forecast
 from preferences.gate import show_actual
-from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.management.actions import (
+    ActionsCommand,
+    AddAction,
+    an_id,
+    as_json,
+    as_json_list,
+    table,
+    when_used,
+)
 from preferences.models import NumberFormat, Role, Stage, Venture
 from preferences.state.ventures import state_of, with_state
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
-from preferences.ventures.schemas import (
-    VentureForecastOut,
-    VentureOut,
-    VenturePositionOut,
-    forecast_reply,
-    position_reply,
-)
+
+schemas = when_used("preferences.ventures.schemas")
+accounts_api = when_used("preferences.accounts.api")
+
 
 AMOUNTS = ("cash", "monthly_cost", "monthly_revenue")
+SETTINGS = ("currency", "number_format", "time_zone")
 
 
 class Command(ActionsCommand):
@@ -64,7 +69,7 @@ class Command(ActionsCommand):
     def do_list(self, options: Namespace) -> None:
         found = with_state(access.ventures_of(self.user))
         rows = ((venture.name, venture.stage, state_of(venture).value) for venture in found)
-        self.reply_list(VentureOut, found, table(rows, "No ventures yet."))
+        self.reply(lambda: as_json_list(schemas.VentureOut, found), table(rows, "No ventures yet."))
 
     def do_create(self, options: Namespace) -> None:
         venture = ventures.create_venture(
@@ -73,7 +78,7 @@ class Command(ActionsCommand):
             stage=Stage(options.stage or Stage.IDEA),
             by=self.actor,
         )
-        self.reply(as_json(VentureOut, venture), f"Created {venture}.")
+        self.reply(lambda: as_json(schemas.VentureOut, venture), f"Created {venture}.")
 
     def do_update(self, options: Namespace) -> None:
         venture = ventures.update_venture(
@@ -83,7 +88,7 @@ class Command(ActionsCommand):
             stage=options.stage,
             by=self.actor,
         )
-        self.reply(as_json(VentureOut, venture), f"Saved {venture}.")
+        self.reply(lambda: as_json(schemas.VentureOut, venture), f"Saved {venture}.")
 
     def do_baseline(self, options: Namespace) -> None:
         def read(text: str | None, unit: Unit, *, monthly: bool = True) -> Decimal | None:
@@ -122,8 +127,10 @@ class Command(ActionsCommand):
             (row.pk, row, f"{money(row.monthly_cost)} a month", f"{money(row.one_off_cost)} once")
             for row in positions.open_commitments(venture)
         )
-        data = as_json(VenturePositionOut, position_reply(venture))
-        self.reply(data, f"{totals}\n{commitments}".strip())
+        self.reply(
+            lambda: as_json(schemas.VenturePositionOut, schemas.position_reply(venture)),
+            f"{totals}\n{commitments}".strip(),
+        )
 
     def do_forecast(self, options: Namespace) -> None:
         venture = self.own_venture()
@@ -131,7 +138,9 @@ class Command(ActionsCommand):
         text = "Cash is unknown. Set a baseline."
         if forecast:
             text = _forecast_text(forecast, venture.chairman.notation)
-        self.reply(as_json(VentureForecastOut, forecast_reply(venture)), text)
+        self.reply(
+            lambda: as_json(schemas.VentureForecastOut, schemas.forecast_reply(venture)), text
+        )
 
     def do_archive(self, options: Namespace) -> None:
         self._archive(self.own_venture(), True)
@@ -141,7 +150,7 @@ class Command(ActionsCommand):
 
     def do_invite(self, options: Namespace) -> None:
         link = links.invite(by=self.actor, role=Role(options.role), venture=self.venture)
-        self.reply({"link": link}, link)
+        self.reply(lambda: {"link": link}, link)
 
     def do_settings(self, options: Namespace) -> None:
         chairman = chairmen.update_chairman(
@@ -150,13 +159,13 @@ class Command(ActionsCommand):
             time_zone=options.time_zone,
             by=self.actor,
         )
-        data = as_json(ChairmanOut, chairman)
-        self.reply(data, table(item for item in data.items() if item[0] != "id"))
+        rows = ((name, getattr(chairman, name)) for name in SETTINGS)
+        self.reply(lambda: as_json(accounts_api.ChairmanOut, chairman), table(rows))
 
     def _archive(self, venture: Venture, archived: bool) -> None:
         ventures.set_archived(venture=venture, archived=archived, by=self.actor)
         done = "Archived" if archived else "Restored"
-        self.reply(as_json(VentureOut, venture), f"{done} {venture}.")
+        self.reply(lambda: as_json(schemas.VentureOut, venture), f"{done} {venture}.")
 
 
 def _forecast_text(forecast: Forecast, notation: Notation) -> str:

@@ -1,9 +1,19 @@
 from argparse import Namespace
 
 from preferences.accounts import access
-from preferences.management.actions import ActionsCommand, AddAction, a_date, an_id, as_json, table
+from preferences.management.actions import (
+    ActionsCommand,
+    AddAction,
+    a_date,
+    an_id,
+    as_json,
+    as_json_list,
+    table,
+    when_used,
+)
 from preferences.waivers import services as waivers
-from preferences.waivers.api import ReviewDueOut, WaiverOut
+
+api = when_used("preferences.waivers.api")
 
 
 class Command(ActionsCommand):
@@ -29,7 +39,9 @@ class Command(ActionsCommand):
             ends_on=a_date(options.until),
             by=self.actor,
         )
-        self.reply(as_json(WaiverOut, waiver), f"{waiver.pk}  {waiver} until {waiver.ends_on}.")
+        self.reply(
+            lambda: as_json(api.WaiverOut, waiver), f"{waiver.pk}  {waiver} until {waiver.ends_on}."
+        )
 
     def do_list(self, options: Namespace) -> None:
         found = access.waivers_of(self.user)
@@ -39,21 +51,21 @@ class Command(ActionsCommand):
         for waiver in found:
             state = f"until {waiver.ends_on}" if waiver.in_force else "ended"
             rows.append((waiver.pk, state, waiver, waiver.reason))
-        self.reply_list(WaiverOut, found, table(rows, "No waivers."))
+        self.reply(lambda: as_json_list(api.WaiverOut, found), table(rows, "No waivers."))
 
     def do_end(self, options: Namespace) -> None:
         waiver = access.waiver_for(self.user, an_id(options.id))
         waivers.end_waiver(waiver=waiver, by=self.actor)
-        self.reply(as_json(WaiverOut, waiver), f"Ended: {waiver}.")
+        self.reply(lambda: as_json(api.WaiverOut, waiver), f"Ended: {waiver}.")
 
     def do_reviews(self, options: Namespace) -> None:
         due = waivers.reviews_due(self.chairman)
         if self.venture:
             due = due.filter(waiver__venture=self.venture)
         rows = ((use.decision_id, use.decision, use.waiver) for use in due)
-        self.reply_list(ReviewDueOut, due, table(rows, "Nothing to review."))
+        self.reply(lambda: as_json_list(api.ReviewDueOut, due), table(rows, "Nothing to review."))
 
     def do_keep(self, options: Namespace) -> None:
         decision = access.decision_for(self.user, an_id(options.id))
         waivers.keep_decision(decision=decision, reason=options.reason, by=self.actor)
-        self.reply({"success": True}, f"“{decision}” stands.")
+        self.reply(lambda: {"success": True}, f"“{decision}” stands.")
