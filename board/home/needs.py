@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import islice
 
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
-from board.models.proposals import ProposalStatus
+from board.home.lists import Lists
+from board.models.proposals import Proposal, ProposalStatus
 from board.proposals.access import inbox_of, is_own, proposals_of
 from board.proposals.comments import awaiting_comment
 from board.ventures.health import without_fresh_figures
 from preferences.audit.findings import answers_for, open_queries, unreviewed_for
 from preferences.closes.history import unclosed
-from preferences.models import Chairman, Source, User, Waiver
+from preferences.models import Chairman, Decision, Review, Source, User, Waiver, WaiverUse
 from preferences.outcomes import services as outcomes
 from preferences.state.ventures import going_on, open_flags
 from preferences.waivers import services as waivers
@@ -61,10 +63,11 @@ _TONES_AND_LABELS = {
 }
 
 
-def needs_of(user: User) -> list[Need]:
-    found = [*_proposals(user), *_oversight(user)]
+def needs_of(lists: Lists) -> list[Need]:
+    user = lists.user
+    found = [*_proposals(lists), *_oversight(lists)]
     if user.is_chairman:
-        found += [*_flags(user.chairman), *_reviews(user.chairman), *_waivers(user.chairman)]
+        found += [*_flags(lists), *_reviews(lists), *_waivers(lists)]
         found += [*_queries(user.chairman), *_housekeeping(user.chairman)]
     return sorted(found, key=lambda need: list(_TONES_AND_LABELS).index(need.kind))
 
@@ -73,9 +76,19 @@ def _day(day: date) -> str:
     return format_date(day, "j M Y")
 
 
-def _proposals(user: User) -> Iterator[Need]:
-    for proposal in inbox_of(user).order_by("-status", "-updated_at"):
-        author = "you" if is_own(user, proposal) else proposal.author_name
+def _inbox(user: User) -> QuerySet[Proposal]:
+    return inbox_of(user).order_by("-status", "-updated_at")
+
+
+def _own_to_send(user: User) -> QuerySet[Proposal]:
+    own = proposals_of(user).filter(author=user, agent=None, venture__in=going_on())
+    for_another = Q(status=ProposalStatus.DRAFT) & ~Q(venture__chairman__user=user)
+    return own.filter(for_another | Q(status=ProposalStatus.RETURNED))
+
+
+def _proposals(lists: Lists) -> Iterator[Need]:
+    for proposal in lists.read(_inbox):
+        author = "you" if is_own(lists.user, proposal) else proposal.author_name
         is_draft = proposal.status == ProposalStatus.DRAFT
         whose = "Your draft" if is_draft else f"Submitted by {author}"
         yield Need(
@@ -84,18 +97,22 @@ def _proposals(user: User) -> Iterator[Need]:
             f"{proposal.venture} · {whose}",
             proposal.get_absolute_url(),
         )
-    own = proposals_of(user).filter(author=user, agent=None, venture__in=going_on())
-    for proposal in own.filter(status=ProposalStatus.DRAFT).exclude(venture__chairman__user=user):
-        detail = f"{proposal.venture} · Your draft, which the chairman cannot see yet"
-        yield Need("draft", proposal.question, detail, proposal.get_absolute_url())
-    for proposal in own.filter(status=ProposalStatus.RETURNED):
-        detail = f"{proposal.venture} · {proposal.note}"
-        yield Need("returned", proposal.question, detail, proposal.get_absolute_url())
+    for proposal in lists.read(_own_to_send):
+        if proposal.status == ProposalStatus.DRAFT:
+            detail = f"{proposal.venture} · Your draft, which the chairman cannot see yet"
+            yield Need("draft", proposal.question, detail, proposal.get_absolute_url())
+        else:
+            detail = f"{proposal.venture} · {proposal.note}"
+            yield Need("returned", proposal.question, detail, proposal.get_absolute_url())
 
 
-def _flags(chairman: Chairman) -> Iterator[Need]:
-    flags = open_flags().filter(chairman=chairman, venture__in=going_on())
-    for decision in flags.select_related("venture"):
+def _flagged(user: User) -> QuerySet[Decision]:
+    flags = open_flags().filter(chairman=user.chairman, venture__in=going_on())
+    return flags.select_related("venture")
+
+
+def _flags(lists: Lists) -> Iterator[Need]:
+    for decision in lists.read(_flagged):
         detail = f"{decision.venture} · It breached a kill limit. Does the venture go on?"
         yield Need("flagged", decision.title, detail, decision.get_absolute_url())
 
@@ -108,28 +125,39 @@ def _queries(chairman: Chairman) -> Iterator[Need]:
         yield Need("query", decision.title, f"{decision.venture} · {asked}", link, waiting.seen)
 
 
-def _oversight(user: User) -> Iterator[Need]:
-    for answer in answers_for(user):
+def _oversight(lists: Lists) -> Iterator[Need]:
+    for answer in lists.read(answers_for):
         detail = f"{answer.decision.venture} · {answer.by_name} answers: “{answer.note}”"
         link = reverse("audit-exception", args=[answer.decision_id])
         yield Need("answer", answer.decision.title, detail, link)
-    for flagged in islice(unreviewed_for(user), MOST_EXCEPTIONS):
+    for flagged in islice(unreviewed_for(lists.user), MOST_EXCEPTIONS):
         decision = flagged.decision
         detail = f"{decision.venture} · {flagged.reasons[0].sentence}"
         yield Need(
             "exception", decision.title, detail, reverse("audit-exception", args=[decision.pk])
         )
-    for proposal in awaiting_comment(user):
+    for proposal in lists.read(awaiting_comment):
         detail = f"{proposal.venture} · It waits for the chairman’s decision"
         yield Need("comment", proposal.question, detail, proposal.get_absolute_url())
 
 
-def _reviews(chairman: Chairman) -> Iterator[Need]:
-    for kind, reviews in (
-        ("reopened", outcomes.reopened(chairman)),
-        ("review", outcomes.reviews_due(chairman)),
-    ):
-        for review in reviews:
+def _reopened(user: User) -> QuerySet[Review]:
+    return _titles_only(outcomes.reopened(user.chairman))
+
+
+def _due(user: User) -> QuerySet[Review]:
+    return _titles_only(outcomes.reviews_due(user.chairman))
+
+
+def _titles_only(reviews: QuerySet[Review]) -> QuerySet[Review]:
+    """A whole decision holds its check's inputs, which grow with the portfolio."""
+    joined = reviews.select_related(None).select_related("decision__venture")
+    return joined.only("due_on", "decision__title", "decision__venture__name")
+
+
+def _reviews(lists: Lists) -> Iterator[Need]:
+    for kind, find in (("reopened", _reopened), ("review", _due)):
+        for review in lists.read(find):
             why = "An actual figure crossed a tripwire or a limit"
             if kind == "review" and review.due_on:
                 why = f"Due {_day(review.due_on)}. How did it turn out?"
@@ -138,18 +166,26 @@ def _reviews(chairman: Chairman) -> Iterator[Need]:
             yield Need(kind, decision.title, f"{decision.venture} · {why}", link)
 
 
-def _waivers(chairman: Chairman) -> Iterator[Need]:
-    for use in waivers.reviews_due(chairman).filter(waiver__venture__archived_at=None):
-        detail = f"It leaned on a waiver that has ended: {use.waiver}"
-        yield Need("waiver_ended", use.decision.title, detail, use.decision.get_absolute_url())
-    today = chairman.today()
+def _on_ended_waivers(user: User) -> QuerySet[WaiverUse]:
+    return waivers.reviews_due(user.chairman).filter(waiver__venture__archived_at=None)
+
+
+def _ending_waivers(user: User) -> QuerySet[Waiver]:
+    today = user.chairman.today()
     ending = Waiver.objects.filter(
-        venture__chairman=chairman,
+        venture__chairman=user.chairman,
         venture__in=going_on(),
         ending=None,
         ends_on__range=(today, today + WAIVER_NOTICE),
     )
-    for waiver in ending.select_related("venture").order_by("ends_on"):
+    return ending.select_related("venture").order_by("ends_on")
+
+
+def _waivers(lists: Lists) -> Iterator[Need]:
+    for use in lists.read(_on_ended_waivers):
+        detail = f"It leaned on a waiver that has ended: {use.waiver}"
+        yield Need("waiver_ended", use.decision.title, detail, use.decision.get_absolute_url())
+    for waiver in lists.read(_ending_waivers):
         link = reverse("admin:preferences_waiver_changelist")
         yield Need("waiver_ending", str(waiver), f"Its last day is {_day(waiver.ends_on)}", link)
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import QuerySet
+
+from board.home.lists import Lists
 from board.home.needs import Need, needs_of
 from board.models.proposals import Proposal
 from board.proposals.access import submissions_of
@@ -34,10 +37,15 @@ def overview_for(user: User, page: int | str | None = None) -> Overview:
     """With no `page`, it has every venture."""
     decisions = access.decisions_of(user).select_related("venture", "chairman__user")
     size = EVERY_VENTURE if page is None else CARDS_A_PAGE
+    lists = Lists(user)
     return Overview(
         user=user,
-        needs=needs_of(user),
+        needs=needs_of(lists),
         listing=listing_for(user, size=size, number=page),
         decisions=list(with_state(decisions)[:RECENT]),
-        submissions=list(submissions_of(user).select_related("decision")[:RECENT]),
+        submissions=lists.read(_submissions, RECENT),
     )
+
+
+def _submissions(user: User) -> QuerySet[Proposal]:
+    return submissions_of(user).select_related("decision")

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from statistics import fmean
 from uuid import UUID
 
-from board.models.proposals import Ballot, Proposal
+from board.models.proposals import Ballot, Proposal, Vote
 from board.proposals.votes.tally import digest_of
 from preferences.models import Chairman, OutcomeResult, Ruling
 
 #: Under this many forecasts, a score is mostly luck.
 ENOUGH_FORECASTS = 10
+_CHECK = ("findings", "figures", "gate_inputs", "preference_snapshot")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ def scorecard(chairman: Chairman) -> list[Score]:
         decision__chairman=chairman,
         decision__decision=Ruling.PROCEED,
         decision__review__result__in=[OutcomeResult.MET, OutcomeResult.NOT_MET],
+        pk__in=Vote.objects.values("proposal"),
     ).order_by("-decision__entry_number")
+    # A whole decision holds its check's inputs, which grow with the portfolio.
+    settled = settled.defer(*(f"decision__{name}" for name in _CHECK))
     scores: dict[tuple[str, str], Score] = {}
     for proposal in settled.select_related("decision__review").prefetch_related(
         "options", "votes__ballots"

@@ -17,7 +17,7 @@ class RepeatedQuery(Generic[Row]):
     """
 
     def __init__(self, build: Callable[..., QuerySet[Row, Any]]) -> None:
-        @lru_cache(maxsize=256)
+        @lru_cache(maxsize=1024)
         def statement(*arguments: Hashable) -> tuple[type[Row], str, tuple[Any, ...]]:
             found = build(*arguments)
             return found.model, *found.query.sql_with_params()
