@@ -2,7 +2,7 @@
 
 Its ventures close their months up to February 2027, and decide in March. One decision in four has
 dated lines, which start within half a year and end within three. One in ten is a choice between
-a proposal's rated options, with a review that has fallen due, and half of those have an outcome.
+a proposal's rated options, with a vote. Half of those have an outcome, and the rest a review due.
 """
 
 import random
@@ -18,6 +18,8 @@ from django.utils import timezone
 from board.models.proposals import Proposal
 from board.proposals import fit
 from board.proposals.deciding import DecisionChoice, decide_proposal
+from board.proposals.votes.calling import voters_on
+from board.proposals.votes.tally import digest_of
 from board.proposals.writing import OptionText, ProposalText, create_proposal
 from preferences import decisions, store
 from preferences.accounts import services as accounts
@@ -109,6 +111,27 @@ def money(today: date, dice: random.Random, *, dated: bool) -> dict[str, object]
     return {"figures": others, "schedule": schedule}
 
 
+def hold_vote(proposal: Proposal, dice: random.Random) -> None:
+    """Only a model casts ballots, so these alone are written as rows."""
+    options = list(proposal.options.all())
+    vote = proposal.votes.create(
+        number=1,
+        options=[{"id": str(option.pk), "title": option.title} for option in options],
+        digest=digest_of(proposal, options),
+        lease_until=timezone.now(),
+        finished=True,
+    )
+    for voter in voters_on(proposal, proposal.author):
+        vote.ballots.create(
+            member=voter.key,
+            name=voter.name,
+            cast=True,
+            choice=dice.choice(options).pk,
+            reason="It costs least for what it brings in.",
+            forecasts={str(option.pk): dice.randrange(100) for option in options},
+        )
+
+
 def _venture(user: User, number: int, closes: int) -> Venture:
     """Of three ventures one is flat, one grows and one has a season."""
     by = Actor(user)
@@ -144,6 +167,7 @@ def _decide(venture: Venture, number: int, dice: random.Random) -> None:
         )
         return
     proposal = propose(venture, dice)
+    hold_vote(proposal, dice)
     chosen = proposal.options.get(title=dice.choice(["Buy it", "Share it"]))
     choice = DecisionChoice(chosen.pk, Ruling.PROCEED, REASON, review_date=today)
     decision, _ = decide_proposal(proposal_id=proposal.pk, choice=choice, by=by)

@@ -94,6 +94,7 @@ def requests(dice: random.Random) -> Iterator[tuple[str, int, Callable[[], objec
     yield "A session's page", 200, lambda: browser.get(session.get_absolute_url())
 
     proposal = companies.propose(venture, dice)
+    companies.hold_vote(proposal, dice)
     shown = compare(proposal, user).readings[1]
     form = {
         "option": shown.option.pk,
