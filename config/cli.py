@@ -1,6 +1,7 @@
 """The `boardroom` command."""
 
 import ast
+import atexit
 import gc
 import io
 import os
@@ -17,6 +18,8 @@ OWN_APPS = ("board", "config.operations", "coordinator", "preferences")
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    # Or pydantic would read every installed package's metadata, to look for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     arguments = sys.argv[1:]
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal's encoding may lack a letter, and a pipe or a log would hold lines back.
@@ -29,6 +32,8 @@ def main() -> None:
         sys.exit(f"Error: {error}")
     gc.freeze()
     gc.enable()
+    gc.set_threshold(20_000)  # A command goes on to load more.
+    atexit.register(gc.freeze)
 
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(_overview())

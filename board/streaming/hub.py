@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 from django.conf import settings
@@ -12,7 +13,9 @@ from django.db.models import Exists, OuterRef
 from board.jobs.background import PeriodicTask, in_pool
 from board.models import Exchange, ExchangeStatus, Session
 from board.streaming.events import Hint, SessionChanged
-from board.streaming.relay import Relay
+
+if TYPE_CHECKING:
+    from board.streaming.relay import Relay
 
 MOST_WAITING = 100
 
@@ -50,7 +53,11 @@ class Hub:
         """Tie the hub to the running event loop."""
         if (loop := asyncio.get_running_loop()) is not self._loop:
             self._loop = loop
-            self._relay = Relay(settings.REDIS_URL, self._deliver) if settings.REDIS_URL else None
+            self._relay = None
+            if settings.REDIS_URL:
+                from board.streaming.relay import Relay  # Only here, since redis is slow to load.
+
+                self._relay = Relay(settings.REDIS_URL, self._deliver)
 
     @contextmanager
     def listen(self, session_id: UUID) -> Iterator[Listener]:

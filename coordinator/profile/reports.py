@@ -1,13 +1,12 @@
 """The coordinator's results in words, for the terminal and the pages."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from coordinator.learning.choices import Choice
 from coordinator.learning.schemas import Answer
 from coordinator.profile.evidence import ProfileUpdate
 from coordinator.profile.keys import TITLES
-from coordinator.profile.plan_checks import GatedAdviceOut, GatedPlanReviewOut, GatedReviewOut
 from coordinator.profile.reading import Profile
 from coordinator.profile.suggestions import Suggestion
 from coordinator.scoring import weights
@@ -19,6 +18,9 @@ from coordinator.scoring.traits import FIELDS, Category, words
 from preferences.base.amounts import Notation
 from preferences.gate import Status
 from preferences.keys import key_label, show_value
+
+if TYPE_CHECKING:
+    from coordinator.profile.plan_checks import GatedAdviceOut, GatedPlanReviewOut, GatedReviewOut
 
 SOURCES = {
     "chairman_directive": "set by you",
@@ -61,7 +63,7 @@ def alignments(results: Sequence[Alignment]) -> str:
 
 
 def review(
-    out: GatedReviewOut | GatedPlanReviewOut, score: float | None, changes: list[PlanChange]
+    out: "GatedReviewOut | GatedPlanReviewOut", score: float | None, changes: list[PlanChange]
 ) -> str:
     lines = [f"Plan: {_score(score)}."]
     lines += [f"  {issue.task}: {issue.issue} {issue.recommendation}" for issue in out.issues]
@@ -82,7 +84,7 @@ def warnings(out: MonitorOut) -> str:
     return "\n".join((lines or ["No warnings."]) + _not_scored(out.ignored_fields))
 
 
-def advice(out: GatedAdviceOut) -> str:
+def advice(out: "GatedAdviceOut") -> str:
     parts = [alignments(out.recommendation_alignments)] if out.recommendation_alignments else []
     if plan := out.plan_review:
         parts.append(review(plan, plan.overall_alignment, plan.adjustments))

@@ -7,7 +7,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.urls import reverse
 from django.utils import timezone
 
 from preferences.accounts import access, services
@@ -49,7 +48,7 @@ def first_run_link() -> str:
 def sign_in_link(*, user: User) -> str:
     if not user.is_active:
         raise Refused(f"The account {user} is deactivated.")
-    return _issue(SignInLink, "sign-in-link", SIGN_IN_LIFE, user=user)
+    return _issue(SignInLink, "sign-in", SIGN_IN_LIFE, user=user)
 
 
 def invite(*, by: Actor, role: Role, venture: Venture | None = None, invitee: str = "") -> str:
@@ -118,7 +117,8 @@ def join(*, invitation: Invitation, name: str, password: str | None) -> User:
     return user
 
 
-def _issue(model: type[Link], route: str, life: timedelta, **fields: Any) -> str:
+def _issue(model: type[Link], folder: str, life: timedelta, **fields: Any) -> str:
     secret = secrets.token_urlsafe(24)
     model.objects.create(digest=model.digest_of(secret), expires_at=timezone.now() + life, **fields)
-    return absolute_url(reverse(route, args=[secret]))
+    # `reverse` would load every page and the API, which doubles the time that a command takes.
+    return absolute_url(f"/{folder}/{secret}/")

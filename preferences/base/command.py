@@ -4,16 +4,19 @@ import json
 import os
 import sys
 from argparse import ArgumentParser
+from decimal import Decimal
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import Error, OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from preferences.base import releases
+from preferences.base.amounts import json_number
 from preferences.base.storage import trouble_of
 from preferences.base.text import clean_line
 from preferences.errors import BoardroomError
@@ -71,9 +74,14 @@ class BoardroomCommand(BaseCommand):
             raise CommandError(f"{mistake}. See `boardroom help {name}`.", returncode=2) from error
 
     def write_json(self, value: object) -> None:
-        from preferences.base.schemas import NumberEncoder  # Only --json needs ninja.
+        self.stdout.write(json.dumps(value, cls=_Encoder, indent=2))
 
-        self.stdout.write(json.dumps(value, cls=NumberEncoder, indent=2))
+
+class _Encoder(DjangoJSONEncoder):
+    """Writes plain data as the API does, whose own encoder would load all of django-ninja."""
+
+    def default(self, o: Any) -> Any:
+        return json_number(o) if isinstance(o, Decimal) else super().default(o)
 
 
 def reach_database() -> None:
@@ -99,7 +107,10 @@ def migrate_if_new() -> None:
 def migrate_if_needed() -> None:
     reach_database()
     with migration_lock():
-        releases.require_known(releases.recorded_migrations(), source="database")
+        recorded = releases.recorded_migrations()
+        if releases.are_this_releases(recorded):
+            return
+        releases.require_known(recorded, source="database")
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)

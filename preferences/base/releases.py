@@ -5,7 +5,9 @@ that is none of these comes from a newer release. So a squashed migration keeps 
 """
 
 from collections.abc import Collection
+from pathlib import Path
 
+from django.apps import apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -20,6 +22,15 @@ REMOVED_TABLES = {"config_signintally"}
 
 def recorded_migrations() -> list[MigrationKey]:
     return sorted(MigrationRecorder(connection).applied_migrations().keys() - REMOVED_MIGRATIONS)
+
+
+def are_this_releases(recorded: Collection[MigrationKey]) -> bool:
+    """Whether they are just those on disk. It goes by the files' names, and so imports none."""
+    on_disk: set[MigrationKey] = set()
+    for app in apps.get_app_configs():
+        folder = Path(app.path, "migrations")
+        on_disk.update((app.label, file.stem) for file in folder.glob("[!_~]*.py"))
+    return on_disk == set(recorded)
 
 
 def require_known(recorded: Collection[MigrationKey], *, source: str) -> None:

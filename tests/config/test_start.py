@@ -6,6 +6,7 @@ import pytest
 from django.core.management import get_commands, load_command_class
 
 from config.cli import OWN_APPS, summary_of
+from preferences.base import releases
 from tests.support.server import boardroom, migrated_data_folder
 
 
@@ -20,7 +21,7 @@ def test_the_overview_gives_each_commands_own_help():
     "command",
     [
         *("--help", "audit verify", "token ada", "ventures list", "preferences list"),
-        *("decisions list", "waivers list", "ventures settings"),
+        *("decisions list", "waivers list", "ventures settings", "login-link ada"),
     ],
 )
 def test_a_quick_command_imports_no_large_package(tmp_path, command):
@@ -32,3 +33,11 @@ def test_a_quick_command_imports_no_large_package(tmp_path, command):
     imported = set(re.findall(r"\| +(\w+)", done.stderr))
     assert (done.returncode, "django" in imported) == (0, True)
     assert imported.isdisjoint({"anthropic", "mcp", "ninja", "numpy", "openai", "pydantic"})
+
+
+def test_a_database_that_is_up_to_date_is_known_by_the_names_alone(db):
+    recorded = releases.recorded_migrations()
+
+    assert releases.are_this_releases(recorded)
+    assert not releases.are_this_releases(recorded[:-1])
+    assert not releases.are_this_releases([*recorded, ("board", "9999_of_a_later_release")])

@@ -4,7 +4,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from coordinator.learning.schemas import EvidenceIn
-from coordinator.profile import evidence, plan_checks, reports, schemas, suggestions
+from coordinator.profile import evidence, reports, suggestions
 from coordinator.profile.reading import Profile, load_profile, profile_scope
 from coordinator.scoring import advice, monitoring
 from coordinator.scoring.schemas import (
@@ -18,9 +18,20 @@ from coordinator.scoring.schemas import (
 )
 from preferences.base.text import clean_line
 from preferences.errors import Refused, TooLarge
-from preferences.management.actions import ActionsCommand, AddAction, an_id, as_json, table
+from preferences.management.actions import (
+    ActionsCommand,
+    AddAction,
+    an_id,
+    as_json,
+    as_json_list,
+    table,
+    when_used,
+)
 from preferences.management.files import opened
 from preferences.models import Actor
+
+plan_checks = when_used("coordinator.profile.plan_checks")
+schemas = when_used("coordinator.profile.schemas")
 
 Body = TypeVar("Body", bound=ScopedIn)
 
@@ -106,13 +117,13 @@ class Command(ActionsCommand):
 
     def do_evidence(self, options: Namespace) -> None:
         pieces = evidence.evidence_of(self.chairman, self.venture)
-        items = [as_json(schemas.EvidenceOut, piece) for piece in pieces]
         rows = []
         for piece in pieces:
             state = "struck out" if piece.struck_at else piece.kind
             rows.append((piece.number, piece.pk, state, reports.describe_answer(piece.answer)))
         self.reply(
-            lambda: {"items": items, "count": len(items)}, table(rows, "There is no evidence yet.")
+            lambda: {"items": as_json_list(schemas.EvidenceOut, pieces), "count": len(pieces)},
+            table(rows, "There is no evidence yet."),
         )
 
     def do_strike(self, options: Namespace) -> None:
@@ -130,10 +141,10 @@ class Command(ActionsCommand):
     def do_suggestions(self, options: Namespace) -> None:
         found = suggestions.suggestions_for(self.chairman, self.venture)
         notation = self.chairman.notation
-        items = [as_json(schemas.SuggestionOut, suggestion) for suggestion in found]
         rows = ((s.id, s.label, reports.suggested(s, notation), s.reason) for s in found)
         self.reply(
-            lambda: {"items": items, "count": len(items)}, table(rows, "There are no suggestions.")
+            lambda: {"items": as_json_list(schemas.SuggestionOut, found), "count": len(found)},
+            table(rows, "There are no suggestions."),
         )
 
     def do_confirm(self, options: Namespace) -> None:
