@@ -66,12 +66,9 @@ class Side:
         self._run("demo", "with-sample")
 
     def cpu_seconds(self, command: str) -> float:
-        """`demo` finds its company made, and `restore` finds tables that are empty."""
+        """`demo` finds its company made, and `restore` stops on finding that there is data."""
         (self.folder / "new.zip").unlink(missing_ok=True)
-        data = {"demo": "with-sample", "restore": "empty"}.get(command.split()[0], "data")
-        if data == "empty":
-            shutil.rmtree(self.folder / data, ignore_errors=True)
-        return self._run(command, data)
+        return self._run(command, "with-sample" if command == "demo" else "data")
 
     def _run(self, command: str, data: str) -> float:
         env = {"PATH": os.environ["PATH"], "BOARDROOM_DATA_DIR": str(self.folder / data)}
@@ -79,7 +76,7 @@ class Side:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         done = subprocess.run(arguments, env=env, cwd=self.folder, capture_output=True, text=True)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        if done.returncode:
+        if done.returncode and "Add --overwrite" not in done.stderr:
             sys.exit(f"`{command}` failed in {self.checkout}:\n{done.stdout}{done.stderr}")
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

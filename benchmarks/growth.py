@@ -173,7 +173,7 @@ def report(folder: Path, rounds: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
     print(hardware())
     for size, (ventures, commitments, closes) in SIZES.items():

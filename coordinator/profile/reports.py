@@ -12,7 +12,6 @@ from coordinator.profile.suggestions import Suggestion
 from coordinator.scoring import weights
 from coordinator.scoring.fit import Alignment
 from coordinator.scoring.kinds import Kind
-from coordinator.scoring.monitoring import MonitorOut
 from coordinator.scoring.plans import Confirmation, PlanChange
 from coordinator.scoring.traits import FIELDS, Category, words
 from preferences.base.amounts import Notation
@@ -21,6 +20,7 @@ from preferences.keys import key_label, show_value
 
 if TYPE_CHECKING:
     from coordinator.profile.plan_checks import GatedAdviceOut, GatedPlanReviewOut, GatedReviewOut
+    from coordinator.scoring.monitoring import MonitorOut
 
 SOURCES = {
     "chairman_directive": "set by you",
@@ -79,7 +79,7 @@ def review(
     return "\n".join(lines + _not_scored(out.ignored_fields))
 
 
-def warnings(out: MonitorOut) -> str:
+def warnings(out: "MonitorOut") -> str:
     lines = [f"{w.severity}: {w.message} {w.suggestion}" for w in out.execution_warnings]
     return "\n".join((lines or ["No warnings."]) + _not_scored(out.ignored_fields))
 

@@ -6,7 +6,6 @@ from uuid import UUID
 from coordinator.learning.schemas import EvidenceIn
 from coordinator.profile import evidence, reports, suggestions
 from coordinator.profile.reading import Profile, load_profile, profile_scope
-from coordinator.scoring import advice, monitoring
 from coordinator.scoring.schemas import (
     AdviseIn,
     FitIn,
@@ -30,6 +29,8 @@ from preferences.management.actions import (
 from preferences.management.files import opened
 from preferences.models import Actor
 
+advice = when_used("coordinator.scoring.advice")
+monitoring = when_used("coordinator.scoring.monitoring")
 plan_checks = when_used("coordinator.profile.plan_checks")
 schemas = when_used("coordinator.profile.schemas")
 
