@@ -17,7 +17,7 @@ from board.printing.blocks import (
 from board.updates.periods import UpdatePeriod, span_of_months
 from board.updates.schemas import Update, UpdateAmounts, UpdateMonth, UpdateRunway, UpdateTotals
 from preferences import gate
-from preferences.base.amounts import Notation, format_amount
+from preferences.base.amounts import Notation, Unit, format_amount
 from preferences.base.days import long_day
 from preferences.base.months import last_day, shifted
 
@@ -173,11 +173,19 @@ def runway(update: Update, notation: Notation) -> Iterator[Block]:
         f"that stands, cash on {long_day(update.written_on)} is about "
         f"{_money(outlook.cash_today, notation)}. It {_lasts(outlook.runway, notation)}."
     )
+    rates = {"revenue": outlook.revenue_growth_pct, "cost": outlook.cost_growth_pct}
+    if assumed := [_trend(name, rate, notation) for name, rate in rates.items() if rate]:
+        text += f" That assumes that {' and '.join(assumed)}."
     if outlook.downside != outlook.runway:
         text += f" If revenue does not grow, it {_lasts(outlook.downside, notation)}."
     yield TextBlock(text)
     if outlook.stale:
         yield TextBlock("Those books are over 90 days old, so do not rely on this.", lead="Warning")
+
+
+def _trend(name: str, rate: Decimal, notation: Notation) -> str:
+    percent = format_amount(abs(rate), notation, Unit.PERCENT)
+    return f"{name} {'grows' if rate > 0 else 'falls'} by {percent} a month"
 
 
 def _lasts(runway: UpdateRunway, notation: Notation) -> str:

@@ -4,11 +4,12 @@ Of a proposal, only its question and its chosen option's title are read. Finding
 no reader in particular, which leaves out what the other ventures cost.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from django.db.models import QuerySet
 
+from board.plans import phrases
 from board.updates import schemas
 from board.updates.periods import UpdatePeriod
 from preferences import gate
@@ -17,7 +18,7 @@ from preferences.audit.findings import sign_offs
 from preferences.base.months import shifted
 from preferences.decisions import derive_again
 from preferences.decisions.display import describe_line
-from preferences.forecast import AMOUNTS
+from preferences.forecast import AMOUNTS, Line
 from preferences.models import Closing, Decision, Outcome, OutcomeResult, Ruling, Venture
 from preferences.outcomes.services import live_reviews, review_of
 from preferences.state.decisions import state_of, with_state
@@ -28,13 +29,25 @@ MONTHS_OF_EVENTS = 12
 
 
 def question_and_title(decision: Decision) -> tuple[str, str]:
-    """There is no question unless one option of a proposal was chosen."""
+    """There is no question unless one option of a proposal was chosen, and has a name.
+
+    One that was made from a check in the talk is called by its money, which tells a reader nothing.
+    """
     minutes = decision.entry.document["content"]["attachment"] or {}
     if minutes.get("kind") == "minutes":
         for option in minutes["options"]:
-            if option["id"] == minutes["chosen_id"]:
+            if option["id"] == minutes["chosen_id"] and option["title"] != _money_of(decision):
                 return minutes["question"], option["title"]
     return "", decision.title
+
+
+def _lines_of(inputs: gate.GateInput) -> Sequence[Line]:
+    return inputs.lines or [gate.plain_line(gate.clean_figures(inputs.figures))]
+
+
+def _money_of(decision: Decision) -> str:
+    inputs = decision.inputs
+    return "; ".join(phrases.line(line, inputs.notation) for line in _lines_of(inputs))
 
 
 def title_of(decision: Decision) -> str:
@@ -60,7 +73,6 @@ def _decision(decision: Decision) -> schemas.UpdateDecision:
     state = state_of(decision)
     question, title = question_and_title(decision)
     inputs = decision.inputs
-    lines = inputs.lines or [gate.plain_line(gate.clean_figures(inputs.figures))]
     return schemas.UpdateDecision(
         id=decision.pk,
         decided_on=decision.venture.chairman.day_of(decision.created_at),
@@ -70,7 +82,7 @@ def _decision(decision: Decision) -> schemas.UpdateDecision:
         reason=decision.override_reason,
         money=[
             describe_line(line, inputs.notation)
-            for line in lines
+            for line in _lines_of(inputs)
             if any(getattr(line, name) for name in AMOUNTS)
         ],
         status=state.status,

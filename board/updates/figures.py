@@ -111,6 +111,8 @@ def outlook_of(venture: Venture, chart: CashChart | None) -> schemas.UpdateOutlo
             )
             for month in whole[:MONTHS_AHEAD]
         ],
+        revenue_growth_pct=baseline.revenue_growth_pct,
+        cost_growth_pct=baseline.cost_growth_pct,
     )
 
 

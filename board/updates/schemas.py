@@ -81,6 +81,9 @@ class UpdateOutlook:
     downside: UpdateRunway
     chart: list[UpdateCash]
     months: list[UpdateMonthAhead]
+    #: What the forecast assumes, in percent a month.
+    revenue_growth_pct: Exact
+    cost_growth_pct: Exact
 
 
 @dataclass(frozen=True)

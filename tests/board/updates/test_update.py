@@ -10,6 +10,8 @@ from django.utils.html import strip_tags
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
+from board.proposals.deciding import DecisionChoice, decide_proposal
+from board.proposals.writing import OptionText, ProposalText, create_proposal
 from preferences.accounts.chairmen import update_chairman
 from preferences.audit import findings
 from preferences.ledger import signing
@@ -317,6 +319,29 @@ def test_the_note_is_kept_for_its_period_and_stays_text(quarter, api, chairman, 
     assert "ntact" in run("audit", "verify")
     write("")
     assert "From the chairman" not in read(format="md")
+
+
+@pytest.mark.parametrize(
+    ("option", "title"),
+    [("Hire Sam", "Hire Sam"), ("$900 a month more", "A designer? — $900 a month more")],
+)
+def test_a_decision_is_never_called_by_its_money_alone(venture, by, read, option, title):
+    text = ProposalText("A designer?", [OptionText(option, figures={"monthly_cost": 900})])
+    proposal = create_proposal(venture=venture, text=text, by=by)
+    choice = DecisionChoice(proposal.options.get().pk, "proceed")
+    decide_proposal(proposal_id=proposal.pk, choice=choice, by=by)
+
+    assert [decision["title"] for decision in read("")["decisions"]] == [title]
+
+
+def test_the_update_states_the_growth_that_its_runway_assumes(studio, by, read):
+    assert "assumes" not in read("", "md")
+
+    set_baseline(venture=studio, cash=620_000, revenue_growth_pct=2, cost_growth_pct=-1, by=by)
+
+    assert "assumes that revenue grows by 2% a month and cost falls by 1% a month" in read(
+        "", "pdf"
+    )
 
 
 def test_the_longest_reason_runs_over_pages_and_a_missing_script_is_owned_up_to(decide, read):
