@@ -1,6 +1,6 @@
 """How much room a venture has under each limit that it can break by standing still."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from board.plans.venture_facts import VENTURE_FIGURES
@@ -82,4 +82,11 @@ def is_on_the_venture(limit: Resolved) -> bool:
 
 def rooms_in(result: gate.GateResult) -> list[LimitRoom]:
     """`result` is what `gate.evaluate_position` gave for such limits."""
-    return [LimitRoom(finding, result.inputs) for finding in result.findings]
+    return [LimitRoom(_as_known(finding, result), result.inputs) for finding in result.findings]
+
+
+def _as_known(finding: gate.Finding, result: gate.GateResult) -> gate.Finding:
+    """With no figures nothing is seen to burn, but that is no proof that the cash lasts."""
+    if finding.figure != "runway_months" or result.inputs.position.cash is not None:
+        return finding
+    return replace(finding, status=gate.Status.UNKNOWN, code=gate.FindingCode.MISSING, actual=None)

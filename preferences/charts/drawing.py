@@ -85,6 +85,11 @@ class Spot:
         """A flag here would stand out of the plot, where “Today” is, so it goes under the line."""
         return self.down < _FLAG_HEIGHT
 
+    @property
+    def anchor(self) -> str:
+        """A flag at the left edge keeps off the axis's labels."""
+        return "start" if self.across < _MARK_WIDTH / 2 else "middle"
+
 
 @dataclass(frozen=True)
 class DrawnSeries:
@@ -204,15 +209,16 @@ def _fit(first: int, last: int, every: int) -> bool:
 def _marks(chart: CashChart, scale: _Scale) -> list[Spot]:
     """Numbered from 1. Those too near to tell apart share a flag."""
     groups: list[list[int]] = []
-    for number, mark in enumerate(chart.marks, 1):
-        start = chart.marks[groups[-1][0] - 1].day if groups else None
-        if start and scale.x(mark.day) - scale.x(start) < _MARK_WIDTH:
+    days = [min(max(mark.day, scale.first), scale.last) for mark in chart.marks]
+    for number, day in enumerate(days, 1):
+        start = days[groups[-1][0] - 1] if groups else None
+        if start and scale.x(day) - scale.x(start) < _MARK_WIDTH:
             groups[-1].append(number)
         else:
             groups.append([number])
     spots = []
     for numbers in groups:
-        day = min(max(chart.marks[numbers[0] - 1].day, scale.first), scale.last)
+        day = days[numbers[0] - 1]
         text = str(numbers[0]) if len(numbers) == 1 else f"{numbers[0]}–{numbers[-1]}"
         spots.append(scale.spot(day, max(_cash_on(chart, day), scale.bottom), text))
     return spots

@@ -70,7 +70,7 @@ def venture_chart(
             Series("Closed months", SeriesKind.PAST, past),
             replace(series[0], points=[*between, *series[0].points], joins_previous=True),
         ]
-    start = series[0].points[0][0]
+    start = past[0][0].replace(day=1) if past else forecast.today
     shown = [mark for mark in marks if start <= mark.day <= series[-1].points[-1][0]]
     return CashChart(series, notation, forecast.today, marks=shown)
 
@@ -121,7 +121,9 @@ def marks_of(venture: Venture) -> list[Mark]:
     for row in rows.order_by("-decision__entry_number")[:MOST_MARKS]:
         decided_on = row.agreed_on or venture.chairman.day_of(row.decision.created_at)
         starts_on = min(line.first_day(decided_on) for line in row.schedule)
-        if row.stopped_on is None or row.stopped_on >= starts_on:
+        # Stopped on its first day with nothing spent, it was taken back before any money moved.
+        stopped_on = row.stopped_on
+        if stopped_on is None or stopped_on > starts_on or (stopped_on == starts_on and row.spent):
             marks.append(Mark(starts_on, row.decision.title, row.decision.get_absolute_url()))
     marks.sort(key=lambda mark: mark.day)
     return marks

@@ -184,3 +184,21 @@ def test_entering_the_figures_opens_no_admin_page_and_leads_back(chairman, ventu
 
     assert "/admin/" not in link
     assert (saved.url, venture.baselines.get().cash) == (path, 90_000)
+
+
+def test_the_runway_is_not_met_while_the_cash_is_unknown(limit, overview):
+    limit(gate.RUNWAY, 6)
+
+    assert rooms(overview()) == {gate.RUNWAY: ("unknown", None, "Not known until the cash is")}
+
+
+def test_the_chart_marks_the_first_closed_month_and_nothing_that_was_taken_back(
+    studio, clock, close, commit, by, overview
+):
+    clock(date(2027, 1, 11))
+    commit("A new floor", {"one_off_cost": 160_000})
+    clock(date(2027, 2, 2))
+    close("2027-01")
+    positions.end_commitment(decision=commit("A stand", {"one_off_cost": 6000}), by=by)
+
+    assert [mark["label"] for mark in overview()["chart"]["marks"]] == ["A new floor"]
