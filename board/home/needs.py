@@ -132,10 +132,11 @@ def _oversight(lists: Lists) -> Iterator[Need]:
         yield Need("answer", answer.decision.title, detail, link)
     for flagged in islice(unreviewed_for(lists.user), MOST_EXCEPTIONS):
         decision = flagged.decision
-        detail = f"{decision.venture} · {flagged.reasons[0].sentence}"
-        yield Need(
-            "exception", decision.title, detail, reverse("audit-exception", args=[decision.pk])
-        )
+        grounds = ", ".join(dict.fromkeys(str(reason.ground.label) for reason in flagged.reasons))
+        decided = _day(decision.chairman.day_of(decision.created_at))
+        detail = f"{decision.venture} · An exception of {decided}: {grounds.lower()}"
+        link = reverse("audit-exception", args=[decision.pk])
+        yield Need("exception", decision.title, detail, link)
     for proposal in lists.read(awaiting_comment):
         detail = f"{proposal.venture} · It waits for the chairman’s decision"
         yield Need("comment", proposal.question, detail, proposal.get_absolute_url())

@@ -122,7 +122,7 @@ def accept_trend(request: HttpRequest, venture_id: UUID) -> HttpResponse:
         messages.warning(request, "A month has been closed since. Look at the figures again.")
     else:
         trend.accept(venture=venture, parts=request.POST.getlist("part"), by=by)
-        messages.success(request, "The forecast now follows it.")
+        messages.success(request, "The forecast has changed. A new baseline can undo that.")
     return redirect("close", venture.pk)
 
 

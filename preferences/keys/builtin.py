@@ -22,7 +22,7 @@ KEYS = (
     _limit(
         "risk.max_drawdown_pct",
         _SHARE,
-        "The largest share of its value that a plan may put at risk. "
+        "The largest share of today’s cash that a plan may use up in its first year. "
         "Going past it flags the venture for kill review.",
     ),
     _limit(
