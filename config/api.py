@@ -5,7 +5,9 @@ import logging
 import re
 from typing import Any
 
+import pydantic
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.datastructures import MultiValueDict
 from django.views.decorators.csrf import csrf_exempt
@@ -21,7 +23,7 @@ import preferences.api
 from config.web.failures import FAILURE_SCHEMA, failure, needs_token
 from preferences.accounts.auth import TokenAuth
 from preferences.base.schemas import NumberRenderer
-from preferences.base.storage import trouble_of
+from preferences.base.storage import Trouble, trouble_of
 from preferences.errors import BoardroomError, TooLarge
 
 logger = logging.getLogger(__name__)
@@ -95,6 +97,12 @@ def _describe(problem: dict[str, Any]) -> str:
     return f"{'.'.join(map(str, place)) or 'The body'}: {problem['msg']}."
 
 
+def _trouble_behind_reply(error: Exception) -> Trouble | None:
+    """pydantic keeps only the text of an error that it meets while it reads a reply's fields."""
+    query_failed = isinstance(error, pydantic.ValidationError) and connection.errors_occurred
+    return Trouble.UNREACHABLE if query_failed and not connection.is_usable() else None
+
+
 def _error_response(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
         case BoardroomError():
@@ -116,7 +124,7 @@ def _error_response(request: HttpRequest, error: Any) -> HttpResponse:
         case PermissionDenied():
             return failure(403, "Your role does not allow this.")
     logger.error("An API request failed", exc_info=error)
-    if trouble := trouble_of(error):
+    if trouble := trouble_of(error) or _trouble_behind_reply(error):
         return failure(503, trouble.sentence)
     return failure(500, "Something went wrong on the server. Its log says what.")
 

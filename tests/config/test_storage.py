@@ -86,6 +86,23 @@ def test_pages_the_api_the_health_check_and_the_log_name_it(chairman, api, troub
     assert f"The health check failed: OperationalError ({trouble})" in log.text
 
 
+@pytest.mark.parametrize(("still_answers", "status"), [(False, 503), (True, 500)])
+def test_the_api_names_a_database_that_goes_while_a_reply_is_built(
+    chairman, venture, api, monkeypatch, still_answers, status
+):
+    def fail(venture):
+        with connection.wrap_database_errors:
+            raise connection.Database.OperationalError
+
+    monkeypatch.setattr("preferences.state.ventures.state_of", fail)
+    monkeypatch.setattr(connection, "is_usable", lambda: still_answers)
+
+    reply = api(chairman.user).get(f"/ventures/{venture.pk}")
+
+    assert reply.status_code == status
+    assert (reply.json()["error"] == Trouble.UNREACHABLE.sentence) != still_answers
+
+
 def test_commands_name_it(db, trouble, failing, tmp_path):
     for command in (["backup", tmp_path / "backup.zip"], ["audit", "verify"]):
         with failing(), pytest.raises(CommandError, match=trouble.heading):
