@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from board.evaluation.scenarios import scenarios
-from tests.support.server import boardroom, new_data_folder
+from tests.support.server import boardroom, new_data_folder, shared_database
 from tests.support.stand_in import Reply, speech, text, tool
 from tests.support.talk import QUESTION, reminder_in
 
@@ -34,6 +34,17 @@ def test_ask_streams_each_speech_and_can_go_on_as_json(env, claude):
     assert "Omar, Operator Lens\nWait.[2J\n" in first.stdout
     assert json.loads(second.stdout)["messages"][0]["text"] == "Go on."
     assert QUESTION in json.dumps(claude.requests[1])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_ask_says_how_to_use_a_ventures_figures(chairman, venture, claude):
+    env = shared_database() | claude.env
+
+    bare = boardroom("ask", QUESTION, env=env)
+    about = boardroom("ask", QUESTION, "--venture", venture.name, env=env)
+
+    assert "add --venture NAME" in bare.stderr
+    assert "add --venture NAME" not in about.stderr
 
 
 @pytest.mark.parametrize(

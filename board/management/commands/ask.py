@@ -15,6 +15,7 @@ from board.plans.figures import UNCHECKED
 from board.plans.schemas import PlanCheckOut
 from board.sessions import services as sessions
 from board.sessions.schemas import ReplyOut
+from preferences.accounts.access import ventures_of
 from preferences.base import command
 from preferences.errors import Refused
 from preferences.management.names import named_user, named_venture
@@ -35,6 +36,9 @@ class Command(command.BoardroomCommand):
         question = checked_message(question)
         user = named_user(options["user"])
         session = _session(user, options["session"], options["venture"])
+        if not (json or session.venture or options["session"]) and ventures_of(user).exists():
+            hint = "To hold a plan against a venture's cash and limits, add --venture NAME."
+            self.stderr.write(hint, style_func=str)
         reply = asyncio.run(self._ask(user, session, question, streamed=not json))
         if json:
             self.write_json(reply.model_dump(mode="json"))
