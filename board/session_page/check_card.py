@@ -101,7 +101,7 @@ class CheckCard:
         """The amounts that count, and that come from the user's words."""
         uses_stated = not self._has_baseline and stated_position(self.amounts)
         counted = (one for one in self.amounts if one.is_planned or (uses_stated and one.subject))
-        return list({(one.message, one.start): one for one in counted if one.message}.values())
+        return list({one.place: one for one in counted if one.message}.values())
 
     @property
     def is_chairmans(self) -> bool:

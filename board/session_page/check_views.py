@@ -58,13 +58,12 @@ def change(request: HttpRequest, session_id: UUID, check_id: UUID) -> HttpRespon
 
 
 def _answered(amounts: list[PlanAmount], answer: str) -> list[PlanAmount]:
-    """An amount that starts on two dates is one question, so its place in the text names it."""
-    start, _, role = answer.partition(":")
+    place, _, role = answer.partition(":")
     if role not in list(AmountRole):
         raise Refused(f"An amount is one of {', '.join(AmountRole)}.")
     return [
         replace(amount, role=AmountRole(role))
-        if amount.role is None and str(amount.start) == start
+        if amount.role is None and amount.place == place
         else amount
         for amount in amounts
     ]

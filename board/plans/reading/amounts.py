@@ -92,6 +92,11 @@ class PlanAmount:
     is_replaced: bool = False
 
     @property
+    def place(self) -> str:
+        """Where it was written. An amount that starts on two dates is two with one place."""
+        return f"{self.message}-{self.start}"
+
+    @property
     def recurs(self) -> bool:
         return self.recurrence is not Recurrence.ONCE
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from board.llm.claude.adapter import ClaudeModel
 from board.llm.tokens import estimate_tokens
-from board.models import Note
+from board.models import Note, PlanCheck
 from board.models.proposals import Proposal
 from coordinator.models import Evidence
 from preferences.models import Actor, Chairman
@@ -165,6 +165,23 @@ def test_a_teammates_board_learns_nothing_of_other_ventures(
     totals = ("61,300", "61300", "65,300", "74,300", "74300", "4,700", "4,300", "777,000")
     assert [word for word in ("Zeppelin", *totals) if word in seen] == []
     assert "Zeppelin has $777,000." in system_of(claude.requests[1])
+
+
+def test_one_click_answers_for_one_amount_of_two_that_stood_at_the_same_place(
+    bakery, talk, chairman
+):
+    talk.send(UNCLEAR)
+    talk.send("And also, and $2,000 too.")
+    check = PlanCheck.objects.last()
+    assert [(one["message"], one["start"]) for one in check.amounts] == [(1, 14), (3, 14)]
+    browser = signed_in(chairman.user)
+    card = browser.get(f"/sessions/{talk.id}/").text.partition(f'id="check-{check.pk}"')[2]
+    first, second = re.findall(r'name="answer" value="([^"]*:cost)"', card)
+
+    answer = {"revision": check.revision, "answer": first}
+    after = browser.post(f"/sessions/{talk.id}/checks/{check.pk}/", answer).text
+
+    assert re.findall(r'name="answer" value="([^"]*:cost)"', after) == [second]
 
 
 def test_a_hosted_model_checks_what_code_cannot_read(bakery, talk, claude):
