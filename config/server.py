@@ -134,6 +134,8 @@ class BoardroomServer(Server):  # type: ignore[misc]
             protocol.transport.registerProducer(details["backpressure"], streaming=True)
         elif message["type"] == "websocket.send" and "backpressure" in details:
             await details["backpressure"].writable.wait()
+            if protocol.state != protocol.STATE_OPEN:  # Its peer has said goodbye, but not hung up.
+                return
             await super().handle_reply(protocol, message)
             # Write now, not on Twisted's next turn. It meets any failure again then.
             if "disconnected" not in details and not protocol.transport.disconnecting:
