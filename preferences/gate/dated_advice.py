@@ -11,6 +11,7 @@ from preferences.forecast import Line, Projection
 from preferences.forecast.moments import MONTH, NEVER, end_of, time_of
 from preferences.forecast.outlook import HORIZON_MONTHS
 from preferences.gate.advice import in_cents, smallest_fix
+from preferences.gate.figures import number
 from preferences.gate.limits import PORTFOLIO, LimitKind
 from preferences.gate.money import Money, highest
 from preferences.gate.results import LATER_START, Fix
@@ -33,11 +34,24 @@ class Adviser:
 
     def fixes(self) -> tuple[Fix | None, Fix | None]:
         """The fix, and the later start. With dates, that is the fix where no cut will do."""
-        cut = self._cut()
-        later = self._later_start()
+        cut = self._if_believed(self._cut())
+        later = self._if_believed(self._later_start())
         if later and not self.money.plain and not (cut and cut.possible):
             return later, later
         return cut, later
+
+    def _if_believed(self, fix: Fix | None) -> Fix | None:
+        """Saving more than the venture spends is no advice, since the gate would not pass it."""
+        if fix and fix.possible and self._saves:
+            inputs = self.money.inputs
+            if Money(inputs.with_option(fix.applied_to(inputs))).excess_saving:
+                return None
+        return fix
+
+    @property
+    def _saves(self) -> bool:
+        costs = [line.monthly_cost for line in self.money.schedule]
+        return min(costs or [number(self.money.figures, "monthly_cost")]) < 0
 
     def _cut(self) -> Fix | None:
         money = self.money

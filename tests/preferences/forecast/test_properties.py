@@ -164,7 +164,8 @@ def test_with_nothing_dated_every_figure_is_the_first_releases():
     case = Case(0)
     for _ in range(300):
         cash, cost, revenue = case.amount(-900, 9000), case.amount(0, 900), case.amount(0, 900)
-        amounts = case.amount(-500, 900), case.amount(-100, 900), case.amount(0, 3000)
+        # A saving of more than the venture spends is the one case that has been corrected.
+        amounts = max(case.amount(-500, 900), -cost), case.amount(-100, 900), case.amount(0, 3000)
         own = dict(zip(gate.SUMMED, amounts, strict=True))
         position = Position(cash, cost, revenue, outlook=Outlook(case.today, Trend(case.today)))
         cash_after = cash - own["one_off_cost"]
