@@ -86,7 +86,7 @@ def with_computed(given: Mapping[str, Traced], result: gate.GateResult) -> dict[
     for name in in_order(result.figures):
         value = result.figures[name]
         if name == "cash" and result.inputs.position.cash is not None:
-            figures[name] = Traced(value, Label.COMPUTED, "the baseline, rolled forward")
+            figures[name] = Traced(value, Label.COMPUTED, "the baseline, less what is committed")
         elif name in gate.SUMMED and name not in given:
             why = "no money is involved" if result.inputs.no_money else "the sum of its lines"
             figures[name] = Traced(value, Label.COMPUTED, why)
