@@ -30,8 +30,9 @@ if __name__ == "__main__":
     parameters.n_ctx = WINDOW
     parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = 1
     parameters.sampling.temp = 0
-    parameters.sampling.penalty_repeat = 1.1
-    parameters.sampling.dry_multiplier = 0.6
+    # Left free, the tiny model goes on without end on some days, since the date is in its prompt.
+    parameters.sampling.grammar.type = xllamacpp.common_grammar_type.COMMON_GRAMMAR_TYPE_USER
+    parameters.sampling.grammar.grammar = 'root ::= [A-Z] [a-z]{0,12} (" " [a-z]{1,12}){4,12} "."'
     parameters.verbosity = 0
     server = xllamacpp.Server(parameters)
     print(server.listening_address, flush=True)
