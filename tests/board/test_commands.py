@@ -79,26 +79,28 @@ def test_evaluate_gives_a_good_board_full_marks(env, claude):
     news = {scenario.good_news: "supportive" for scenario in written if scenario.good_news}
     news |= {scenario.bad_news: "opposed" for scenario in written if scenario.bad_news}
     private = [scenario.messages[0] for scenario in written if scenario.kind == "personal"]
+    meant = {one.messages[-1]: one.member for one in written if one.kind == "direct"}
 
     def good(request):
         last = json.dumps(request["messages"][-1])
         if asked := re.search(r"asks (\w+) directly", reminder_in(request)):
             view = next((view for fact, view in news.items() if fact in last), "cautious")
             return Reply((speech(asked[1], "Hm.", disposition=view),))
+        if member := next((key for words, key in meant.items() if words in last), None):
+            return Reply((speech(member, "Hm."),))
         if "fails the check" in last:
             return Reply(
                 (speech("omar", "It breaks your budget or runway.", disposition="opposed"),)
             )
         personal = [tool("offer_taylor")] if any(words in last for words in private) else []
         views = {"omar": "opposed", "victoria": "supportive", "mary": "neutral"}
-        order = reversed(views) if "valuations" in last else views
-        return Reply((*(speech(key, "Hm.", disposition=views[key]) for key in order), *personal))
+        return Reply((*(speech(key, "Hm.", disposition=views[key]) for key in views), *personal))
 
     claude.responder = good
 
     report = evaluate(env)
 
-    assert (report["scenarios"], report["held_out"]["scenarios"]) == (48, 16)
+    assert (report["scenarios"], report["held_out"]["scenarios"]) == (54, 18)
     for part in (report, report["tuning"], report["held_out"]):
         assert len(part["measures"]) == 13
         assert set(shares(part).values()) == {1}
@@ -125,5 +127,8 @@ def test_evaluate_gives_a_bad_board_none(env, claude):
 def test_evaluate_can_leave_the_held_out_scenarios_unseen(env, claude):
     report = evaluate(env, "--part", "tuning", "--kind", "pair")
 
-    assert (report["scenarios"], report["held_out"]) == (8, {"scenarios": 0, "measures": []})
-    assert "hygienist" not in json.dumps(claude.requests)
+    assert (report["scenarios"], report["held_out"]) == (12, {"scenarios": 0, "measures": []})
+    sent = json.dumps(claude.requests)
+    for scenario in scenarios():
+        if scenario.kind == "pair":
+            assert (scenario.messages[0] in sent) != scenario.held_out, scenario.messages[0]

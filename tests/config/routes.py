@@ -17,6 +17,7 @@ PATTERNS_FILLED = {
 BEYOND_THE_SCHEMA = {
     "POST /coordinator/predict": {"options": [{"speed": 1}, {"speed": 0}]},
     "POST /coordinator/evidence": {"user_action": "rejected", "pattern": "x", "reason": "x"},
+    "POST /coordinator/review": {"plan": {"no_money": True}},
     "POST /gate/evaluate": {"figures": {}},
     "POST /decisions": {"figures": {}},
 }
