@@ -38,10 +38,10 @@ class Conversation:
         self._monthly_cost = monthly_cost
         self.server = server
         self.tokens = tokens
-        once = "".join(filter(str.isalpha, uuid.uuid4().hex + uuid.uuid4().hex))
+        tag = "".join(filter(str.isalpha, uuid.uuid4().hex + uuid.uuid4().hex))
         self._text = (
             f"Should we hire a designer for ${monthly_cost:,} a month?"
-            f" tokens={tokens} once={once} {manner}"
+            f" tokens={tokens} tag={tag} {manner}"
         ).strip()
         self._sent: dict[str, Write] = {}
         self._shown: set[int] = set()

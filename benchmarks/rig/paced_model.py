@@ -1,7 +1,7 @@
 """A stand-in for the Claude API that sends numbered tokens at a steady 60 a second.
 
 The last user message steers it: "tokens=N" sets the length and "rush" drops the pacing. Halfway,
-"hang" falls silent and "disconnect" closes the connection. With "once=NAME", a second request of
+"hang" falls silent and "disconnect" closes the connection. With "tag=NAME", a second request of
 that name is rushed and does neither. A request with tools gets three `switch_speaker` calls, and
 any other plain text.
 """
@@ -64,7 +64,7 @@ def _frames(count: int, calls: bool) -> list[bytes]:
 
 
 def _manner(order: str) -> set[str]:
-    if name := re.search(r"once=(\w+)", order):
+    if name := re.search(r"tag=(\w+)", order):
         if name[1] in _asked_before:
             return {"rush"}
         _asked_before.add(name[1])
