@@ -1,6 +1,5 @@
 """Chromium, driven against a real server."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -19,11 +18,14 @@ def chromium_path(browser_type):
     return next(filter(None, map(shutil.which, names)), browser_type.executable_path)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium():
-    # Playwright keeps an event loop in this thread, which Django would take for async code.
-    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
-    with sync_playwright() as playwright:
+    """Playwright keeps an event loop in this thread, which Django would take for async code.
+
+    So it stops with its file. Kept for the run, it would reach whichever files came next.
+    """
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         path = chromium_path(playwright.chromium)
         if not Path(path).exists():
             pytest.skip("NO BROWSER: install Chromium, or run `playwright install chromium`")
