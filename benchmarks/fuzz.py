@@ -10,10 +10,8 @@ import csv
 import io
 import json
 import operator
-import os
 import random
 import sys
-import tempfile
 import time
 import traceback
 import zipfile
@@ -26,7 +24,7 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
-from benchmarks.rig.processes import clean_environment
+from benchmarks.rig.in_process import scratch_installation
 from benchmarks.text_growth import pieces, scanned
 from preferences import gate
 from preferences.base import amounts, capped
@@ -251,15 +249,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     capped.run_capped = operator.call  # A child for each file would allow ten a second.
-    with tempfile.TemporaryDirectory() as folder:
-        settings = clean_environment(
-            BOARDROOM_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="config.settings"
-        )
-        os.environ.clear()
-        os.environ.update(settings)
-        import django
-
-        django.setup()
+    with scratch_installation():
         results = [fuzz(name, options.seconds, options.seed) for name in options.names or TRIALS]
     sys.exit(0 if all(results) else 1)
 

@@ -9,12 +9,10 @@ starts from the same rows. The exit code is 1 if a request costs over three time
 
 import argparse
 import gc
-import os
 import random
 import shutil
 import statistics
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -22,10 +20,10 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-import django
 from django.db import connection
 
-from benchmarks.rig.processes import clean_environment, hardware
+from benchmarks.rig.in_process import scratch_installation
+from benchmarks.rig.processes import hardware
 
 SIZES = {"usual": (3, 110, 6), "tenfold": (30, 1100, 60)}
 CASES = {"live": date(2027, 3, 29), "absorbed": date(2027, 4, 2)}
@@ -36,14 +34,6 @@ MOST = 3
 class Cost:
     seconds: float
     queries: int
-
-
-def start_django(folder: Path) -> None:
-    kept = clean_environment(BOARDROOM_DATA_DIR=str(folder))
-    os.environ.clear()
-    os.environ.update(kept, DJANGO_SETTINGS_MODULE="config.settings")
-    django.setup()
-    gc.set_threshold(5_000)  # As the server does.
 
 
 def save(folder: Path, name: str) -> None:
@@ -178,10 +168,10 @@ def main() -> None:
     print(hardware())
     for size, (ventures, commitments, closes) in SIZES.items():
         print(f"{size}: {ventures} ventures, {commitments:,} commitments, {closes} closes each")
-    with tempfile.TemporaryDirectory() as scratch:
-        start_django(Path(scratch))
-        build(Path(scratch))
-        sys.exit(0 if report(Path(scratch), options.rounds) else 1)
+    with scratch_installation() as folder:
+        gc.set_threshold(5_000)  # As the server does.
+        build(folder)
+        sys.exit(0 if report(folder, options.rounds) else 1)
 
 
 if __name__ == "__main__":

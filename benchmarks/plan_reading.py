@@ -12,16 +12,15 @@ question is never counted as right.
 """
 
 import csv
-import os
 import re
 import sys
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from benchmarks.rig.in_process import scratch_installation
 from preferences.base.amounts import Notation
 from preferences.forecast import Line
 
@@ -94,14 +93,7 @@ def _by_month(parts: Iterable[Part]) -> defaultdict[tuple[str, int], float]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for name in list(os.environ):
-            if name.startswith(("ANTHROPIC_", "CLAUDE_", "OPENAI_")):
-                del os.environ[name]
-        os.environ.update(BOARDROOM_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="config.settings")
-        import django
-
-        django.setup()
+    with scratch_installation():
         rows = rows_of(Path(sys.argv[1]) if sys.argv[1:] else UNSEEN)
         with_a_plan = [row for row in rows if "none" not in row["reading"]]
         for name, group in (("all", rows), ("with a plan", with_a_plan)):

@@ -7,13 +7,13 @@ than 15 times.
 """
 
 import gc
-import os
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
+
+from benchmarks.rig.in_process import scratch_installation
 
 MOST_GROWTH = 15
 #: Below this many seconds at the limit, a ratio is mostly noise and the work does not matter.
@@ -150,14 +150,7 @@ def measure() -> bool:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for name in list(os.environ):
-            if name.startswith(("ANTHROPIC_", "CLAUDE_", "OPENAI_")):
-                del os.environ[name]
-        os.environ.update(BOARDROOM_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="config.settings")
-        import django
-
-        django.setup()
+    with scratch_installation():
         is_linear = measure()
     sys.exit(0 if is_linear else 1)
 
