@@ -98,6 +98,13 @@ class Backpressure:
     stopProducing = resumeProducing
 
 
+def _send_now(protocol: Any, text: str) -> None:
+    # A prepared frame costs less, since autobahn formats a log line for each frame that it builds.
+    protocol.sendPreparedMessage(protocol.factory.prepareMessage(text.encode()))
+    if not protocol.transport.disconnecting:
+        protocol.transport.doWrite()  # Not on Twisted's next turn, which meets any failure again.
+
+
 class BoardroomServer(Server):  # type: ignore[misc]
     """Serves on a socket that is already bound. A second signal stops it without waiting."""
 
@@ -134,12 +141,9 @@ class BoardroomServer(Server):  # type: ignore[misc]
             protocol.transport.registerProducer(details["backpressure"], streaming=True)
         elif message["type"] == "websocket.send" and "backpressure" in details:
             await details["backpressure"].writable.wait()
-            if protocol.state != protocol.STATE_OPEN:  # Its peer has said goodbye, but not hung up.
-                return
-            await super().handle_reply(protocol, message)
-            # Write now, not on Twisted's next turn. It meets any failure again then.
-            if "disconnected" not in details and not protocol.transport.disconnecting:
-                protocol.transport.doWrite()
+            # A peer may have said goodbye, and not yet hung up.
+            if protocol.state == protocol.STATE_OPEN and "disconnected" not in details:
+                _send_now(protocol, message["text"])
             return
         await super().handle_reply(protocol, message)
 
