@@ -34,6 +34,8 @@ from preferences.sheets.office import usual_package
 
 MOST_SLOWDOWN = 5
 SECONDS = 4
+#: Of each request. With only a few, the mean is a matter of whether one met a transaction.
+FEWEST_TRIES = 15
 IDLE_TRIES = 9
 #: The share of the idle server's time that the neighbour asks for. More would slow it by itself.
 NEIGHBOURS_SHARE = 0.15
@@ -215,8 +217,8 @@ async def watch(requests: list[Send], gap: float, work: Awaitable[object]) -> li
     return times
 
 
-async def repeat(send: Send, taken: list[float]) -> None:
-    while sum(taken) < SECONDS:
+async def repeat(send: Send, taken: list[float], seconds: float) -> None:
+    while sum(taken) < seconds:
         taken.append(await seconds_of(send))
 
 
@@ -238,9 +240,9 @@ async def measure(heavy: HeavyUser, neighbour: Founder, names: list[str]) -> boo
         send = await getattr(heavy, name)()
         usual = [await usual_seconds(request) for request in requests]
         taken: list[float] = []
-        times = await watch(
-            requests, statistics.mean(usual) / NEIGHBOURS_SHARE, repeat(send, taken)
-        )
+        gap = statistics.mean(usual) / NEIGHBOURS_SHARE
+        seconds = max(SECONDS, gap * len(requests) * FEWEST_TRIES)
+        times = await watch(requests, gap, repeat(send, taken, seconds))
         line = f"{INPUTS[name]:<38}{statistics.median(taken):>6.2f} s"
         for idle, busy in zip(usual, times, strict=True):
             ratio = statistics.mean(busy) / idle
