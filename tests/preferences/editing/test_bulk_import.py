@@ -72,11 +72,20 @@ def test_the_record_is_that_of_one_write_after_another(chairman, stranger):
 
 
 @pytest.mark.slow
-def test_four_thousand_preferences_take_few_queries(chairman, django_assert_max_num_queries):
-    with django_assert_max_num_queries(200):
-        apply(chairman, [(f"notes.n{number}", None, number) for number in range(4000)])
+def test_four_thousand_preferences_take_few_statements(chairman):
+    values = {f"notes.n{number}": f"{number}%s" for number in range(4000)}
+    statements = []
 
-    assert chairman.preferences.count() == chairman.changes.count() == 4000
+    def count(execute, sql, parameters, many, context):
+        statements.append(len(parameters) if many else 1)
+        return execute(sql, parameters, many, context)
+
+    with connection.execute_wrapper(count):
+        apply(chairman, [(key, None, value) for key, value in values.items()])
+
+    assert sum(statements) < 200
+    assert dict(chairman.preferences.values_list("preference_key", "preference_value")) == values
+    assert dict(chairman.changes.values_list("preference_key", "value_after")) == values
     assert verify_database(Chairman.objects.all()).faults == []
 
 
