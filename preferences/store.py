@@ -6,7 +6,7 @@ Boardroom passes an `Actor` as `by`, which is authorised. The public `set_prefer
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -17,7 +17,6 @@ from django.db.models import F, Q, QuerySet
 
 from preferences import keys as known_keys
 from preferences.accounts import access
-from preferences.base.prepared import PreparedRows
 from preferences.base.queries import RepeatedQuery
 from preferences.errors import BoardroomError, Conflict, Missing, Refused
 from preferences.gate import Limit
@@ -82,20 +81,6 @@ class Resolved:
         return Limit(self.value, self.scope.value, self.inferred)
 
 
-@dataclass(frozen=True)
-class Directive:
-    """A value for `set_directives`. Check it before the transaction, so that no writer waits."""
-
-    key: str
-    venture: Venture | None
-    value: Any
-    value_type: ValueType
-
-    @classmethod
-    def checked(cls, key: str, venture: Venture | None, value: object) -> "Directive":
-        return cls(key, venture, *checked_value(key, value, for_venture=venture is not None))
-
-
 def _write(function: Callable[P, Result[Preference]]) -> Callable[P, Result[Preference]]:
     """Run in a transaction, and turn a refusal into a failed result."""
 
@@ -126,7 +111,7 @@ def get_preferences(
 
 
 def resolve(*, chairman: Chairman, venture: Venture | None, matching: Q) -> dict[str, Resolved]:
-    _check_owner(chairman, venture)
+    check_owner(chairman, venture)
     return _resolved(_in_scope.objects(chairman.pk, matching, *([venture.pk] if venture else [])))
 
 
@@ -139,7 +124,7 @@ def resolve_each(
         at_scope[row.venture_id].append(row)
     found = {}
     for venture in ventures:
-        _check_owner(chairman, venture)
+        check_owner(chairman, venture)
         found[venture.pk] = _resolved(at_scope[None] + at_scope[venture.pk])
     return found
 
@@ -196,71 +181,6 @@ def set_preference(
     row = slot.put(stored, kind, Source(source), Action.SET)
     meant = known_keys.near_miss(key)
     return Result(row, warning=meant and f"{key} is not a known key. Did you mean {meant}?")
-
-
-def set_directives(
-    *, chairman: Chairman, directives: Sequence[Directive], version: int, by: Actor
-) -> None:
-    """What `set_preference` does for each in turn, but in bulk. A refusal is raised.
-
-    `version` is that of the preferences which the person saw.
-    """
-    access.require_chairman(by.writer(), chairman)
-    # On SQLite every other writer waits for the transaction, so the work is done before it.
-    journal, write = _planned(Chairman.objects.get(pk=chairman.pk), directives, by)
-    with transaction.atomic():
-        chairman = chairman.lock()
-        if chairman.preferences_version != version:
-            raise Conflict("Your preferences changed after that preview. Import the file again.")
-        if journal.is_overtaken(chairman):
-            _, write = _planned(chairman, directives, by)
-        write()
-
-
-def _planned(
-    chairman: Chairman, directives: Sequence[Directive], by: Actor
-) -> tuple[Journal, Callable[[], None]]:
-    stored: defaultdict[str, dict[UUID | None, Preference]] = defaultdict(dict)
-    for row in chairman.preferences.all():
-        stored[row.preference_key][row.venture_id] = row
-    journal = Journal(chairman, by)
-    written: dict[UUID, Preference] = {}
-    cleared = []
-    for directive in directives:
-        venture = directive.venture
-        _check_owner(chairman, venture)
-        scopes = stored[directive.key]
-        scope = venture.pk if venture else None
-        old = scopes.get(scope)
-        before = (old.preference_value, old.source) if old else (None, "")
-        after = (directive.value, Source.DIRECTIVE)
-        if old and same(before, after):
-            continue
-        row = old or Preference(chairman=chairman, venture=venture, preference_key=directive.key)
-        row.preference_value, row.source = after
-        row.value_type = directive.value_type
-        scopes[scope] = written[row.pk] = row
-        journal.note(row, Action.SET, before, after)
-        if venture is None:
-            for suggestion in [row for row in scopes.values() if row.source == Source.INFERRED]:
-                suggested = (suggestion.preference_value, suggestion.source)
-                journal.note(suggestion, Action.CLEARED, suggested, (None, ""))
-                cleared.append(scopes.pop(suggestion.venture_id).pk)
-
-    journal.seal()
-    changing = ["preference_value", "value_type", "source", "updated_at"]
-    rows = PreparedRows(Preference, written.values(), update_fields=changing)
-    known = filter(None, (known_keys.find(row.preference_key) for row in written.values()))
-    follow_ups = dict.fromkeys(key.after_change for key in known if key.after_change)
-
-    def write() -> None:
-        chairman.preferences.filter(pk__in=cleared).delete()
-        rows.insert()
-        journal.save()
-        for after_change in follow_ups:
-            after_change(chairman)
-
-    return journal, write
 
 
 @_write
@@ -336,7 +256,7 @@ def same(one: object, other: object) -> bool:
     return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)
 
 
-def _check_owner(chairman: Chairman, venture: Venture | None) -> None:
+def check_owner(chairman: Chairman, venture: Venture | None) -> None:
     if venture is not None and venture.chairman_id != chairman.pk:
         raise Missing("There is no such venture.")
 
@@ -355,7 +275,7 @@ class _Slot:
         if isinstance(by, Actor):
             access.require_chairman(by.writer(), chairman)
         check_key(key)
-        _check_owner(chairman, venture)
+        check_owner(chairman, venture)
         return cls(chairman.lock(), venture, key, by)
 
     @property

@@ -8,6 +8,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from enum import StrEnum
 from functools import cache
 
+from preferences.base.currencies import CODES, LOCAL, MARKS, SIGN_OF, SIGNS, WORDS
+
 POINT = "point"  # 1,234.50
 COMMA = "comma"  # 1.234,50
 
@@ -53,81 +55,6 @@ class AmbiguousAmount(AmountError):
         )
 
 
-# Every currency that a sign can stand for. The first is the one that is written with it.
-_SIGNS: dict[str, tuple[str, ...]] = {
-    "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "ARS", "CLP", "COP", "TWD"),
-    "€": ("EUR",),
-    "£": ("GBP", "EGP"),
-    "¥": ("JPY", "CNY"),
-    "₹": ("INR",),
-    "₩": ("KRW",),
-    "₪": ("ILS",),
-    "₺": ("TRY",),
-    "₦": ("NGN",),
-    "₴": ("UAH",),
-    "₽": ("RUB",),
-    "₱": ("PHP",),
-    "₫": ("VND",),
-    "฿": ("THB",),
-}
-_WORDS: dict[str, tuple[str, ...]] = {
-    "us$": ("USD",),
-    "ca$": ("CAD",),
-    "c$": ("CAD",),
-    "au$": ("AUD",),
-    "a$": ("AUD",),
-    "nz$": ("NZD",),
-    "hk$": ("HKD",),
-    "s$": ("SGD",),
-    "r$": ("BRL",),
-    "kr": ("SEK", "NOK", "DKK", "ISK"),
-    "zł": ("PLN",),
-    "kč": ("CZK",),
-    "dollar": _SIGNS["$"],
-    "dollars": _SIGNS["$"],
-    "euro": ("EUR",),
-    "euros": ("EUR",),
-    "pound": _SIGNS["£"],
-    "pounds": _SIGNS["£"],
-    "yen": ("JPY",),
-    **dict.fromkeys(("rs", "rs.", "₨", "rupee", "rupees"), ("INR", "PKR", "LKR", "NPR")),
-    **dict.fromkeys(("fr", "fr.", "sfr", "sfr.", "franc", "francs"), ("CHF",)),
-    **dict.fromkeys(("руб", "руб.", "р."), ("RUB",)),
-    **dict.fromkeys(("元", "圆", "rmb", "yuan"), ("CNY", "TWD", "HKD")),
-    **dict.fromkeys(('ש"ח', "ש״ח", "nis"), ("ILS",)),
-    "kr.": ("DKK", "SEK", "NOK", "ISK"),
-    "円": ("JPY",),
-    "원": ("KRW",),
-    "грн": ("UAH",),
-    "лв": ("BGN",),
-    "лв.": ("BGN",),
-    "บาท": ("THB",),
-    "đ": ("VND",),
-    "nt$": ("TWD",),
-    "mx$": ("MXN",),
-    "د.إ": ("AED",),
-    "ر.س": ("SAR",),
-}
-# In prose these mean something else as often as not, as in "R2" or "300 ft". So there they
-# count only in their own currency.
-_LOCAL: dict[str, tuple[str, ...]] = {
-    "r": ("ZAR",),
-    "rm": ("MYR",),
-    "rp": ("IDR",),
-    "rp.": ("IDR",),
-    "ft": ("HUF",),
-    "tl": ("TRY",),
-    "lei": ("RON",),
-    "ksh": ("KES",),
-    "tk": ("BDT",),
-    "s/": ("PEN",),
-}
-_MARKS = _SIGNS | _WORDS | _LOCAL
-_CODES = {code for codes in _MARKS.values() for code in codes} | {
-    *("AED", "BDT", "BGN", "BHD", "CHF", "GHS", "HUF", "IDR", "JOD", "KES", "KWD", "MAD"),
-    *("MYR", "PEN", "QAR", "RON", "RSD", "SAR", "ZAR"),
-}
-_SIGN_OF = {codes[0]: sign for sign, codes in _SIGNS.items()}
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "mio": 6, "million": 6, "bn": 9, "billion": 9}
 _SCALES |= {"lakh": 5, "lakhs": 5, "lac": 5, "lacs": 5, "crore": 7, "crores": 7, "cr": 7}
 _SCALES |= {"mio.": 6, "mrd": 9, "mrd.": 9, "тыс": 3, "тыс.": 3, "млн": 6, "млрд": 9}
@@ -159,7 +86,7 @@ _PERIOD = re.compile(
     re.IGNORECASE,
 )
 _UNIT = rf"(?P<unit>{_any_of(_UNITS)})"
-_MARK = rf"{_any_of(_MARKS)}|[a-z]{{3}}"
+_MARK = rf"{_any_of(MARKS)}|[a-z]{{3}}"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+])? ?(?P<before>{_MARK})? ?(?P<inner_sign>[-+])? ?"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9])?|[.,][0-9]+)(?:e(?P<exponent>[-+]?[0-9]{1,2}))?"
@@ -173,9 +100,9 @@ _IN_WORD = r"[^\W¹²³⁰-⁹\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7
 
 @cache
 def _in_prose(currency: str) -> re.Pattern[str]:
-    local = (mark for mark, codes in _LOCAL.items() if currency in codes)
+    local = (mark for mark, codes in LOCAL.items() if currency in codes)
     # A currency code must be in capitals, or "try 5" would be five lira.
-    mark = rf"{_any_of([*_SIGNS, *_WORDS, *local])}|(?-i:{_any_of(_CODES)})"
+    mark = rf"{_any_of([*SIGNS, *WORDS, *local])}|(?-i:{_any_of(CODES)})"
     return re.compile(
         rf"(?<!{_IN_WORD})(?<![.,])(?:(?<![\w%])[-−])?(?:(?:{mark}){_GAP}?)?"
         rf"(?>(?:[0-9][0-9.,]{{0,20}}(?:{_MYRIAD})){{1,4}}(?:[0-9]{{1,4}}(?![0-9]))?"
@@ -247,11 +174,6 @@ def find_amounts(text: str, notation: Notation) -> Iterator[FoundAmount]:
             continue  # A date, a version number or foreign money.
 
 
-def is_currency(mark: str) -> bool:
-    """Whether this is a currency's sign, name or code, such as `€`, `kr` or `CHF`."""
-    return mark.lower() in _MARKS or mark in _CODES
-
-
 def plain(value: Decimal) -> str:
     """The shortest exact spelling, with no exponent or separator: the stored form."""
     text = f"{value:f}"
@@ -292,7 +214,7 @@ def format_amount(
     if unit is Unit.NUMBER:
         return number
     number = with_cents(number, notation)
-    sign = _SIGN_OF.get(notation.currency)
+    sign = SIGN_OF.get(notation.currency)
     if sign is None or notation.number_format == COMMA:
         return f"{number} {sign or notation.currency}"
     return f"-{sign}{number[1:]}" if number[0] == "-" else f"{sign}{number}"
@@ -401,10 +323,10 @@ def _parse(
 def _marked_unit(match: re.Match[str], shown: str, notation: Notation) -> Unit | None:
     marks = [mark for mark in (match["before"], match["after"]) if mark]
     for mark in marks:
-        currencies = _MARKS.get(mark.lower(), (mark.upper(),))
+        currencies = MARKS.get(mark.lower(), (mark.upper(),))
         if notation.currency in currencies:
             continue
-        if currencies[0] not in _CODES:
+        if currencies[0] not in CODES:
             raise _not_a_number(shown)
         raise AmountError(
             f"“{shown}” is not in {notation.currency}, and amounts are never converted."

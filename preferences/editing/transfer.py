@@ -9,6 +9,7 @@ from django.db.models import F
 
 from preferences import keys, store
 from preferences.accounts import access
+from preferences.editing.directives import Directive, set_directives
 from preferences.errors import BoardroomError, Missing, Refused
 from preferences.models import Actor, Chairman, Source, Venture
 from preferences.sheets import Format, SheetProblems, write_table
@@ -138,10 +139,10 @@ def apply_import(*, writes: Sequence[Sequence[Any]], version: int, by: Actor) ->
     chairman = access.chairman_of(by.writer())
     ventures = {str(venture.pk): venture for venture in chairman.ventures.all()}
     directives = [
-        store.Directive.checked(key, ventures[venture_id] if venture_id else None, value)
+        Directive.checked(key, ventures[venture_id] if venture_id else None, value)
         for key, venture_id, value in writes
     ]
-    store.set_directives(chairman=chairman, directives=directives, version=version, by=by)
+    set_directives(chairman=chairman, directives=directives, version=version, by=by)
     return len(writes)
 
 

@@ -14,10 +14,10 @@ from preferences.base.amounts import (
     Notation,
     Unit,
     format_shown_by,
-    is_currency,
     parse_amount,
     plain,
 )
+from preferences.base.currencies import is_currency
 from preferences.base.text import clean_line
 from preferences.gate import is_legal_form
 from preferences.sheets.cells import Cell, Row, Sheet, SheetError

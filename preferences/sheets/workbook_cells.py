@@ -8,7 +8,8 @@ from typing import Any
 from openpyxl.utils.escape import unescape
 from xlfmt import format_value
 
-from preferences.base.amounts import is_currency, plain
+from preferences.base.amounts import plain
+from preferences.base.currencies import is_currency
 from preferences.sheets.cells import EMPTY, Cell
 
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].')

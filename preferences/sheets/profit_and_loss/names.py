@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from preferences.base.amounts import is_currency
+from preferences.base.currencies import is_currency
 from preferences.sheets.profit_and_loss.statement import LineRole
 
 _TOTAL = re.compile(r"^(?:grand |sub ?)?totals?(?: for| of)?\b|\b(?:sub ?)?totals?$|^sum$")
