@@ -87,7 +87,7 @@ class Row:
 class Sheet:
     """The rows that are not empty. `separator` is set for a text file, `name` for a workbook.
 
-    `notice` says how a file that is not Unicode was decoded, and must be shown to the person.
+    `notice` is a doubt about the whole file, such as a guessed encoding, and must be shown.
     `hides` is whether a workbook's sheet has hidden rows or columns.
     """
 

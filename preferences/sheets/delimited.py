@@ -13,6 +13,7 @@ from preferences.sheets.cells import (
     EMPTY,
     MOST_BYTES,
     Cell,
+    Row,
     Sheet,
     SheetError,
     check_width,
@@ -23,6 +24,7 @@ SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^"\r\n ])"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 # A spreadsheet runs text that starts like this. An apostrophe before it keeps it text.
 FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]|'*[\t\r]")
+_CUT_SHORT = "The last row has fewer cells than those above. The file may have been cut short."
 
 csv.field_size_limit(MOST_BYTES)
 
@@ -37,7 +39,15 @@ def separator_of(text: str, is_heading: Callable[[str], bool] | None) -> str:
 def read_delimited(text: str, separator: str) -> Sheet:
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
-    return Sheet("", filled_rows(_rows(text, separator)), separator)
+    rows = filled_rows(_rows(text, separator))
+    is_cut = not text.endswith(("\r", "\n")) and _only_the_last_is_short(rows)
+    return Sheet("", rows, separator, notice=_CUT_SHORT * is_cut)
+
+
+def _only_the_last_is_short(rows: list[Row]) -> bool:
+    """A program writes every row to one width. A person who types them does not."""
+    above = {row.width for row in rows[-6:-1]}
+    return len(rows) > 2 and len(above) == 1 and rows[-1].width < above.pop()
 
 
 def _reader(text: str, separator: str) -> Iterator[list[str]]:

@@ -71,6 +71,8 @@ def _figures(
     if not table.rows:
         raise SheetError("The file has no proposals: there is no row under a header.")
     columns = _columns(table, names, notation)
+    if len(columns) > 1 and not table.sheet.from_json:
+        table.check_notes((row for row in table.rows if len(row.cells) == 1), notation)
     numeric = [at for name, at in columns.items() if _unit(name) or own.get(name) is Decimal]
     amounts = table.amounts((row.cell(at) for row in table.rows for at in numeric), notation)
     keys = [*(finding.key for finding in findings), *gate.LIMITS]

@@ -15,6 +15,8 @@ _NOT_READ = {
     b"\xd0\xcf\x11\xe0": "an old XLS file, or a workbook with a password",
     b"%PDF": "a PDF",
     b"\x1f\x8b": "compressed",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
 }
 
 
@@ -50,4 +52,4 @@ def read_sheets(
         sheet = read_records(text, unfold)
     else:
         sheet = read_delimited(text, separator_of(text, is_heading))
-    return [replace(sheet, notice=decoded.notice)]
+    return [replace(sheet, notice=f"{decoded.notice} {sheet.notice}".strip())]

@@ -144,7 +144,7 @@ class Table:
 
     def amounts(self, cells: Iterable[Cell], usual: Notation) -> Amounts:
         """The format that these cells prove, else the usual one unless the file hints otherwise."""
-        self._check_titles(usual)
+        self.check_notes(takewhile(lambda row: row is not self.header, self.sheet.rows), usual)
         texts = (cell.text for cell in cells if isinstance(cell.value, str))
         shown = set(map(format_shown_by, texts)) - {None}
         if len(shown) == 1:
@@ -153,8 +153,9 @@ class Table:
         in_doubt = shown or hinted != usual.number_format
         return Amounts(Notation(usual.currency, None) if in_doubt else usual, False)
 
-    def _check_titles(self, usual: Notation) -> None:
-        for row in takewhile(lambda row: row is not self.header, self.sheet.rows):
+    def check_notes(self, notes: Iterable[Row], usual: Notation) -> None:
+        """Refuse a title or a footnote that gives the amounts another unit."""
+        for row in notes:
             title = visible(" ".join(cell.text[:300] for cell in row.cells))
             if needs_converting(title, usual):
                 raise SheetError(

@@ -1,6 +1,7 @@
 """One cell of a workbook, as a value to reckon with or as the text that it shows."""
 
 import re
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -20,10 +21,10 @@ _SCALE = re.compile(r"[$€£¥]? ?(k|m|mn|mio|bn|thousands?|millions?) ?[$€£
 
 def shown_cell(cell: Any, source: Any) -> Cell:
     """A date stays in ISO form, since how it shows depends on who opens the workbook."""
-    found = value_cell(cell, source)
+    found = _stored(cell, source)
     if found.empty:
         return found
-    if cell.font and cell.font.strike:
+    if _is_struck(cell):
         return Cell(f"[struck out: {_as_formatted(cell, found).text}]")
     return _as_formatted(cell, found)
 
@@ -32,12 +33,27 @@ def _as_formatted(cell: Any, found: Cell) -> Cell:
     if not isinstance(found.value, Decimal) or cell.number_format in (None, "General", "@"):
         return found
     try:
-        return Cell(" ".join(format_value(cell.value, cell.number_format).split()))
+        shown = format_value(cell.value, cell.number_format)
+        # Some formats show a loss only by turning it red.
+        if cell.value < 0 and shown == format_value(-cell.value, cell.number_format):
+            shown = f"-{shown.strip()}" if re.search("[1-9]", shown) else shown
+        return Cell(" ".join(shown.split()))
     except (ValueError, ArithmeticError):  # Excel too shows the bare number for a broken format.
         return found
 
 
 def value_cell(cell: Any, source: Any) -> Cell:
+    found = _stored(cell, source)
+    if not found.empty and _is_struck(cell):
+        return replace(found, flaw="is struck out. Delete it, or take the line off it")
+    return found
+
+
+def _is_struck(cell: Any) -> bool:
+    return bool(cell.font and cell.font.strike)
+
+
+def _stored(cell: Any, source: Any) -> Cell:
     value = cell.value
     if value is None:
         if source.data_type == "f" and cell.data_type not in ("s", "str"):
@@ -48,7 +64,10 @@ def value_cell(cell: Any, source: Any) -> Cell:
         return Cell(value, flaw=f"holds the error {value}")
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
-    if isinstance(value, date | time | timedelta):
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+        return Cell(f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}")
+    if isinstance(value, date | time):
         return Cell(str(value))
     if isinstance(value, str):
         return Cell(unescape(value).replace("\r\n", "\n").replace("\r", "\n"))

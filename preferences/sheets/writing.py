@@ -16,6 +16,7 @@ from preferences.sheets.records import FORMAT
 
 LONGEST_CELL = 32_767  # In a workbook.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 Rows = Iterable[Sequence[Any]]
 
@@ -75,7 +76,7 @@ def _xlsx(file: IO[bytes], name: str, header: Sequence[str], rows: Rows) -> None
     def text(value: str) -> Any:
         if len(value) > LONGEST_CELL:
             value = f"{value[: LONGEST_CELL - 1]}…"
-        cell = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", value))
+        cell = WriteOnlyCell(sheet, _LIKE_AN_ESCAPE.sub("_x005F_", _NOT_XML.sub("\ufffd", value)))
         cell.data_type = "s"  # openpyxl would take "=…" for a formula.
         return cell
 

@@ -11,8 +11,8 @@ from preferences.base import capped
 from preferences.base.amounts import AmountError, Notation, Unit
 from preferences.base.months import last_day
 from preferences.errors import TooLarge
-from preferences.sheets.cells import Cell, Row, Sheet, SheetError, SheetProblems
-from preferences.sheets.profit_and_loss import names
+from preferences.sheets.cells import EMPTY, Cell, Row, Sheet, SheetError, SheetProblems
+from preferences.sheets.profit_and_loss import actuals, names
 from preferences.sheets.profit_and_loss.months import settle, written_month
 from preferences.sheets.profit_and_loss.statement import Statement, StatementEntry, StatementLine
 from preferences.sheets.reading import read_sheets
@@ -23,7 +23,6 @@ MOST_LINES = 400
 _HEADER_WITHIN = 50
 _NUMBER = re.compile(r"[^\w]*(?:[A-Z]{1,3}\W*)?[0-9][0-9.,'’\s]*(?:[A-Za-z]{1,3})?[^\w]*")
 _DASHES = ("-", "–", "—")
-_NOT_ACTUAL = re.compile(r"(?:budget|forecast|plan|projected|projection|estimate)\w*", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class _MonthSlot:
     text: str
     place: str
     cells: list[tuple[str, Cell]]  # For each line, a place and its cell.
+    over: tuple[str, Cell] = ("", EMPTY)  # A word above the month, such as Forecast.
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def _statement(data: bytes, notation: Notation, sheet: str, encoding: str) -> St
     grid = _only_grid(read_sheets(data, is_heading=_is_heading, encoding=encoding), sheet)
     if len(grid.slots) > 2 * MOST_MONTHS or len(grid.lines) > MOST_LINES:
         raise TooLarge(f"A sheet can have at most {MOST_MONTHS} months and {MOST_LINES} lines.")
-    warnings = list(grid.table.notices)
+    warnings = grid.table.notices + actuals.title_warnings(grid.table)
     problems = list(filter(None, map(grid.table.shape_problem, grid.rows)))
     slots = _by_month(grid, warnings, problems)
     cells = (cell for slot in slots.values() for _, cell in slot.cells)
@@ -128,6 +128,7 @@ def _grid(sheet: Sheet) -> _Grid | None:
     across = [len(_month_columns(sheet, index)) for index in range(len(top))]
     if not sheet.from_json and max(across, default=0) > max(down.values(), default=0):
         start = across.index(max(across))
+        sheet = actuals.with_months_repeated(sheet, start)
         return _across(sheet, start, _month_columns(sheet, start))
     if down:
         return _down(sheet, down.most_common(1)[0][0])
@@ -186,11 +187,13 @@ def _across(sheet: Sheet, start: int, month_columns: list[int]) -> _Grid:
     if not labels:
         raise SheetError(f"The rows under row {header.number} need names, such as Revenue or Rent.")
     table = Table(sheet, header, rows, unheaded=max(month_columns[0], 1))
+    band = sheet.rows[start - 1] if start else Row(0, ())
     slots = [
         _MonthSlot(
             header.cell(column).text,
             table.cell_name(header, column),
             [(table.cell_name(row, column), row.cell(column)) for row in rows],
+            actuals.word_over(table, band, column),
         )
         for column in range(len(header.cells))
         if column not in labels and (column >= month_columns[0] or _may_be_month(header, column))
@@ -267,9 +270,11 @@ def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[dat
     years = set(re.findall(r"(?<![0-9])20[0-9]{2}(?![0-9])", title))
     days = settle([written for _, written in dated], int(*years) if len(years) == 1 else None)
     found: dict[date, _MonthSlot] = {}
+    only_planned = {}
     for (slot, written), day in zip(dated, days, strict=True):
         shown = f"{slot.place}: “{visible(slot.text)[:60]}”"
-        planned = [(at, cell) for at, cell in slot.cells if _NOT_ACTUAL.fullmatch(cell.text)]
+        said = (*slot.cells, slot.over)
+        planned = [(at, cell) for at, cell in said if actuals.is_not_actual(cell)]
         if day is None:
             doubt = "could have the day or the month first" if written.has_year else "has no year"
             problems.append(f"{shown} {doubt}. Write it as Jan 2027 or 2027-01.")
@@ -277,7 +282,8 @@ def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[dat
             warnings.append(f"{shown} has no figures, and was left out.")
         elif planned:
             place, cell = planned[0]
-            warnings.append(f"{place} says “{cell.text}”, so {day:%B %Y} was left out.")
+            why = f"{place} says “{cell.text}”, so {day:%B %Y} was left out."
+            only_planned[day.replace(day=1)] = why
         elif twin := found.get(day.replace(day=1)):
             problems.append(f"{shown} is there twice ({twin.place}). Keep one of the two.")
         else:
@@ -285,6 +291,7 @@ def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[dat
             # A spreadsheet turns a typed "Jan 27" into the 27th of January of the present year.
             if day not in (day.replace(day=1), last_day(day)):
                 warnings.append(f"{shown} was read as the whole of {day:%B %Y}.")
+    warnings += (why for month, why in only_planned.items() if month not in found)
     return found
 
 

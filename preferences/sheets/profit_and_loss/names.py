@@ -24,6 +24,7 @@ _BOTTOM_LINE = re.compile(
 _RESULT = re.compile(
     r"\b(?:gross (?:profit|loss|income)|operating (?:profit|loss|income|result)|ebitd?a?|margin"
     r"|net (?:other|ordinary|cash|change|movement|burn)|before (?:income )?tax\w*|headcount)\b"
+    r"|^(?:of which|thereof|including|incl)\b"
     r"|^(?:number of |active |new |paying )*(?:customers|users|subscribers|orders|units|churn)$"
 )
 _MEASURE = re.compile(
@@ -35,6 +36,10 @@ _BESIDE_CASH = {
     *("closing", "ending", "end", "of", "at", "in", "the", "month", "period", "on", "hand"),
     *("and", "equivalents", "account", "accounts", "position", "eom"),
 }
+_OPENING = re.compile(r"\b(?:opening|beginning|start|starting|brought forward)\b")
+_OF_CASH = re.compile(
+    r"(?:(?:monthly|gross|cash) )*(?:burn(?: rate)?|runway(?: months)?|cash ?flow)"
+)
 _SURELY_COST = re.compile(r"\b(?:costs?|expenses?|tax(?:es)?|marketing|commissions?|salar\w+)\b")
 _REVENUE = re.compile(r"\b(?:revenues?|income|sales|turnover)\b")
 _COST = re.compile(
@@ -83,13 +88,21 @@ def is_bottom_line(label: str) -> bool:
 
 
 def is_result(label: str) -> bool:
-    """A profit or a margin, which is worked out from other lines wherever it stands."""
+    """A profit, a margin or a part of a line, which other lines already hold."""
     return is_bottom_line(label) or bool(_RESULT.search(words(label)))
 
 
 def is_measure(label: str) -> bool:
     """A rate, a count or a plan, unless it stands among accounts as "Growth marketing" does."""
     return "%" in label or bool(_MEASURE.search(label.casefold().replace("_", " ")))
+
+
+def is_about_cash(label: str) -> bool:
+    """Such as "Opening cash" or "Burn rate", which is no account wherever it stands."""
+    text = words(label)
+    return bool(
+        _OF_CASH.fullmatch(text) or (_OPENING.search(text) and is_cash(_OPENING.sub("", text)))
+    )
 
 
 def is_cash(label: str) -> bool:

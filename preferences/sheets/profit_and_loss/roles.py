@@ -24,6 +24,12 @@ class Guess:
     #: The lines that a total sums.
     parts: dict[str, list[StatementLine]] = field(default_factory=dict)
 
+    @property
+    def checked(self) -> set[str]:
+        """The lines that add up to a total."""
+        agreed = (parts for key, parts in self.parts.items() if key not in self.doubts)
+        return {part.key for parts in agreed for part in parts}
+
 
 def guess_roles(lines: Sequence[StatementLine]) -> Guess:
     guess = Guess()
@@ -40,6 +46,7 @@ def guess_roles(lines: Sequence[StatementLine]) -> Guess:
     within = {line.key: section for line, section in zip(lines, sections, strict=True)}
     for at in range(len(money)):
         _settle_total(at, money, guess, within)
+    _doubt_unnamed_totals(money, guess)
     _one_cash_line(lines, guess)
     for line in money:
         role = guess.roles.get(line.key)
@@ -47,9 +54,7 @@ def guess_roles(lines: Sequence[StatementLine]) -> Guess:
             other for other in money if other is not line and guess.roles.get(other.key) is role
         ]
         if role in SIDES and names.is_whole(line.label) and not within[line.key] and beside:
-            guess.doubts[line.key] = (
-                f"{line.place}: “{line.label}” may or may not include “{beside[0].label}”."
-            )
+            guess.doubts[line.key] = _may_include(line, beside[0])
     return guess
 
 
@@ -93,6 +98,8 @@ def _role(line: StatementLine, section: _Section | None) -> LineRole | None:
         return LineRole.LEFT_OUT
     if line.category:
         return names.group_role(line.category)
+    if names.is_about_cash(line.label):
+        return LineRole.LEFT_OUT
     has_numbers = any(entry.amount is not None for entry in line.entries)
     if section and (has_numbers or not names.is_measure(line.label)):
         return section.role
@@ -139,9 +146,7 @@ def _settle_total(
         return
     if not is_total:
         if placed := [other for other in details if other.key in guess.roles]:
-            guess.doubts[line.key] = (
-                f"{line.place}: “{line.label}” may or may not include “{placed[0].label}”."
-            )
+            guess.doubts[line.key] = _may_include(line, placed[0])
         return
     guess.parts[line.key] = details
     guess.roles[line.key] = LineRole.LEFT_OUT
@@ -152,6 +157,21 @@ def _settle_total(
             f"{line.entries[month].place}: “{line.label}” is {plain(line.amounts[month])}, but "
             f"its lines add up to {plain(sum_of(details)[month])}."
         )
+
+
+def _doubt_unnamed_totals(money: list[StatementLine], guess: Guess) -> None:
+    """Payroll of 30 over Wages of 20 and Pension of 10 may be their total, or a third cost."""
+    checked = guess.checked
+    for at, line in enumerate(money):
+        role = guess.roles.get(line.key)
+        if role in SIDES and line.key not in checked:
+            parts = _parts(line, _neighbours(money[at + 1 :], role, guess), 2)
+            if parts and sum_of(parts) == line.amounts:
+                guess.doubts[line.key] = _may_include(line, parts[0])
+
+
+def _may_include(line: StatementLine, other: StatementLine) -> str:
+    return f"{line.place}: “{line.label}” may or may not include “{other.label}”."
 
 
 def _neighbours(

@@ -132,9 +132,7 @@ def _wrong_signs(
 
 def _credits(costs: Sequence[StatementLine], sign: int, guess: Guess) -> dict[str, str]:
     """A cost with the other sign is a refund or a slip. A total that agrees shows which."""
-    checked = {
-        part.key for key, parts in guess.parts.items() if key not in guess.doubts for part in parts
-    }
+    checked = guess.checked
     return {
         line.key: f"{entry.place}: {plain(entry.amount)} has the other sign from the rest of the "
         "costs, and so would count as a refund."

@@ -236,3 +236,9 @@ def test_a_cost_that_a_dated_row_leaves_out_is_said_to_count_as_zero(chairman, v
         "Row 2, cell A2 (Monthly cost) has no amount, and beside a date that counts as 0. "
         "There are 2 such cells."
     ]
+
+
+@pytest.mark.parametrize("note", ["All amounts in thousands", "Prices in EUR"])
+def test_a_footer_that_changes_the_unit_is_refused_as_a_title_is(check, note):
+    with pytest.raises(Refused, match=f"Row 4 says “{note}”"):
+        check(as_csv([["Title", "Monthly cost"], ["Oven", 5], [], [note]]))

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import MULTIPART_CONTENT
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.styles import Font
 
 from preferences import store
 from preferences.base.amounts import Notation
@@ -166,3 +167,11 @@ def test_any_value_comes_back_from_an_export(values, kind):
     lines, _ = read_lines(file.getvalue(), Notation("EUR", "comma"))
     assert [line.problem for line in lines if line.problem] == []
     assert store.same([line.value for line in lines], stored)
+
+
+def test_a_struck_out_limit_is_not_imported(read):
+    def strike(sheet):
+        sheet["B2"].font = Font(strike=True)
+
+    with pytest.raises(SheetProblems, match=r"cell B2 .*struck out"):
+        read(as_xlsx([["key", "value"], [BUDGET, 9000]], strike))

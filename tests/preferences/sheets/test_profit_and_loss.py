@@ -2,6 +2,7 @@ from datetime import date
 from itertools import zip_longest
 
 import pytest
+from openpyxl.styles import Font
 
 from preferences.base.amounts import Notation
 from preferences.sheets import SheetError
@@ -229,3 +230,70 @@ def test_a_workbook_with_months_on_two_sheets_needs_a_name():
     data = as_xlsx(PLAIN, add_sheet)
     assert "More than one sheet has months: Sheet, Budget" in refusal(data)
     assert len(read_statement(data, notation=Notation(), sheet="budget").months) == 3
+
+
+@pytest.mark.parametrize(
+    "extra", ["Opening cash", "Cash at start of month", "Burn", "Runway (months)", "Of which rates"]
+)
+def test_what_is_no_account_is_not_a_cost_at_the_end_of_a_section(extra):
+    rows = january(("Sales", 500), ("Expenses",), ("Rent", 45), ("Growth plan", 35), (extra, 7))
+    assert figures(rows) == [("2027-01", None, 80, 500)]
+
+
+def test_a_line_that_equals_those_under_it_is_asked_about_unless_a_total_settles_it():
+    lines = [("Sales", 500), ("Expenses",), ("Payroll", 30), ("Wages", 20), ("Pension", 10)]
+    assert "“Payroll” may or may not include “Wages”" in refusal(january(*lines))
+    assert figures(january(*lines), payroll="left_out")[0][2] == 30
+    assert figures(january(*lines, ("Total expenses", 60)))[0][2] == 60
+    assert figures(january(*lines, ("Net profit", 440)))[0][2] == 60
+
+
+FOUR_MONTHS = [
+    ("", "Jan 2027", "Feb 2027", "Mar 2027", "Apr 2027"),
+    ("Revenue", 1, 2, 3, 4),
+    ("Cost", 5, 6, 7, 8),
+]
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+@pytest.mark.parametrize(
+    "band", [("", "Actual", "Actual", "Forecast", "Forecast"), ("", "Actuals", "", "Budget")]
+)
+def test_months_under_the_word_forecast_are_not_closed(band, save):
+    found = reading(save([band, *FOUR_MONTHS]))
+    assert [month.revenue for month in found.months] == [1, 2]
+    assert "so April 2027 was left out" in found.warnings[-1]
+
+
+def test_a_sheet_titled_as_a_budget_is_read_with_a_warning():
+    assert "says “Budget 2027”" in reading([("Budget 2027",), *FOUR_MONTHS]).warnings[0]
+    assert reading([("Profit and loss",), *FOUR_MONTHS]).warnings == []
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+@pytest.mark.parametrize("repeats", [True, False])
+def test_of_a_budget_beside_each_month_only_the_actual_is_taken(repeats, save):
+    months = [month * (repeats or not at) for month in ("Jan 2027", "Feb 2027") for at in range(3)]
+    rows = [
+        ("", *months),
+        ("", *["Budget", "Actual", "Variance"] * 2),
+        ("Revenue", 110, 100, -10, 220, 200, -20),
+        ("Cost", 11, 10, -1, 22, 20, -2),
+    ]
+    assert figures(save(rows)) == [("2027-01", None, 10, 100), ("2027-02", None, 20, 200)]
+    assert reading(save(rows)).warnings == []
+
+
+def test_a_struck_out_line_is_taken_only_on_a_persons_word():
+    def strike(sheet):
+        sheet["B5"].font = Font(strike=True)
+
+    data = as_xlsx(january(("Sales", 500), ("Expenses",), ("Rent", 80), ("Van", 7)), strike)
+    assert "Cell B5: It is struck out" in refusal(data)
+    assert figures(data, van="left_out") == [("2027-01", None, 80, 500)]
+
+
+def test_a_file_that_ends_in_the_middle_of_a_row_is_named():
+    whole = as_csv([*FOUR_MONTHS, ("Cash", 900, 800, 700, 600)])
+    assert "may have been cut short" in reading(whole[:-7]).warnings[0]
+    assert reading(whole[:-1]).warnings == []

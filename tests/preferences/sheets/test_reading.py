@@ -1,5 +1,6 @@
 import io
 import zipfile
+from datetime import timedelta
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from openpyxl.cell.text import InlineFont
 
 from preferences.errors import BoardroomError, TooLarge
 from preferences.sheets import Format, SheetError, read_sheets, write_table
+from preferences.sheets.workbook import read_workbook
 from tests.preferences.sheets.files import as_csv, as_json, as_xlsx
 
 TABLE = [["name", "cost"], ["Café Müller", "60.000 €"], ["a, b; c", "12,5"]]
@@ -169,3 +171,31 @@ def test_a_formula_is_written_as_text_and_a_negative_figure_as_a_number():
 @pytest.mark.parametrize("kind", Format)
 def test_guarded_text_reads_back_as_it_was(kind):
     assert [row[0] for row in texts(written(kind).getvalue())] == ["reason", "=1+1", "'=x"]
+
+
+@pytest.mark.parametrize("start", [b"\x89PNG\r\n\x1a\n\x00", b"\xff\xd8\xff\xe0\x00"])
+def test_a_picture_is_called_one(start):
+    with pytest.raises(SheetError, match="is a picture"):
+        read_sheets(start)
+
+
+def test_text_that_looks_like_a_workbooks_escape_comes_back_as_it_was():
+    file = io.BytesIO()
+    write_table(file, Format.XLSX, "notes", ["note"], [["a_x000D_b"]])
+    assert texts(file.getvalue())[1] == ["a_x000D_b"]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (-12000, '"$"#,##0;[Red]"$"#,##0', "-$12,000"),
+        (-12000, '"$"#,##0;[Red]\\("$"#,##0\\)', "($12,000)"),
+        (timedelta(hours=42), "[h]:mm", "42:00:00"),
+    ],
+)
+def test_a_loss_shown_only_by_its_colour_and_hours_keep_their_meaning(value, number_format, shown):
+    def set_format(sheet):
+        sheet["A1"].number_format = number_format
+
+    (sheet,) = read_workbook(as_xlsx([[value]], set_format), as_shown=True)
+    assert sheet.rows[0].cells[0].text == shown
