@@ -1,14 +1,16 @@
 """Members' notes, which carry from one session to the same user's next on that venture."""
 
 from collections.abc import Mapping
-from functools import cache
+from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from board import access
 from board.models import MemorySetting, Message, MessageState, Note, Session
+from preferences.base.queries import RepeatedQuery
 from preferences.base.text import required_line
 from preferences.models import Actor, User
 
@@ -17,7 +19,12 @@ MOST_RECALLED = 15
 
 
 def is_enabled(user: User) -> bool:
-    return not MemorySetting.objects.filter(user=user, enabled=False).exists()
+    return not _switched_off.tuples(user.pk)
+
+
+@RepeatedQuery
+def _switched_off(user_id: UUID) -> QuerySet[MemorySetting, Any]:
+    return MemorySetting.objects.filter(user=user_id, enabled=False).values_list("pk")
 
 
 def set_enabled(*, enabled: bool, by: Actor) -> None:
@@ -57,25 +64,25 @@ def forget_replaced(*, session: Session, exchange_id: int) -> None:
             _position_note(earlier).save()
 
 
-def recalled_in(session: Session) -> list[Note]:
+def recalled_in(session: Session) -> list[str]:
     """Only notes older than the session count, so that its prompt stays the same throughout."""
     if not _has_memory(session):
         return []
-    notes = _recallable().filter(
-        message__session__owner=session.owner_id,
-        message__session__venture=session.venture_id,
-        created_at__lt=session.created_at,
+    notes = _recallable.objects(session.owner_id, session.venture_id, session.created_at)
+    return [f"{note.writer}, {session.day_of(note.created_at)}: {note.text}" for note in notes]
+
+
+@RepeatedQuery
+def _recallable(owner_id: UUID, venture_id: UUID, before: datetime) -> QuerySet[Any]:
+    notes = Note.objects.filter(
+        Exists(Message.objects.for_notes().filter(pk=OuterRef("message"))),
+        message__session__owner=owner_id,
+        message__session__venture=venture_id,
+        created_at__lt=before,
     )
-    return list(notes[:MOST_RECALLED])
-
-
-@cache
-def _recallable() -> QuerySet[Note]:
-    """Cached because building the query costs more than running it. Callers run a copy."""
-    notes = Note.objects.filter(Exists(Message.objects.for_notes().filter(pk=OuterRef("message"))))
     # Every session leaves positions, which would soon crowd out facts and edited notes.
     ranked = notes.order_by("follows_position", "-created_at", "-message__number", "text")
-    return ranked.select_related("message").only("text", "created_at", "message__name")
+    return ranked.only("text", "created_at").annotate(writer=F("message__name"))[:MOST_RECALLED]
 
 
 def _has_memory(session: Session) -> bool:

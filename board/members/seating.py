@@ -6,6 +6,7 @@ from itertools import chain, count
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from board.llm.interface import FACILITATOR, Cast, fold
 from board.members.roster import DEFAULT_SEATS, TAYLOR, Member, cast_of, roster
 from board.models import USER, Colour, CustomMember, Session, TaylorState, VentureBoard
 from preferences.accounts.access import owned_venture
+from preferences.base.queries import RepeatedQuery
 from preferences.base.text import required_line
 from preferences.errors import Conflict, Refused
 from preferences.models import Actor, User, Venture
@@ -59,8 +61,12 @@ def as_member(written: CustomMember) -> Member:
 
 def _written_by(user: User, venture: Venture | None) -> list[CustomMember]:
     """A person's own members, and those that the venture's chairman may have seated."""
-    owners = {user.pk, venture.chairman.user_id} if venture else {user.pk}
-    return list(CustomMember.objects.filter(owner__in=owners).order_by("name"))
+    return _custom_members.objects(user.pk, venture.chairman.user_id if venture else user.pk)
+
+
+@RepeatedQuery
+def _custom_members(*owners: UUID) -> QuerySet[CustomMember]:
+    return CustomMember.objects.filter(owner__in=owners).order_by("name")
 
 
 def default_seats(venture: Venture | None) -> list[str]:

@@ -3,17 +3,21 @@
 from collections.abc import Iterable
 from functools import partial
 from itertools import groupby
+from typing import Any
+from uuid import UUID
 
 from django.core.cache import caches
+from django.db.models import QuerySet
 
 from board.llm.interface import Disposition, Fact, MemberPosition, PastSpeech, ToolCall, Turn
 from board.members import memory, seating
 from board.members.cues import Cues
-from board.models import USER, Session, TaylorState
+from board.models import USER, Exchange, Message, Session, TaylorState
 from board.prompts import terms
 from board.prompts.outcomes import record_for
 from board.prompts.proposals import verdicts_for
 from board.prompts.requests import Briefing, describe_venture
+from preferences.base.queries import RepeatedQuery
 
 _FIELDS = (
     *("exchange__number", "speaker", "name", "text", "handoff_reason"),
@@ -31,7 +35,7 @@ def brief(session: Session, board: seating.Board, cues: Cues, facts: tuple[Fact,
         venture=describe_venture(session.venture),
         limits=session_terms.limits,
         manner=session_terms.manner,
-        notes=_notes(session),
+        notes="\n".join(f"- {note}" for note in memory.recalled_in(session)),
         summary=session.summary,
         turns=turns,
         cues=cues,
@@ -63,13 +67,6 @@ def _changed(facts: tuple[Fact, ...], *earlier: tuple[Fact, ...]) -> tuple[Fact,
     return tuple(fact for fact in facts if fact.topic in topics)
 
 
-def _notes(session: Session) -> str:
-    return "\n".join(
-        f"- {note.message.name}, {session.day_of(note.created_at)}: {note.text}"
-        for note in memory.recalled_in(session)
-    )
-
-
 def _record_for(session: Session) -> str:
     """Decisions made before the session began, which every one of its exchanges can reuse."""
     return caches["local"].get_or_set(f"record:{session.pk}", partial(record_for, session)) or ""
@@ -77,10 +74,8 @@ def _record_for(session: Session) -> str:
 
 def _turns(session: Session) -> tuple[Turn, ...]:
     """Those not yet summarised."""
-    recent = session.messages.standing().filter(exchange__number__gt=session.summary_through)
-    rows = recent.order_by("number").values_list(*_FIELDS)
-    exchanges = session.exchanges.filter(number__gt=session.summary_through)
-    added = {number: rest for number, *rest in exchanges.values_list("number", *_ADDED)}
+    rows = _spoken.tuples(session.pk, session.summary_through)
+    exchanges = {one.number: one for one in _added.objects(session.pk, session.summary_through)}
     turns = []
     for number, group in groupby(rows, key=lambda row: row[0]):
         asked = ""
@@ -91,9 +86,19 @@ def _turns(session: Session) -> tuple[Turn, ...]:
             else:
                 position = MemberPosition(stance, concern, Disposition(disposition or "neutral"))
                 speeches.append(PastSpeech(speaker, name, text, handoff, position))
-        reminder, calls, facts, verdict = added[number]
-        tool_calls = tuple(ToolCall(**call) for call in calls)
-        turns.append(
-            Turn(number, asked, reminder, tuple(speeches), tool_calls, _facts(facts), verdict)
-        )
+        added = exchanges[number]
+        calls = tuple(ToolCall(**call) for call in added.tool_calls)
+        check = _facts(added.check_facts), added.check_verdict
+        turns.append(Turn(number, asked, added.reminder, tuple(speeches), calls, *check))
     return tuple(turns)
+
+
+@RepeatedQuery
+def _spoken(session_id: UUID, after: int) -> QuerySet[Message, Any]:
+    recent = Message.objects.standing().filter(session=session_id, exchange__number__gt=after)
+    return recent.order_by("number").values_list(*_FIELDS)
+
+
+@RepeatedQuery
+def _added(session_id: UUID, after: int) -> QuerySet[Exchange]:
+    return Exchange.objects.filter(session=session_id, number__gt=after).only("number", *_ADDED)

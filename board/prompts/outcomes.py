@@ -1,11 +1,14 @@
 from collections.abc import Mapping
+from datetime import datetime
+from uuid import UUID
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.utils.text import Truncator
 
 from board.models import Session
 from preferences import gate
 from preferences.base.amounts import Notation
+from preferences.base.queries import RepeatedQuery
 from preferences.models import Decision, Outcome
 
 MOST_DECISIONS = 8
@@ -22,18 +25,24 @@ def record_for(session: Session) -> str:
     began = session.created_at
     if venture is None:
         return ""
-    decisions = venture.decisions.filter(created_at__lt=began).exclude(
-        superseded_by__created_at__lt=began
-    )
+    is_chairmans = venture.chairman.user_id == session.owner_id
+    decisions = _decided.objects(venture.pk, began, None if is_chairmans else session.owner_id)
+    if not decisions:
+        return ""
     outcomes = Outcome.objects.filter(created_at__lt=began)
-    if venture.chairman.user_id != session.owner_id:
-        decisions = decisions.filter(proposal__author=session.owner_id)
-        outcomes = outcomes.none()
-    decisions = decisions.select_related("chairman")
-    recent = decisions.order_by("-entry_number").prefetch_related(Prefetch("outcomes", outcomes))
-    return "\n".join(
-        _line(decision, venture.chairman.notation) for decision in recent[:MOST_DECISIONS]
+    readable = Prefetch("outcomes", outcomes if is_chairmans else outcomes.none())
+    prefetch_related_objects(decisions, "chairman", readable)
+    return "\n".join(_line(decision, venture.chairman.notation) for decision in decisions)
+
+
+@RepeatedQuery
+def _decided(venture_id: UUID, before: datetime, author_id: UUID | None) -> QuerySet[Decision]:
+    decisions = Decision.objects.filter(venture=venture_id, created_at__lt=before).exclude(
+        superseded_by__created_at__lt=before
     )
+    if author_id:
+        decisions = decisions.filter(proposal__author=author_id)
+    return decisions.order_by("-entry_number")[:MOST_DECISIONS]
 
 
 def _line(decision: Decision, notation: Notation) -> str:

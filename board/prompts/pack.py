@@ -1,11 +1,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
+from uuid import UUID
 
-from django.db.models import Sum
+from django.db.models import QuerySet
 
 from board.documents.passages import Excerpt, matching_passages, opening_passages, passages_of
 from board.models.documents import Document
+from preferences.base.queries import RepeatedQuery
 from preferences.models import Venture
 
 # Passages stay in the history with their message, so each message takes only a few.
@@ -23,9 +26,13 @@ class Pack:
     excerpts: Sequence[Excerpt] = ()
 
 
+@RepeatedQuery
+def _sizes(venture_id: UUID) -> QuerySet[Document, Any]:
+    return Document.objects.filter(venture=venture_id).order_by().values_list("tokens")
+
+
 def pack_for(venture: Venture, question: str, *, tokens: int) -> Pack:
-    documents = Document.objects.filter(venture=venture)
-    size = documents.aggregate(size=Sum("tokens", default=0))["size"]
+    size = sum(size for (size,) in _sizes.tuples(venture.pk))
     if not size:
         return Pack()
     if size > tokens:

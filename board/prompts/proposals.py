@@ -1,11 +1,15 @@
 """A proposal as the board is told of it: figures and verdicts, and never a rating or the fit."""
 
 from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from board.models import Session
 from board.models.proposals import Proposal, ProposalStatus
 from board.prompts.requests import render_prompt
 from preferences import checks, gate
+from preferences.base.queries import RepeatedQuery
 from preferences.checks import check_option
 from preferences.decisions.display import describe_line
 from preferences.errors import Refused
@@ -25,8 +29,14 @@ class OptionDescription:
 
 
 def open_proposal(session: Session) -> Proposal | None:
+    return _newest_open.first(session.pk)
+
+
+@RepeatedQuery
+def _newest_open(session_id: UUID) -> QuerySet[Proposal]:
     closed = (ProposalStatus.DECIDED, ProposalStatus.WITHDRAWN, ProposalStatus.REPLACED)
-    return session.proposals.exclude(status__in=closed).order_by("-created_at").first()
+    proposals = Proposal.objects.filter(session=session_id).exclude(status__in=closed)
+    return proposals.order_by("-created_at")[:1]
 
 
 def verdicts_for(session: Session) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from asgiref.sync import async_to_sync
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from board.access import aperson, own_session
+from board.access import own_session
 from board.exchange import control
 from board.exchange.claim import LONGEST_MESSAGE
 from board.jobs.usage import usage_of
@@ -24,17 +25,12 @@ from board.streaming.events import TranscriptLine
 from board.templatetags.speech import message
 from preferences.accounts.access import actor_of
 from preferences.base.text import clean_line
-from preferences.models import Actor
 
 EXAMPLES = (
     "I run a bakery with $40k in the bank. Should I open a second shop for $9,000 a month?",
     "A client offers us half our revenue if we work only for them for a year. Do we sign?",
     "Should I raise a seed round now, or keep growing slowly on my own money?",
 )
-
-
-async def _actor(request: HttpRequest) -> Actor:
-    return Actor(await aperson(request))
 
 
 def _done() -> HttpResponse:
@@ -79,22 +75,23 @@ def earlier(request: HttpRequest, session_id: UUID, before: int) -> HttpResponse
     return render(request, "board/session_page/session.html#page", context)
 
 
+# These three are sync like the middleware, since an async view's sign-in check queries again.
 @require_POST
-async def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
+def send(request: HttpRequest, session_id: UUID) -> HttpResponse:
     text = request.POST.get("text", "")
-    await control.send_message(by=await _actor(request), session_id=session_id, text=text)
+    async_to_sync(control.send_message)(by=actor_of(request), session_id=session_id, text=text)
     return _done()
 
 
 @require_POST
-async def retry(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    await control.retry(by=await _actor(request), session_id=session_id)
+def retry(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    async_to_sync(control.retry)(by=actor_of(request), session_id=session_id)
     return _done()
 
 
 @require_POST
-async def stop(request: HttpRequest, session_id: UUID) -> HttpResponse:
-    await control.stop(by=await _actor(request), session_id=session_id)
+def stop(request: HttpRequest, session_id: UUID) -> HttpResponse:
+    async_to_sync(control.stop)(by=actor_of(request), session_id=session_id)
     return _done()
 
 

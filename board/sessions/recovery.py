@@ -5,11 +5,13 @@ import socket
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from board.llm.errors import ErrorKind, ModelError
 from board.models import Exchange, ExchangeStatus, MessageState, Session
 from board.sessions.services import revise
+from preferences.base.queries import RepeatedQuery
 
 
 def this_process() -> str:
@@ -18,12 +20,17 @@ def this_process() -> str:
 
 def last_exchange(session_id: UUID) -> Exchange | None:
     """Every reader comes through here, so whoever first sees a lapsed lease ends its exchange."""
-    exchange = Exchange.objects.filter(session_id=session_id).order_by("-number").first()
+    exchange = _latest.first(session_id)
     now = timezone.now()
     if exchange and exchange.running and exchange.lease_until < now:
         abandon(exchange, lease_until__lt=now)
         return Exchange.objects.filter(pk=exchange.pk).first()
     return exchange
+
+
+@RepeatedQuery
+def _latest(session_id: UUID) -> QuerySet[Exchange]:
+    return Exchange.objects.filter(session_id=session_id).order_by("-number")[:1]
 
 
 @transaction.atomic

@@ -1,11 +1,14 @@
 """Reads a session: its messages a page at a time, its members' positions, and its insights."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import UUID
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from board.models import Message, PlanCheck, Session, SessionEvent
 from board.streaming.events import TranscriptLine
+from preferences.base.queries import RepeatedQuery
 
 PAGE = 30
 #: How many of a member's latest positions their card looks through.
@@ -28,7 +31,12 @@ def all_lines(session: Session) -> list[TranscriptLine]:
 
 
 def last_number(session: Session) -> int:
-    return int(session.messages.aggregate(last=Max("number", default=0))["last"])
+    return max((number for (number,) in _last_number.tuples(session.pk)), default=0)
+
+
+@RepeatedQuery
+def _last_number(session_id: UUID) -> QuerySet[Message, Any]:
+    return Message.objects.filter(session=session_id).order_by("-number").values_list("number")[:1]
 
 
 def replaced_lines(session: Session) -> list[TranscriptLine]:

@@ -9,9 +9,11 @@ from uuid import UUID
 
 import rfc8785
 from django.db import transaction
+from django.db.models import QuerySet
 
 from preferences.base import clock
 from preferences.base.amounts import plain
+from preferences.base.queries import RepeatedQuery
 from preferences.chains.chain import ENTRY_FORMAT
 from preferences.models import Author, Chairman, LedgerEntry
 
@@ -51,7 +53,13 @@ def following(
 
 
 def head_of(chairman: Chairman) -> Head:
-    return chairman.entries.order_by("-number").values_list("number", "hash").first() or (0, None)
+    return next(iter(_head.tuples(chairman.pk)), (0, None))
+
+
+@RepeatedQuery
+def _head(chairman_id: UUID) -> QuerySet[LedgerEntry, Any]:
+    entries = LedgerEntry.objects.filter(chairman=chairman_id)
+    return entries.order_by("-number").values_list("number", "hash")[:1]
 
 
 def _sealed(
