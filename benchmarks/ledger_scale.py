@@ -22,6 +22,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from benchmarks.rig.processes import clean_environment
+
 LIMITS = {
     "risk.max_drawdown_pct": 15,
     "budget.max_monthly_usd": 5000,
@@ -162,14 +164,9 @@ def time_lists():
 
 
 def in_a_process(folder, job, count):
-    kept = {
-        k: v
-        for k, v in os.environ.items()
-        if not k.startswith(("ANTHROPIC_", "CLAUDE_", "BOARDROOM_"))
-    }
-    scratch = {"BOARDROOM_DATA_DIR": str(folder), "DATABASE_URL": "", "REDIS_URL": ""}
+    env = clean_environment(BOARDROOM_DATA_DIR=str(folder))
     command = [sys.executable, __file__, "--job", job, str(count)]
-    return json.loads(subprocess.check_output(command, env=kept | scratch))
+    return json.loads(subprocess.check_output(command, env=env))
 
 
 def main(small=10_000, large=100_000):
