@@ -2,7 +2,8 @@
 
 import re
 
-from django.urls import URLResolver, get_resolver
+from asgiref.sync import iscoroutinefunction
+from django.urls import URLResolver, get_resolver, resolve
 
 from config.api import api
 from preferences.models import Preference
@@ -21,6 +22,12 @@ BEYOND_THE_SCHEMA = {
     "POST /gate/evaluate": {"figures": {}},
     "POST /decisions": {"figures": {}},
 }
+
+
+def works_in_other_threads(path):
+    found = resolve(path)
+    waits_for_the_board = found.url_name in ("session-send", "session-retry", "session-stop")
+    return waits_for_the_board or iscoroutinefunction(found.func)
 
 
 def page_routes(patterns=None, prefix="", namespace=""):

@@ -15,7 +15,6 @@ from urllib.parse import parse_qs, urldefrag, urlencode, urljoin, urlsplit
 
 import pytest
 import requests
-from asgiref.sync import iscoroutinefunction
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
@@ -36,6 +35,7 @@ from tests.config.routes import (
     example,
     page_path,
     page_routes,
+    works_in_other_threads,
 )
 from tests.support.people import ApiClient, bearer, signed_in
 from tests.support.stand_in import Reply, speech, text
@@ -101,7 +101,7 @@ class Visitor:
     def send(self, call):
         """Rolled back, unless the view works in other threads."""
         is_page = call.route in rules.PAGES
-        if iscoroutinefunction(resolve(urlsplit(call.url).path).func):
+        if works_in_other_threads(urlsplit(call.url).path):
             reply = requests.request(
                 call.method,
                 self.server.url + call.url,

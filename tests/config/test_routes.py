@@ -7,15 +7,20 @@ from urllib.parse import urlencode
 import requests
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP
-from asgiref.sync import iscoroutinefunction
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
-from django.urls import resolve
 
 from tests.config import rules
 from tests.config.conftest import BUSINESS, CONFIDED
-from tests.config.routes import BEYOND_THE_SCHEMA, api_routes, example, page_path, page_routes
+from tests.config.routes import (
+    BEYOND_THE_SCHEMA,
+    api_routes,
+    example,
+    page_path,
+    page_routes,
+    works_in_other_threads,
+)
 from tests.support.people import ApiClient, bearer, signed_in
 
 PEOPLE = ("stranger", "teammate", "auditor", "director", "manager", "owner")
@@ -96,7 +101,7 @@ def test_pages_let_in_only_those_that_their_rule_names(world, server, settings, 
         query = f"?{urlencode(sent_form)}"
         for who, jar in cookies.items():
             for method in ("get", "post"):
-                if iscoroutinefunction(resolve(path).func):
+                if works_in_other_threads(path):
                     sent = {"cookies": jar | {"csrftoken": csrf}, "headers": {"X-CSRFToken": csrf}}
                     walk.call_server(name, who, method, server.url + path, **sent)
                 elif who not in walk.let_in[name]:
@@ -146,7 +151,7 @@ def test_the_api_lets_in_only_the_people_and_scopes_that_a_rule_names(
             ids = world.ids | its_own if who == WITH_ITS_OWN else world.ids
             path = template.format_map(defaultdict(lambda: "x", ids))
             url = f"{path}?{urlencode(query)}"
-            if iscoroutinefunction(resolve(path).func) and method != "GET":
+            if works_in_other_threads(path) and method != "GET":
                 walk.call_server(name, who, method, server.url + url, data=body, headers=headers)
             elif "multipart/form-data" in content:
                 upload = {"file": SimpleUploadedFile("a.bin", b"x")}
