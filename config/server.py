@@ -99,8 +99,8 @@ class Backpressure:
 
 
 def _send_now(protocol: Any, text: str) -> None:
-    # A prepared frame costs less, since autobahn formats a log line for each frame that it builds.
-    protocol.sendPreparedMessage(protocol.factory.prepareMessage(text.encode()))
+    # Past autobahn, which formats a coloured log line for each frame that it builds or sends.
+    protocol.transport.write(protocol.factory.prepareMessage(text.encode()).payloadHybi)
     if not protocol.transport.disconnecting:
         protocol.transport.doWrite()  # Not on Twisted's next turn, which meets any failure again.
 

@@ -12,6 +12,7 @@ from board import access
 from board.exchange.checks import check_message
 from board.exchange.store import Claim
 from board.jobs import allowance, lease
+from board.jobs.background import atomic_in_turn
 from board.llm.material import material
 from board.members import memory, seating
 from board.members.cues import Cues, read_cues
@@ -83,7 +84,7 @@ def _read_first(session: Session, text: str) -> _Reading:
     return _Reading(session, board, cues, situation_of(session))
 
 
-@transaction.atomic
+@atomic_in_turn()
 def _claim_message(
     read: _Reading, text: str, amounts: list[PlanAmount], by: Actor
 ) -> tuple[Claim, Briefing]:
@@ -128,7 +129,7 @@ def _answer_on_taylor(session: Session, cues: Cues, by: Actor) -> None:
         session.refresh_from_db(fields=["taylor", "taylor_offered"])
 
 
-@transaction.atomic
+@atomic_in_turn()
 def _claim_retry(read: _Reading, asked: Message, by: Actor) -> tuple[Claim, Briefing]:
     read, exchange = _lock_idle_session(read, by)
     session = read.session

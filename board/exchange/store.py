@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from board.documents.quotations import check_quotations
 from board.exchange.sources import SessionFigures
 from board.jobs import allowance
+from board.jobs.background import atomic_in_turn
 from board.llm.errors import ModelError
 from board.llm.interface import Usage
 from board.members import memory
@@ -18,6 +19,9 @@ from board.sessions import services as sessions
 from board.streaming import events
 from board.streaming.events import LINE_FIELDS, TranscriptLine
 from board.streaming.hub import hub
+from preferences.base.prepared import PreparedRows
+
+_CHANGING = ("search_text", *(name for name in LINE_FIELDS if name not in ("number", "pinned")))
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class Ending:
     requests: dict[str, list[Usage]] = field(default_factory=dict)
 
 
-@transaction.atomic
+@atomic_in_turn()
 def write_batch(batch: Sequence[PendingWrite]) -> dict[PendingWrite, list[TranscriptLine]]:
     """Store speeches so far, and return them. A stopped or lost exchange is left out."""
     attempts = {(write.claim.exchange.pk, write.claim.exchange.attempt): write for write in batch}
@@ -81,7 +85,7 @@ def store_summary(claim: Claim, summary: str, through: int) -> None:
     session.update(summary=summary, summary_through=through)
 
 
-@transaction.atomic
+@atomic_in_turn()
 def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, after: int) -> bool:
     """Returns whether the attempt was still held, and so was stored.
 
@@ -93,7 +97,7 @@ def finish(claim: Claim, lines: Sequence[TranscriptLine], ending: Ending, *, aft
     if held:
         hints: list[events.Hint] = [events.MessageStored(line) for line in _store(claim, lines)]
         facts = {at: fact for at, fact in ending.facts.items() if claim.figures.vouches_for(fact)}
-        memory.take_notes(session=session, exchange_id=ended.pk, facts=facts)
+        memory.take_notes(session=session, exchange_number=ended.number, facts=facts)
         changed = _apply_tools(session, ending)
         hints.append(events.SessionChanged() if changed else events.ExchangeChanged(ended, after))
         transaction.on_commit(partial(hub.publish_from_thread, session.pk, *hints))
@@ -114,14 +118,13 @@ def _apply_tools(session: Session, ending: Ending) -> bool:
 
 
 def _store(claim: Claim, lines: Sequence[TranscriptLine]) -> list[TranscriptLine]:
+    if not lines:
+        return []
     checked = [line if line.speaking else _checked(claim, line) for line in lines]
     place = {"session_id": claim.session.pk, "exchange_id": claim.exchange.pk}
-    Message.objects.bulk_create(
-        [Message(**place, **vars(line), search_text=line.text.casefold()) for line in checked],
-        update_conflicts=True,
-        unique_fields=["session", "number"],
-        update_fields=["search_text", *(set(LINE_FIELDS) - {"number", "pinned"})],
-    )
+    rows = (Message(**place, **vars(line), search_text=line.text.casefold()) for line in checked)
+    # This costs less than `bulk_create`, and the first word of each speech waits for it.
+    PreparedRows(Message, rows, _CHANGING, unique_fields=["session", "number"]).insert()
     return checked
 
 

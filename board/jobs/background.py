@@ -3,12 +3,14 @@
 import asyncio
 import contextvars
 import logging
-from collections.abc import Callable, Coroutine
+import threading
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError, connection, transaction
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +21,9 @@ Result = TypeVar("Result")
 DATABASE_DOWN = (OperationalError, InterfaceError)
 
 _pool = ThreadPoolExecutor(max_workers=4, thread_name_prefix="board-db")
+_turn = threading.Lock()
+# Past this, the writer in front is itself held up, and SQLite's own patience takes over.
+_TURN_SECONDS = 1
 # The event loop holds tasks only weakly, so one that nobody awaits could be collected.
 _tasks: set[asyncio.Task[Any]] = set()
 
@@ -37,6 +42,21 @@ async def in_pool(
                 connection.close()
 
     return await asyncio.get_running_loop().run_in_executor(_pool, call)
+
+
+@contextmanager
+def atomic_in_turn() -> Iterator[None]:
+    """A transaction that queues behind the exchanges' others.
+
+    SQLite has no queue: a writer that finds it busy sleeps for ever longer, and others pass it.
+    """
+    has_turn = connection.vendor == "sqlite" and _turn.acquire(timeout=_TURN_SECONDS)
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        if has_turn:
+            _turn.release()
 
 
 def spawn(coroutine: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:

@@ -34,11 +34,11 @@ def set_enabled(*, enabled: bool, by: Actor) -> None:
 
 
 @transaction.atomic(savepoint=False)
-def take_notes(*, session: Session, exchange_id: int, facts: Mapping[int, str]) -> None:
+def take_notes(*, session: Session, exchange_number: int, facts: Mapping[int, str]) -> None:
     """Keep each member's latest position, and `facts`: what they chose to note, by message."""
     if not _has_memory(session):
         return
-    speeches = list(_notable(session).filter(exchange_id=exchange_id).order_by("number"))
+    speeches = _spoken_in.objects(session.pk, exchange_number)
     latest = {speech.speaker: speech for speech in speeches if speech.stance}
     Note.objects.filter(
         message__session=session, message__speaker__in=latest, follows_position=True
@@ -58,7 +58,7 @@ def forget_replaced(*, session: Session, exchange_id: int) -> None:
     speakers = set(notes.filter(follows_position=True).values_list("message__speaker", flat=True))
     notes.delete()
     for speaker in speakers:
-        stated = _notable(session).filter(speaker=speaker, stance__gt="")
+        stated = _notable(session.pk).filter(speaker=speaker, stance__gt="")
         earlier = stated.order_by("-number").first()
         if earlier and earlier.position_traced:
             _position_note(earlier).save()
@@ -90,8 +90,13 @@ def _has_memory(session: Session) -> bool:
     return bool(session.venture_id) and not session.agent_id and is_enabled(session.owner)
 
 
-def _notable(session: Session) -> QuerySet[Message]:
-    return session.messages.for_notes().filter(state=MessageState.COMPLETE)
+def _notable(session_id: UUID) -> QuerySet[Message]:
+    return Message.objects.for_notes().filter(session=session_id, state=MessageState.COMPLETE)
+
+
+@RepeatedQuery
+def _spoken_in(session_id: UUID, exchange_number: int) -> QuerySet[Message]:
+    return _notable(session_id).filter(exchange__number=exchange_number).order_by("number")
 
 
 def _position_note(speech: Message) -> Note:

@@ -140,10 +140,11 @@ def preview(
     assert outlook is not None
     assumed += _of_loans(amounts, outlook.today)
     option = gate.OptionInput({}, schedule=tuple(lines) or schedule_of(amounts, outlook.today))
+    if _DRAWDOWN in against.limits:
+        forecast = check_option(option, replace(against, limits={})).forecast
+        if forecast:
+            option = replace(option, figures={"drawdown_pct": forecast.drawdown_pct})
     result = check_option(option, against)
-    if _DRAWDOWN in against.limits and result.forecast:
-        computed = {"drawdown_pct": result.forecast.drawdown_pct}
-        result = check_option(replace(option, figures=computed), against)
 
     undated = [line for line in result.inputs.lines if not (line.starts_on or line.ends_on)]
     if any(line.monthly_cost or line.monthly_revenue for line in undated):

@@ -13,11 +13,15 @@ _MOST_VALUES = 999
 class PreparedRows:
     """`bulk_create` in two steps. It spends most of its time on values, which needs no lock.
 
-    A row whose key is taken has its `update_fields` written over the stored one's.
+    A row whose `unique_fields` are taken has its `update_fields` written over the stored one's.
     """
 
     def __init__(
-        self, model: type[Model], rows: Iterable[Model], update_fields: Sequence[str] = ()
+        self,
+        model: type[Model],
+        rows: Iterable[Model],
+        update_fields: Sequence[str] = (),
+        unique_fields: Sequence[str] = ("id",),
     ) -> None:
         self._connection = connection = connections[DEFAULT_DB_ALIAS]
         fields = [field for field in model._meta.fields if field is not model._meta.auto_field]
@@ -34,7 +38,8 @@ class PreparedRows:
             changes = ", ".join(
                 f"{columns[name]} = EXCLUDED.{columns[name]}" for name in update_fields
             )
-            on_conflict = f" ON CONFLICT ({columns[model._meta.pk.name]}) DO UPDATE SET {changes}"
+            key = ", ".join(columns[name] for name in unique_fields)
+            on_conflict = f" ON CONFLICT ({key}) DO UPDATE SET {changes}"
 
         size = _MOST_VALUES - _MOST_VALUES % len(fields)
         self._statements = []
