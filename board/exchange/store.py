@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import Any
+from uuid import UUID
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from board.documents.quotations import check_quotations
 from board.exchange.sources import SessionFigures
@@ -20,6 +23,7 @@ from board.streaming import events
 from board.streaming.events import LINE_FIELDS, TranscriptLine
 from board.streaming.hub import hub
 from preferences.base.prepared import PreparedRows
+from preferences.base.queries import RepeatedQuery
 
 _CHANGING = ("search_text", *(name for name in LINE_FIELDS if name not in ("number", "pinned")))
 
@@ -63,11 +67,7 @@ class Ending:
 def write_batch(batch: Sequence[PendingWrite]) -> dict[PendingWrite, list[TranscriptLine]]:
     """Store speeches so far, and return them. A stopped or lost exchange is left out."""
     attempts = {(write.claim.exchange.pk, write.claim.exchange.attempt): write for write in batch}
-    rows = Exchange.objects.filter(
-        pk__in=[pk for pk, _ in attempts], status=ExchangeStatus.RUNNING, stop_requested=False
-    )
-    # The locks keep a session's deletion waiting, so that no word is stored after it.
-    live = rows.select_for_update(no_key=True).order_by("pk").values_list("pk", "attempt")
+    live = _still_speaking.tuples(*(write.claim.session.pk for write in batch))
     held = [attempts[attempt] for attempt in live if attempt in attempts]
     if grown := [(write.claim.exchange.pk, write.grown) for write in held if write.grown]:
         # This runs each second for every exchange, and building it in the ORM costs ten times more.
@@ -78,6 +78,15 @@ def write_batch(batch: Sequence[PendingWrite]) -> dict[PendingWrite, list[Transc
                 [(line.text, line.text.casefold(), key, line.number) for key, line in grown],
             )
     return {write: _store(write.claim, write.lines) for write in held}
+
+
+@RepeatedQuery
+def _still_speaking(*session_ids: UUID) -> QuerySet[Exchange, Any]:
+    rows = Exchange.objects.filter(
+        session__in=session_ids, status=ExchangeStatus.RUNNING, stop_requested=False
+    )
+    # The locks keep a session's deletion waiting, so that no word is stored after it.
+    return rows.select_for_update(no_key=True).order_by("pk").values_list("pk", "attempt")
 
 
 def store_summary(claim: Claim, summary: str, through: int) -> None:

@@ -10,6 +10,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from board import access
 from board.models import MemorySetting, Message, MessageState, Note, Session
+from preferences.base.prepared import PreparedRows
 from preferences.base.queries import RepeatedQuery
 from preferences.base.text import required_line
 from preferences.models import Actor, User
@@ -40,16 +41,21 @@ def take_notes(*, session: Session, exchange_number: int, facts: Mapping[int, st
         return
     speeches = _spoken_in.objects(session.pk, exchange_number)
     latest = {speech.speaker: speech for speech in speeches if speech.stance}
-    Note.objects.filter(
-        message__session=session, message__speaker__in=latest, follows_position=True
-    ).delete()
+    if old := [note.pk for note in _position_notes.objects(session.pk) if note.writer in latest]:
+        Note.objects.filter(pk__in=old, follows_position=True).delete()
     notes = [
         Note(message=speech, text=facts[speech.number])
         for speech in speeches
         if speech.number in facts
     ]
     notes += [_position_note(speech) for speech in latest.values() if speech.position_traced]
-    Note.objects.bulk_create(notes)
+    PreparedRows(Note, notes).insert()
+
+
+@RepeatedQuery
+def _position_notes(session_id: UUID) -> QuerySet[Any]:
+    notes = Note.objects.filter(message__session=session_id, follows_position=True)
+    return notes.only("pk").annotate(writer=F("message__speaker"))
 
 
 def forget_replaced(*, session: Session, exchange_id: int) -> None:
