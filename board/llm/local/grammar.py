@@ -17,8 +17,8 @@ ANY_LANGUAGE = f'{_ANY_SENTENCE} (" "? {_ANY_SENTENCE}){{0,3}}'
 
 _MOST_FIGURES = 80
 # A lone space comes before a digit, and where the grammar forbids that, half a word follows.
-# After "I would say" or "I would ask", a model describes a speech and does not give it.
-_AVOIDED = (" ", " say", " ask")
+# After "I would say" or "I would answer", a model describes a speech and does not give it.
+_AVOIDED = (" ", " say", " ask", " answer", " reply", " respond")
 # A span keeps its unit and a year its month, or "6 months" would also allow "6 shops".
 _FIGURE = re.compile(
     rf"(?:{'|'.join(calendar.month_name[1:])}) \d{{4}}\b"

@@ -58,6 +58,11 @@ def _chairs(cue: Cue) -> Iterator[str]:
         yield sentence(voice.questions, cue.turn.text)
 
 
+def _limit_in(breach: str) -> str:
+    """Left to itself, a model that has lost its way finds something else to break."""
+    return next((name for name in ("budget", "runway limit") if f" {name} of " in breach), "limit")
+
+
 def _members(cue: Cue, tiny: bool) -> Iterator[str]:
     voice = cue.voice
     own = " ".join(cue.own_facts)
@@ -74,7 +79,7 @@ def _members(cue: Cue, tiny: bool) -> Iterator[str]:
         else:
             yield sentence(voice.advice, cue.turn.text)
         if cue.breach and not tiny:
-            yield grammar.clause("It would break the", cue.breach)
+            yield grammar.clause(f"It would break the {_limit_in(cue.breach)}", cue.breach)
         if cue.room:
             yield grammar.literal(cue.room)
         yield from (sentence(_opening(cue), own), sentence(voice.questions, own))

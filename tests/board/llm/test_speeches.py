@@ -122,6 +122,19 @@ def test_how_the_venture_stands_today_is_not_told_beside_a_check(key):
     assert before[0] == after[0]
 
 
+@pytest.mark.parametrize(
+    ("breach", "limit"),
+    [
+        ("Monthly cost would be $9,000, which is $4,000 over the budget of $5,000.", "budget"),
+        ("That is short of the runway limit of 6 months.", "runway limit"),
+        ("Drawdown would be 40%.", "limit"),
+    ],
+)
+def test_the_sentence_on_a_breach_starts_with_the_limit(breach, limit):
+    cue = Cue(checked("A shop?", Fact("breach", breach)), roster()["elaine"], is_first=True)
+    assert f'"It would break the {limit}"' in outline.form_for(cue, tiny=False)
+
+
 def test_a_sentence_may_have_only_the_figures_that_it_is_about():
     facts = (Fact("breach", "Over by $8,000."), Fact("payback", "It needs $700."))
     cue = Cue(checked("A shop for $9,000?", *facts), roster()["victoria"], is_first=True)
