@@ -12,8 +12,9 @@ from django.http import HttpRequest
 from board.models import CustomMember, Note, Session
 from board.models.documents import Document
 from preferences.accounts.access import actor_of, person, ventures_to_read, works_in
+from preferences.base.queries import RepeatedQuery, row_of
 from preferences.errors import Forbidden, Missing
-from preferences.models import Actor, ApiToken, TokenScope, User, Venture
+from preferences.models import Actor, ApiToken, Chairman, TokenScope, User, Venture
 
 _Model = TypeVar("_Model", bound=Model)
 
@@ -59,15 +60,26 @@ def _open_sessions() -> QuerySet[Session]:
     )
 
 
-def sessions_of(user: User, agent: ApiToken | None = None) -> QuerySet[Session]:
+def sessions_of(user: User | UUID, agent: ApiToken | UUID | None = None) -> QuerySet[Session]:
     """A person reaches their agents' sessions too. An agent reaches only its own."""
     owned = open_sessions().filter(owner=user)
     return owned.filter(agent=agent) if agent else owned
 
 
 def session_for(user: User, session_id: UUID, agent: ApiToken | None = None) -> Session:
-    related = sessions_of(user, agent).select_related("owner__chairman", "venture__chairman")
-    return get_or_missing(related, session_id, "There is no such session.")
+    session = _own_session.first(user.pk, session_id, agent and agent.pk)
+    if session is None:
+        raise Missing("There is no such session.")
+    session.owner = row_of(User, session.owner_id)
+    if session.venture_id:
+        session.venture = row_of(Venture, session.venture_id)
+        session.venture.chairman = row_of(Chairman, session.venture.chairman_id)
+    return session
+
+
+@RepeatedQuery
+def _own_session(user_id: UUID, session_id: UUID, agent_id: UUID | None) -> QuerySet[Session]:
+    return sessions_of(user_id, agent_id).filter(pk=session_id)
 
 
 def held_session(by: Actor, session_id: UUID) -> Session:

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import F, Q, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from board.jobs.usage import KINDS
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.interface import Usage
 from board.models import ExchangeStart, ModelRequest, Session
+from preferences.base.queries import RepeatedQuery
 from preferences.base.text import clean_line
 from preferences.errors import TooOften
 from preferences.models import Actor, TokenScope, User
@@ -32,12 +34,18 @@ def count_start(*, by: Actor) -> None:
     user = user.sample_of or user
     if connection.features.has_select_for_update:  # On SQLite, the transaction holds the only lock.
         User.objects.select_for_update(no_key=True).values_list("pk").get(pk=user.pk)
-    starts = ExchangeStart.objects.filter(user=user)
-    if (counted := starts.count()) >= most:
-        counted -= starts.filter(at__lt=timezone.now() - timedelta(minutes=1)).delete()[0]
+    if (counted := sum(count for (count,) in _starts.tuples(user.pk))) >= most:
+        past = timezone.now() - timedelta(minutes=1)
+        counted -= ExchangeStart.objects.filter(user=user, at__lt=past).delete()[0]
     if counted >= most:
         raise TooOften(f"The limit is {most} exchanges a minute. Wait a little, then send again.")
     ExchangeStart.objects.create(user=user)
+
+
+@RepeatedQuery
+def _starts(user_id: UUID) -> QuerySet[ExchangeStart, Any]:
+    starts = ExchangeStart.objects.filter(user=user_id).values("user")
+    return starts.annotate(count=Count("pk")).values_list("count")
 
 
 def check_tokens(user_id: UUID, most: int) -> None:

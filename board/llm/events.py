@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from board.llm.reply import StreamedReply
 
 #: Words wait at most this long, so that parsing and sending are done once for several tokens.
-FRAME_SECONDS = 0.04
+FRAME_SECONDS = 1 / 30
 _BACKLOG_BYTES = 8192
 # A timer may fire this much before its time.
 _EARLY_SECONDS = 0.002

@@ -1,13 +1,14 @@
 """Turns a feed's updates into the HTML fragments that htmx swaps in."""
 
 from html import escape
+from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 
 from board.exchange.follow import SessionState, Update, WholeMessage
 from board.jobs.background import in_pool
-from board.models import Session
+from board.models import PlanCheck, Session
 from board.plans.situation import situation_of
 from board.prompts.briefing import stored_facts
 from board.session_page.check_card import CheckCard
@@ -15,6 +16,7 @@ from board.session_page.page_state import Card, PageState, load_page_state
 from board.sessions import transcript
 from board.streaming.events import TextAppended
 from board.templatetags.speech import message
+from preferences.base.queries import RepeatedQuery
 
 _PARTS = ("title", "turn", "views", "mode", "private", "limits", "insights")
 
@@ -108,11 +110,16 @@ def _checks(session: Session, before: Session | None, first_sent: int | None) ->
     wanted = Q(revision__gt=before.checks_revision if before else session.checks_revision - 3)
     if before is None and first_sent:
         wanted |= Q(after__gte=first_sent)
-    cards = (
-        render_to_string("board/plans/check.html", {"card": CheckCard(check)})
-        for check in session.plan_checks.filter(wanted)
-    )
+    checks = _checks_of.objects(session.pk, wanted)
+    for check in checks:
+        check.session = session
+    cards = (render_to_string("board/plans/check.html", {"card": CheckCard(one)}) for one in checks)
     return "".join(f'<div hx-swap-oob="event">{html}</div>' for html in cards)
+
+
+@RepeatedQuery
+def _checks_of(session_id: UUID, wanted: Q) -> QuerySet[PlanCheck]:
+    return PlanCheck.objects.filter(wanted, session=session_id)
 
 
 def _revisions(session: Session) -> str:

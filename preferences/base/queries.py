@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 from uuid import UUID
 
 from django.db import connection
@@ -74,6 +74,17 @@ class RepeatedQuery(Generic[Row]):
         for at, place in statement.places.items():
             parameters[at] = _for_driver(arguments[place])
         return statement, parameters
+
+
+def row_of(model: type[Row], pk: UUID) -> Row:
+    """A row that a foreign key names. Three of these cost less than one `select_related`."""
+    (row,) = _by_key.objects(model, pk)
+    return cast(Row, row)
+
+
+@RepeatedQuery
+def _by_key(model: type[Model], pk: UUID) -> QuerySet[Model]:
+    return model._base_manager.filter(pk=pk)
 
 
 def _stand_in(argument: Hashable, place: int) -> Hashable:
