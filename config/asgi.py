@@ -1,16 +1,16 @@
 import os
 from typing import Any
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
+from config.web.handler import ThreadedHandler
 from config.web.once import finishing_forms
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-# This sets Django up, which must happen before the consumer's models are imported.
-_http = finishing_forms(get_asgi_application())
+django.setup(set_prefix=False)  # Before the consumer's models are imported.
 
 from board.session_page.consumer import SessionConsumer  # noqa: E402
 
@@ -23,6 +23,7 @@ _sockets: Any = [
     path("ws/sessions/<uuid:session_id>/", SessionConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", _no_such_socket),  # type: ignore[arg-type]
 ]
+_http = finishing_forms(ThreadedHandler())
 _router = ProtocolTypeRouter({"http": _http, "websocket": URLRouter(_sockets)})
 
 

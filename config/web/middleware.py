@@ -31,9 +31,6 @@ class TimeZoneMiddleware(MiddlewareMixin):
 class RefusalMiddleware(MiddlewareMixin):
     """Turns a service's refusal, a wrong method or a lapsed sign-in into the right response."""
 
-    # Being innermost and sync makes Django run the whole stack in one hop to a thread, not twenty.
-    async_capable = False
-
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, BoardroomError):
             return None

@@ -1,4 +1,5 @@
 import uuid
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -20,11 +21,15 @@ class UserManager(auth_models.UserManager["User"]):
 
     def get_queryset(self) -> models.QuerySet["User"]:
         """`email` is no column, but a query can name it as on any Django user."""
-        address = EmailAddress.objects.filter(user=models.OuterRef("pk")).values("email")[:1]
-        email = Coalesce(
-            models.Subquery(address), models.Value(""), output_field=models.CharField()
-        )
-        return super().get_queryset().alias(email=email)  # type: ignore[no-redef]
+        return _with_email(self.model).using(self._db)
+
+
+@cache
+def _with_email(model: type["User"]) -> models.QuerySet["User"]:
+    """Cached because every request asks, and building it costs more than running it."""
+    address = EmailAddress.objects.filter(user=models.OuterRef("pk")).values("email")[:1]
+    email = Coalesce(models.Subquery(address), models.Value(""), output_field=models.CharField())
+    return models.QuerySet["User"](model).alias(email=email)  # type: ignore[no-redef]
 
 
 class User(auth_models.AbstractUser):
