@@ -171,6 +171,7 @@ def database(data_dir: Path) -> dict[str, Any]:
     size = count("BOARDROOM_DATABASE_POOL", 20, least=2)
     options = config.setdefault("OPTIONS", {})
     if config["ENGINE"].endswith("sqlite3"):
+        config["ENGINE"] = "config.sqlite3"
         options.update(
             transaction_mode="IMMEDIATE", timeout=20, init_command="PRAGMA journal_mode=WAL"
         )

@@ -100,9 +100,12 @@ class Backpressure:
 
 def _send_now(protocol: Any, text: str) -> None:
     # Past autobahn, which formats a coloured log line for each frame that it builds or sends.
-    protocol.transport.write(protocol.factory.prepareMessage(text.encode()).payloadHybi)
-    if not protocol.transport.disconnecting:
-        protocol.transport.doWrite()  # Not on Twisted's next turn, which meets any failure again.
+    frame = protocol.factory.prepareMessage(text.encode()).payloadHybi
+    transport = protocol.transport
+    # Twisted would only queue it, and write on its next turn. It still does with what is left.
+    is_idle = transport.connected and transport not in reactor.getWriters()  # type: ignore[misc]
+    written = transport.writeSomeData(frame) if is_idle else 0
+    transport.write(frame[written:] if isinstance(written, int) else frame)
 
 
 class BoardroomServer(Server):  # type: ignore[misc]

@@ -32,6 +32,7 @@ class Command(BoardroomCommand):
         # Importing the server installs an event loop, which no other command wants.
         from config.asgi import application
         from config.server import BoardroomServer
+        from config.sqlite3.base import pooling
 
         listener = _bind(host, port)
         port = listener.getsockname()[1]
@@ -58,7 +59,7 @@ class Command(BoardroomCommand):
             await close_models()
             await asyncio.sleep(0.2 if count else 0)  # For their last words to reach the pages.
 
-        with serving():
+        with serving(), pooling():
             BoardroomServer(application, listener, started=started, drain=drain).run()
 
     def _address(self, host: str, port: int) -> str:
