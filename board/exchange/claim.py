@@ -1,10 +1,8 @@
 """Begins an attempt: the user's message is stored, and the session is this process's to answer."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from uuid import UUID
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -25,12 +23,11 @@ from board.plans.reading.plan import read_plan
 from board.plans.situation import Situation, situation_of
 from board.prompts import requests, terms
 from board.prompts.briefing import brief, stored_facts
-from board.prompts.pack import pack_for
+from board.prompts.pack import pack_for, pack_size
 from board.prompts.requests import Briefing
 from board.sessions import recovery, transcript
 from board.sessions import services as sessions
-from board.streaming.events import ExchangeChanged, MessageStored, TranscriptLine
-from board.streaming.hub import hub
+from board.streaming.events import TranscriptLine
 from preferences.base.text import bounded_text, clean_line
 from preferences.errors import Conflict, Refused, TooLarge
 from preferences.models import Actor
@@ -76,12 +73,14 @@ class _Reading:
     board: seating.Board
     cues: Cues
     situation: Situation
+    has_documents: bool
 
 
 def _read_first(session: Session, text: str) -> _Reading:
     board = seating.board_of(session)
     cues = read_cues(text, board.seated + board.unseated)
-    return _Reading(session, board, cues, situation_of(session))
+    has_documents = bool(session.venture and pack_size(session.venture))
+    return _Reading(session, board, cues, situation_of(session), has_documents)
 
 
 @atomic_in_turn()
@@ -102,8 +101,6 @@ def _claim_message(
         search_text=text.casefold(),
         points_to_help=read.cues.crisis,
     )
-    stored = MessageStored(TranscriptLine.of(message))
-    transaction.on_commit(partial(hub.publish_from_thread, session.pk, stored))
     if not session.title:
         session.title = Truncator(clean_line(text)).chars(90)
         session.search_title = session.title.casefold()
@@ -114,7 +111,8 @@ def _claim_message(
     check = None
     if not read.cues.crisis:
         check = check_message(session, message, amounts, read.situation.inputs)
-    return _begin(Claim(session, exchange, after=message.number), read, check)
+    claim = Claim(session, exchange, after=message.number, asked=TranscriptLine.of(message))
+    return _begin(claim, read, check)
 
 
 def _answer_on_taylor(session: Session, cues: Cues, by: Actor) -> None:
@@ -199,10 +197,7 @@ def _begin(claim: Claim, read: _Reading, check: PlanCheck | None = None) -> tupl
 
     if not (check or read.cues.crisis):
         check = plans.last_users_check(session)
-    briefing = tell(claim, briefing, check)
-    begun = ExchangeChanged(claim.exchange, claim.after, claim.session)
-    transaction.on_commit(partial(hub.publish_from_thread, claim.session.pk, begun))
-    return claim, briefing
+    return claim, tell(claim, replace(briefing, has_documents=read.has_documents), check)
 
 
 def tell(claim: Claim, briefing: Briefing, check: PlanCheck | None) -> Briefing:

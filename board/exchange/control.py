@@ -72,6 +72,7 @@ async def _start(claim: Callable[[], tuple[Claim, Briefing]]) -> Run:
     async def claim_and_run() -> Run:
         hub.attach()
         run = Run(*await in_pool(claim))
+        run.claim.announce()  # Only now, so that the model is asked before any page is drawn.
         session_id = run.claim.session.pk
         _runs[session_id] = run
         hub.speaking_here.add(session_id)

@@ -71,7 +71,7 @@ class Run:
             briefing = replace(
                 briefing, tools=(CheckTool(self.claim, briefing.board, recorder).tool,)
             )
-            if session.venture:
+            if briefing.has_documents:
                 window = await model.context_tokens()
                 briefing = await in_pool(add_documents, self.claim, briefing, window)
             save_summary = partial(store.store_summary, self.claim)

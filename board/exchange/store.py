@@ -36,6 +36,14 @@ class Claim:
     exchange: Exchange
     #: The number of the last message before this attempt's speeches.
     after: int
+    #: The message that was stored with the claim. A retry has none.
+    asked: TranscriptLine | None = None
+
+    def announce(self) -> None:
+        if self.asked:
+            hub.publish(self.session.pk, events.MessageStored(self.asked))
+        begun = events.ExchangeChanged(self.exchange, self.after, self.session)
+        hub.publish(self.session.pk, begun)
 
     @cached_property
     def figures(self) -> SessionFigures:

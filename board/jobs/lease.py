@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import transaction
 from django.utils import timezone
 
-from board.jobs.background import PeriodicTask, in_pool
+from board.jobs.background import PeriodicTask, atomic_in_turn, in_pool
 from board.models.jobs import Job
 from board.models.proposals import Drafting, Vote
 
@@ -66,7 +65,7 @@ async def _renew_all() -> None:
             lease.on_lost()
 
 
-@transaction.atomic
+@atomic_in_turn()
 def _renew(leases: list[_Lease]) -> set[_Lease]:
     """Returns those that are lost. Rows are locked in the order of their keys, against deadlock."""
     leases.sort(key=lambda lease: lease.job.pk)

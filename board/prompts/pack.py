@@ -31,8 +31,13 @@ def _sizes(venture_id: UUID) -> QuerySet[Document, Any]:
     return Document.objects.filter(venture=venture_id).order_by().values_list("tokens")
 
 
+def pack_size(venture: Venture) -> int:
+    """In tokens."""
+    return sum(size for (size,) in _sizes.tuples(venture.pk))
+
+
 def pack_for(venture: Venture, question: str, *, tokens: int) -> Pack:
-    size = sum(size for (size,) in _sizes.tuples(venture.pk))
+    size = pack_size(venture)
     if not size:
         return Pack()
     if size > tokens:

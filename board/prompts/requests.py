@@ -45,6 +45,7 @@ class Briefing:
     #: Past decisions and outcomes, and the gate's verdicts on the open proposal.
     record: str = ""
     verdicts: str = ""
+    has_documents: bool = False
     #: The board pack, whole or else as the passages that match the open message.
     documents: str = ""
     passages: str = ""
