@@ -1,5 +1,6 @@
 """Who may reach what on the board. A conversation is its owner's alone, whatever another's role."""
 
+from contextlib import suppress
 from functools import cache
 from typing import TypeVar
 from uuid import UUID
@@ -67,14 +68,15 @@ def sessions_of(user: User | UUID, agent: ApiToken | UUID | None = None) -> Quer
 
 
 def session_for(user: User, session_id: UUID, agent: ApiToken | None = None) -> Session:
-    session = _own_session.first(user.pk, session_id, agent and agent.pk)
-    if session is None:
-        raise Missing("There is no such session.")
-    session.owner = row_of(User, session.owner_id)
-    if session.venture_id:
-        session.venture = row_of(Venture, session.venture_id)
-        session.venture.chairman = row_of(Chairman, session.venture.chairman_id)
-    return session
+    # A sample company can be removed between these queries.
+    with suppress(ObjectDoesNotExist):
+        if session := _own_session.first(user.pk, session_id, agent and agent.pk):
+            session.owner = row_of(User, session.owner_id)
+            if session.venture_id:
+                session.venture = row_of(Venture, session.venture_id)
+                session.venture.chairman = row_of(Chairman, session.venture.chairman_id)
+            return session
+    raise Missing("There is no such session.")
 
 
 @RepeatedQuery

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar, cast
 from uuid import UUID
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import connection
 from django.db.models import Model, QuerySet, UUIDField
 
@@ -78,7 +79,9 @@ class RepeatedQuery(Generic[Row]):
 
 def row_of(model: type[Row], pk: UUID) -> Row:
     """A row that a foreign key names. Three of these cost less than one `select_related`."""
-    (row,) = _by_key.objects(model, pk)
+    row = _by_key.first(model, pk)
+    if row is None:
+        raise ObjectDoesNotExist
     return cast(Row, row)
 
 

@@ -1,9 +1,13 @@
+from uuid import uuid4
+
 import pytest
 from django.db import connection
 
+from board import access
 from board.exchange import claim
 from board.models import Exchange
 from board.sessions.services import open_session, rename_session, set_seats
+from preferences.errors import Missing
 from preferences.models import Actor
 
 
@@ -46,3 +50,13 @@ def test_what_changes_between_reading_and_locking_is_not_lost(chairman, monkeypa
     session.refresh_from_db()
     assert session.title == "Second shop"
     assert {member.id for member in briefing.board.seated} == set(seats)
+
+
+def test_a_session_whose_venture_goes_while_it_is_read_is_missing(chairman, venture, monkeypatch):
+    session = open_session(by=Actor(chairman.user), venture_id=venture.pk)
+    found = access._own_session.first(chairman.user.pk, session.pk, None)
+    found.venture_id = uuid4()
+    monkeypatch.setattr(access._own_session, "first", lambda *arguments: found)
+
+    with pytest.raises(Missing, match="no such session"):
+        access.session_for(chairman.user, session.pk)
