@@ -93,6 +93,11 @@ class Table:
         return [text for text in (self.sheet.notice, hidden * self.sheet.hides) if text]
 
     @property
+    def top_rows(self) -> list[Row]:
+        """Any titles, and then the header."""
+        return [row for row in self.sheet.rows if row.number <= self.header.number]
+
+    @property
     def headings(self) -> Iterator[tuple[int, str]]:
         cells = enumerate(self.header.cells)
         return ((column, visible(cell.text)) for column, cell in cells if not cell.empty)

@@ -44,7 +44,7 @@ def word_over(table: Table, band: Row, column: int) -> tuple[str, Cell]:
 
 def title_warnings(table: Table) -> list[str]:
     """Only a warning, since a firm can be called Budget Rentals."""
-    top = [row for row in table.sheet.rows if row.number <= table.header.number]
+    top = table.top_rows
     if any(_ACTUAL.search(cell.text) for row in (*top, *table.rows[:1]) for cell in row.cells):
         return []
     titles = [(table.cell_name(row, 0), row.cell(0).text) for row in top]

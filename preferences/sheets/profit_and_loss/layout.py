@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -250,10 +249,6 @@ def _down(sheet: Sheet, at: int) -> _Grid | None:
     return _Grid(table, slots, lines, rows)
 
 
-def _titles(table: Table) -> Iterable[Row]:
-    return (row for row in table.sheet.rows if row.number <= table.header.number)
-
-
 def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[date, _MonthSlot]:
     dated = []
     for slot in grid.slots:
@@ -266,7 +261,7 @@ def _by_month(grid: _Grid, warnings: list[str], problems: list[str]) -> dict[dat
         elif any(_is_number(cell) for _, cell in slot.cells) and not names.is_summary(shown):
             what = f"“{shown}” is not a month" if shown else "these figures have no month"
             problems.append(f"{slot.place}: {what}. Write it as Jan 2027, or remove its figures.")
-    title = " ".join(cell.text for row in _titles(grid.table) for cell in row.cells)
+    title = " ".join(cell.text for row in grid.table.top_rows for cell in row.cells)
     years = set(re.findall(r"(?<![0-9])20[0-9]{2}(?![0-9])", title))
     days = settle([written for _, written in dated], int(*years) if len(years) == 1 else None)
     found: dict[date, _MonthSlot] = {}
