@@ -39,7 +39,8 @@ def _tune_garbage_collector() -> None:
     # All that is loaded by now lives for ever, so the collector need not keep walking it.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(5_000)
+    # The middle generation is kept small, since every stream stands still while it is walked.
+    gc.set_threshold(5_000, 2, 40)
 
 
 class CappedRequest(WebRequest):  # type: ignore[misc]

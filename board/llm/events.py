@@ -3,11 +3,12 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
+from functools import lru_cache
 
 from board.llm.reply import StreamedReply
 
 #: Words wait at most this long, so that parsing and sending are done once for several tokens.
-FRAME_SECONDS = 1 / 30
+FRAME_SECONDS = 0.036
 _BACKLOG_BYTES = 8192
 # A timer may fire this much before its time.
 _EARLY_SECONDS = 0.002
@@ -23,9 +24,16 @@ async def read_in_frames(
         finally:  # The words before an error still count.
             reply.flush()
         if reply.usage.first_word_ms is not None and len(chunk) < _BACKLOG_BYTES:
-            # Every stream wakes on the same beat of the clock, which is cheaper than one by one.
-            late = (time.monotonic() + _EARLY_SECONDS) % FRAME_SECONDS
-            await asyncio.sleep(FRAME_SECONDS - late + _EARLY_SECONDS)
+            number = int((time.monotonic() + _EARLY_SECONDS) / FRAME_SECONDS) + 1
+            await _beat(asyncio.get_running_loop(), number).wait()
+
+
+@lru_cache(maxsize=1)
+def _beat(loop: asyncio.AbstractEventLoop, number: int) -> asyncio.Event:
+    """Every stream wakes on the same beat of the clock, which is cheaper than one by one."""
+    beat = asyncio.Event()
+    loop.call_later(number * FRAME_SECONDS - time.monotonic(), beat.set)
+    return beat
 
 
 class DataLines:

@@ -1,5 +1,6 @@
 """Turns a feed's updates into the HTML fragments that htmx swaps in."""
 
+import asyncio
 from html import escape
 from uuid import UUID
 
@@ -19,6 +20,8 @@ from board.templatetags.speech import message
 from preferences.base.queries import RepeatedQuery
 
 _PARTS = ("title", "turn", "views", "mode", "private", "limits", "insights")
+# A check is slow to draw, and would hold up the request to the model that is just going out.
+_ASKING_SECONDS = 0.002
 
 
 class FragmentRenderer:
@@ -45,6 +48,7 @@ class FragmentRenderer:
         self._session = session
         html = ""
         if session.checks_revision != (before.checks_revision if before else 0):
+            await asyncio.sleep(_ASKING_SECONDS)
             html += await in_pool(_checks, session, before, self._first_sent)
         if before is None or session.last_brief not in (before.last_brief, self._facts):
             situation = await in_pool(situation_of, session)

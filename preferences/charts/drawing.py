@@ -112,7 +112,7 @@ class Drawing:
     zero: str
     today: Spot | None
     marks: list[Spot]
-    rows: list[tuple[date, list[str]]]  # A month, and each series' cash at its end.
+    rows: list[tuple[str, list[str]]]  # A month, and each series' cash at its end.
 
 
 @dataclass(frozen=True)
@@ -232,14 +232,14 @@ def _cash_on(chart: CashChart, day: date) -> float:
     return float(points[0][1])
 
 
-def _rows(chart: CashChart) -> list[tuple[date, list[str]]]:
+def _rows(chart: CashChart) -> list[tuple[str, list[str]]]:
     by_month = [
         {day.replace(day=1): cash for day, cash in one.points if day == last_day(day)}
         for one in chart.series
     ]
     return [
         (
-            month,
+            f"{month:%B %Y}",
             [
                 format_amount(closing[month], chart.notation, places=0) if month in closing else ""
                 for closing in by_month
