@@ -21,5 +21,6 @@ urlpatterns = [
     path("ventures/<uuid:venture_id>/start/", first_run.first_figures, name="first-figures"),
     path("healthz", views.healthz, name="healthz"),
     path("mcp", mcp.endpoint, name="mcp"),
+    path("mcp/", mcp.endpoint),
     path("metrics", views.metrics, name="metrics"),
 ]

@@ -40,7 +40,7 @@ PAGES = _table(
     ),
     (
         NO_ONE,
-        """join, sign-in-link, first-run, confirm-email, metrics, mcp, api:api-root, ^api/,
+        """join, sign-in-link, first-run, confirm-email, metrics, mcp, mcp/, api:api-root, ^api/,
         company-link, company-sign-in, company-callback, company-join,
         admin:login, admin:autocomplete, admin:view_on_site, admin/(?P<url>.*)$""",
     ),

@@ -96,6 +96,12 @@ def test_a_slow_answer_is_picked_up_by_a_later_call(server, claude, limits, chai
     assert second["messages"][-1]["text"] == "Wait a year."
 
 
+def test_the_address_may_end_in_a_slash(server, chairman):
+    headers = {"Accept": "application/json, text/event-stream"} | bearer(chairman.user, "agent")
+    reply = requests.post(f"{server.url}/mcp/", headers=headers, json=PING, timeout=60)
+    assert reply.json()["result"] == {}
+
+
 def test_http_refuses_with_the_reason(server, chairman):
     def post(headers, **options):
         headers = {"Accept": "application/json, text/event-stream"} | headers
