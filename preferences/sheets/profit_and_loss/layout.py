@@ -191,7 +191,10 @@ def _across(sheet: Sheet, start: int, month_columns: list[int]) -> _Grid:
         _MonthSlot(
             header.cell(column).text,
             table.cell_name(header, column),
-            [(table.cell_name(row, column), row.cell(column)) for row in rows],
+            [
+                (table.cell_name(row, column), _beside(row.cell(labels[-1]), row.cell(column)))
+                for row in rows
+            ],
             actuals.word_over(table, band, column),
         )
         for column in range(len(header.cells))
@@ -207,6 +210,13 @@ def _across(sheet: Sheet, start: int, month_columns: list[int]) -> _Grid:
         lines.append(StatementLine("", " ".join(texts), place, (), category))
     figured = [row for row in rows if any(_is_number(row.cell(at)) for at in month_columns)]
     return _Grid(table, slots, lines, figured)
+
+
+def _beside(label: Cell, cell: Cell) -> Cell:
+    """A line is often struck out by its label alone."""
+    if label.flaw and not cell.empty:
+        return replace(cell, flaw=cell.flaw or f"has a label that {label.flaw}")
+    return cell
 
 
 def _may_be_month(header: Row, column: int) -> bool:
@@ -238,7 +248,10 @@ def _down(sheet: Sheet, at: int) -> _Grid | None:
         _MonthSlot(
             row.cell(at).text or row.cell(0).text,
             table.cell_name(row, at),
-            [(table.cell_name(row, column), row.cell(column)) for column, _ in headings],
+            [
+                (table.cell_name(row, column), _beside(header.cell(column), row.cell(column)))
+                for column, _ in headings
+            ],
         )
         for row in rows
     ]

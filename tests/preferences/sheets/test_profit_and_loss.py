@@ -293,6 +293,24 @@ def test_a_struck_out_line_is_taken_only_on_a_persons_word():
     assert figures(data, van="left_out") == [("2027-01", None, 80, 500)]
 
 
+@pytest.mark.parametrize(
+    ("rows", "name", "amount"),
+    [
+        (january(("Sales", 500), ("Expenses",), ("Rent", 80), ("Other costs", 7)), "A5", "B5"),
+        ([("Month", "Sales", "Rent", "Other costs"), ("Jan 2027", 500, 80, 7)], "D1", "D2"),
+    ],
+)
+def test_so_is_a_line_with_only_its_name_struck_out(rows, name, amount):
+    def strike(sheet):
+        sheet[name].font = Font(strike=True)
+
+    data = as_xlsx(rows, strike)
+    assert f"Cell {amount}: It has a label that is struck out" in refusal(
+        data, rent="cost", othercosts="cost"
+    )
+    assert figures(data, rent="cost", othercosts="left_out") == [("2027-01", None, 80, 500)]
+
+
 def test_a_file_that_ends_in_the_middle_of_a_row_is_named():
     whole = as_csv([*FOUR_MONTHS, ("Cash", 900, 800, 700, 600)])
     assert "may have been cut short" in reading(whole[:-7]).warnings[0]
