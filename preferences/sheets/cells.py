@@ -88,7 +88,8 @@ class Sheet:
     """The rows that are not empty. `separator` is set for a text file, `name` for a workbook.
 
     `notice` is a doubt about the whole file, such as a guessed encoding, and must be shown.
-    `hides` is whether a workbook's sheet has hidden rows or columns.
+    `hides` is whether a workbook's sheet has hidden rows or columns, and `margins` is the header
+    and the footer of its printed page.
     """
 
     name: str
@@ -97,6 +98,7 @@ class Sheet:
     from_json: bool = False
     notice: str = ""
     hides: bool = False
+    margins: str = ""
 
 
 @dataclass

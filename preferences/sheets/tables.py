@@ -160,11 +160,11 @@ class Table:
 
     def check_notes(self, notes: Iterable[Row], usual: Notation) -> None:
         """Refuse a title or a footnote that gives the amounts another unit."""
-        for row in notes:
-            title = visible(" ".join(cell.text[:300] for cell in row.cells))
-            if needs_converting(title, usual):
+        said = [(self.place(row), " ".join(cell.text[:300] for cell in row.cells)) for row in notes]
+        for place, text in (*said, ("The printed page", self.sheet.margins)):
+            if needs_converting(title := visible(text), usual):
                 raise SheetError(
-                    f"{self.place(row)} says “{title[:120]}”, and nothing is converted. Give whole "
+                    f"{place} says “{title[:120]}”, and nothing is converted. Give whole "
                     f"values, with money in {usual.currency}, and remove that line."
                 )
 

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from html import unescape
 from itertools import pairwise
 from typing import Any
 
@@ -33,6 +34,9 @@ _ATTRIBUTE = re.compile(rb' (r|min|max)="([0-9]{1,7})"')
 # A run of a cell's text that has a style of its own: that style, the opening tag, and the text.
 _RUN = re.compile(rb"(<(?:\w+:)?rPr>(?:<[^<>]*/>|\s){0,200}</(?:\w+:)?rPr>\s*)(<[^<>]*>)([^<]*)")
 _STRUCK = re.compile(rb'[<:]strike(?: val="(?:1|true)")? ?/>')
+_MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Header|Footer)[^<>]{0,50}>([^<]{1,2000})")
+# For a font, a colour, a size, or such things as the page's number.
+_MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|[0-9]+|.)')
 
 
 def read_workbook(data: bytes, *, as_shown: bool = False) -> list[Sheet]:
@@ -64,7 +68,14 @@ def _visible_sheets(data: bytes, as_shown: bool) -> Iterator[Sheet]:
         if sheet.sheet_state == "visible":
             xml = values.archive.read(paths[sheet.title])
             rows = _rows(sheet, formulas.wb[sheet.title], xml, as_shown)
-            yield Sheet(sheet.title, filled_rows(rows, budget), hides=bool(_HIDDEN.search(xml)))
+            hides = bool(_HIDDEN.search(xml))
+            yield Sheet(sheet.title, filled_rows(rows, budget), hides=hides, margins=_margins(xml))
+
+
+def _margins(xml: bytes) -> str:
+    """The header and footer of the printed page, which read-only mode drops."""
+    written = unescape(b" ".join(_MARGIN.findall(xml)[:6]).decode(errors="replace"))
+    return " ".join(_MARGIN_CODE.sub(" ", written).split())
 
 
 def _run_as_seen(run: re.Match[bytes]) -> bytes:

@@ -45,7 +45,7 @@ def _as_formatted(cell: Any, found: Cell) -> Cell:
 def value_cell(cell: Any, source: Any) -> Cell:
     found = _stored(cell, source)
     if not found.empty and _is_struck(cell):
-        return replace(found, flaw="is struck out. Delete it, or take the line off it")
+        return replace(found, flaw="is struck out. Delete it, or remove the strikethrough")
     return found
 
 

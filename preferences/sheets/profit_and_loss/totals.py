@@ -96,7 +96,9 @@ def _bad_cells(statement: Statement, taken: Taken) -> Iterator[str]:
     for role in (*SIDES, LineRole.CASH):
         for index, month in enumerate(statement.months):
             entries = [line.entries[index] for line in taken[role]]
-            yield from (f"{entry.place}: {entry.problem}" for entry in entries if entry.problem)
+            for line, entry in zip(taken[role], entries, strict=True):
+                if entry.problem:
+                    yield f"{entry.place}: {entry.problem} ({line.label}, {month:%B %Y})"
             # An empty account is 0 where a total says so. A month with nothing may be unfinished.
             is_zero = any(line.entries[index].amount == 0 for line in totals)
             if role in SIDES and entries and all(one.empty for one in entries) and not is_zero:

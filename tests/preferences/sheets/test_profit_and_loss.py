@@ -289,7 +289,9 @@ def test_a_struck_out_line_is_taken_only_on_a_persons_word():
         sheet["B5"].font = Font(strike=True)
 
     data = as_xlsx(january(("Sales", 500), ("Expenses",), ("Rent", 80), ("Van", 7)), strike)
-    assert "Cell B5: It is struck out" in refusal(data)
+    assert refusal(data) == (
+        "Cell B5: It is struck out. Delete it, or remove the strikethrough. (Van, January 2027)"
+    )
     assert figures(data, van="left_out") == [("2027-01", None, 80, 500)]
 
 
@@ -309,6 +311,20 @@ def test_so_is_a_line_with_only_its_name_struck_out(rows, name, amount):
         data, rent="cost", othercosts="cost"
     )
     assert figures(data, rent="cost", othercosts="left_out") == [("2027-01", None, 80, 500)]
+
+
+@pytest.mark.parametrize("margin", ["oddFooter", "oddHeader", "firstFooter"])
+def test_the_header_and_footer_of_the_printed_page_can_give_a_unit(margin):
+    def printed(words):
+        def edit(sheet):
+            getattr(sheet, margin).left.text = "Page &P of &N"
+            getattr(sheet, margin).center.text = words
+            getattr(sheet, margin).center.font = "Arial,Bold"
+
+        return as_xlsx(january(("Sales", 500), ("Expenses", 80)), edit)
+
+    assert "printed page says “Page of In thousands”" in refusal(printed("In thousands"))
+    assert figures(printed("R&&D, in USD")) == [("2027-01", None, 80, 500)]
 
 
 def test_a_file_that_ends_in_the_middle_of_a_row_is_named():
