@@ -1,14 +1,25 @@
 """The real server: its defaults, its caps, its shutdown, and life behind a proxy."""
 
 import re
+import shutil
 import socket
+import sqlite3
+from contextlib import closing
+from functools import partial
 
 import pytest
 import requests
 
 from preferences.accounts import services as accounts
 from tests.support.people import bearer
-from tests.support.server import Server, boardroom, new_data_folder, shared_database, wait_for
+from tests.support.server import (
+    Server,
+    boardroom,
+    migrated_data_folder,
+    new_data_folder,
+    shared_database,
+    wait_for,
+)
 from tests.support.stand_in import speech
 from tests.support.talk import Meeting, receive_until, said
 
@@ -72,6 +83,23 @@ def test_a_wrong_host_is_told_which_setting_decides(client):
 
     assert (page.status_code, "BOARDROOM_URL" in page.text) == (400, True)
     assert "BOARDROOM_URL" in reply.json()["error"]
+
+
+@pytest.mark.slow
+def test_a_stopped_server_leaves_every_write_in_the_one_database_file(tmp_path, claude):
+    env = migrated_data_folder(tmp_path / "data") | claude.env
+    headers = {"Authorization": f"Bearer {boardroom('token', 'ada', env=env).stdout.strip()}"}
+    claude.say(speech("omar", "Wait a year."))
+    with Server(env) as own:
+        post = partial(requests.post, headers=headers, timeout=60)
+        session = post(f"{own.url}/api/v1/sessions", json={}).json()["id"]
+        post(f"{own.url}/api/v1/sessions/{session}/messages", json={"text": "Hello"})
+        own.process.terminate()
+        assert own.process.wait(20) == 0
+
+    copy = shutil.copy(tmp_path / "data/boardroom.sqlite3", tmp_path)
+    with closing(sqlite3.connect(copy)) as database:
+        assert database.execute("SELECT count(*) FROM board_message").fetchone() == (2,)
 
 
 @pytest.mark.slow

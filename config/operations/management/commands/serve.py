@@ -61,6 +61,9 @@ class Command(BoardroomCommand):
 
         with serving(), pooling():
             BoardroomServer(application, listener, started=started, drain=drain).run()
+        if connection.vendor == "sqlite":
+            # Whoever copies a stopped installation may take the database and not its log.
+            connection.cursor().execute("PRAGMA wal_checkpoint")
 
     def _address(self, host: str, port: int) -> str:
         if settings.BOARDROOM_URL:
