@@ -17,7 +17,7 @@ from board.ventures.room import LimitRoom, rooms_in
 from board.ventures.timeline import Timeline, timeline_of
 from preferences import gate
 from preferences.accounts import access
-from preferences.base.months import shifted
+from preferences.base.months import last_day, shifted
 from preferences.charts.drawing import CashChart
 from preferences.charts.sources import marks_of, venture_chart
 from preferences.closes import history
@@ -35,7 +35,7 @@ class MonthlyClose:
     latest: MonthClose | None
     #: The month that waits to be closed, if any does.
     due: date | None
-    #: The first day on which this month can be closed.
+    #: The first day on which a month that is not yet over can be closed.
     next_on: date
 
 
@@ -93,10 +93,13 @@ class VenturePage:
     def close(self) -> MonthlyClose | None:
         if not self.health.on_record:
             return None
+        # A baseline from a month's last day already holds the whole of that month.
+        today = self.venture.chairman.today()
+        is_spent = today == last_day(today) and self.venture.baselines.filter(as_of=today).exists()
         return MonthlyClose(
             latest=history.closes_of(self.venture).first(),
             due=history.month_to_close(self.venture),
-            next_on=shifted(self.venture.chairman.today(), 1),
+            next_on=shifted(today, 2 if is_spent else 1),
         )
 
     @cached_property

@@ -1,7 +1,8 @@
 import re
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
+from django.utils import timezone
 
 from board.proposals.deciding import submit_proposal
 from board.sessions.services import open_session, rename_session
@@ -10,6 +11,7 @@ from preferences import gate
 from preferences.models import Actor
 from preferences.ventures import positions
 from preferences.ventures import services as ventures
+from preferences.ventures.baselines import set_baseline
 from preferences.waivers.services import grant_waiver
 from tests.support.people import signed_in
 
@@ -202,3 +204,15 @@ def test_the_chart_marks_the_first_closed_month_and_nothing_that_was_taken_back(
     positions.end_commitment(decision=commit("A stand", {"one_off_cost": 6000}), by=by)
 
     assert [mark["label"] for mark in overview()["chart"]["marks"]] == ["A new floor"]
+
+
+@pytest.mark.parametrize(("day", "due"), [(30, "1 January"), (31, "1 February")])
+def test_figures_from_a_months_last_day_leave_nothing_to_close_in_it(
+    chairman, venture, monkeypatch, day, due
+):
+    monkeypatch.setattr(timezone, "now", lambda: datetime(2026, 12, day, 12, tzinfo=UTC))
+    set_baseline(
+        venture=venture, cash=9000, monthly_cost=100, monthly_revenue=0, by=Actor(chairman.user)
+    )
+    page = signed_in(chairman.user).get(venture.get_absolute_url()).text
+    assert f"The next close is due on {due}." in page
