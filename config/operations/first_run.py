@@ -43,6 +43,12 @@ class FounderForm(NewAccountForm):
         widget=forms.TextInput({"list": "currencies", "autocapitalize": "characters"}),
         help_text="A three-letter code. Every amount is in it; nothing is converted.",
     )
+    time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-own-zone": True}))
+
+    def clean_time_zone(self) -> str | None:
+        """The browser fills it in, so one that is not known here is nobody's mistake."""
+        zone: str = self.cleaned_data["time_zone"]
+        return zone if zone in chairmen.time_zones() else None
 
 
 class FirstFiguresForm(forms.Form):
@@ -127,11 +133,18 @@ def _then(path: str, following: str) -> str:
 
 @transaction.atomic
 def _set_up(
-    link: Invitation, user: User | None, *, name: str, password: str, venture: str, currency: str
+    link: Invitation,
+    user: User | None,
+    *,
+    name: str,
+    password: str,
+    venture: str,
+    currency: str,
+    time_zone: str | None,
 ) -> Venture:
     links.spend(link=link)
     user = user or accounts.create_account(name=name, role=Role.CHAIRMAN)
     accounts.set_sign_in(user=user, name=name, password=password)
-    chairmen.update_chairman(by=Actor(user), currency=currency)
+    chairmen.update_chairman(by=Actor(user), currency=currency, time_zone=time_zone)
     first = user.chairman.ventures.filter(name__iexact=venture).first()
     return first or ventures.create_venture(by=Actor(user), name=venture)

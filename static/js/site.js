@@ -22,6 +22,9 @@ document.querySelector(".masthead").addEventListener("keydown", ({ key }) => {
   }
 });
 
+const ownZone = document.querySelector("[data-own-zone]");
+if (ownZone) ownZone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 const here = [...document.querySelectorAll("#menu a")]
   .flatMap((link) =>
     [link.pathname, ...(link.dataset.also?.split(" ") ?? [])].map((path) => ({ link, path })),

@@ -1,6 +1,8 @@
 """From the first-run link to a checked plan and a recorded decision, counting what it takes."""
 
 import re
+import sqlite3
+from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
@@ -19,8 +21,9 @@ from tests.support.talk import InProcessMeeting
 
 
 class Newcomer:
-    def __init__(self, browse, server):
-        self.page = browse(wait_for(lambda: re.search(r"http\S+first-run\S+", server.output))[0])
+    def __init__(self, browse, server, **options):
+        link = wait_for(lambda: re.search(r"http\S+first-run\S+", server.output))[0]
+        self.page = browse(link, **options)
         self.clicks = 0
         self.fields = 0
         self.visited = []
@@ -89,6 +92,26 @@ def test_with_no_model(tmp_path, browse):
         ada.click("Record the decision")
         ada.has_decided()
         assert (ada.clicks, ada.fields) == (6, 9)
+
+
+def test_dates_are_in_the_browsers_time_zone(tmp_path, browse):
+    with Server(migrated_data_folder(tmp_path)) as server:
+        ada = Newcomer(browse, server, timezone_id="America/Los_Angeles")
+        ada.name_the_venture()
+        ada.click("Not yet", "radio")
+        ada.click("Continue")
+        ada.page.wait_for_url("**/start/**")
+        with closing(sqlite3.connect(tmp_path / "boardroom.sqlite3")) as database:
+            zones = database.execute("SELECT time_zone FROM preferences_chairman").fetchall()
+    assert zones == [("America/Los_Angeles",)]
+
+
+def test_a_time_zone_that_the_server_does_not_know_stops_nobody(db, client, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    form = {"name": "Ada", "password": "a long walk home", "venture": "Bakery", "currency": "USD"}
+    odd = {"hosted": "later", "time_zone": "Etc/Unknown"}
+    client.post(urlsplit(links.first_run_link()).path, form | odd)
+    assert User.objects.get().chairman.time_zone == "UTC"
 
 
 def test_not_yet_downloads_nothing_until_a_model_is_chosen(
