@@ -58,9 +58,10 @@ def _fill(
     check.heard = False
     if lines or (is_settled(amounts) and any(amount.is_planned for amount in amounts)):
         previewed = preview(amounts, against, lines)
-        check.gate_inputs = previewed.result.inputs.stored()
-        check.limits = previewed.result.inputs.snapshot()
+        check.gate_inputs = previewed.inputs.stored()
+        check.limits = previewed.inputs.snapshot()
         check.assumed = list(previewed.assumed)
+        stored.result_of(check)  # It refuses what the gate cannot judge.
 
 
 @transaction.atomic

@@ -17,9 +17,14 @@ _DRAWDOWN = "risk.max_drawdown_pct"
 
 @dataclass(frozen=True)
 class PlanPreview:
-    result: gate.GateResult
+    inputs: gate.GateInput
     #: What was taken for granted, in sentences for the user.
     assumed: tuple[str, ...]
+
+    @property
+    def result(self) -> gate.GateResult:
+        """Raises Refused."""
+        return gate.evaluate(self.inputs)
 
 
 @dataclass(frozen=True)
@@ -144,12 +149,12 @@ def preview(
         forecast = check_option(option, replace(against, limits={})).forecast
         if forecast:
             option = replace(option, figures={"drawdown_pct": forecast.drawdown_pct})
-    result = check_option(option, against)
+    inputs = against.with_option(option)
 
-    undated = [line for line in result.inputs.lines if not (line.starts_on or line.ends_on)]
+    undated = [line for line in inputs.lines if not (line.starts_on or line.ends_on)]
     if any(line.monthly_cost or line.monthly_revenue for line in undated):
         assumed.append("With no date given, it starts now and does not end.")
-    return PlanPreview(result, tuple(dict.fromkeys(assumed)))
+    return PlanPreview(inputs, tuple(dict.fromkeys(assumed)))
 
 
 def _with_stated_position(
