@@ -17,13 +17,14 @@ _EARLY_SECONDS = 0.002
 async def read_in_frames(
     chunks: AsyncIterator[bytes], feed: Callable[[bytes], None], reply: StreamedReply
 ) -> None:
-    """The first word never waits, and nor does a stream that has fallen behind."""
+    """The first word never waits, nor the end, nor a stream that has fallen behind."""
     async for chunk in chunks:
         try:
             feed(chunk)
         finally:  # The words before an error still count.
             reply.flush()
-        if reply.usage.first_word_ms is not None and len(chunk) < _BACKLOG_BYTES:
+        is_speaking = reply.usage.first_word_ms is not None and not reply.ended
+        if is_speaking and len(chunk) < _BACKLOG_BYTES:
             number = int((time.monotonic() + _EARLY_SECONDS) / FRAME_SECONDS) + 1
             await _beat(asyncio.get_running_loop(), number).wait()
 

@@ -31,6 +31,8 @@ REPLY_TOKENS = 8000
 # Every exchange pays for the whole history, so a larger window is used only when asked for.
 WINDOW_CAP = 200_000
 UNKNOWN_WINDOW = 32_000
+# The SDKs keep a connection for five seconds, so nearly every message would wait for a new one.
+IDLE_SECONDS = 60
 NO_SUCH_ROUTE = (400, 404, 405, 501)
 _RETRY_SECONDS = (0.5, 1.5)
 _LONGEST_WAIT = 15

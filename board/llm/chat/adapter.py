@@ -13,7 +13,7 @@ from board.llm.chat.request import request_body
 from board.llm.chat.response import ChunkReader
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.events import read_in_frames
-from board.llm.hosted import NO_SUCH_ROUTE, UNKNOWN_WINDOW, HostedModel
+from board.llm.hosted import IDLE_SECONDS, NO_SUCH_ROUTE, UNKNOWN_WINDOW, HostedModel
 from board.llm.interface import Json
 from board.llm.providers import GEMINI, OLLAMA, OPENAI, PROVIDERS
 from board.llm.reply import StreamedReply
@@ -56,7 +56,9 @@ class ChatModel(HostedModel):
             admin_api_key="",
             base_url=self._address,
             default_headers={"Authorization": f"Bearer {key}"},
-            http_client=openai.DefaultAioHttpClient(),
+            http_client=openai.DefaultAioHttpClient(
+                limits=httpx2.Limits(max_connections=1000, keepalive_expiry=IDLE_SECONDS)
+            ),
             max_retries=0,
             # Comment lines would keep a read timeout from firing, so callers watch for progress.
             timeout=httpx2.Timeout(None, connect=10),

@@ -10,7 +10,14 @@ from board.llm.claude.request import request_body
 from board.llm.claude.response import EventReader
 from board.llm.errors import ErrorKind, ModelError
 from board.llm.events import read_in_frames
-from board.llm.hosted import NO_SUCH_ROUTE, REPLY_TOKENS, UNKNOWN_WINDOW, WINDOW_CAP, HostedModel
+from board.llm.hosted import (
+    IDLE_SECONDS,
+    NO_SUCH_ROUTE,
+    REPLY_TOKENS,
+    UNKNOWN_WINDOW,
+    WINDOW_CAP,
+    HostedModel,
+)
 from board.llm.interface import Json
 from board.llm.providers import CLAUDE, PROVIDERS
 from board.llm.reply import StreamedReply
@@ -40,7 +47,9 @@ class ClaudeModel(HostedModel):
         return anthropic.AsyncAnthropic(
             api_key=self._key or "none",
             base_url=self._base_url or PROVIDERS[CLAUDE].address,
-            http_client=anthropic.DefaultAioHttpClient(),
+            http_client=anthropic.DefaultAioHttpClient(
+                limits=httpx2.Limits(max_connections=1000, keepalive_expiry=IDLE_SECONDS)
+            ),
             open_telemetry=False,
             # The SDK would sleep through a `retry-after` of any length.
             max_retries=0,
